@@ -1,0 +1,67 @@
+package array
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Reshape gives the same elements another shape.
+func (a Array) Reshape(shape ...int) (Array, error) {
+	if n, err := Count(shape); err != nil || n != a.Size() {
+		return Array{}, fmt.Errorf("%v cannot take shape %v", a, shape)
+	}
+	return Array{append([]int{}, shape...), a.data}, nil
+}
+
+// Row is a[i], sharing memory. It panics if i is out of range.
+func (a Array) Row(i int) Array {
+	width := a.Size() / a.shape[0]
+	return Array{a.shape[1:], a.data.slice(i*width, (i+1)*width)}
+}
+
+// Rows is a copy of a[index]. It panics if an index is out of range.
+func (a Array) Rows(index []int) Array {
+	shape := append([]int{len(index)}, a.shape[1:]...)
+	return Array{shape, a.data.gather(index, a.Size()/max(a.shape[0], 1))}
+}
+
+// Concat joins arrays along their first axis.
+func Concat(parts ...Array) (Array, error) {
+	if len(parts) == 0 || len(parts[0].shape) == 0 {
+		return Array{}, errors.New("there is no axis to join along")
+	}
+	first := parts[0]
+	shape := slices.Clone(first.shape)
+	for _, p := range parts[1:] {
+		if p.DType() != first.DType() || len(p.shape) == 0 || !slices.Equal(p.shape[1:], shape[1:]) {
+			return Array{}, fmt.Errorf("%v cannot be joined to %v", p, first)
+		}
+		shape[0] += p.shape[0]
+	}
+	return Array{shape, first.data.join(parts[1:])}, nil
+}
+
+// Transpose is a copy of a with its axes in the given order, as in NumPy. It panics unless axes is a permutation.
+func (a Array) Transpose(axes ...int) Array {
+	strides := make([]int, len(a.shape))
+	for axis, stride := len(a.shape)-1, 1; axis >= 0; axis-- {
+		strides[axis] = stride
+		stride *= a.shape[axis]
+	}
+	shape, index := make([]int, len(axes)), []int{0}
+	for i, axis := range axes {
+		shape[i] = a.shape[axis]
+		next := make([]int, 0, len(index)*shape[i])
+		for _, start := range index {
+			for j := range shape[i] {
+				next = append(next, start+j*strides[axis])
+			}
+		}
+		index = next
+	}
+	if len(axes) != len(a.shape) || len(slices.Compact(slices.Sorted(slices.Values(axes)))) != len(axes) {
+		panic(fmt.Sprintf("array: %v is not an order of the axes of %v", axes, a))
+	}
+	return Array{shape, a.data.gather(index, 1)}
+}
