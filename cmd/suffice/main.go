@@ -1,0 +1,12 @@
+// Command suffice measures until it is enough. See the README.
+package main
+
+import (
+	"os"
+
+	"github.com/suffice-acq/suffice/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main())
+}

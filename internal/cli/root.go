@@ -1,0 +1,84 @@
+// Package cli is the command line: a small file for each command, which parses flags, calls a package and prints.
+//
+// It does not import the Temporal server, so that its tests build quickly.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// The exit statuses.
+const (
+	exitDone       = 0
+	exitFailure    = 1
+	exitBadInput   = 2
+	exitNotCleared = 3
+)
+
+// errNotCleared ends a command whose run has been reported and did not clear.
+var errNotCleared = errors.New("the run did not clear")
+
+// Main runs the command in os.Args and returns the exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	a := &app{out: os.Stdout, log: os.Stderr}
+	err := a.root().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errNotCleared):
+		return exitNotCleared
+	}
+	fmt.Fprintln(a.log, "suffice:", err)
+	if input.IsError(err) || !a.started {
+		return exitBadInput
+	}
+	return exitFailure
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "suffice",
+		Short:         "Measure until it is enough",
+		Long:          "suffice measures in rounds, and stops once guaranteed bounds on the result's quality clear your thresholds.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), applyVariables(cmd.Root())); err != nil {
+				return err
+			}
+			a.started = true
+			return nil
+		},
+	}
+	a.globalFlags(root)
+	root.AddCommand(
+	// Acquiring
+
+	// Statistics
+
+	// Sampling
+
+	// MRI
+
+	// Radio
+
+	// Plugins
+
+	// Services
+
+	)
+	return root
+}

@@ -1,0 +1,21 @@
+// Package builtin lists the plugins that are compiled into suffice.
+package builtin
+
+import "github.com/suffice-acq/suffice/sdk/plugin"
+
+// All returns every built-in plugin. Two may share a name if they accept different models.
+func All() []plugin.Definition {
+	return []plugin.Definition{
+		// MRI instruments
+
+		// MRI samplers and policies
+
+		// Metrics
+
+		// Radio
+
+		// Linear problems
+
+		// Policies for any model
+	}
+}

@@ -1,0 +1,105 @@
+// Package cartesian defines the model "mri.cartesian/v1", which MRI instruments, samplers and policies share.
+//
+// An action is a phase-encoding line, taken in every slice and coil of the case. Its ID is its index along the phase
+// axis, and it costs 1. Measurements hold
+//
+//	kspace  complex64 (action, slice, coil, readout)
+//
+// in the file's units, where an element that is exactly zero in every coil was not measured. The truth of a slice is
+// the root sum of squares over coils of the centred, unitary inverse transform of the whole grid (zero wherever no
+// action reaches), cropped about the centre to the image size. It has shape (rows, columns), or
+// (slice, rows, columns) if the case is a volume. Rows run along the readout. Truth.Extra holds the scalar "peak",
+// the maximum of the file's whole volume.
+package cartesian
+
+import (
+	"fmt"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// Model is the name of the layout.
+const Model = "mri.cartesian/v1"
+
+// Setup is what is known of a scan before its first line. Pairs are (readout, phase).
+type Setup struct {
+	Grid   [2]int // the size of k-space, padding included
+	Centre [2]int // the index of zero frequency
+	Echo   [2]int // the first readout index that a line can hold, and one past the last; the rest is padding
+	Image  [2]int // at most Grid
+	Coils  int
+	Slices int
+	Volume bool       // estimates keep their slice axis
+	Voxel  [3]float64 // millimetres along readout, phase and slice; zeros if unknown
+	// Noise is a noise scan, complex64 (coil, sample), scaled to the lines' bandwidth. It may be missing.
+	Noise array.Array
+}
+
+// Bundle lays the setup out for [plugin.Case.Setup].
+func (s Setup) Bundle() array.Bundle {
+	b := array.Bundle{
+		"grid": array.Ints(s.Grid[:]...), "centre": array.Ints(s.Centre[:]...), "echo": array.Ints(s.Echo[:]...),
+		"shape": array.Ints(s.Shape()...), "coils": array.Ints(s.Coils), "voxel": array.New(s.Voxel[:]),
+	}
+	if !s.Noise.IsZero() {
+		b["noise"] = s.Noise
+	}
+	return b
+}
+
+// Shape is the shape of an estimate.
+func (s Setup) Shape() []int {
+	if s.Volume {
+		return []int{s.Slices, s.Image[0], s.Image[1]}
+	}
+	return s.Image[:]
+}
+
+// ParseSetup is the inverse of [Setup.Bundle].
+func ParseSetup(b array.Bundle) (Setup, error) {
+	var failure error
+	ints := func(name string, length int) []int {
+		values, err := array.Get[int64](b, name, length)
+		out := make([]int, length)
+		for i, v := range values {
+			out[i] = int(v)
+		}
+		if err != nil {
+			failure = err
+		}
+		return out
+	}
+	s := Setup{
+		Grid: [2]int(ints("grid", 2)), Centre: [2]int(ints("centre", 2)), Echo: [2]int(ints("echo", 2)),
+		Coils: ints("coils", 1)[0], Slices: 1, Volume: b["shape"].Len() == 3, Noise: b["noise"],
+	}
+	if s.Volume {
+		shape := ints("shape", 3)
+		s.Slices, s.Image = shape[0], [2]int(shape[1:])
+	} else {
+		s.Image = [2]int(ints("shape", 2))
+	}
+	if voxel, err := array.Get[float64](b, "voxel", 3); err == nil {
+		s.Voxel = [3]float64(voxel)
+	}
+	if failure == nil {
+		failure = s.check()
+	}
+	if failure != nil {
+		return Setup{}, input.Errorf("the case's setup does not follow %s: %w", Model, failure)
+	}
+	return s, nil
+}
+
+func (s Setup) check() error {
+	for axis := range 2 {
+		if s.Image[axis] < 1 || s.Image[axis] > s.Grid[axis] || s.Centre[axis] < 0 || s.Centre[axis] >= s.Grid[axis] {
+			return fmt.Errorf("image %v and centre %v do not lie within grid %v", s.Image, s.Centre, s.Grid)
+		}
+	}
+	if s.Coils < 1 || s.Slices < 1 || s.Echo[0] < 0 || s.Echo[0] >= s.Echo[1] || s.Echo[1] > s.Grid[0] {
+		return fmt.Errorf("%d coils, %d slices and echo %v hold no data", s.Coils, s.Slices, s.Echo)
+	}
+	return nil
+}

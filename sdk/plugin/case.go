@@ -1,0 +1,156 @@
+package plugin
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// A Source tells an instrument which case is meant.
+type Source struct {
+	Path  string `json:"path,omitempty"` // absolute; empty for a live case
+	Index int    `json:"index"`          // which case within that file
+	Run   string `json:"run,omitempty"`  // the run's ID, by which a live instrument tells its cases apart
+}
+
+// A Recording is a case that can be replayed.
+type Recording struct {
+	Source Source `json:"source"`
+	// Name is for people, such as "scan.h5[2]". It does not depend on the folder.
+	Name string `json:"name"`
+	// Group is equal for the cases of one subject or place. It is opaque: never an identifier in the clear.
+	// It must not change when a file is renamed or moved.
+	Group string `json:"group"`
+	// Digest is equal for cases with equal content, whatever their files are called, and differs otherwise.
+	Digest string `json:"digest"`
+}
+
+// An Action is one thing that an instrument can measure.
+type Action struct {
+	ID   int     `json:"id"`
+	Cost float64 `json:"cost"`           // positive
+	Name string  `json:"name,omitempty"` // for people, such as a receiver's
+	// Exclusive names a sensor that only one run may use at a time; empty if it can be shared.
+	Exclusive string `json:"exclusive,omitempty"`
+}
+
+// A Case is what is known before anything is measured. Nothing in it may come from the truth or from untaken actions.
+type Case struct {
+	Model string `json:"model"`
+	// Geometry says in a short line what a calibration must have seen to serve this case, such as "120x90, 8 coils".
+	Geometry string   `json:"geometry"`
+	Unit     string   `json:"unit,omitempty"` // of cost, in the plural: "lines"
+	Actions  []Action `json:"actions"`
+	// Caveats are repeated on calibrations and certificates, such as "coils and noise are simulated".
+	Caveats []string     `json:"caveats,omitempty"`
+	Setup   array.Bundle `json:"-"` // laid out by the model
+}
+
+// FullCost is the cost of taking every action.
+func (c Case) FullCost() float64 {
+	return c.Cost(c.Untaken(nil))
+}
+
+// Cost is the total cost of the given actions.
+func (c Case) Cost(ids []int) float64 {
+	wanted, total := set(ids), 0.0
+	for _, a := range c.Actions {
+		if wanted[a.ID] {
+			total += a.Cost
+		}
+	}
+	return total
+}
+
+// Untaken lists the IDs of the actions that are not among taken, in the case's order.
+func (c Case) Untaken(taken []int) []int {
+	done, ids := set(taken), []int{}
+	for _, a := range c.Actions {
+		if !done[a.ID] {
+			ids = append(ids, a.ID)
+		}
+	}
+	return ids
+}
+
+// Afford goes through the preferred actions in order, and keeps each untaken one that the budget still allows.
+func (c Case) Afford(preferred, taken []int, budget float64) []int {
+	cost, done, chosen := make(map[int]float64, len(c.Actions)), set(taken), []int{}
+	for _, a := range c.Actions {
+		cost[a.ID] = a.Cost
+	}
+	for _, id := range preferred {
+		if price, ok := cost[id]; ok && !done[id] && price <= budget+CostTolerance {
+			chosen, done[id] = append(chosen, id), true
+			budget -= price
+		}
+	}
+	return chosen
+}
+
+// CostTolerance absorbs the round-off of adding costs when they are compared with a budget.
+const CostTolerance = 1e-9
+
+func set(ids []int) map[int]bool {
+	members := make(map[int]bool, len(ids))
+	for _, id := range ids {
+		members[id] = true
+	}
+	return members
+}
+
+// Measurements are the results of some actions.
+type Measurements struct {
+	Actions []int
+	// Values is laid out by the model. The first axis of every array follows Actions. All elements are finite:
+	// a model that allows gaps marks them in an array of their own.
+	Values array.Bundle
+}
+
+// Join returns m followed by more.
+func (m Measurements) Join(more Measurements) (Measurements, error) {
+	if len(more.Actions) == 0 {
+		return m, nil
+	}
+	if len(m.Actions) == 0 {
+		return more, nil
+	}
+	if !slices.Equal(m.Values.Names(), more.Values.Names()) {
+		return Measurements{}, fmt.Errorf("measurements with arrays %q cannot follow ones with %q", more.Values.Names(), m.Values.Names())
+	}
+	joined := Measurements{slices.Concat(m.Actions, more.Actions), array.Bundle{}}
+	for name, values := range m.Values {
+		var err error
+		if joined.Values[name], err = array.Concat(values, more.Values[name]); err != nil {
+			return Measurements{}, fmt.Errorf("array %q: %w", name, err)
+		}
+	}
+	return joined, nil
+}
+
+// Truth is what the estimate of a case is judged against.
+type Truth struct {
+	Value array.Array  // shaped like an estimate
+	Extra array.Bundle // what metrics need besides, such as the "peak" of an MRI volume
+}
+
+// An Example is a training case, completely measured.
+type Example struct {
+	Case     Case
+	Group    string
+	Measured Measurements
+	Truth    Truth
+}
+
+// A Posterior is a sampler's answer.
+type Posterior struct {
+	// Samples has one draw of the truth along each index of its first axis.
+	Samples array.Array
+	// Estimate is shaped like one sample. Without it the mean of the samples is used.
+	Estimate array.Array
+	// Features are numbers that help to predict the error, such as the noise level. Every round has the same names.
+	Features map[string]float64
+	// State comes back in the next round's request. The policy sees it too.
+	State array.Bundle
+}

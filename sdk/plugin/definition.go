@@ -1,0 +1,106 @@
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// A Kind is one of the five jobs that a plugin can do.
+type Kind string
+
+// The kinds, each with an interface of the same name.
+const (
+	KindInstrument Kind = "instrument"
+	KindSampler    Kind = "sampler"
+	KindEstimator  Kind = "estimator"
+	KindMetric     Kind = "metric"
+	KindPolicy     Kind = "policy"
+)
+
+// A Definition is a plugin: what it declares, and how to make it.
+type Definition struct {
+	Info Info
+	// New returns a value that implements the interface of Info.Kind. It may take minutes, as to load a model.
+	New func(ctx context.Context, config Config) (any, error)
+}
+
+// Info is what a plugin declares about itself, so that a protocol can be checked before anything runs.
+type Info struct {
+	Name string `json:"name"`
+	// Version changes whenever results do.
+	Version string `json:"version"`
+	Kind    Kind   `json:"kind"`
+	Summary string `json:"summary,omitempty"`
+	// Models lists the layouts that the plugin accepts; none means all. An instrument names exactly one.
+	Models   []string  `json:"models,omitempty"`
+	Settings []Setting `json:"settings,omitempty"`
+	// Training is the share of the groups that a [Fitter] would like to learn from, below 1; 0 for other plugins.
+	Training float64 `json:"training,omitempty"`
+	// Replay, for a live instrument, names the instrument that plays recordings of it for calibration.
+	Replay string `json:"replay,omitempty"`
+	// LowerIsBetter is set for a metric that measures an error.
+	LowerIsBetter bool `json:"lower_is_better,omitempty"`
+}
+
+// Accepts reports whether the plugin works with a model.
+func (i Info) Accepts(model string) bool {
+	return len(i.Models) == 0 || slices.Contains(i.Models, model)
+}
+
+// A SettingType says which values a setting takes.
+type SettingType string
+
+// The types of setting.
+const (
+	Int     SettingType = "int"
+	Float   SettingType = "float"
+	Bool    SettingType = "bool"
+	String  SettingType = "string"
+	Ints    SettingType = "ints"
+	Floats  SettingType = "floats"
+	Strings SettingType = "strings"
+	// Arrays is written as the path of a .npy or .npz file. Its content arrives in [Config.Arrays].
+	Arrays SettingType = "arrays"
+)
+
+// A Setting is a key that a protocol may give next to the plugin's name.
+type Setting struct {
+	Name     string      `json:"name"`
+	Type     SettingType `json:"type"`
+	Summary  string      `json:"summary,omitempty"`
+	Default  any         `json:"default,omitempty"`
+	Required bool        `json:"required,omitempty"`
+	Choices  []string    `json:"choices,omitempty"`
+	Min      *float64    `json:"min,omitempty"`
+	Max      *float64    `json:"max,omitempty"`
+	// Operational is set if the setting cannot change a result, like an address to listen on.
+	// All other settings are part of a calibration's fingerprint.
+	Operational bool `json:"operational,omitempty"`
+}
+
+// A Config is what a plugin is made from.
+type Config struct {
+	// Settings have been checked against the declared ones, and have their defaults filled in.
+	Settings map[string]any
+	// Arrays holds the settings of type [Arrays]: a .npy file under the setting's name, and each array of a .npz file
+	// under "setting.array".
+	Arrays array.Bundle
+	// Learned is the result of Fit. It is empty while fitting, and when a file is reconstructed with no calibration.
+	Learned array.Bundle
+}
+
+// Decode stores the settings in the struct that into points to, by its JSON field names.
+func (c Config) Decode(into any) error {
+	encoded, err := json.Marshal(c.Settings)
+	if err == nil {
+		err = json.Unmarshal(encoded, into)
+	}
+	if err != nil {
+		return input.Errorf("reading the settings: %w", err)
+	}
+	return nil
+}
