@@ -1,7 +1,10 @@
 // Package builtin lists the plugins that are compiled into suffice.
 package builtin
 
-import "github.com/suffice-acq/suffice/sdk/plugin"
+import (
+	"github.com/suffice-acq/suffice/plugins/policy"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
 
 // All returns every built-in plugin. Two may share a name if they accept different models.
 func All() []plugin.Definition {
@@ -17,5 +20,6 @@ func All() []plugin.Definition {
 		// Linear problems
 
 		// Policies for any model
+		policy.Order, policy.Random,
 	}
 }
