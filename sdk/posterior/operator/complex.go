@@ -1,0 +1,31 @@
+package operator
+
+import (
+	"unsafe"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Reals is the real form of a complex vector: real and imaginary parts in turn. It shares memory with z.
+func Reals(z []complex128) []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(z))), 2*len(z))
+}
+
+// Complexes is the inverse of [Reals]. It shares memory with x.
+func Complexes(x []float64) []complex128 {
+	return unsafe.Slice((*complex128)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/2)
+}
+
+// RealForm is the real matrix that acts on real forms as a complex one, given by rows, acts on complex vectors.
+// Each element a + ib becomes the block [[a, −b], [b, a]].
+func RealForm(rows, columns int, elements []complex128) *mat.Dense {
+	m := mat.NewDense(2*rows, 2*columns, nil)
+	for i := range rows {
+		upper, lower := m.RawRowView(2*i), m.RawRowView(2*i+1)
+		for j, v := range elements[i*columns : (i+1)*columns] {
+			upper[2*j], upper[2*j+1] = real(v), -imag(v)
+			lower[2*j], lower[2*j+1] = imag(v), real(v)
+		}
+	}
+	return m
+}
