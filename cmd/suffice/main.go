@@ -5,8 +5,9 @@ import (
 	"os"
 
 	"github.com/suffice-acq/suffice/internal/cli"
+	"github.com/suffice-acq/suffice/internal/engine/embedded"
 )
 
 func main() {
-	os.Exit(cli.Main())
+	os.Exit(cli.Main(embedded.Start))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/suffice-acq/suffice/internal/engine"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -17,6 +18,7 @@ import (
 type app struct {
 	out, log io.Writer // results; progress and logs
 	started  bool      // the command line was understood
+	embedded engine.Starter
 
 	json     bool
 	home     string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/suffice-acq/suffice/internal/engine"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -27,13 +28,13 @@ const (
 // errNotCleared ends a command whose run has been reported and did not clear.
 var errNotCleared = errors.New("the run did not clear")
 
-// Main runs the command in os.Args and returns the exit status.
-func Main() int {
+// Main runs the command in os.Args and returns the exit status. It calls embedded if it needs a Temporal server of its own.
+func Main(embedded engine.Starter) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	a := &app{out: os.Stdout, log: os.Stderr}
+	a := &app{out: os.Stdout, log: os.Stderr, embedded: embedded}
 	err := a.root().ExecuteContext(ctx)
 	switch {
 	case err == nil:

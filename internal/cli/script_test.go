@@ -12,7 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"suffice": func() { os.Exit(cli.Main()) }})
+	testscript.Main(m, map[string]func(){"suffice": func() { os.Exit(cli.Main(nil)) }})
 }
 
 // TestScripts covers the commands that need no Temporal server. The others are tested in cmd/suffice.
