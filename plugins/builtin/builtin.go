@@ -2,6 +2,7 @@
 package builtin
 
 import (
+	"github.com/suffice-acq/suffice/plugins/metrics"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -14,6 +15,7 @@ func All() []plugin.Definition {
 		// MRI samplers and policies
 
 		// Metrics
+		metrics.PSNR, metrics.SSIM, metrics.NMSE,
 
 		// Radio
 
