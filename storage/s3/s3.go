@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"strings"
 
 	"github.com/minio/minio-go/v7"
 
@@ -92,33 +90,6 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 	return s.do(ctx, "deleting", key, func(w *watchdog, object string) error {
 		return s.client.RemoveObject(w, s.bucket, object, minio.RemoveObjectOptions{})
 	})
-}
-
-// List implements [storage.Store].
-func (s *Store) List(ctx context.Context, prefix, after string) iter.Seq2[storage.Entry, error] {
-	return func(yield func(storage.Entry, error) bool) {
-		options := minio.ListObjectsOptions{Prefix: s.prefix + prefix, Recursive: true}
-		if after != "" {
-			options.StartAfter = s.prefix + after
-		}
-		w := watch(ctx)
-		defer w.release()
-		var err error
-		for object := range s.client.ListObjectsIter(w, s.bucket, options) {
-			if err = object.Err; err != nil {
-				break
-			}
-			w.pause() // the caller's time is not the server's
-			key := strings.TrimPrefix(object.Key, s.prefix)
-			if storage.CheckKey(key) == nil && !yield(storage.Entry{Key: key, Size: object.Size, Modified: object.LastModified}, nil) {
-				return
-			}
-			w.feed()
-		}
-		if err = cmp.Or(context.Cause(w), err); err != nil {
-			yield(storage.Entry{}, fmt.Errorf("listing %s in %s: %w", prefix, s.place, err))
-		}
-	}
 }
 
 // do calls f with the object of key, and says in any error what was being done.

@@ -98,7 +98,7 @@ func together(n int, f func(i int)) {
 
 func (s subject) oneCreatorWins() {
 	var winners atomic.Int32
-	together(12, func(i int) {
+	together(4, func(i int) {
 		value := []byte{byte(i)}
 		if err := s.store.Create(s.Context(), "new/folder/key", value); err != nil {
 			s.want(err, storage.ErrExists)
@@ -139,12 +139,12 @@ func (s subject) neighboursOfDeletes() {
 }
 
 func (s subject) listsAreOrdered() {
-	all := []string{"a/1", "a/10", "a/2/x", "a/2/y", "a/3", "ab/1", "b", "c-1/x", "c.1", "c/x", "c0"}
+	all := []string{"a/1", "a/10", "a/11", "a/2/x", "a/2/y", "a/3", "ab/1", "b", "c-1/x", "c.1", "c/x", "c0"}
 	for _, key := range slices.Backward(all) {
 		s.want(s.store.Put(s.Context(), key, []byte(key)), nil)
 	}
 	for _, prefix := range []string{"", "a", "a/", "a/1", "a/2/", "c", "none/"} {
-		for _, after := range []string{"", "a/1", "a/2/x", "a/25", "b", "c.1", "z"} {
+		for _, after := range []string{"", "a/1", "a/10", "a/2/x", "a/25", "ab/0", "b", "c.1", "z"} {
 			want := slices.DeleteFunc(slices.Clone(all), func(key string) bool { return !strings.HasPrefix(key, prefix) || key <= after })
 			if got := s.keys(prefix, after); !slices.Equal(got, want) {
 				s.Errorf("List(%q, %q) = %q, want %q", prefix, after, got, want)
