@@ -1,0 +1,171 @@
+package conformal
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// An Evaluation is how a rule did on test cases. Rates are over all cases, but for ErrorAmongCleared, and a case
+// with no claim counts as covered. Intervals are at 95 % and allow for cases of one group being alike.
+type Evaluation struct {
+	Cases             int        `json:"cases"`
+	Groups            int        `json:"groups"`
+	Alpha             float64    `json:"alpha"`
+	Guarantee         Guarantee  `json:"guarantee"`
+	Coverage          float64    `json:"coverage"`
+	CoverageInterval  [2]float64 `json:"coverage_interval"`
+	GroupCoverage     float64    `json:"group_coverage"` // with each group weighing the same, as in the promise
+	FalseStopRate     float64    `json:"false_stop_rate"`
+	ClearedRate       float64    `json:"cleared_rate"`
+	ErrorAmongCleared float64    `json:"error_among_cleared"`
+	UnusualRate       float64    `json:"unusual_rate"`
+	MeanCost          float64    `json:"mean_cost"`
+	FullCost          float64    `json:"full_cost"`
+	Acceleration      Number     `json:"acceleration"` // FullCost over MeanCost
+	FixedCost         float64    `json:"fixed_cost"`   // of the cheapest round whose truth meets the thresholds on 1 − α of the cases
+	OracleCost        float64    `json:"oracle_cost"`  // of stopping when the truth first meets the thresholds
+
+	Targets []TargetEvaluation `json:"targets"`
+	Stops   []RoundEvaluation  `json:"stops"`
+	Results []Result           `json:"-"` // by case
+}
+
+// A TargetEvaluation is how the claims about one target did.
+type TargetEvaluation struct {
+	Target           Target     `json:"target"`
+	Coverage         float64    `json:"coverage"`
+	CoverageInterval [2]float64 `json:"coverage_interval"`
+	MeanBound        Number     `json:"mean_bound"` // over the runs that claimed one
+	MeanWidth        Number     `json:"mean_width"` // by how much the truth, where finite, is better than the bound
+}
+
+// A RoundEvaluation is the share of all cases that cleared at one round.
+type RoundEvaluation struct {
+	Cost float64 `json:"cost"`
+	Rate float64 `json:"rate"`
+}
+
+func evaluate(d dataset, results []Result) Evaluation {
+	e := Evaluation{Cases: len(results), Groups: len(d.groups), Alpha: d.spec.Alpha, Guarantee: d.spec.Guarantee, Results: results}
+	covered := func(i int) bool { return results[i].Covered }
+	e.Coverage, e.CoverageInterval = d.rate(covered), d.interval(covered)
+	for _, members := range d.groups {
+		e.GroupCoverage += float64(count(members, covered)) / float64(len(members))
+	}
+	e.GroupCoverage /= float64(e.Groups)
+	e.FalseStopRate = d.rate(func(i int) bool { return results[i].FalseStop })
+	e.UnusualRate = d.rate(func(i int) bool { return results[i].Unusual })
+	if e.ClearedRate = d.rate(func(i int) bool { return results[i].Cleared }); e.ClearedRate > 0 {
+		e.ErrorAmongCleared = d.rate(func(i int) bool { return results[i].Cleared && !covered(i) }) / e.ClearedRate
+	}
+	e.MeanCost = d.mean(func(i int) float64 { return results[i].Cost })
+	e.FullCost = d.mean(func(i int) float64 { return d.examples[i].FullCost })
+	e.Acceleration = Number(e.FullCost / e.MeanCost)
+	e.OracleCost = d.mean(func(i int) float64 { return d.examples[i].oracleCost(d.spec.Targets) })
+	for r := range d.rounds() {
+		e.Stops = append(e.Stops, RoundEvaluation{
+			Cost: d.mean(func(i int) float64 { return d.examples[i].Cost[r] }),
+			Rate: d.rate(func(i int) bool { return results[i].Cleared && results[i].Round == r }),
+		})
+	}
+	e.FixedCost = e.FullCost
+	if r := d.fixedRound(); r < d.rounds() {
+		e.FixedCost = e.Stops[r].Cost
+	}
+	for k := range d.spec.Targets {
+		e.Targets = append(e.Targets, evaluateTarget(d, results, k))
+	}
+	return e
+}
+
+func evaluateTarget(d dataset, results []Result, k int) TargetEvaluation {
+	t := d.spec.Targets[k]
+	var bounds, widths average
+	for _, r := range results {
+		if r.Bounds != nil {
+			bounds.add(r.Bounds[k])
+			widths.add(t.sign() * (r.Truth[k] - r.Bounds[k]))
+		}
+	}
+	holds := func(i int) bool { return results[i].holds(k, t) }
+	return TargetEvaluation{t, d.rate(holds), d.interval(holds), Number(bounds.value()), Number(widths.value())}
+}
+
+func (e example) oracleCost(targets []Target) float64 {
+	for r, cost := range e.Cost {
+		if e.meets(r, targets) {
+			return cost
+		}
+	}
+	return e.FullCost
+}
+
+// fixedRound is the first round whose truth meets the thresholds on 1 − α of the cases, else the number of rounds.
+func (d dataset) fixedRound() int {
+	for r := range d.rounds() {
+		if d.rate(func(i int) bool { return !d.examples[i].meets(r, d.spec.Targets) }) <= d.spec.Alpha+1e-12 {
+			return r
+		}
+	}
+	return d.rounds()
+}
+
+// An average is the mean of the finite values added; NaN if there are none.
+type average struct{ sum, count float64 }
+
+func (a *average) add(value float64) {
+	if finite(value) {
+		a.sum, a.count = a.sum+value, a.count+1
+	}
+}
+
+func (a average) value() float64 { return a.sum / a.count }
+
+func (d dataset) mean(of func(i int) float64) float64 {
+	var a average
+	for i := range d.examples {
+		a.add(of(i))
+	}
+	return a.value()
+}
+
+func (d dataset) rate(is func(i int) bool) float64 {
+	n := 0
+	for _, members := range d.groups {
+		n += count(members, is)
+	}
+	return float64(n) / float64(len(d.examples))
+}
+
+func count(members []int, is func(i int) bool) (n int) {
+	for _, i := range members {
+		if is(i) {
+			n++
+		}
+	}
+	return n
+}
+
+// interval is Clopper and Pearson's, at the effective number of cases that the variance between groups implies
+// (Korn and Graubard 1998). Where that variance says nothing, each group counts as one case.
+func (d dataset) interval(is func(i int) bool) [2]float64 {
+	p, cases, groups := d.rate(is), float64(len(d.examples)), float64(len(d.groups))
+	variance := 0.0
+	for _, members := range d.groups {
+		deviation := (float64(count(members, is)) - p*float64(len(members))) / cases
+		variance += deviation * deviation
+	}
+	n := groups
+	if variance > 0 && groups > 1 {
+		n = math.Min(cases, math.Max(1, p*(1-p)/variance*(groups-1)/groups))
+	}
+	bounds := [2]float64{0, 1}
+	if p > 0 {
+		bounds[0] = distuv.Beta{Alpha: n * p, Beta: n*(1-p) + 1}.Quantile(0.025)
+	}
+	if p < 1 {
+		bounds[1] = distuv.Beta{Alpha: n*p + 1, Beta: n * (1 - p)}.Quantile(0.975)
+	}
+	return bounds
+}

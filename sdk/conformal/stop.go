@@ -1,0 +1,94 @@
+package conformal
+
+import "math"
+
+// A Stop is the table that decides when a run ends. It is small, and safe to send as JSON.
+type Stop struct {
+	Targets   []Target   `json:"targets"`
+	Guarantee Guarantee  `json:"guarantee"`
+	Warps     []Warp     `json:"warps"`   // by target
+	Offsets   [][]Offset `json:"offsets"` // by round and target
+}
+
+// An Offset says how many spreads below the raw bound the bound lies.
+type Offset struct {
+	// Lambda decides whether the target clears.
+	Lambda float64 `json:"lambda"`
+	// Reserve is the most that a bound with room to spare is lowered further. Such a bound gives up half of its room
+	// and is then rarely wrong, which leaves more of α for the bounds that decide when runs stop.
+	Reserve float64 `json:"reserve,omitempty"`
+}
+
+// A Reading is what a rule makes of a run's latest round. It is small, and safe to send as JSON.
+type Reading struct {
+	Estimates []Estimate `json:"estimates"`         // by target
+	Unusual   string     `json:"unusual,omitempty"` // why the case lies outside the calibration data, if it does
+	Drift     float64    `json:"drift"`             // in a run's first round, the statistic for [Rule.Drift]
+}
+
+// A Verdict is the result of one round. Only that of the round at which the run stops is covered by the guarantee.
+type Verdict struct {
+	Cleared bool              `json:"cleared"`
+	Bounds  map[string]Number `json:"bounds,omitempty"`  // in the metric's own sign; nil under [Thresholds]
+	Margins map[string]Number `json:"margins,omitempty"` // in the metric's unit; positive where the target clears
+}
+
+// Check gives the verdict for a round, counted from 0. An unusual reading, or one that does not belong to this
+// table, gets the zero Verdict, which claims nothing.
+func (s Stop) Check(round int, r Reading) Verdict {
+	if r.Unusual != "" || round < 0 || round >= len(s.Offsets) || len(r.Estimates) != len(s.Targets) {
+		return Verdict{}
+	}
+	v := Verdict{Cleared: s.clears(round, r.Estimates), Margins: map[string]Number{}}
+	if s.Guarantee == Bounds {
+		v.Bounds = map[string]Number{}
+	}
+	for k, t := range s.Targets {
+		bound := s.bound(round, k, r.Estimates[k])
+		v.Margins[t.Metric] = Number(t.sign() * (bound - t.Threshold))
+		if v.Bounds != nil {
+			v.Bounds[t.Metric] = Number(bound)
+		}
+	}
+	return v
+}
+
+// warped puts a value of target k's metric on the scale of its estimates.
+func (s Stop) warped(k int, value float64) float64 {
+	return s.Targets[k].sign() * s.Warps[k].apply(value)
+}
+
+// room is by how many spreads target k clears.
+func (s Stop) room(round, k int, e Estimate) float64 {
+	return e.score(s.warped(k, s.Targets[k].Threshold)) - s.Offsets[round][k].Lambda
+}
+
+// clears compares strictly: tied scores can put a bound exactly on its threshold, and those ties may all be wrong.
+func (s Stop) clears(round int, estimates []Estimate) bool {
+	for k, e := range estimates {
+		if !(s.room(round, k, e) > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// bound is in the metric's own sign.
+func (s Stop) bound(round, k int, e Estimate) float64 {
+	t, offset, room := s.Targets[k], s.Offsets[round][k], s.room(round, k, e)
+	spreads := offset.Lambda + min(max(room/2, 0), offset.Reserve)
+	bound := s.Warps[k].invert(t.sign() * (float64(e.Raw) - float64(e.Spread)*spreads))
+	if math.IsNaN(bound) {
+		return -t.sign() * math.Inf(1)
+	}
+	if room > 0 && !t.Met(bound) {
+		return t.Threshold // round-off alone can leave it short
+	}
+	return bound
+}
+
+// breaking is the λ below which the bound is wrong, given the scores of the truth and of the threshold.
+// It solves truth = λ + min(max((threshold − λ)/2, 0), Reserve).
+func (o Offset) breaking(truth, threshold float64) float64 {
+	return truth - min(max(threshold-truth, 0), o.Reserve)
+}
