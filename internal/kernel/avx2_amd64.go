@@ -84,3 +84,9 @@ func correlateAVX2(dst *[12]float32, x []float32, a []float32, b []float32, c []
 
 //go:noescape
 func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int)
+
+//go:noescape
+func slideAVX2(c []float64, n int, x []float32, y []float32, oldX []float32, oldY []float32)
+
+//go:noescape
+func similarityAVX2(c []float64, n int, c1 float64, c2 float64, area float64) float64

@@ -1639,3 +1639,121 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-64
 	VMOVUPS     Y2, (R9)(R8*1)
 	VZEROUPPER
 	RET
+
+// func slideAVX2(c []float64, n int, x []float32, y []float32, oldX []float32, oldY []float32)
+// Requires: AVX, FMA3
+TEXT ·slideAVX2(SB), NOSPLIT, $0-128
+	MOVQ c_base+0(FP), AX
+	MOVQ n+24(FP), CX
+	LEAQ (AX)(CX*8), DX
+	LEAQ (DX)(CX*8), BX
+	LEAQ (BX)(CX*8), CX
+	MOVQ x_base+32(FP), SI
+	MOVQ y_base+56(FP), DI
+	MOVQ oldX_base+80(FP), R8
+	MOVQ oldY_base+104(FP), R9
+	MOVQ x_len+40(FP), R10
+	XORQ R11, R11
+	SHLQ $0x02, R10
+
+next:
+	VCVTPS2PD   (SI)(R11*1), Y0
+	VCVTPS2PD   (DI)(R11*1), Y1
+	VMULPD      Y0, Y0, Y2
+	VFMADD231PD Y1, Y1, Y2
+	VMULPD      Y1, Y0, Y3
+	VCVTPS2PD   (R8)(R11*1), Y4
+	VCVTPS2PD   (R9)(R11*1), Y5
+	VMULPD      Y4, Y4, Y6
+	VFMADD231PD Y5, Y5, Y6
+	VMULPD      Y5, Y4, Y7
+	VSUBPD      Y4, Y0, Y0
+	VADDPD      (AX)(R11*2), Y0, Y0
+	VMOVUPD     Y0, (AX)(R11*2)
+	VSUBPD      Y5, Y1, Y0
+	VADDPD      (DX)(R11*2), Y0, Y0
+	VMOVUPD     Y0, (DX)(R11*2)
+	VSUBPD      Y6, Y2, Y0
+	VADDPD      (BX)(R11*2), Y0, Y0
+	VMOVUPD     Y0, (BX)(R11*2)
+	VSUBPD      Y7, Y3, Y0
+	VADDPD      (CX)(R11*2), Y0, Y0
+	VMOVUPD     Y0, (CX)(R11*2)
+	ADDQ        $0x00000010, R11
+	CMPQ        R11, R10
+	JLT         next
+	VZEROUPPER
+	RET
+
+// func similarityAVX2(c []float64, n int, c1 float64, c2 float64, area float64) float64
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·similarityAVX2(SB), NOSPLIT, $0-64
+	MOVQ         c_base+0(FP), AX
+	MOVQ         n+24(FP), CX
+	LEAQ         (AX)(CX*8), DX
+	LEAQ         (DX)(CX*8), BX
+	LEAQ         (BX)(CX*8), CX
+	MOVSD        c1+32(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        c2+40(FP), X1
+	VBROADCASTSD X1, Y1
+	MOVSD        area+48(FP), X2
+	VBROADCASTSD X2, Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         c_len+8(FP), SI
+	XORQ         DI, DI
+	SHLQ         $0x02, SI
+
+next:
+	VMOVUPS      (AX)(DI*2), Y4
+	VADDPD       8(AX)(DI*2), Y4, Y4
+	VADDPD       16(AX)(DI*2), Y4, Y4
+	VADDPD       24(AX)(DI*2), Y4, Y4
+	VADDPD       32(AX)(DI*2), Y4, Y4
+	VADDPD       40(AX)(DI*2), Y4, Y4
+	VADDPD       48(AX)(DI*2), Y4, Y4
+	VMOVUPS      (DX)(DI*2), Y5
+	VADDPD       8(DX)(DI*2), Y5, Y5
+	VADDPD       16(DX)(DI*2), Y5, Y5
+	VADDPD       24(DX)(DI*2), Y5, Y5
+	VADDPD       32(DX)(DI*2), Y5, Y5
+	VADDPD       40(DX)(DI*2), Y5, Y5
+	VADDPD       48(DX)(DI*2), Y5, Y5
+	VMOVUPS      (BX)(DI*2), Y6
+	VADDPD       8(BX)(DI*2), Y6, Y6
+	VADDPD       16(BX)(DI*2), Y6, Y6
+	VADDPD       24(BX)(DI*2), Y6, Y6
+	VADDPD       32(BX)(DI*2), Y6, Y6
+	VADDPD       40(BX)(DI*2), Y6, Y6
+	VADDPD       48(BX)(DI*2), Y6, Y6
+	VMOVUPS      (CX)(DI*2), Y7
+	VADDPD       8(CX)(DI*2), Y7, Y7
+	VADDPD       16(CX)(DI*2), Y7, Y7
+	VADDPD       24(CX)(DI*2), Y7, Y7
+	VADDPD       32(CX)(DI*2), Y7, Y7
+	VADDPD       40(CX)(DI*2), Y7, Y7
+	VADDPD       48(CX)(DI*2), Y7, Y7
+	VADDPD       Y4, Y4, Y8
+	VMULPD       Y5, Y8, Y8
+	VMULPD       Y4, Y4, Y4
+	VFMADD231PD  Y5, Y5, Y4
+	VSUBPD       Y8, Y1, Y5
+	VSUBPD       Y4, Y1, Y9
+	VADDPD       Y7, Y7, Y7
+	VFMADD231PD  Y7, Y2, Y5
+	VFMADD231PD  Y6, Y2, Y9
+	VADDPD       Y0, Y8, Y6
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y0, Y4, Y4
+	VMULPD       Y9, Y4, Y4
+	VDIVPD       Y4, Y5, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, SI
+	JLT          next
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X3, X0, X0
+	VHADDPD      X0, X0, X0
+	VZEROUPPER
+	MOVSD        X0, ret+56(FP)
+	RET

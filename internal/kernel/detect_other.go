@@ -18,4 +18,7 @@ var (
 	coupleAVX2    func(dst, x, w []float32, n int)
 	correlateAVX2 func(dst *[12]float32, x, a, b, c []float32, stride, vectors int)
 	transposeAVX2 func(dst, src []float32, dstStride, srcStride int)
+
+	slideAVX2      func(c []float64, n int, x, y, oldX, oldY []float32)
+	similarityAVX2 func(c []float64, n int, c1, c2, area float64) float64
 )

@@ -65,6 +65,13 @@ func trials() map[string]trial {
 			Correlate(dst, Rows{d.floats(10 * (n + 2)), 1 + n%9, n, n + 2}, d.floats(n+40), d.offsets(1+n%11))
 			return dst
 		},
+		"Columns": func(d draws, n int) []float32 {
+			c, blank := NewColumns(n+Window), make([]float32, n+Window)
+			x, y := d.floats(n+Window), d.floats(n+Window)
+			c.Slide(x, y, blank, blank)
+			c.Slide(d.floats(n+Window), d.floats(n+Window), x, y)
+			return []float32{float32(c.Similarity(n%3, n+1, 0.1, 0.2))}
+		},
 		"Transpose": func(d draws, n int) []float32 {
 			dst := d.floats(25*n + 25)
 			Transpose(dst, 25, Rows{d.floats(25 * (n + 2)), 1 + n%23, n, n + 2})

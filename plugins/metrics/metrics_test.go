@@ -84,7 +84,7 @@ func TestVersion1AgreesWithScikitImageAtAnyScale(t *testing.T) {
 }
 
 func TestSamplesAreScoredOneByOneAgainstTheEstimatesPeak(t *testing.T) {
-	estimate, samples := paint[float64](noisy, 1, 2, 23, 30), paint[float32](truth, 1, 4, 2, 23, 30)
+	estimate, samples := paint[float32](noisy, 1, 2, 23, 30), paint[float32](truth, 1, 4, 2, 23, 30)
 	pixels, _ := array.Values[float64](estimate)
 	peak := 0.0
 	for _, v := range pixels {

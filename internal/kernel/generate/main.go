@@ -19,6 +19,7 @@ func main() {
 	blocks()
 	butterflies()
 	matrices()
+	windows()
 	Generate()
 }
 
