@@ -1,0 +1,70 @@
+package survey
+
+import (
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// settleCoordinates decides between degrees and metres, unless they are declared, and puts latitude first.
+// Names mislead both ways: surveys have latitudes under "x", and projected metres under "latitude".
+func (v *survey) settleCoordinates(t *table, position pair, declared string) error {
+	v.position = [2]string{t.header[position.columns[0]], t.header[position.columns[1]]}
+	if hasAny(v.position[0], otherUnits) || hasAny(v.position[1], otherUnits) {
+		return input.Errorf("%s: the position %q is in neither metres nor degrees: convert it to metres", v.path, v.position[0])
+	}
+	var middle [2]float64
+	if located := v.located(); len(located) > 0 {
+		middle = rss.PlaneAround(rss.Metres, located).Origin
+	}
+	first, second := math.Abs(middle[0]), math.Abs(middle[1])
+	onEarth := min(first, second) <= 90 && max(first, second) <= 360
+	switch {
+	case declared != "":
+		if declared == rss.Degrees.String() {
+			v.coordinates = rss.Degrees
+		}
+	case position.degrees && onEarth:
+		v.coordinates = rss.Degrees
+	case position.degrees:
+		v.swapAxes() // longitude is x
+	case onEarth && v.huddled(middle):
+		if max(first, second) <= 90 {
+			return input.Errorf("%s: %q and %q look like degrees, but either could be the latitude: name them lat and lon, or give the instrument's settings position and coordinates",
+				v.path, v.position[0], v.position[1])
+		}
+		if v.coordinates = rss.Degrees; first > 90 {
+			v.swapAxes()
+		}
+	}
+	for r, p := range v.positions {
+		if v.coordinates == rss.Degrees && (math.Abs(p[0]) > 90 || math.Abs(p[1]) > 360) {
+			return input.Errorf("%s:%d: (%v, %v) is not a latitude and a longitude: correct it, or check the order of %q and %q",
+				v.path, v.lines[r], p[0], p[1], v.position[0], v.position[1])
+		}
+	}
+	return nil
+}
+
+// huddled reports whether the positions differ, but by too little to be metres, and far from the origin.
+func (v *survey) huddled(middle [2]float64) bool {
+	var offsets []float64
+	for _, p := range v.located() {
+		offsets = append(offsets, rss.Metres.Distance(p, middle))
+	}
+	if len(offsets) == 0 {
+		return false
+	}
+	slices.Sort(offsets)
+	most := offsets[len(offsets)*9/10]
+	return most > 0 && most < 0.5 && math.Hypot(middle[0], middle[1]) > 20*most
+}
+
+func (v *survey) swapAxes() {
+	slices.Reverse(v.position[:])
+	for r := range v.positions {
+		slices.Reverse(v.positions[r][:])
+	}
+}

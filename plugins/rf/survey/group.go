@@ -1,0 +1,147 @@
+package survey
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// groups returns the rows of each group: by the table's labels, or else neighbouring places, until there are at
+// least size rows. All rows from one position stay together.
+func (v *survey) groups(size int) [][]int {
+	if v.labels != nil {
+		return partition(v.labels)
+	}
+	places := partition(v.positions)
+	if !v.followsRoute(places) {
+		v.sortByArea(places, size)
+	}
+	var groups [][]int
+	for _, rows := range places {
+		if len(groups) == 0 || len(groups[len(groups)-1]) >= size {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], rows...)
+	}
+	return groups
+}
+
+// partition gathers the indices of equal items, in the order of first appearance.
+func partition[T comparable](items []T) [][]int {
+	var parts [][]int
+	index := map[T]int{}
+	for i, item := range items {
+		part, ok := index[item]
+		if !ok {
+			part, index[item], parts = len(parts), len(parts), append(parts, nil)
+		}
+		parts[part] = append(parts[part], i)
+	}
+	return parts
+}
+
+// followsRoute reports whether places that follow each other in the table are much closer than others.
+func (v *survey) followsRoute(places [][]int) bool {
+	median := func(lag int) float64 {
+		distances := make([]float64, len(places))
+		for i, rows := range places {
+			distances[i] = v.coordinates.Distance(v.positions[rows[0]], v.positions[places[(i+lag)%len(places)][0]])
+		}
+		slices.Sort(distances)
+		return distances[len(distances)/2]
+	}
+	return median(1) < median(len(places)*3/8)/2
+}
+
+// sortByArea orders shuffled places so that neighbours follow each other, by halving along the longer side.
+func (v *survey) sortByArea(places [][]int, size int) {
+	if len(places) <= size {
+		return
+	}
+	var sides [2]float64
+	along := func(axis int) func(a, b []int) int {
+		return func(a, b []int) int { return cmp.Compare(v.positions[a[0]][axis], v.positions[b[0]][axis]) }
+	}
+	for axis := range sides {
+		low := v.positions[slices.MinFunc(places, along(axis))[0]]
+		high := low
+		high[axis] = v.positions[slices.MaxFunc(places, along(axis))[0]][axis]
+		sides[axis] = v.coordinates.Distance(low, high)
+	}
+	longer := 0
+	if sides[1] > sides[0] {
+		longer = 1
+	}
+	slices.SortStableFunc(places, along(longer))
+	half := max(1, len(places)/2/size) * size
+	v.sortByArea(places[:half], size)
+	v.sortByArea(places[half:], size)
+}
+
+// identify returns the group and the digest of each row. Both come from positions and readings alone, so that
+// renaming, renumbering and reordering change neither, and two tables that both count groups from 0 share none.
+func (v *survey) identify(groupRows int) (groups, digests []string) {
+	contents, order := make([]string, len(v.levels)), v.byName()
+	for r := range contents {
+		contents[r] = v.content(r, order)
+	}
+	groups, digests = make([]string, len(contents)), make([]string, len(contents))
+	for _, rows := range v.groups(groupRows) {
+		members := make([]string, len(rows))
+		for i, r := range rows {
+			members[i] = contents[r]
+		}
+		slices.Sort(members)
+		group := hash([]byte(strings.Join(members, "")))
+		for _, r := range rows {
+			groups[r] = group
+		}
+	}
+	repeats := map[string]int{}
+	for r, content := range contents {
+		if !distinctive(v.levels[r]) {
+			content += groups[r]
+		}
+		digests[r] = hash([]byte(content + strconv.Itoa(repeats[content])))
+		repeats[content]++
+	}
+	return groups, digests
+}
+
+func (v *survey) content(row int, order []int) string {
+	var encoded []byte
+	add := func(value float64) {
+		if math.IsNaN(value) {
+			value = math.Inf(1)
+		}
+		encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(value+0))
+	}
+	add(v.positions[row][0])
+	add(v.positions[row][1])
+	for _, j := range order {
+		add(v.levels[row][j])
+	}
+	return hash(encoded)
+}
+
+// distinctive reports whether readings are too finely resolved to come twice by chance. Whole decibels do, when
+// a place is visited again; such a row is the same case only within the same group.
+func distinctive(levels []float64) bool {
+	fine := 0
+	for _, level := range levels {
+		if _, fraction := math.Modf(2 * level); fraction != 0 && !math.IsNaN(level) {
+			fine++
+		}
+	}
+	return fine >= 4
+}
+
+func hash(content []byte) string {
+	sum := sha256.Sum256(content)
+	return fmt.Sprintf("%x", sum[:16])
+}

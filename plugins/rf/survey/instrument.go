@@ -1,0 +1,139 @@
+package survey
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/suffice-acq/suffice/plugins/replay"
+	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+var extensions = []string{".csv", ".tsv"}
+
+const defaultGroupRows = 10
+
+// Instrument replays the rows of a table.
+var Instrument = plugin.Definition{
+	Info: plugin.Info{
+		Name: "rf-replay", Version: "1", Kind: plugin.KindInstrument, Models: []string{rss.Model},
+		Summary: "replays a table of signal strengths, a row for each case",
+		Settings: []plugin.Setting{
+			{Name: "position", Type: plugin.Strings, Summary: "the columns of latitude and longitude, or of x and y; recognised by default"},
+			{Name: "coordinates", Type: plugin.String, Choices: []string{"degrees", "metres"}, Summary: "the unit of the position; recognised by default"},
+			{Name: "sensors", Type: plugin.Strings, Summary: "the columns of levels, in the order of their IDs; by default all of them, by name"},
+			{Name: "missing", Type: plugin.Floats, Summary: "values that mean no reading, as an empty cell does"},
+			{Name: "group", Type: plugin.String, Summary: `the column of groups; by default "group", if there is one`},
+			{Name: "group_rows", Type: plugin.Int, Default: defaultGroupRows, Min: new(1.0), Summary: "without that column, how many neighbouring rows form a group"},
+			{Name: "costs", Type: plugin.Strings, Summary: "sensors that do not cost 1, each as name=cost"},
+			{Name: "exclusive", Type: plugin.Strings, Summary: `sensors that only one run may use at a time, or "all"`},
+		},
+	},
+	New: func(_ context.Context, config plugin.Config) (any, error) {
+		var s settings
+		if err := config.Decode(&s); err != nil {
+			return nil, err
+		}
+		if len(s.Position) != 0 && (len(s.Position) != 2 || key(s.Position[0]) == key(s.Position[1])) {
+			return nil, input.Errorf("position must name two columns, such as [lat, lon], not %q", s.Position)
+		}
+		return &replay.Instrument{Extensions: extensions, Read: s.readFile}, nil
+	},
+}
+
+func (s settings) readFile(path string) (*replay.File, error) {
+	v, err := read(path, s)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Sensors) == 0 {
+		v.reorder(v.byName())
+		s.Sensors = v.sensors
+	}
+	actions, err := s.actions()
+	if err != nil {
+		return nil, err
+	}
+	file := &replay.File{
+		Case:   plugin.Case{Model: rss.Model, Geometry: v.geometry(), Unit: "receivers", Actions: actions, Setup: v.coordinates.Bundle()},
+		Values: v.values(), Truth: v.truth,
+	}
+	if len(s.Costs) > 0 {
+		file.Case.Unit = "cost units"
+	}
+	file.Groups, file.Digests = v.identify(s.GroupRows)
+	return file, nil
+}
+
+// geometry tells sets of sensors apart, and their orders, since those give the IDs.
+func (v *survey) geometry() string {
+	keys := make([]string, len(v.sensors))
+	for j, name := range v.sensors {
+		keys[j] = key(name)
+	}
+	return fmt.Sprintf("%d sensors (%s to %s, set %.8s), in %s", len(keys), keys[0], keys[len(keys)-1], hash([]byte(strings.Join(keys, "\n"))), v.coordinates)
+}
+
+func (v *survey) values() array.Bundle {
+	levels := slices.Concat(v.levels...)
+	missing := make([]uint8, len(levels))
+	for i, level := range levels {
+		if math.IsNaN(level) {
+			levels[i], missing[i] = 0, 1
+		}
+	}
+	return array.Bundle{"rss": array.New(levels, len(v.levels), len(v.sensors)), "missing": array.New(missing, len(v.levels), len(v.sensors))}
+}
+
+func (v *survey) truth(row int) (array.Array, error) {
+	position := v.positions[row]
+	if math.IsNaN(position[0] + position[1]) {
+		return array.Array{}, input.Errorf("%s:%d: the row has no position, so it cannot be judged: fill in %q and %q, or remove the row",
+			v.path, v.lines[row], v.position[0], v.position[1])
+	}
+	return array.New(position[:]), nil
+}
+
+func (s settings) actions() ([]plugin.Action, error) {
+	actions := make([]plugin.Action, len(s.Sensors))
+	for j, name := range s.Sensors {
+		actions[j] = plugin.Action{ID: j, Cost: 1, Name: name}
+		if slices.Equal(s.Exclusive, []string{"all"}) {
+			actions[j].Exclusive = key(name)
+		}
+	}
+	named := func(name string) (*plugin.Action, error) {
+		if j := slices.IndexFunc(s.Sensors, func(sensor string) bool { return key(sensor) == key(name) }); j >= 0 {
+			return &actions[j], nil
+		}
+		return nil, input.Unknown("sensor", name, s.Sensors)
+	}
+	for _, entry := range s.Costs {
+		at := strings.LastIndex(entry, "=")
+		cost, ok := number(strings.TrimSpace(entry[at+1:]))
+		if at < 0 || !ok || !(cost > 0) {
+			return nil, input.Errorf("a cost is written name=2.5, and is above 0, unlike %q", entry)
+		}
+		action, err := named(entry[:at])
+		if err != nil {
+			return nil, err
+		}
+		action.Cost = cost
+	}
+	if slices.Equal(s.Exclusive, []string{"all"}) {
+		return actions, nil
+	}
+	for _, name := range s.Exclusive {
+		action, err := named(name)
+		if err != nil {
+			return nil, err
+		}
+		action.Exclusive = key(name)
+	}
+	return actions, nil
+}
