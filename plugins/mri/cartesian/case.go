@@ -1,0 +1,70 @@
+package cartesian
+
+import (
+	"fmt"
+
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A Span is the lines that a scan can take: from the first index up to, but without, the second.
+type Span [2]int
+
+// Has reports whether a line is in the span.
+func (l Span) Has(line int) bool { return l[0] <= line && line < l[1] }
+
+// Len is the number of lines.
+func (l Span) Len() int { return l[1] - l[0] }
+
+// Case describes a scan with this setup. Every instrument uses it, so that a calibration by replay serves a live scan.
+func (s Setup) Case(lines Span) plugin.Case {
+	actions := make([]plugin.Action, lines.Len())
+	for i := range actions {
+		actions[i] = plugin.Action{ID: lines[0] + i, Cost: 1}
+	}
+	return plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Setup: s.Bundle()}
+}
+
+// geometry leaves out what is usual: a centre in the middle, a whole echo and every line.
+func (s Setup) geometry(lines Span) string {
+	count := func(n int, noun string) string {
+		if n == 1 {
+			return ", 1 " + noun
+		}
+		return fmt.Sprintf(", %d %ss", n, noun)
+	}
+	text := fmt.Sprintf("%dx%d", s.Image[0], s.Image[1]) + count(s.Coils, "coil")
+	if s.Volume {
+		text += count(s.Slices, "slice")
+	}
+	if s.Grid != s.Image {
+		text += fmt.Sprintf(", k-space %dx%d", s.Grid[0], s.Grid[1])
+	}
+	if s.Centre != [2]int{s.Grid[0] / 2, s.Grid[1] / 2} {
+		text += fmt.Sprintf(", centre at %d/%d", s.Centre[0], s.Centre[1])
+	}
+	if s.Echo != [2]int{0, s.Grid[0]} {
+		text += fmt.Sprintf(", samples %d-%d", s.Echo[0], s.Echo[1]-1)
+	}
+	if lines.Len() != s.Grid[1] {
+		text += fmt.Sprintf(", lines %d-%d", lines[0], lines[1]-1)
+	}
+	return text
+}
+
+// The largest scan that instruments accept.
+const (
+	MaxLength     = 8192 // of either axis
+	MaxCoils      = 512
+	MaxSlices     = 4096
+	MaxSliceBytes = 512 << 20
+)
+
+// CheckSize refuses a setup that is empty or beyond the limits, before anything is allocated for it.
+func (s Setup) CheckSize() error {
+	if max(s.Grid[0], s.Grid[1]) > MaxLength || s.Coils > MaxCoils || s.Slices > MaxSlices ||
+		8*s.Grid[0]*s.Grid[1]*s.Coils > MaxSliceBytes {
+		return fmt.Errorf("%d slices of %dx%d in %d coils are over the limits: %d slices, %d points on an axis, %d coils, %d MiB a slice",
+			s.Slices, s.Grid[0], s.Grid[1], s.Coils, MaxSlices, MaxLength, MaxCoils, MaxSliceBytes>>20)
+	}
+	return s.check()
+}
