@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"github.com/suffice-acq/suffice/plugins/metrics"
+	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -11,6 +12,7 @@ import (
 func All() []plugin.Definition {
 	return []plugin.Definition{
 		// MRI instruments
+		replay.Definition,
 
 		// MRI samplers and policies
 

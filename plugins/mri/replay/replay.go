@@ -1,0 +1,151 @@
+// Package replay is the instrument "mri-replay", which plays recorded scans and hands over only the lines asked for.
+package replay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/scan"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Definition is the plugin.
+var Definition = plugin.Definition{
+	Info: plugin.Info{
+		Name: "mri-replay", Version: "1", Kind: plugin.KindInstrument, Models: []string{cartesian.Model},
+		Summary: "Replays fastMRI, ISMRMRD, BART and NumPy k-space, and NIfTI and DICOM images through simulated coils",
+		Settings: []plugin.Setting{
+			{
+				Name: "case", Type: plugin.String, Default: "slice", Choices: []string{"slice", "volume"},
+				Summary: "what stops as a whole: each slice, or all the slices of a scan",
+			},
+			{
+				Name: "group", Type: plugin.String, Default: "subject", Choices: []string{"subject", "file"},
+				Summary: "which cases are not independent: those with one patient ID, or those of one file",
+			},
+			{Name: "repetition", Type: plugin.Int, Min: new(0.0), Summary: "use only this repetition of files that have several"},
+			{Name: "contrast", Type: plugin.Int, Min: new(0.0), Summary: "use only this contrast (echo) of files that have several"},
+		},
+	},
+	New: func(_ context.Context, config plugin.Config) (any, error) {
+		r := &instrument{cache: newCache(cacheBytes)}
+		return r, config.Decode(&r.settings)
+	},
+}
+
+// SimulatedCaveat is on every case that comes from magnitude images.
+const SimulatedCaveat = "coils, phase and noise are simulated from magnitude images"
+
+type settings struct {
+	Case  string `json:"case"`
+	Group string `json:"group"`
+	scan.Options
+}
+
+type instrument struct {
+	settings
+	cache *cache
+}
+
+// slicesPerCase is how many consecutive slices of a file make one case.
+func (s settings) slicesPerCase(d scan.Description) int {
+	if s.Case == "volume" {
+		return d.Setup.Slices
+	}
+	return 1
+}
+
+func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case, error) {
+	v, err := r.visit(source)
+	if err != nil {
+		return plugin.Case{}, err
+	}
+	defer v.close()
+	first, err := v.slice(0)
+	if err != nil {
+		return plugin.Case{}, err
+	}
+	c := v.setup.Case(first.Unpadded())
+	if v.Simulated {
+		c.Caveats = []string{SimulatedCaveat}
+	}
+	return c, nil
+}
+
+func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {
+	v, err := r.visit(request.Source)
+	if err != nil {
+		return plugin.Measurements{}, err
+	}
+	defer v.close()
+	s, lines := v.setup, request.Actions
+	if i := slices.IndexFunc(lines, func(line int) bool { return !v.Lines.Has(line) }); i >= 0 {
+		return plugin.Measurements{}, input.Errorf("%s has lines %d to %d, so no line %d", v.path, v.Lines[0], v.Lines[1]-1, lines[i])
+	}
+	kspace, err := array.Zeros(array.Complex64, len(lines), s.Slices, s.Coils, s.Grid[0])
+	if err != nil {
+		return plugin.Measurements{}, input.Errorf("%s: %w; use case: slice", v.path, err)
+	}
+	acquired := make([]bool, len(lines))
+	for i := 0; i < s.Slices && err == nil; i++ {
+		if err = ctx.Err(); err == nil {
+			err = v.copyLines(kspace, acquired, i, request)
+		}
+	}
+	if err != nil {
+		return plugin.Measurements{}, err
+	}
+	rows, taken := []int{}, []int{}
+	for n, line := range lines {
+		if acquired[n] {
+			rows, taken = append(rows, n), append(taken, line)
+		}
+	}
+	if len(rows) < len(lines) {
+		kspace = kspace.Rows(rows)
+	}
+	return plugin.Measurements{Actions: taken, Values: array.Bundle{"kspace": kspace}}, nil
+}
+
+// copyLines fills in slice i of kspace, and marks the requested lines that this slice has.
+func (v *visit) copyLines(kspace array.Array, acquired []bool, i int, request plugin.MeasureRequest) error {
+	slice, err := v.slice(i)
+	if err != nil {
+		return err
+	}
+	for n, line := range request.Actions {
+		values, _ := array.Values[complex64](kspace.Row(n).Row(i)) // the array's own memory
+		held, err := slice.Line(values, line)
+		if err == nil && !held && !request.Completing {
+			err = fmt.Errorf("line %d is all zeros, so it was not acquired; replay needs complete scans, "+
+				"and `suffice reconstruct` reads undersampled ones", line)
+		}
+		if err != nil {
+			return input.Errorf("%s, slice %d: %w", v.path, v.first+i, err)
+		}
+		acquired[n] = acquired[n] || held
+	}
+	return nil
+}
+
+func (r *instrument) Truth(ctx context.Context, source plugin.Source) (plugin.Truth, error) {
+	v, err := r.visit(source)
+	if err != nil {
+		return plugin.Truth{}, err
+	}
+	defer v.close()
+	var images []float32
+	for i := range v.setup.Slices {
+		image, err := v.truth(ctx, v.first+i)
+		if err != nil {
+			return plugin.Truth{}, err
+		}
+		images = append(images, image...)
+	}
+	peak, err := v.peak(ctx)
+	return plugin.Truth{Value: array.New(images, v.setup.Shape()...), Extra: array.Bundle{"peak": array.Scalar(peak)}}, err
+}

@@ -1,0 +1,114 @@
+package replay
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/scan"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A visit is one request's access to a case. It opens the file only for what the cache lacks.
+type visit struct {
+	*instrument
+	scan.Description
+	version
+	setup cartesian.Setup // of the case
+	first int             // the case's first slice in the file
+	scan  *scan.Scan
+}
+
+// A version is a file as it is now.
+type version struct {
+	path           string
+	size, modified int64
+}
+
+func (r *instrument) visit(source plugin.Source) (*visit, error) {
+	if source.Path == "" {
+		return nil, input.Errorf("mri-replay plays recorded scans; name a file or folder with --data")
+	}
+	info, err := os.Stat(source.Path)
+	if err != nil {
+		return nil, input.Errorf("%w", err)
+	}
+	v := &visit{instrument: r, version: version{source.Path, info.Size(), info.ModTime().UnixNano()}}
+	v.Description, err = remember(v, "description", 0, func(s *scan.Scan) (scan.Description, int, error) {
+		return s.Description, len(s.Setup.Noise.Bytes()), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	v.setup = v.Setup
+	v.setup.Slices, v.setup.Volume = r.slicesPerCase(v.Description), r.Case == "volume"
+	if cases := v.Len() / v.setup.Slices; source.Index < 0 || source.Index >= cases {
+		v.close()
+		return nil, input.Errorf("%s has cases 0 to %d, so no case %d", v.path, cases-1, source.Index)
+	}
+	v.first = source.Index * v.setup.Slices
+	return v, nil
+}
+
+func (v *visit) close() {
+	if v.scan != nil {
+		v.scan.Close()
+	}
+}
+
+// remember gives a cached part of the file, or reads it. read also says how many bytes the part takes.
+func remember[T any](v *visit, part string, index int, read func(*scan.Scan) (T, int, error)) (value T, err error) {
+	k := key{v.version, part, index}
+	if known, ok := v.cache.get(k); ok {
+		return known.(T), nil
+	}
+	if v.scan == nil {
+		if v.scan, err = scan.Open(v.path, v.Options); err != nil {
+			return value, err
+		}
+	}
+	value, size, err := read(v.scan)
+	if err == nil {
+		v.cache.put(k, value, size)
+	}
+	return value, err
+}
+
+// slice counts from the case's first.
+func (v *visit) slice(i int) (scan.Slice, error) {
+	return remember(v, "slice", v.first+i, func(s *scan.Scan) (scan.Slice, int, error) {
+		slice, err := s.Slice(v.first + i)
+		return slice, 8 * len(slice.Values), err
+	})
+}
+
+// truth counts from the file's first slice.
+func (v *visit) truth(ctx context.Context, i int) ([]float32, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return remember(v, "truth", i, func(s *scan.Scan) ([]float32, int, error) {
+		image, err := s.Truth(i)
+		return image, 4 * len(image), err
+	})
+}
+
+// peak is the maximum of the volume that the case belongs to.
+func (v *visit) peak(ctx context.Context) (float64, error) {
+	start := v.first - v.first%v.Setup.Slices
+	return remember(v, "peak", start, func(*scan.Scan) (peak float64, size int, err error) {
+		for i := range v.Setup.Slices {
+			image, err := v.truth(ctx, start+i)
+			if err != nil {
+				return 0, 0, err
+			}
+			peak = max(peak, float64(slices.Max(image)))
+		}
+		if peak == 0 {
+			err = input.Errorf("%s: its true images are blank, so no estimate can be judged; leave it out", v.path)
+		}
+		return peak, 0, err
+	})
+}

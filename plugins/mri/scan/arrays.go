@@ -1,0 +1,195 @@
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// A stored array is read along its first axis.
+type stored struct {
+	shape     []int
+	isComplex bool
+	rows      func(from, count int) (array.Array, error)
+}
+
+func (a *stored) all() (array.Array, error) {
+	if len(a.shape) == 0 {
+		return a.rows(0, 1)
+	}
+	return a.rows(0, a.shape[0])
+}
+
+// slice reads row i if the array has a slice axis, and else all of it.
+func (a *stored) slice(i int, hasSlices bool) (array.Array, error) {
+	if hasSlices {
+		return a.rows(i, 1)
+	}
+	return a.all()
+}
+
+// arrays is a file of named arrays in the fastMRI layout, in HDF5 or NumPy's form.
+type arrays struct {
+	find     func(name string) (*stored, error) // nil if there is none
+	encoding *ismrmrd.Encoding
+	// slicesFirst says that three axes are (slice, readout, phase), and not (coil, readout, phase).
+	// A reference image overrules it.
+	slicesFirst bool
+}
+
+func (f arrays) open() (*Scan, error) {
+	kspace, err := f.find("kspace")
+	if err != nil {
+		return nil, err
+	}
+	shape, err := complexShape(kspace)
+	if err != nil {
+		return nil, err
+	}
+	reference, err := f.reference(len(shape) < 4)
+	if err != nil {
+		return nil, err
+	}
+	if reference != nil {
+		f.slicesFirst = len(reference.shape) == 3 && reference.shape[0] == shape[0]
+	}
+	hasSlices := len(shape) == 4 || len(shape) == 3 && f.slicesFirst
+	mask, err := f.mask(shape, hasSlices)
+	if err != nil {
+		return nil, err
+	}
+	s, size := &Scan{}, fourAxes(shape, hasSlices)
+	s.Description = f.describe(size, reference)
+	s.kspace = func(i int) ([]complex64, error) {
+		values, err := readComplex(kspace.slice(i, hasSlices))
+		if err != nil {
+			return nil, err
+		}
+		mask.apply(values, i, size)
+		return s.place(values, size[3]), nil
+	}
+	if reference == nil {
+		return s, nil
+	}
+	if rank := len(reference.shape); rank < 2 || rank > 3 || reference.isComplex || fourAxes(reference.shape, rank == 3)[0] != size[0] {
+		return nil, fmt.Errorf("its reference has shape %v, where %d real images are needed", reference.shape, size[0])
+	}
+	s.reference = func(i int) ([]float32, error) { return readImage(reference.slice(i, len(reference.shape) == 3)) }
+	return s, nil
+}
+
+// complexShape is the shape of k-space, without the last axis in which PyTorch keeps real and imaginary parts.
+func complexShape(kspace *stored) ([]int, error) {
+	if kspace == nil {
+		return nil, fmt.Errorf("%w: it has no array called kspace", ErrNotScan)
+	}
+	shape := kspace.shape
+	if !kspace.isComplex {
+		if len(shape) < 3 || shape[len(shape)-1] != 2 {
+			return nil, fmt.Errorf("%w: its array of shape %v is not complex, as k-space is; save magnitude images as NIfTI", ErrNotScan, shape)
+		}
+		shape = shape[:len(shape)-1]
+	}
+	if len(shape) < 2 || len(shape) > 4 || slices.Contains(shape, 0) {
+		return nil, fmt.Errorf("its k-space has shape %v, where (slice, coil, readout, phase) is needed; slice and coil may be left out", shape)
+	}
+	return shape, nil
+}
+
+// fourAxes gives a shape of two to four axes as (slice, coil, readout, phase).
+func fourAxes(shape []int, hasSlices bool) [4]int {
+	size := [4]int{1, 1, 1, 1}
+	copy(size[4-len(shape):], shape)
+	if hasSlices && len(shape) == 3 {
+		size[0], size[1] = size[1], 1
+	}
+	return size
+}
+
+// reference finds the true images. In fastMRI's single-coil files reconstruction_rss comes from coils that they lack.
+func (f arrays) reference(singleCoil bool) (*stored, error) {
+	if singleCoil {
+		if images, err := f.find("reconstruction_esc"); images != nil || err != nil {
+			return images, err
+		}
+	}
+	return f.find("reconstruction_rss")
+}
+
+// describe looks only at shapes and the header, so that no value in the file can change what a case is.
+func (f arrays) describe(size [4]int, reference *stored) Description {
+	rows, columns := size[2], size[3]
+	s := cartesian.Setup{Slices: size[0], Coils: size[1], Image: [2]int{rows, columns}, Centre: [2]int{0, columns / 2}}
+	lines := cartesian.Span{0, columns}
+	if e := f.encoding; e != nil {
+		s.Image, s.Voxel = [2]int{cmp.Or(e.Recon.Matrix.X, rows), cmp.Or(e.Recon.Matrix.Y, columns)}, e.Recon.Voxel()
+		// fastMRI puts the header's centre line in the middle of a wider array. Limits that neither match the array
+		// nor fill half of it belong to some other scan.
+		if l := e.Limits.Line; l.Count() > 1 && int(l.Maximum) < columns && l.Centre > 0 && l.Centre <= l.Maximum &&
+			(e.Encoded.Matrix.Y == columns || 2*l.Count() > columns) {
+			offset := max(0, min(columns/2-int(l.Centre), columns-1-int(l.Maximum)))
+			lines, s.Centre[1] = cartesian.Span{offset + int(l.Minimum), offset + int(l.Maximum) + 1}, offset+int(l.Centre)
+		}
+	}
+	if reference != nil && len(reference.shape) >= 2 {
+		s.Image = [2]int(reference.shape[len(reference.shape)-2:])
+	}
+	s.Grid = [2]int{max(rows, s.Image[0]), max(columns, s.Image[1])}
+	s.Centre[0] = s.Grid[0] / 2
+	s.Echo = [2]int{s.Centre[0] - rows/2, s.Centre[0] - rows/2 + rows}
+	return Description{Setup: s, Lines: lines, Volumes: 1}
+}
+
+// place puts stored k-space on the grid, with zeros outside the declared lines. It may reuse values.
+func (d Description) place(values []complex64, columns int) []complex64 {
+	s, first, end := d.Setup, d.Lines[0], d.Lines[1]
+	if len(values) == s.Coils*s.Grid[0]*s.Grid[1] {
+		for row := range slices.Chunk(values, columns) {
+			clear(row[:first])
+			clear(row[end:])
+		}
+		return values
+	}
+	grid, rows := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1]), s.Echo[1]-s.Echo[0]
+	for i := range s.Coils * rows {
+		copy(grid[(i/rows*s.Grid[0]+s.Echo[0]+i%rows)*s.Grid[1]+first:], values[i*columns:][first:end])
+	}
+	return grid
+}
+
+// readComplex takes real elements as pairs.
+func readComplex(a array.Array, err error) ([]complex64, error) {
+	if err != nil {
+		return nil, err
+	}
+	if a.DType().IsComplex() {
+		return array.Values[complex64](a)
+	}
+	parts, err := array.Values[float32](a)
+	return pairs(parts), err
+}
+
+// pairs reads real and imaginary parts in turn as complex numbers.
+func pairs(parts []float32) []complex64 {
+	values := make([]complex64, len(parts)/2)
+	copy(array.New(values).Bytes(), array.New(parts).Bytes())
+	return values
+}
+
+func readImage(a array.Array, err error) ([]float32, error) {
+	if err != nil {
+		return nil, err
+	}
+	image, err := array.Values[float32](a)
+	if err == nil && array.New(image).NonFinite() >= 0 {
+		err = errNotFiniteImage
+	}
+	return image, err
+}
+
+var errNotFiniteImage = errors.New("its image holds NaN or infinite values; replace them, or leave the scan out")

@@ -1,0 +1,97 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/suffice-acq/suffice/internal/hdf5"
+	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// openHDF5 tells the two layouts apart by what the root group holds.
+func openHDF5(f file) (*Scan, error) {
+	h, err := hdf5.Open(f, f.size)
+	if err != nil {
+		return nil, err
+	}
+	switch _, err := h.Get("kspace"); {
+	case errors.Is(err, hdf5.ErrNotFound):
+		return openISMRMRD(h, f.Options)
+	case err != nil:
+		return nil, err
+	}
+	return openFastMRI(h)
+}
+
+func openFastMRI(h *hdf5.File) (*Scan, error) {
+	layout := arrays{slicesFirst: true, find: func(name string) (*stored, error) { return findDataset(h, name) }}
+	var header ismrmrd.Header
+	text, err := readText(h, "ismrmrd_header")
+	if err != nil && !errors.Is(err, hdf5.ErrNotFound) {
+		return nil, err
+	}
+	if strings.TrimSpace(text) != "" {
+		if header, err = ismrmrd.ParseHeader(text); err != nil {
+			return nil, err
+		}
+		layout.encoding = &header.Encodings[0]
+	}
+	s, err := layout.open()
+	if err != nil {
+		return nil, err
+	}
+	patient, err := readPatient(h)
+	if err != nil && !errors.Is(err, hdf5.ErrNotFound) {
+		return nil, fmt.Errorf("its attribute patient_id: %w", err)
+	}
+	s.Subject = subject(append([]string{patient}, header.Identifiers()...)...)
+	return s, nil
+}
+
+func readPatient(h *hdf5.File) (string, error) {
+	root, err := h.Get("")
+	if err != nil {
+		return "", err
+	}
+	id, err := root.Attribute("patient_id")
+	if err != nil {
+		return "", err
+	}
+	return id.Text()
+}
+
+func readText(h *hdf5.File, path string) (string, error) {
+	d, err := h.Dataset(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := d.Rows(0, min(1, d.Len()))
+	if err != nil {
+		return "", err
+	}
+	return text.Text()
+}
+
+func findDataset(h *hdf5.File, name string) (*stored, error) {
+	d, err := h.Dataset(name)
+	if errors.Is(err, hdf5.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &stored{d.Shape, d.IsComplex(), func(from, count int) (array.Array, error) {
+		rows, err := d.Rows(from, count)
+		if err != nil {
+			return array.Array{}, err
+		}
+		if d.IsComplex() {
+			values, err := rows.Complex64s()
+			return array.New(values), err
+		}
+		values, err := rows.Float32s()
+		return array.New(values), err
+	}}, nil
+}

@@ -1,0 +1,139 @@
+package scan
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+var errTruncated = errors.New("it is truncated; copy or save it again")
+
+func openNPY(f file) (*Scan, error) {
+	return arrays{find: func(name string) (*stored, error) {
+		if name != "kspace" {
+			return nil, nil
+		}
+		return storedNPY(f, f.size)
+	}}.open()
+}
+
+// openNPZ reads the arrays of the fastMRI layout, and "voxel": three lengths in millimetres.
+func openNPZ(f file) (*Scan, error) {
+	archive, err := zip.NewReader(f, f.size)
+	if err != nil {
+		return nil, fmt.Errorf("it is not a NumPy .npz file, or it is truncated: %w", err)
+	}
+	find := func(name string) (*stored, error) {
+		for _, member := range archive.File {
+			// numpy.savez calls an array that it was given no name for arr_0.
+			if member.Name == name+".npy" || name == "kspace" && member.Name == "arr_0.npy" && len(archive.File) == 1 {
+				return storedMember(f, member)
+			}
+		}
+		return nil, nil
+	}
+	s, err := arrays{find: find}.open()
+	if err != nil {
+		return nil, err
+	}
+	voxel, err := find("voxel")
+	if voxel == nil || err != nil {
+		return s, err
+	}
+	s.Setup.Voxel, err = readVoxel(voxel)
+	return s, err
+}
+
+func readVoxel(voxel *stored) ([3]float64, error) {
+	values, err := voxel.all()
+	if err != nil {
+		return [3]float64{}, err
+	}
+	lengths, err := array.Values[float64](values)
+	if err != nil || len(lengths) != 3 || values.NonFinite() >= 0 || slices.Min(lengths) < 0 {
+		return [3]float64{}, errors.New("its array voxel must hold three lengths: millimetres along readout, phase and slice")
+	}
+	return [3]float64(lengths), nil
+}
+
+func storedMember(f file, member *zip.File) (*stored, error) {
+	if member.Method != zip.Store {
+		size := min(member.UncompressedSize64, uint64(f.size)*maxDeflation)
+		return storedNPY(&rewinder{open: func() (io.Reader, error) { return member.Open() }}, int64(size))
+	}
+	offset, err := member.DataOffset()
+	if err != nil {
+		return nil, err
+	}
+	size := min(int64(min(member.CompressedSize64, math.MaxInt64)), f.size-offset)
+	return storedNPY(io.NewSectionReader(f, offset, size), size)
+}
+
+// An npy is an array in NumPy's format, of which only the wanted rows are read.
+type npy struct {
+	array.Header
+	r        io.ReaderAt
+	start    int64
+	rowBytes int
+	// A pass over an array in Fortran order keeps a batch of rows, from first on.
+	first int
+	batch array.Array
+}
+
+func storedNPY(r io.ReaderAt, size int64) (*stored, error) {
+	section := io.NewSectionReader(r, 0, size)
+	header, err := array.ReadHeader(section)
+	if err != nil {
+		return nil, err
+	}
+	n := &npy{Header: header, r: r}
+	n.start, _ = section.Seek(0, io.SeekCurrent) // which cannot fail
+	shape := header.Shape
+	if len(shape) == 0 {
+		n.Shape = []int{1}
+	}
+	if n.rowBytes, err = array.Count(append([]int{n.ItemSize}, n.Shape[1:]...)); err != nil {
+		return nil, err
+	}
+	if n.rowBytes > 0 && int64(n.Shape[0]) > (size-n.start)/int64(n.rowBytes) {
+		return nil, errTruncated
+	}
+	if n.Fortran && len(shape) > 1 {
+		return &stored{shape, n.Kind == 'c', n.fortranRows}, nil
+	}
+	return &stored{shape, n.Kind == 'c', n.rows}, nil
+}
+
+func (n *npy) rows(from, count int) (array.Array, error) {
+	part := n.Header
+	part.Shape = append([]int{count}, n.Shape[1:]...)
+	return part.Read(io.NewSectionReader(n.r, n.start+int64(from*n.rowBytes), int64(count*n.rowBytes)))
+}
+
+// maxBatchBytes bounds the rows that one pass over an array in Fortran order keeps.
+const maxBatchBytes = 64 << 20
+
+// fortranRows reads rows whose elements are spread through the whole file.
+func (n *npy) fortranRows(from, count int) (array.Array, error) {
+	if from < n.first || from+count > n.first+n.batch.Len() || n.batch.IsZero() {
+		part := n.Header
+		part.Shape = slices.Clone(n.Shape)
+		part.Shape[0] = min(max(count, maxBatchBytes/max(n.rowBytes, 1)), n.Shape[0]-from)
+		whole := io.NewSectionReader(n.r, n.start, int64(n.Shape[0]*n.rowBytes))
+		batch, err := part.Read(newComb(whole, from*n.ItemSize, part.Shape[0]*n.ItemSize, n.Shape[0]*n.ItemSize))
+		if err != nil {
+			return array.Array{}, err
+		}
+		n.first, n.batch = from, batch
+	}
+	index := make([]int, count)
+	for i := range index {
+		index[i] = from - n.first + i
+	}
+	return n.batch.Rows(index), nil
+}

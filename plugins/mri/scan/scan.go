@@ -1,0 +1,155 @@
+// Package scan reads the files that MRI labs have, by their extension, as one kind of scan, a slice at a time.
+//
+// All of its errors are input errors that name the file.
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// ErrNotScan marks a sound file that holds something else, such as a mask. In a folder it is passed over.
+var ErrNotScan = errors.New("it is not a scan")
+
+// maxSlices limits the slices in all the volumes of a file.
+const maxSlices = 1 << 18
+
+// A Description is what a file tells without its bulk data being read.
+type Description struct {
+	Setup cartesian.Setup // of one volume, with Volume unset
+	// Lines are those that the header declares. [Slice.Unpadded] may narrow them.
+	Lines cartesian.Span
+	// Volumes counts the repetitions, contrasts, phases and sets. Slices are numbered through all of them.
+	Volumes      int
+	HasReference bool
+	Simulated    bool // the file holds magnitude images, to which coils, phase and noise are added
+}
+
+// Len is the number of slices in all volumes.
+func (d Description) Len() int { return d.Volumes * d.Setup.Slices }
+
+// A Scan is an open file. It is for one goroutine at a time.
+type Scan struct {
+	Description
+	// Subject identifies who was scanned, in the clear; empty if the file does not tell. It must not be stored.
+	Subject string
+
+	path      string
+	file      io.Closer
+	kspace    func(slice int) ([]complex64, error) // (coil, readout, phase) on the grid
+	reference func(slice int) ([]float32, error)
+}
+
+// Options choose among the volumes of a file that has several.
+type Options struct {
+	Repetition *int `json:"repetition"` // nil for all
+	Contrast   *int `json:"contrast"`
+}
+
+func (o Options) wants(repetition, contrast int) bool {
+	return (o.Repetition == nil || *o.Repetition == repetition) && (o.Contrast == nil || *o.Contrast == contrast)
+}
+
+// A file is what a format's reader is given.
+type file struct {
+	*os.File
+	size int64
+	Options
+}
+
+var formats = map[string]func(file) (*Scan, error){
+	".h5": openHDF5, ".hdf5": openHDF5, ".hdf": openHDF5, ".mrd": openHDF5, ".ismrmrd": openHDF5,
+	".npy": openNPY, ".npz": openNPZ,
+}
+
+func extension(path string) string {
+	name := strings.ToLower(path)
+	if strings.HasSuffix(name, ".nii.gz") {
+		return ".nii.gz"
+	}
+	return filepath.Ext(name)
+}
+
+// Open reads a file's description.
+func Open(path string, options Options) (*Scan, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, input.Errorf("%w", err)
+	}
+	open := formats[extension(path)]
+	if open == nil || !info.Mode().IsRegular() {
+		return nil, input.Errorf("%s: %w; scans are files that end in %s", path, ErrNotScan, extensions())
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, input.Errorf("%w", err)
+	}
+	s, err := open(file{f, info.Size(), options})
+	if err == nil {
+		err = s.check()
+	}
+	if err != nil {
+		f.Close()
+		return nil, input.Errorf("%s: %w", path, err)
+	}
+	s.path, s.file, s.HasReference = path, f, s.reference != nil
+	return s, nil
+}
+
+func (d Description) check() error {
+	if err := d.Setup.CheckSize(); err != nil {
+		return err
+	}
+	switch {
+	case d.Volumes == 0:
+		return errors.New("none of its images has the repetition and contrast that the instrument's settings ask for")
+	case d.Volumes > maxSlices/d.Setup.Slices:
+		return fmt.Errorf("%d volumes of %d slices are over the limit of %d slices in a file", d.Volumes, d.Setup.Slices, maxSlices)
+	}
+	return nil
+}
+
+// Close closes the file. Slices that were read stay valid.
+func (s *Scan) Close() error { return s.file.Close() }
+
+// Slice reads the k-space of a slice.
+func (s *Scan) Slice(i int) (Slice, error) {
+	if i < 0 || i >= s.Len() {
+		return Slice{}, input.Errorf("%s has %d slices, so no slice %d", s.path, s.Len(), i)
+	}
+	values, err := s.kspace(i)
+	if err != nil {
+		return Slice{}, s.fault(i, err)
+	}
+	return Slice{s.Setup, s.Lines, values}, nil
+}
+
+// Truth is the image of a slice: the file's reference if it has one, else what its complete k-space gives.
+func (s *Scan) Truth(i int) ([]float32, error) {
+	if s.reference != nil {
+		image, err := s.reference(i)
+		return image, s.fault(i, err)
+	}
+	slice, err := s.Slice(i)
+	if err != nil {
+		return nil, err
+	}
+	if err := slice.checkComplete(); err != nil {
+		return nil, s.fault(i, err)
+	}
+	return slice.Image(), nil
+}
+
+func (s *Scan) fault(slice int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return input.Errorf("%s, slice %d: %w", s.path, slice, err)
+}
