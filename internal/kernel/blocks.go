@@ -114,3 +114,15 @@ func Turn(x, y []Block) {
 		}
 	}
 }
+
+// Flip transposes eight blocks: lane l of dst[j] becomes lane j of src[l].
+func Flip(dst, src []Block) {
+	to, from := Floats(dst[:Lanes]), Floats(src[:Lanes])
+	for part := 0; part < BlockFloats; part += Lanes {
+		if useAVX2 {
+			transposeAVX2(to[part:], from[part:], BlockFloats, BlockFloats)
+		} else {
+			Transpose(to[part:], BlockFloats, Rows{from[part:], Lanes, Lanes, BlockFloats})
+		}
+	}
+}

@@ -55,6 +55,11 @@ func trials() map[string]trial {
 		"Weigh": onBlocks(func(x, w, _ []Block) { Weigh(x, Floats(w)) }),
 		"Fold":  onBlocks(func(x, y, _ []Block) { Fold(x, y) }),
 		"Turn":  onBlocks(func(x, y, _ []Block) { Turn(x, y) }),
+		"Flip": func(d draws, _ int) []float32 {
+			x := d.blocks(3 * Lanes)
+			Flip(x, x[2*Lanes:])
+			return Floats(x)
+		},
 		"Mix": func(d draws, n int) []float32 {
 			dst := Rows{d.floats(10 * (3*n + 2)), 1 + n%9, 3 * n, 3*n + 2}
 			Mix(dst, d.floats(200), d.floats(3*n+40), d.offsets(1+n%11))

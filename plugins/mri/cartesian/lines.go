@@ -1,0 +1,48 @@
+package cartesian
+
+import (
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// LineVariance names an array that a sampler may put in its state for policies: the posterior variance of each
+// line of the grid, summed over readout, coils and slices, in any unit.
+const LineVariance = "line_variance"
+
+// SetupOf is the setup of a case whose actions all lie on its grid.
+func SetupOf(c plugin.Case) (Setup, error) {
+	setup, err := ParseSetup(c.Setup)
+	if err != nil {
+		return Setup{}, err
+	}
+	for _, a := range c.Actions {
+		if a.ID < 0 || a.ID >= setup.Grid[1] {
+			return Setup{}, input.Errorf("action %d is not one of the grid's %d lines", a.ID, setup.Grid[1])
+		}
+	}
+	return setup, nil
+}
+
+// Lines checks measurements against their case, and returns its setup and the elements of "kspace".
+func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, error) {
+	setup, err := SetupOf(c)
+	if err != nil {
+		return Setup{}, nil, err
+	}
+	count := len(measured.Actions)
+	if count == 0 {
+		return Setup{}, nil, input.Errorf("no line has been measured; an image needs at least one")
+	}
+	if len(c.Untaken(measured.Actions))+count != len(c.Actions) {
+		return Setup{}, nil, input.Errorf("the measured lines %v must be distinct actions of the case", measured.Actions)
+	}
+	kspace, err := array.Get[complex64](measured.Values, "kspace", count, setup.Slices, setup.Coils, setup.Grid[0])
+	if err != nil {
+		return Setup{}, nil, input.Errorf("the measurements do not follow %s: %w", Model, err)
+	}
+	if at := measured.Values["kspace"].NonFinite(); at >= 0 {
+		return Setup{}, nil, input.Errorf("line %d holds a NaN or an infinity", measured.Actions[at/(len(kspace)/count)])
+	}
+	return setup, kspace, nil
+}

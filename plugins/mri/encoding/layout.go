@@ -1,0 +1,82 @@
+// Package encoding holds the operator of parallel MRI, A = M·F·S: coil maps S, the Fourier transform F and a mask M.
+//
+// It works on images, never on k-space: measured data are zero-filled coil images, and a mask is the projection
+// FᴴMF. With whole lines that needs transforms along the phase axis only, which run for eight rows at once.
+package encoding
+
+import "github.com/suffice-acq/suffice/internal/kernel"
+
+// A Layout says where the pixels of an image lie in memory. Rows run along the readout.
+//
+// A plane holds one real number per pixel, column by column, with each column padded to whole vectors.
+type Layout struct{ Rows, Cols int }
+
+// An Image is a plane of real parts followed by one of imaginary parts: the form for solvers and filters.
+type Image []float32
+
+// Re is the plane of real parts.
+func (x Image) Re() []float32 { return x[:len(x)/2] }
+
+// Im is the plane of imaginary parts.
+func (x Image) Im() []float32 { return x[len(x)/2:] }
+
+// Tiles holds a complex image as strips of eight rows, with a block for each column: the form for transforms.
+type Tiles = []kernel.Block
+
+// Strips is the number of strips in [Tiles].
+func (l Layout) Strips() int { return (l.Rows + kernel.Lanes - 1) / kernel.Lanes }
+
+// Stride is the distance between the columns of a plane.
+func (l Layout) Stride() int { return l.Strips() * kernel.Lanes }
+
+// Size is the length of a plane.
+func (l Layout) Size() int { return l.Stride() * l.Cols }
+
+// Plane allocates a plane.
+func (l Layout) Plane() []float32 { return make([]float32, l.Size()) }
+
+// Image allocates an image.
+func (l Layout) Image() Image { return make(Image, 2*l.Size()) }
+
+// Tiles allocates tiles.
+func (l Layout) Tiles() Tiles { return make(Tiles, l.Strips()*l.Cols) }
+
+// Inside is a plane of ones at the pixels whose neighbour, so many rows and columns on, is in the image too.
+func (l Layout) Inside(rows, cols int) []float32 {
+	plane := l.Plane()
+	for j := range l.Cols - cols {
+		column := plane[j*l.Stride():][:l.Rows]
+		for i := max(0, -rows); i < min(l.Rows, l.Rows-rows); i++ {
+			column[i] = 1
+		}
+	}
+	return plane
+}
+
+// Gather fills dst with the strips of x from the given one on, and returns it.
+func (l Layout) Gather(dst Tiles, x Image, first int) Tiles {
+	re, im, stride := x.Re(), x.Im(), l.Stride()
+	for s := range len(dst) / l.Cols {
+		strip, at := dst[s*l.Cols:][:l.Cols], (first+s)*kernel.Lanes
+		for j := range strip {
+			a, b := [kernel.Lanes]float32(re[at:]), [kernel.Lanes]float32(im[at:])
+			strip[j].Re, strip[j].Im = a, b
+			at += stride
+		}
+	}
+	return dst
+}
+
+// Scatter undoes Gather, and returns dst.
+func (l Layout) Scatter(dst Image, x Tiles, first int) Image {
+	re, im, stride := dst.Re(), dst.Im(), l.Stride()
+	for s := range len(x) / l.Cols {
+		strip, at := x[s*l.Cols:][:l.Cols], (first+s)*kernel.Lanes
+		for j := range strip {
+			a, b := strip[j].Re, strip[j].Im
+			*(*[kernel.Lanes]float32)(re[at:]), *(*[kernel.Lanes]float32)(im[at:]) = a, b
+			at += stride
+		}
+	}
+	return dst
+}

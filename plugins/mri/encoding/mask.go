@@ -1,0 +1,113 @@
+package encoding
+
+import (
+	"github.com/suffice-acq/suffice/internal/fourier"
+	"github.com/suffice-acq/suffice/internal/kernel"
+)
+
+// A Mask weights the frequencies of an image. Frequencies count from zero at the centre, and may be negative.
+type Mask struct {
+	Layout
+	// Share is the mean weight.
+	Share float64
+
+	phase, readout *fourier.Plan
+	lines          []float32 // by slot, if weights depend on the line alone
+	points         []Tiles   // otherwise, for each eight slots of the phase axis
+}
+
+// LineMask gives each line a weight.
+func LineMask(l Layout, weight func(line int) float32) *Mask {
+	m := &Mask{Layout: l, phase: fourier.For(l.Cols), lines: make([]float32, l.Cols)}
+	for k := -l.Cols / 2; k < l.Cols-l.Cols/2; k++ {
+		m.lines[m.phase.Slot(k)] = weight(k) / float32(l.Cols)
+		m.Share += float64(weight(k)) / float64(l.Cols)
+	}
+	return m
+}
+
+// PointMask gives each point a weight. It costs two to three times as much to apply as a [LineMask].
+func PointMask(l Layout, weight func(readout, line int) float32) *Mask {
+	m := &Mask{Layout: l, phase: fourier.For(l.Cols), readout: fourier.For(l.Rows)}
+	for range (l.Cols + kernel.Lanes - 1) / kernel.Lanes {
+		m.points = append(m.points, make(Tiles, l.Stride()))
+	}
+	for k := -l.Cols / 2; k < l.Cols-l.Cols/2; k++ {
+		slot := m.phase.Slot(k)
+		for r := -l.Rows / 2; r < l.Rows-l.Rows/2; r++ {
+			w := weight(r, k) / float32(l.Rows*l.Cols)
+			m.points[slot/kernel.Lanes][m.readout.Slot(r)].Set(slot%kernel.Lanes, complex(w, w))
+			m.Share += float64(w)
+		}
+	}
+	return m
+}
+
+// A Workspace is the memory with which one goroutine applies a mask or an operator.
+type Workspace struct {
+	phase, readout  Tiles // for the transforms
+	columns, edge   Tiles
+	image, coil, in Tiles // a band each
+}
+
+// Workspace allocates working memory, which also serves other masks of the same kind and layout.
+func (m *Mask) Workspace() *Workspace {
+	band := m.band() * m.Cols
+	w := &Workspace{phase: m.phase.Scratch(), image: make(Tiles, band), coil: make(Tiles, band), in: make(Tiles, band)}
+	if m.readout != nil {
+		w.readout, w.columns, w.edge = m.readout.Scratch(), make(Tiles, m.Stride()), make(Tiles, kernel.Lanes)
+	}
+	return w
+}
+
+// band is the number of strips that must be projected together.
+func (m *Mask) band() int {
+	if m.readout != nil {
+		return m.Strips()
+	}
+	return 1
+}
+
+// Project replaces x by FᴴMF·x.
+func (m *Mask) Project(x Tiles, w *Workspace) {
+	for at := 0; at < len(x); at += m.Cols {
+		strip := x[at:][:m.Cols]
+		m.phase.Forward(strip, w.phase)
+		if m.readout == nil {
+			kernel.Weigh(strip, m.lines)
+			m.phase.Inverse(strip, w.phase)
+		}
+	}
+	if m.readout == nil {
+		return
+	}
+	for group, weights := range m.points {
+		m.exchange(x, group, w, false)
+		m.readout.Forward(w.columns, w.readout)
+		kernel.Mul(kernel.Floats(w.columns), kernel.Floats(w.columns), kernel.Floats(weights))
+		m.readout.Inverse(w.columns, w.readout)
+		m.exchange(x, group, w, true)
+	}
+	for at := 0; at < len(x); at += m.Cols {
+		m.phase.Inverse(x[at:], w.phase)
+	}
+}
+
+// exchange moves a group of eight columns from x into the lanes of the workspace, or back.
+func (m *Mask) exchange(x Tiles, group int, w *Workspace, back bool) {
+	for s := range m.Strips() {
+		square, columns := x[s*m.Cols : (s+1)*m.Cols][group*kernel.Lanes:], w.columns[s*kernel.Lanes:]
+		switch whole := len(square) >= kernel.Lanes; {
+		case whole && back:
+			kernel.Flip(square, columns)
+		case whole:
+			kernel.Flip(columns, square)
+		case back:
+			kernel.Flip(w.edge, columns)
+			copy(square, w.edge)
+		default:
+			copy(w.edge, square)
+			kernel.Flip(columns, w.edge)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+// Package ordering holds the policies that choose the lines of a Cartesian scan.
+package ordering
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+func define(name, summary string, settings []plugin.Setting, create func(plugin.Config) (any, error)) plugin.Definition {
+	return plugin.Definition{
+		Info: plugin.Info{
+			Name: name, Version: "1", Kind: plugin.KindPolicy, Models: []string{cartesian.Model}, Summary: summary, Settings: settings,
+		},
+		New: func(_ context.Context, config plugin.Config) (any, error) { return create(config) },
+	}
+}
+
+// CentreOut takes the lines by their distance from the centre, so each round raises the resolution.
+var CentreOut = define("centre-out", "lines by their distance from the centre", nil, func(plugin.Config) (any, error) {
+	return fixed(outwards), nil
+})
+
+// Equispaced takes a block of central lines, and then keeps the others as evenly spaced as a growing set can be.
+var Equispaced = define("equispaced", "a central block, then evenly spaced lines",
+	[]plugin.Setting{{Name: "centre", Type: plugin.Int, Default: 8, Min: new(1.0), Summary: "the lines in the central block"}},
+	func(config plugin.Config) (any, error) {
+		var settings struct{ Centre int }
+		err := config.Decode(&settings)
+		return fixed(func(lines []int, centre int) []int { return spaced(outwards(lines, centre), settings.Centre) }), err
+	})
+
+// A fixed policy puts the lines of a case in an order that depends on nothing measured.
+type fixed func(lines []int, centre int) []int
+
+func (order fixed) Choose(_ context.Context, request plugin.ChooseRequest) ([]int, error) {
+	setup, err := cartesian.SetupOf(request.Case)
+	if err != nil {
+		return nil, err
+	}
+	return request.Case.Afford(order(request.Case.Untaken(nil), setup.Centre[1]), request.Measured.Actions, request.Budget), nil
+}
+
+func outwards(lines []int, centre int) []int {
+	slices.SortFunc(lines, func(a, b int) int {
+		return cmp.Or(cmp.Compare(distance(a, centre), distance(b, centre)), cmp.Compare(a, b))
+	})
+	return lines
+}
+
+// spaced keeps the first lines in place, and follows them each time with the one furthest from all before it.
+// The ends of k-space count as taken: an outermost line would fill only half a gap.
+func spaced(lines []int, keep int) []int {
+	gap := map[int]int{}
+	for _, line := range lines {
+		gap[line] = 1 + min(line-slices.Min(lines), slices.Max(lines)-line)
+	}
+	for i := range lines {
+		if i >= keep {
+			slices.SortStableFunc(lines[i:], func(a, b int) int { return cmp.Compare(gap[b], gap[a]) })
+		}
+		for _, line := range lines[i:] {
+			gap[line] = min(gap[line], distance(line, lines[i]))
+		}
+	}
+	return lines
+}
+
+func distance(a, b int) int { return max(a-b, b-a) }

@@ -1,0 +1,90 @@
+package sense
+
+import (
+	"math"
+
+	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+)
+
+// The directions in which the prior links a pixel to its neighbours, as steps in rows and columns.
+var directions = [...][2]int{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}
+
+// A canvas does arithmetic on the planes and images of a layout, for one goroutine.
+type canvas struct {
+	encoding.Layout
+	inside      []float32                  // 1 at a pixel, 0 in the padding
+	links       [len(directions)][]float32 // 1 where a pixel has a neighbour in that direction
+	steps       [len(directions)]int       // how far on that neighbour lies in a plane
+	spare       []float32
+	left, right encoding.Tiles
+}
+
+func newCanvas(l encoding.Layout) *canvas {
+	c := &canvas{Layout: l, inside: l.Inside(0, 0), spare: l.Plane(), left: l.Tiles(), right: l.Tiles()}
+	for d, step := range directions {
+		c.links[d], c.steps[d] = l.Inside(step[0], step[1]), step[0]+step[1]*l.Stride()
+	}
+	return c
+}
+
+// blur smooths a plane by diffusion, which approximates a Gaussian of the given variance in square pixels.
+func (c *canvas) blur(plane []float32, variance float64) {
+	passes := math.Ceil(2 * variance)
+	for range int(passes) {
+		for d := range 2 {
+			clear(c.spare)
+			kernel.Couple(c.spare, plane, c.links[d], c.steps[d])
+			kernel.Combine(plane, 1, plane, float32(-variance/passes/2), c.spare, 0)
+		}
+	}
+}
+
+// multiply sets dst to the product of a and b, by kernel.Product or kernel.ConjProduct.
+func (c *canvas) multiply(product func(dst, x, y encoding.Tiles), dst, a, b encoding.Image) {
+	product(c.left, c.Gather(c.left, a, 0), c.Gather(c.right, b, 0))
+	c.Scatter(dst, c.left, 0)
+}
+
+// squares sets dst = |x|².
+func squares(dst []float32, x encoding.Image) []float32 {
+	kernel.Mul(dst, x.Re(), x.Re())
+	kernel.MulAdd(dst, x.Im(), x.Im())
+	return dst
+}
+
+// scale multiplies an image by a plane, with kernel.Mul, or divides it, with kernel.Div.
+func scale(operation func(dst, x, y []float32), x encoding.Image, by []float32) {
+	operation(x.Re(), x.Re(), by)
+	operation(x.Im(), x.Im(), by)
+}
+
+// inner is the plane of Re Σ conj(a)·b over coils.
+func (c *canvas) inner(a, b []encoding.Tiles) []float32 {
+	clear(c.left)
+	for coil := range a {
+		kernel.ConjProductAdd(c.left, a[coil], b[coil])
+	}
+	return c.Scatter(c.Image(), c.left, 0).Re()
+}
+
+// norm is the root sum of squares over coils. It is never zero, so that one may divide by it.
+func (c *canvas) norm(coils []encoding.Tiles) []float32 {
+	plane := c.inner(coils, coils)
+	kernel.Affine(plane, 1, plane, tiny)
+	kernel.Root(plane, plane)
+	return plane
+}
+
+// tiny is negligible beside the square of any value that matters, yet far from underflow.
+const tiny = 1e-16
+
+// mean is over the pixels of a plane.
+func (c *canvas) mean(plane []float32) float64 {
+	return kernel.Dot(plane, c.inside) / float64(c.Rows*c.Cols)
+}
+
+// brightness is √(Σ|x|⁴ / Σ|x|²): the level of the tissue, however much background surrounds it.
+func (c *canvas) brightness(squares []float32) float64 {
+	return math.Sqrt((kernel.Dot(squares, squares) + tiny*tiny) / (kernel.Dot(squares, c.inside) + tiny))
+}

@@ -1,0 +1,129 @@
+package sense
+
+import (
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
+)
+
+// A coil map is a sum of products of cosines, with up to this many half periods along each axis.
+const harmonics = 16
+
+// The cosines span the image and this share of it on either side, so that a map may slope at the edge.
+const overhang = 0.1
+
+// A basis describes smooth coil maps by a few coefficients: a block for each eight harmonics of the rows,
+// for each harmonic of the columns.
+type basis struct {
+	encoding.Layout
+	rows, cols  []float32 // (harmonic, pixel), to twice the order, which products of two cosines reach
+	colsByPixel []float32
+	terms       [][2]int // the pairs of harmonics in use
+	factor      blas64.Triangular
+	partial     encoding.Tiles
+	planes      encoding.Image
+}
+
+// coefficients are the real parts and then the imaginary parts of a map, by column harmonic and row harmonic.
+type coefficients = []float32
+
+const coefficientCount = 2 * harmonics * harmonics
+
+func newBasis(l encoding.Layout) *basis {
+	b := &basis{Layout: l, rows: cosines(l.Rows, l.Stride()), cols: cosines(l.Cols, l.Cols)}
+	b.colsByPixel = make([]float32, l.Cols*harmonics)
+	kernel.Transpose(b.colsByPixel, harmonics, kernel.Dense(b.cols[:harmonics*l.Cols], harmonics))
+	b.partial, b.planes = b.narrow().Tiles(), b.narrow().Image()
+	for i := range harmonics {
+		for j := range harmonics {
+			if math.Hypot(float64(i), float64(j)) < tune("radius", 13.5) {
+				b.terms = append(b.terms, [2]int{i, j})
+			}
+		}
+	}
+	return b
+}
+
+// narrow is the layout of a map whose columns are still harmonics.
+func (b *basis) narrow() encoding.Layout { return encoding.Layout{Rows: b.Rows, Cols: harmonics} }
+
+func cosines(n, stride int) []float32 {
+	table := make([]float32, 2*harmonics*stride)
+	for i := range n {
+		cos := math.Cos(math.Pi * ((float64(i)+0.5)/float64(n) + overhang) / (1 + 2*overhang))
+		for k, before, now := 0, cos, 1.0; k < 2*harmonics; k, before, now = k+1, now, 2*cos*now-before {
+			table[k*stride+i] = float32(now)
+		}
+	}
+	return table
+}
+
+// expand sets dst to the map with the given coefficients.
+func (b *basis) expand(dst encoding.Tiles, c coefficients) {
+	kernel.Mix(kernel.Dense(b.planes, 2*harmonics), c, b.rows, kernel.Offsets(harmonics, b.Stride()))
+	b.narrow().Gather(b.partial, b.planes, 0)
+	blocks := kernel.Offsets(harmonics, kernel.BlockFloats)
+	for s := range b.Strips() {
+		kernel.Mix(kernel.Dense(kernel.Floats(dst[s*b.Cols:][:b.Cols]), b.Cols), b.colsByPixel, kernel.Floats(b.partial[s*harmonics:]), blocks)
+	}
+}
+
+// reduce is the adjoint of expand.
+func (b *basis) reduce(dst coefficients, x encoding.Tiles) {
+	blocks := kernel.Offsets(b.Cols, kernel.BlockFloats)
+	for s := range b.Strips() {
+		kernel.Mix(kernel.Dense(kernel.Floats(b.partial[s*harmonics:][:harmonics]), harmonics), b.cols, kernel.Floats(x[s*b.Cols:]), blocks)
+	}
+	b.narrow().Scatter(b.planes, b.partial, 0)
+	kernel.Correlate(dst, kernel.Dense(b.planes, 2*harmonics), b.rows, kernel.Offsets(harmonics, b.Stride()))
+}
+
+// weigh prepares fit for an image ρ with |ρ|² = weights, and for noise of the given variance.
+// Since 2·cos a·cos b = cos(a+b) + cos(a−b), the normal matrix needs only the cosine transform of the weights.
+func (b *basis) weigh(weights []float32, noise float64) {
+	const order = 2 * harmonics
+	partial, moments := make([]float32, order*b.Stride()), make([]float32, order*order)
+	kernel.Mix(kernel.Dense(partial, order), b.cols, weights, kernel.Offsets(b.Cols, b.Stride()))
+	kernel.Correlate(moments, kernel.Dense(partial, order), b.rows, kernel.Offsets(order, b.Stride()))
+	n := len(b.terms)
+	gram := blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: slices.Grow(b.factor.Data[:0], n*n)[:n*n]}
+	// The ridge outweighs the round-off in the moments, which could make the matrix indefinite.
+	for ridge, ok := 1e-6*float64(moments[0])+tiny, false; !ok && ridge < math.MaxFloat32; ridge *= 10 {
+		for i, s := range b.terms {
+			for j, t := range b.terms[i:] {
+				sum, difference := moments[(s[0]+t[0])*order:], moments[(t[0]-s[0])*order:]
+				near, far := max(s[1]-t[1], t[1]-s[1]), s[1]+t[1]
+				gram.Data[i*n+i+j] = float64(sum[near]+sum[far]+difference[near]+difference[far]) / 4
+			}
+			gram.Data[i*n+i] += ridge + noise*roughness(s)
+		}
+		b.factor, ok = lapack64.Potrf(gram)
+	}
+}
+
+// roughness is the prior precision of a coefficient: a Sobolev norm, as in nonlinear inversion.
+func roughness(term [2]int) float64 {
+	return tune("mapW", 30) * math.Pow(1+float64(term[0]*term[0]+term[1]*term[1])/tune("mapK", 9), tune("mapP", 4))
+}
+
+// fit sets c to the map S that minimises ‖S·ρ − z‖² plus its roughness, given conj(ρ)·z.
+func (b *basis) fit(c coefficients, product encoding.Tiles) {
+	b.reduce(c, product)
+	x := blas64.Vector{N: len(b.terms), Inc: 1, Data: make([]float64, len(b.terms))}
+	for part := range slices.Chunk(c, harmonics*harmonics) {
+		for i, t := range b.terms {
+			x.Data[i] = float64(part[t[0]*harmonics+t[1]])
+		}
+		blas64.Trsv(blas.Trans, b.factor, x)
+		blas64.Trsv(blas.NoTrans, b.factor, x)
+		clear(part)
+		for i, t := range b.terms {
+			part[t[0]*harmonics+t[1]] = float32(x.Data[i])
+		}
+	}
+}
