@@ -3,7 +3,9 @@ package builtin
 
 import (
 	"github.com/suffice-acq/suffice/plugins/metrics"
+	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
+	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -15,6 +17,7 @@ func All() []plugin.Definition {
 		replay.Definition,
 
 		// MRI samplers and policies
+		sense.Definition, ordering.Variance, ordering.CentreOut, ordering.Equispaced,
 
 		// Metrics
 		metrics.PSNR, metrics.SSIM, metrics.NMSE,
