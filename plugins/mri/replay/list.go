@@ -22,7 +22,7 @@ import (
 const maxReaders = 8
 
 func (r *instrument) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
-	paths, err := scan.Find(request.Path)
+	paths, err := scan.Find(request.Path, r.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -29,11 +29,21 @@ var Definition = plugin.Definition{
 			},
 			{Name: "repetition", Type: plugin.Int, Min: new(0.0), Summary: "use only this repetition of files that have several"},
 			{Name: "contrast", Type: plugin.Int, Min: new(0.0), Summary: "use only this contrast (echo) of files that have several"},
+			{
+				Name: "coils", Type: plugin.Int, Default: scan.DefaultCoils, Min: new(1.0), Max: new(64.0),
+				Summary: "how many coils are simulated for NIfTI and DICOM images",
+			},
+			{
+				Name: "noise", Type: plugin.Float, Default: scan.DefaultNoise, Min: new(1e-6), Max: new(1.0),
+				Summary: "the noise that is simulated for NIfTI and DICOM images, as a share of the volume's maximum",
+			},
 		},
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
 		r := &instrument{cache: newCache(cacheBytes)}
-		return r, config.Decode(&r.settings)
+		err := config.Decode(&r.settings)
+		r.Series = r.Case == "volume"
+		return r, err
 	},
 }
 

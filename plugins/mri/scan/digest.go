@@ -13,6 +13,10 @@ type Digest = [16]byte
 
 // Digest stands for the k-space of a slice, whatever the file's name, attributes, format or compression.
 func (s *Scan) Digest(i int) (Digest, error) {
+	if s.digest != nil {
+		digest, err := s.digest(i)
+		return digest, s.fault(i, err)
+	}
 	slice, err := s.Slice(i)
 	if err != nil {
 		return Digest{}, err

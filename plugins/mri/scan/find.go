@@ -14,7 +14,7 @@ func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formats))
 
 // Find lists the files in a folder and below it that have the extension of a scan, in order of their names.
 // It follows links and passes over hidden files and folders. Given a file, it lists that.
-func Find(path string) ([]string, error) {
+func Find(path string, options Options) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, input.Errorf("%w", err)
@@ -29,8 +29,14 @@ func Find(path string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, input.Errorf("there is no scan in %s; scans are files that end in %s", path, extensions())
 	}
+	if options.Series {
+		paths = oneOfEachSeries(paths)
+	}
 	return paths, nil
 }
+
+// isHidden is also true of the ._ files that macOS leaves beside each file on a foreign disk.
+func isHidden(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") }
 
 func findBelow(folder string, seen map[string]bool) (paths []string, err error) {
 	resolved, err := filepath.EvalSymlinks(folder)
@@ -43,7 +49,7 @@ func findBelow(folder string, seen map[string]bool) (paths []string, err error) 
 		return nil, err
 	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
+		if isHidden(entry) {
 			continue
 		}
 		path := filepath.Join(folder, entry.Name())

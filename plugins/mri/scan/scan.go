@@ -27,9 +27,8 @@ type Description struct {
 	// Lines are those that the header declares. [Slice.Unpadded] may narrow them.
 	Lines cartesian.Span
 	// Volumes counts the repetitions, contrasts, phases and sets. Slices are numbered through all of them.
-	Volumes      int
-	HasReference bool
-	Simulated    bool // the file holds magnitude images, to which coils, phase and noise are added
+	Volumes   int
+	Simulated bool // the file holds magnitude images, to which coils, phase and noise are added
 }
 
 // Len is the number of slices in all volumes.
@@ -44,14 +43,40 @@ type Scan struct {
 	path      string
 	file      io.Closer
 	kspace    func(slice int) ([]complex64, error) // (coil, readout, phase) on the grid
-	reference func(slice int) ([]float32, error)
+	reference func(slice int) ([]float32, error)   // nil if there is none
+	digest    func(slice int) (Digest, error)      // nil if it is that of kspace
 }
 
-// Options choose among the volumes of a file that has several.
+// Options say how to read what a file leaves open.
 type Options struct {
-	Repetition *int `json:"repetition"` // nil for all
+	// Repetition and Contrast choose among the volumes of a file; nil keeps all. Only ISMRMRD has contrasts.
+	// In other formats each volume is a repetition.
+	Repetition *int `json:"repetition"`
 	Contrast   *int `json:"contrast"`
+	// Coils and Noise are simulated for magnitude images. Noise is √E|n|² of a sample over the volume's maximum.
+	Coils int     `json:"coils"`
+	Noise float64 `json:"noise"`
+	// Series makes a DICOM file stand for all the files of its series in its folder.
+	Series bool `json:"-"`
 }
+
+// selectRepetition keeps only the volume that the options ask for.
+func (s *Scan) selectRepetition(o Options) error {
+	if o.Repetition == nil {
+		return nil
+	}
+	if *o.Repetition < 0 || *o.Repetition >= s.Volumes {
+		return errNotSelected
+	}
+	kspace, digest, first := s.kspace, s.digest, *o.Repetition*s.Setup.Slices
+	s.Volumes, s.kspace = 1, func(i int) ([]complex64, error) { return kspace(first + i) }
+	if digest != nil {
+		s.digest = func(i int) (Digest, error) { return digest(first + i) }
+	}
+	return nil
+}
+
+var errNotSelected = errors.New("none of its images has the repetition and contrast that the instrument's settings ask for")
 
 func (o Options) wants(repetition, contrast int) bool {
 	return (o.Repetition == nil || *o.Repetition == repetition) && (o.Contrast == nil || *o.Contrast == contrast)
@@ -66,7 +91,8 @@ type file struct {
 
 var formats = map[string]func(file) (*Scan, error){
 	".h5": openHDF5, ".hdf5": openHDF5, ".hdf": openHDF5, ".mrd": openHDF5, ".ismrmrd": openHDF5,
-	".npy": openNPY, ".npz": openNPZ,
+	".npy": openNPY, ".npz": openNPZ, ".cfl": openCFL,
+	".nii": openNIfTI, ".nii.gz": openCompressedNIfTI, ".dcm": openDICOM, ".dicom": openDICOM, ".ima": openDICOM,
 }
 
 func extension(path string) string {
@@ -79,19 +105,15 @@ func extension(path string) string {
 
 // Open reads a file's description.
 func Open(path string, options Options) (*Scan, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, input.Errorf("%w", err)
-	}
 	open := formats[extension(path)]
-	if open == nil || !info.Mode().IsRegular() {
+	if open == nil {
 		return nil, input.Errorf("%s: %w; scans are files that end in %s", path, ErrNotScan, extensions())
 	}
-	f, err := os.Open(path)
+	f, size, err := openRegular(path)
 	if err != nil {
 		return nil, input.Errorf("%w", err)
 	}
-	s, err := open(file{f, info.Size(), options})
+	s, err := open(file{f, size, options})
 	if err == nil {
 		err = s.check()
 	}
@@ -99,8 +121,21 @@ func Open(path string, options Options) (*Scan, error) {
 		f.Close()
 		return nil, input.Errorf("%s: %w", path, err)
 	}
-	s.path, s.file, s.HasReference = path, f, s.reference != nil
+	s.path, s.file = path, f
 	return s, nil
+}
+
+// openRegular refuses a pipe or a device, on which reading could wait for ever.
+func openRegular(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, fmt.Errorf("%s is not a regular file: %w", path, ErrNotScan)
+	}
+	f, err := os.Open(path)
+	return f, info.Size(), err
 }
 
 func (d Description) check() error {
@@ -109,7 +144,7 @@ func (d Description) check() error {
 	}
 	switch {
 	case d.Volumes == 0:
-		return errors.New("none of its images has the repetition and contrast that the instrument's settings ask for")
+		return errNotSelected
 	case d.Volumes > maxSlices/d.Setup.Slices:
 		return fmt.Errorf("%d volumes of %d slices are over the limit of %d slices in a file", d.Volumes, d.Setup.Slices, maxSlices)
 	}

@@ -1,0 +1,136 @@
+package scan
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/zeebo/xxh3"
+
+	"github.com/suffice-acq/suffice/internal/nifti"
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/phantom"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// The simulation of magnitude images, unless [Options] say otherwise.
+const (
+	DefaultCoils = 8
+	DefaultNoise = 0.008
+)
+
+// magnitudes are images, which become a scan through simulated coils, phase and noise.
+type magnitudes struct {
+	size            [2]int // readout, phase
+	slices, volumes int
+	voxel           [3]float64
+	read            func(slice int) ([]float32, error)
+
+	// What the simulation needs to know of the volume that was last used.
+	surveyed bool
+	volume   int
+	peak     float64
+	content  Digest
+}
+
+func (m *magnitudes) open(options Options) (*Scan, error) {
+	s := &Scan{Description: whole(m.size, cmp.Or(options.Coils, DefaultCoils), m.slices, m.volumes)}
+	s.Setup.Voxel, s.Simulated = m.voxel, true
+	s.digest = func(i int) (Digest, error) {
+		err := m.survey(i / m.slices)
+		return xxh3.Hash128Seed(m.content[:], uint64(i%m.slices)).Bytes(), err
+	}
+	s.kspace = func(i int) ([]complex64, error) {
+		if err := m.survey(i / m.slices); err != nil {
+			return nil, err
+		}
+		if m.peak == 0 {
+			return nil, errors.New("its images are blank; leave it out")
+		}
+		image, err := m.read(i)
+		if err != nil {
+			return nil, err
+		}
+		scanner := phantom.Scanner{
+			Rows: m.size[0], Columns: m.size[1], Coils: s.Setup.Coils,
+			Noise: cmp.Or(options.Noise, DefaultNoise) * m.peak, Seed: binary.LittleEndian.Uint64(m.content[:]),
+		}
+		return scanner.KSpace(image, i%m.slices), nil
+	}
+	return s, s.selectRepetition(options)
+}
+
+// survey finds the maximum of a volume, which sets the noise, and its digest, which seeds the simulation.
+func (m *magnitudes) survey(volume int) error {
+	if m.surveyed && m.volume == volume {
+		return nil
+	}
+	hash, peak := xxh3.NewSeed(uint64(m.size[0])), 0.0
+	for i := range m.slices {
+		image, err := m.read(volume*m.slices + i)
+		if err != nil {
+			return err
+		}
+		if array.New(image).NonFinite() >= 0 {
+			return errNotFiniteImage
+		}
+		peak = max(peak, float64(slices.Max(image)), math.Abs(float64(slices.Min(image))))
+		_, _ = hash.Write(array.New(image).Bytes()) // a hash never fails
+	}
+	m.surveyed, m.volume, m.peak, m.content = true, volume, peak, hash.Sum128().Bytes()
+	return nil
+}
+
+// whole describes scans that sample all of an image's k-space, with no oversampling.
+func whole(size [2]int, coils, depth, volumes int) Description {
+	return Description{Lines: cartesian.Span{0, size[1]}, Volumes: volumes, Setup: cartesian.Setup{
+		Grid: size, Image: size, Centre: [2]int{size[0] / 2, size[1] / 2}, Echo: [2]int{0, size[0]}, Coils: coils, Slices: depth,
+	}}
+}
+
+// transposed turns each of a stack of images, which have the given rows and columns.
+func transposed[T float32 | complex64](images []T, rows, columns int) []T {
+	turned := make([]T, len(images))
+	for start := 0; start < len(images); start += rows * columns {
+		for row := range rows {
+			for column, v := range images[start+row*columns:][:columns] {
+				turned[start+column*rows+row] = v
+			}
+		}
+	}
+	return turned
+}
+
+func openNIfTI(f file) (*Scan, error) { return niftiScan(f, f.size, f.Options) }
+
+func openCompressedNIfTI(f file) (*Scan, error) {
+	open := func() (io.Reader, error) { return gzip.NewReader(io.NewSectionReader(f, 0, f.size)) }
+	return niftiScan(&rewinder{open: open}, f.size*maxDeflation, f.Options)
+}
+
+// niftiScan encodes phase along i, with j running up the picture, unless the header puts the readout along i.
+func niftiScan(r io.ReaderAt, size int64, options Options) (*Scan, error) {
+	image, err := nifti.Open(r, size)
+	if err != nil {
+		return nil, err
+	}
+	ni, nj, voxel := image.Shape[0], image.Shape[1], image.Voxel
+	m := &magnitudes{size: [2]int{ni, nj}, slices: image.Shape[2], volumes: image.Shape[3], voxel: voxel}
+	if !image.ReadoutFirst {
+		m.size, m.voxel = [2]int{nj, ni}, [3]float64{voxel[1], voxel[0], voxel[2]}
+	}
+	m.read = func(i int) ([]float32, error) {
+		values, err := image.Slice(i)
+		if image.ReadoutFirst {
+			return transposed(values, nj, ni), err
+		}
+		rows := slices.Collect(slices.Chunk(values, ni))
+		slices.Reverse(rows)
+		return slices.Concat(rows...), err
+	}
+	return m.open(options)
+}
