@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/suffice-acq/suffice/internal/engine"
+	"github.com/suffice-acq/suffice/plugins/builtin"
+	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -30,6 +32,8 @@ var errNotCleared = errors.New("the run did not clear")
 
 // Main runs the command in os.Args and returns the exit status. It calls embedded if it needs a Temporal server of its own.
 func Main(embedded engine.Starter) int {
+	host.ServeBuiltin(builtin.All())
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

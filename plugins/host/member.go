@@ -1,0 +1,112 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/suffice-acq/suffice/sdk/launch"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A member is one launched instance of a plugin.
+type member struct {
+	plugin  plugin.Any
+	process *launch.Process // nil for a plugin in this process
+	log     *relay
+
+	concurrent bool
+	processes  int  // how many of its like may run
+	live       bool // an instrument that does not replay
+	attached   bool // under its author's debugger, where time limits would only get in the way
+
+	busy   bool // guarded by the team
+	killed atomic.Bool
+}
+
+// launch makes a member, unless ctx or the pool ends first.
+func (p *Pool) launch(ctx context.Context, spec Spec) (*member, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.life, cancel)()
+	var config plugin.Config
+	if spec.Config != nil {
+		var err error
+		if config, err = spec.Config(ctx); err != nil {
+			return nil, err
+		}
+	}
+	info := spec.Entry.Info
+	m := &member{log: &relay{pool: p, name: info.Name}, concurrent: true, processes: 1}
+	defer m.log.copyTo(ctx)()
+	var err error
+	if spec.Entry.Builtin && (info.Kind == plugin.KindMetric || info.Kind == plugin.KindPolicy) {
+		err = m.makeHere(ctx, p, spec, config)
+	} else if err = m.start(ctx, p, spec, config); err != nil {
+		m.kill()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting the %s %s: %w", info.Kind, info.Name, err)
+	}
+	m.flush()
+	return m, nil
+}
+
+func (m *member) makeHere(ctx context.Context, p *Pool, spec Spec, config plugin.Config) error {
+	definition, err := p.registry.Definition(spec.Entry)
+	if err == nil {
+		m.plugin, err = definition.Make(context.WithoutCancel(ctx), config)
+	}
+	return err
+}
+
+func (m *member) start(ctx context.Context, p *Pool, spec Spec, config plugin.Config) error {
+	program, err := p.registry.Prepare(ctx, spec.Entry, m.log)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, program.Startup, fmt.Errorf("%w: it was not ready after %v", ErrTimeout, program.Startup))
+	defer cancel()
+	if m.process, err = launch.Start(ctx, program.Command, m.log.line); err != nil {
+		return err
+	}
+	m.attached = m.process.PID() == 0
+	var remote *plugin.Remote
+	if _, m.concurrent, err = m.process.Describe(ctx); err == nil {
+		remote, err = m.process.Configure(ctx, config)
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
+		return m.process.Explain(err)
+	}
+	m.plugin, m.live = remote, remote.Has("open") && !remote.Has("list")
+	if !m.live {
+		m.processes = program.Processes
+	}
+	return nil
+}
+
+func (m *member) isDead() bool {
+	return m.process != nil && (m.killed.Load() || m.process.Exited())
+}
+
+func (m *member) flush() {
+	if m.process != nil {
+		m.process.Flush()
+	}
+}
+
+func (m *member) kill() {
+	if m.process != nil {
+		m.killed.Store(true)
+		m.process.Kill()
+	}
+}
+
+func (m *member) close() {
+	if m.process != nil {
+		m.killed.Store(true)
+		_ = m.process.Close() // it has done its work, so how it leaves concerns only `plugin verify`
+	}
+}

@@ -1,0 +1,123 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// supervised is a plugin whose every call goes to a healthy member of its team, under the time limit.
+type supervised struct {
+	pool *Pool
+	spec Spec
+}
+
+func (s supervised) Open(ctx context.Context, source plugin.Source) (plugin.Case, error) {
+	return call(ctx, s, Plugin.Open, source)
+}
+
+func (s supervised) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {
+	return call(ctx, s, Plugin.Measure, request)
+}
+
+func (s supervised) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
+	return call(ctx, s, Plugin.List, request)
+}
+
+func (s supervised) Truth(ctx context.Context, source plugin.Source) (plugin.Truth, error) {
+	return call(ctx, s, Plugin.Truth, source)
+}
+
+func (s supervised) Finish(ctx context.Context, request plugin.FinishRequest) error {
+	_, err := call(ctx, s, func(p Plugin, ctx context.Context, r plugin.FinishRequest) (any, error) { return nil, p.Finish(ctx, r) }, request)
+	return err
+}
+
+func (s supervised) Sample(ctx context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
+	return call(ctx, s, Plugin.Sample, request)
+}
+
+func (s supervised) Estimate(ctx context.Context, request plugin.EstimateRequest) (array.Array, error) {
+	return call(ctx, s, Plugin.Estimate, request)
+}
+
+func (s supervised) Score(ctx context.Context, request plugin.ScoreRequest) ([]float64, error) {
+	return call(ctx, s, Plugin.Score, request)
+}
+
+func (s supervised) Choose(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {
+	return call(ctx, s, Plugin.Choose, request)
+}
+
+func (s supervised) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
+	return call(ctx, s, Plugin.Fit, examples)
+}
+
+func call[Q, R any](ctx context.Context, s supervised, method func(Plugin, context.Context, Q) (R, error), request Q) (reply R, err error) {
+	t, err := s.pool.borrow(s.spec)
+	if err != nil {
+		return reply, err
+	}
+	defer s.pool.giveBack(t)
+	m, err := t.acquire(ctx, s.spec)
+	if err != nil {
+		return reply, err
+	}
+	defer m.log.copyTo(ctx)()
+	limited := ctx
+	if s.spec.Timeout > 0 && !m.attached {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, s.spec.Timeout)
+		defer cancel()
+	}
+	reply, err = method(m.plugin, limited, request)
+	if ctx.Value(logKey{}) != nil {
+		m.flush()
+	}
+	if err != nil && ctx.Err() != nil {
+		go t.releaseOnceIdle(m)
+		return reply, ctx.Err()
+	}
+	defer t.release(m)
+	if err != nil {
+		return reply, s.failed(m, err, limited.Err() != nil)
+	}
+	return reply, nil
+}
+
+// failed kills a member that can no longer be trusted, and names the plugin in an error that is its own fault.
+func (s supervised) failed(m *member, err error, late bool) error {
+	switch {
+	case late:
+		m.kill()
+		err = fmt.Errorf("%w: no answer within %v", ErrTimeout, s.spec.Timeout)
+	case errors.Is(err, ErrCrashed) && m.process != nil:
+		err = m.process.Explain(err)
+		m.kill()
+	case input.IsError(err) || errors.Is(err, plugin.ErrWithheld) || errors.Is(err, plugin.ErrUnsure):
+		return err
+	}
+	return fmt.Errorf("the %s %s: %w", s.spec.Entry.Info.Kind, s.spec.Entry.Info.Name, err)
+}
+
+// windDown is how long a plugin that takes one call at a time has to abandon a cancelled one.
+const windDown = 10 * time.Second
+
+// releaseOnceIdle keeps the next call from waiting behind a cancelled one that goes on regardless.
+func (t *team) releaseOnceIdle(m *member) {
+	defer t.release(m)
+	if m.concurrent || m.attached {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), windDown)
+	defer cancel()
+	if _, _, err := m.process.Describe(ctx); err != nil {
+		m.kill()
+	}
+}

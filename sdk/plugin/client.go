@@ -1,0 +1,138 @@
+package plugin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
+
+	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
+)
+
+// ErrBroken says that a call got no answer, because the plugin's process ended or the channel to it failed.
+var ErrBroken = errors.New("the channel to the plugin broke")
+
+// A Client calls a plugin in another process. Package launch starts one.
+type Client struct {
+	conn  grpc.ClientConnInterface
+	token string
+	idle  chan *stream
+}
+
+// NewClient returns a client that presents token on conn. It lasts until conn is closed.
+func NewClient(conn grpc.ClientConnInterface, token string) *Client {
+	return &Client{conn: conn, token: token, idle: make(chan *stream, 64)}
+}
+
+// Describe asks what the plugin declares, and whether it takes several calls at once.
+func (c *Client) Describe(ctx context.Context) (info Info, concurrent bool, err error) {
+	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Describe{Describe: &pb.DescribeRequest{}}}, &encoder{}, nil)
+	if err != nil {
+		return info, false, err
+	}
+	if err := json.Unmarshal([]byte(response.GetDescribe().GetInfoJson()), &info); err != nil {
+		return info, false, fmt.Errorf("%w: the plugin's description of itself: %w", ErrBadReply, err)
+	}
+	return info, response.GetDescribe().GetConcurrent(), nil
+}
+
+// Configure makes an instance of the plugin in its process.
+func (c *Client) Configure(ctx context.Context, config Config) (*Remote, error) {
+	if config.Settings == nil {
+		config.Settings = map[string]any{}
+	}
+	settings, err := json.Marshal(config.Settings)
+	if err != nil {
+		return nil, err
+	}
+	e := &encoder{}
+	request := &pb.ConfigureRequest{SettingsJson: string(settings), Arrays: e.bundle(config.Arrays), Learned: e.bundle(config.Learned)}
+	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Configure{Configure: request}}, e, nil)
+	if err != nil {
+		return nil, err
+	}
+	return &Remote{c, response.GetConfigure().GetInstance(), response.GetConfigure().GetMethods()}, nil
+}
+
+// A followUp answers a plugin that asks for a training case.
+type followUp func() (*pb.CallRequest, *encoder, error)
+
+func (c *Client) call(ctx context.Context, request *pb.CallRequest, e *encoder, next followUp) (*pb.CallResponse, *decoder, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	s := c.stream()
+	detach := context.AfterFunc(ctx, s.cancel)
+	response, d, err := s.exchange(request, e)
+	for err == nil && next != nil && response.GetNextExample() != nil {
+		if request, e, err = next(); err == nil {
+			response, d, err = s.exchange(request, e)
+		}
+	}
+	c.release(s, detach() && err == nil)
+	switch {
+	case err == nil && response.GetFailure() == nil:
+		return response, d, nil
+	case ctx.Err() != nil:
+		return nil, nil, ctx.Err()
+	case err != nil:
+		return nil, nil, err
+	}
+	return nil, nil, decodeFailure(response.GetFailure())
+}
+
+func (c *Client) stream() *stream {
+	select {
+	case s := <-c.idle:
+		return s
+	default:
+		ctx, cancel := context.WithCancel(metadata.AppendToOutgoingContext(context.Background(), pb.TokenHeader, c.token))
+		return &stream{conn: c.conn, life: ctx, cancel: cancel}
+	}
+}
+
+func (c *Client) release(s *stream, reusable bool) {
+	if reusable {
+		select {
+		case c.idle <- s:
+			return
+		default:
+		}
+	}
+	s.cancel()
+}
+
+// A stream carries one call at a time. It is opened by the first, so that the call's context can interrupt that too.
+type stream struct {
+	conn   grpc.ClientConnInterface
+	life   context.Context
+	cancel context.CancelFunc
+	open   grpc.BidiStreamingClient[pb.CallRequest, pb.CallResponse]
+}
+
+func (s *stream) exchange(request *pb.CallRequest, e *encoder) (*pb.CallResponse, *decoder, error) {
+	if s.open == nil {
+		opened, err := s.conn.NewStream(s.life, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, "/"+pb.ServiceName+"/"+pb.CallName)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%w: %w", ErrBroken, err)
+		}
+		s.open = &grpc.GenericClientStream[pb.CallRequest, pb.CallResponse]{ClientStream: opened}
+	}
+	err := e.send(func(chunk *pb.Chunk) error {
+		message := request
+		message.Chunk, request = chunk, &pb.CallRequest{}
+		return s.open.Send(message)
+	})
+	if err != nil && !errors.Is(err, io.EOF) { // after EOF, receiving gives the reason
+		return nil, nil, fmt.Errorf("sending to the plugin: %w", err)
+	}
+	response, d, err := receive(s.open.Recv)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w: %w", ErrBroken, err)
+	}
+	return response, d, nil
+}
