@@ -13,8 +13,8 @@ import (
 
 // A Slice is the k-space of one slice. What was not acquired is zero.
 type Slice struct {
-	setup cartesian.Setup
-	lines cartesian.Span
+	Setup cartesian.Setup
+	Lines cartesian.Span // those that the header declares
 	// Values is (coil, readout, phase) on the setup's grid. It is read-only.
 	Values []complex64
 }
@@ -23,7 +23,7 @@ type Slice struct {
 // It looks at no other line, and refuses samples that are not finite.
 func (s Slice) Line(values []complex64, line int) (acquired bool, err error) {
 	for i := range values {
-		values[i] = s.Values[i*s.setup.Grid[1]+line]
+		values[i] = s.Values[i*s.Setup.Grid[1]+line]
 	}
 	if array.New(values).NonFinite() >= 0 {
 		return false, errNotFinite(line)
@@ -38,7 +38,7 @@ func errNotFinite(line int) error {
 func nonZero(v complex64) bool { return v != 0 }
 
 func (s Slice) holds(line int) bool {
-	for i := line; i < len(s.Values); i += s.setup.Grid[1] {
+	for i := line; i < len(s.Values); i += s.Setup.Grid[1] {
 		if s.Values[i] != 0 {
 			return true
 		}
@@ -51,15 +51,15 @@ func (s Slice) holds(line int) bool {
 // Outer lines of zeros are padding only if the rest is one block, without gaps, of over half the declared lines.
 // Anything else is undersampling, which must not change what a case is.
 func (s Slice) Unpadded() cartesian.Span {
-	block := s.lines
+	block := s.Lines
 	for block.Len() > 0 && !s.holds(block[0]) {
 		block[0]++
 	}
 	for block.Len() > 0 && !s.holds(block[1]-1) {
 		block[1]--
 	}
-	if block == s.lines || 2*block.Len() <= s.lines.Len() || !s.fills(block) {
-		return s.lines
+	if block == s.Lines || 2*block.Len() <= s.Lines.Len() || !s.fills(block) {
+		return s.Lines
 	}
 	return block
 }
@@ -78,7 +78,7 @@ func (s Slice) fills(lines cartesian.Span) bool {
 // checkComplete says why the slice cannot give a true image, if it cannot.
 func (s Slice) checkComplete() error {
 	if i := array.New(s.Values).NonFinite(); i >= 0 {
-		return errNotFinite(i % s.setup.Grid[1])
+		return errNotFinite(i % s.Setup.Grid[1])
 	}
 	if !s.fills(s.Unpadded()) {
 		return errors.New("it is undersampled and has no reference image, so its truth is unknown; " +
@@ -89,7 +89,7 @@ func (s Slice) checkComplete() error {
 
 // density is the share of points that hold data, in those readout positions that hold any.
 func (s Slice) density(lines cartesian.Span) float64 {
-	rows, columns := s.setup.Grid[0], s.setup.Grid[1]
+	rows, columns := s.Setup.Grid[0], s.Setup.Grid[1]
 	held, points := 0, 0
 	for row := range rows {
 		inRow := 0
@@ -109,7 +109,7 @@ func (s Slice) density(lines cartesian.Span) float64 {
 // Image is the root sum of squares over coils of the inverse transform, cropped to the image's size.
 // The crop starts at (grid − image) / 2, rounded down, as in fastMRI and ISMRMRD's own reconstruction.
 func (s Slice) Image() []float32 {
-	grid, size := s.setup.Grid, s.setup.Image
+	grid, size := s.Setup.Grid, s.Setup.Image
 	top, left := (grid[0]-size[0])/2, (grid[1]-size[1])/2
 	power, coil := make([]float64, size[0]*size[1]), make([]complex64, grid[0]*grid[1])
 	for kspace := range slices.Chunk(s.Values, len(coil)) {
