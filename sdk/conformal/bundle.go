@@ -15,7 +15,11 @@ func (s Scores) Bundle() array.Bundle {
 	var samples, truth, features, cost, fullCost []float64
 	var names, groups []string
 	n, rounds := len(s.Cases), s.rounds()
-	for _, c := range s.Cases {
+	tuning := make([]uint8, n)
+	for i, c := range s.Cases {
+		if c.Tuning {
+			tuning[i] = 1
+		}
 		for r, o := range c.Rounds {
 			samples = append(samples, slices.Concat(o.Samples...)...)
 			features = append(features, o.Features...)
@@ -32,6 +36,7 @@ func (s Scores) Bundle() array.Bundle {
 		"full_cost": array.Scalar(fullCost[0]),
 		"name":      array.New(names),
 		"group":     array.New(groups),
+		"tuning":    array.New(tuning),
 	}
 	if len(s.Features) > 0 {
 		b["features"], b["feature_names"] = array.New(features, n, rounds, len(s.Features)), array.New(s.Features)
@@ -64,7 +69,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	s := Scores{Metrics: take[string](&p, "metrics", metrics), Cases: make([]Case, n)}
 	truth := rows(take[float64](&p, "truth", n, rounds, metrics), n*rounds)
 	cost, fullCost := p.perCase("cost", n, rounds), p.perCase("full_cost", n)
-	names, groups := p.labels("name", n), p.labels("group", n)
+	names, groups, tuning := p.labels("name", n), p.labels("group", n), p.labels("tuning", n)
 	var features [][]float64
 	features, s.Features = p.features(n, rounds)
 	if p.err != nil {
@@ -73,6 +78,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	bySample := rows(rows(samples, n*rounds*metrics), n*rounds)
 	for i := range s.Cases {
 		c := Case{Name: names[i], Group: groups[i], Truth: truth[i*rounds : (i+1)*rounds], Cost: cost[i], FullCost: fullCost[i][0]}
+		c.Tuning = tuning[i] == "1"
 		for at := i * rounds; at < (i+1)*rounds; at++ {
 			c.Rounds = append(c.Rounds, Observation{bySample[at], features[at]})
 		}

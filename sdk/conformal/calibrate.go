@@ -22,8 +22,8 @@ func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
 		return nil, err
 	}
 	m := fit(tune)
-	stop, anyClears := m.calibrate(calibrate, m.predictAll(calibrate))
-	if !anyClears && !tune.spec.reportsLast() {
+	stop := m.blankStop(tune.spec)
+	if !m.calibrate(stop, calibrate, m.predictAll(calibrate)) && !tune.spec.reportsLast() {
 		return nil, m.unreachable(tune)
 	}
 	if !stop.finite() {
@@ -32,6 +32,7 @@ func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
 	return &Rule{stored{
 		Format: ruleFormat, Spec: tune.spec, Metrics: tuning.Metrics, Features: tuning.Features,
 		Predictor: m.predictor, Stop: stop,
+		Envelope: newEnvelope(tune.join(calibrate), tuning.Metrics, tuning.Features),
 	}}, nil
 }
 
@@ -70,9 +71,9 @@ func (s Scores) match(metrics, features []string, rounds int) error {
 		s.rounds(), s.Metrics, s.Features, rounds, metrics, features)
 }
 
-// calibrate takes ζ as the conformal quantile of each case's worst ζ. Raising it further never breaks the promise.
-func (m model) calibrate(d dataset, forecasts []forecast) (stop Stop, anyClears bool) {
-	stop = m.blankStop(d.spec)
+// calibrate sets the λ of stop. ζ is the conformal quantile of each case's worst ζ; raising it further never breaks
+// the promise.
+func (m model) calibrate(stop Stop, d dataset, forecasts []forecast) (anyClears bool) {
 	paths := m.paths(stop, d, forecasts)
 	worst := make([]float64, len(paths))
 	for i, p := range paths {
@@ -81,7 +82,7 @@ func (m model) calibrate(d dataset, forecasts []forecast) (stop Stop, anyClears 
 	zeta := max(d.spec.level().quantile(worst, d.groups), lowestZeta(d.spec.Alpha))
 	zeta, anyClears = safeguard(zeta, d.spec.Alpha, paths, d.groups)
 	m.setOffsets(stop, func(int) float64 { return zeta })
-	return stop, anyClears
+	return anyClears
 }
 
 // lowestZeta keeps the offsets sensible when too few calibration cases can go wrong to pin ζ down.
@@ -89,8 +90,17 @@ func lowestZeta(alpha float64) float64 { return min(distuv.UnitNormal.Quantile(1
 
 // blankStop has everything but the λ.
 func (m model) blankStop(spec Spec) Stop {
-	offsets := rows(make([]Offset, len(m.maps)*len(spec.Targets)), len(m.maps))
-	return Stop{Targets: spec.Targets, Guarantee: spec.Guarantee, Warps: m.Warps, Offsets: offsets}
+	s := Stop{Targets: spec.Targets, Guarantee: spec.Guarantee}
+	s.Offsets = rows(make([]Offset, len(m.maps)*len(spec.Targets)), len(m.maps))
+	for k, source := range m.Sources {
+		s.Warps = append(s.Warps, source.Warp)
+		if spec.Guarantee == Bounds {
+			for r, maps := range m.maps {
+				s.Offsets[r][k].Reserve = maps[k].invert(2) - maps[k].invert(1) // one standard deviation on the bad side
+			}
+		}
+	}
+	return s
 }
 
 func (m model) setOffsets(s Stop, zeta func(round int) float64) {

@@ -1,11 +1,5 @@
 package conformal
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
-)
-
 // An Evaluation is how a rule did on test cases. Rates are over all cases, but for ErrorAmongCleared, and a case
 // with no claim counts as covered. Intervals are at 95 % and allow for cases of one group being alike.
 type Evaluation struct {
@@ -49,15 +43,15 @@ type RoundEvaluation struct {
 func evaluate(d dataset, results []Result) Evaluation {
 	e := Evaluation{Cases: len(results), Groups: len(d.groups), Alpha: d.spec.Alpha, Guarantee: d.spec.Guarantee, Results: results}
 	covered := func(i int) bool { return results[i].Covered }
-	e.Coverage, e.CoverageInterval = d.rate(covered), d.interval(covered)
+	e.Coverage, e.CoverageInterval = d.groups.rate(covered), d.groups.interval(covered)
 	for _, members := range d.groups {
 		e.GroupCoverage += float64(count(members, covered)) / float64(len(members))
 	}
 	e.GroupCoverage /= float64(e.Groups)
-	e.FalseStopRate = d.rate(func(i int) bool { return results[i].FalseStop })
-	e.UnusualRate = d.rate(func(i int) bool { return results[i].Unusual })
-	if e.ClearedRate = d.rate(func(i int) bool { return results[i].Cleared }); e.ClearedRate > 0 {
-		e.ErrorAmongCleared = d.rate(func(i int) bool { return results[i].Cleared && !covered(i) }) / e.ClearedRate
+	e.FalseStopRate = d.groups.rate(func(i int) bool { return results[i].FalseStop })
+	e.UnusualRate = d.groups.rate(func(i int) bool { return results[i].Unusual })
+	if e.ClearedRate = d.groups.rate(func(i int) bool { return results[i].Cleared }); e.ClearedRate > 0 {
+		e.ErrorAmongCleared = d.groups.rate(func(i int) bool { return results[i].Cleared && !covered(i) }) / e.ClearedRate
 	}
 	e.MeanCost = d.mean(func(i int) float64 { return results[i].Cost })
 	e.FullCost = d.mean(func(i int) float64 { return d.examples[i].FullCost })
@@ -66,7 +60,7 @@ func evaluate(d dataset, results []Result) Evaluation {
 	for r := range d.rounds() {
 		e.Stops = append(e.Stops, RoundEvaluation{
 			Cost: d.mean(func(i int) float64 { return d.examples[i].Cost[r] }),
-			Rate: d.rate(func(i int) bool { return results[i].Cleared && results[i].Round == r }),
+			Rate: d.groups.rate(func(i int) bool { return results[i].Cleared && results[i].Round == r }),
 		})
 	}
 	e.FixedCost = e.FullCost
@@ -89,7 +83,7 @@ func evaluateTarget(d dataset, results []Result, k int) TargetEvaluation {
 		}
 	}
 	holds := func(i int) bool { return results[i].holds(k, t) }
-	return TargetEvaluation{t, d.rate(holds), d.interval(holds), Number(bounds.value()), Number(widths.value())}
+	return TargetEvaluation{t, d.groups.rate(holds), d.groups.interval(holds), Number(bounds.value()), Number(widths.value())}
 }
 
 func (e example) oracleCost(targets []Target) float64 {
@@ -104,68 +98,9 @@ func (e example) oracleCost(targets []Target) float64 {
 // fixedRound is the first round whose truth meets the thresholds on 1 − α of the cases, else the number of rounds.
 func (d dataset) fixedRound() int {
 	for r := range d.rounds() {
-		if d.rate(func(i int) bool { return !d.examples[i].meets(r, d.spec.Targets) }) <= d.spec.Alpha+1e-12 {
+		if d.groups.rate(func(i int) bool { return !d.examples[i].meets(r, d.spec.Targets) }) <= d.spec.Alpha+1e-12 {
 			return r
 		}
 	}
 	return d.rounds()
-}
-
-// An average is the mean of the finite values added; NaN if there are none.
-type average struct{ sum, count float64 }
-
-func (a *average) add(value float64) {
-	if finite(value) {
-		a.sum, a.count = a.sum+value, a.count+1
-	}
-}
-
-func (a average) value() float64 { return a.sum / a.count }
-
-func (d dataset) mean(of func(i int) float64) float64 {
-	var a average
-	for i := range d.examples {
-		a.add(of(i))
-	}
-	return a.value()
-}
-
-func (d dataset) rate(is func(i int) bool) float64 {
-	n := 0
-	for _, members := range d.groups {
-		n += count(members, is)
-	}
-	return float64(n) / float64(len(d.examples))
-}
-
-func count(members []int, is func(i int) bool) (n int) {
-	for _, i := range members {
-		if is(i) {
-			n++
-		}
-	}
-	return n
-}
-
-// interval is Clopper and Pearson's, at the effective number of cases that the variance between groups implies
-// (Korn and Graubard 1998). Where that variance says nothing, each group counts as one case.
-func (d dataset) interval(is func(i int) bool) [2]float64 {
-	p, cases, groups := d.rate(is), float64(len(d.examples)), float64(len(d.groups))
-	variance := 0.0
-	for _, members := range d.groups {
-		deviation := (float64(count(members, is)) - p*float64(len(members))) / cases
-		variance += deviation * deviation
-	}
-	n := groups
-	if variance > 0 && groups > 1 {
-		n = math.Min(cases, math.Max(1, p*(1-p)/variance*(groups-1)/groups))
-	}
-	bounds := [2]float64{0, 1}
-	if p > 0 {
-		bounds[0] = distuv.Beta{Alpha: n * p, Beta: n*(1-p) + 1}.Quantile(0.025)
-	}
-	if p < 1 {
-		bounds[1] = distuv.Beta{Alpha: n*p + 1, Beta: n * (1 - p)}.Quantile(0.975)
-	}
-	return bounds
 }

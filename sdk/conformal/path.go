@@ -17,10 +17,10 @@ type path []step
 
 // levels gives, for one round of one case, c = min F(raw − threshold), above which ζ keeps the round from clearing,
 // and u, below which ζ makes a claim at that round false.
-func (m model) levels(s Stop, round int, e example, estimates []Estimate) (c, u float64) {
+func (m model) levels(s Stop, thresholds []float64, round int, e example, estimates []Estimate) (c, u float64) {
 	c, u = math.Inf(1), math.Inf(-1)
 	for k, estimate := range estimates {
-		f, threshold := m.maps[round][k], estimate.score(s.warped(k, s.Targets[k].Threshold))
+		f, threshold := m.maps[round][k], estimate.score(thresholds[k])
 		c = min(c, f.apply(threshold))
 		if s.Guarantee == Bounds {
 			u = max(u, f.apply(s.Offsets[round][k].breaking(estimate.score(s.warped(k, e.truth[round][k])), threshold)))
@@ -32,11 +32,11 @@ func (m model) levels(s Stop, round int, e example, estimates []Estimate) (c, u 
 }
 
 func (m model) paths(s Stop, d dataset, forecasts []forecast) []path {
-	paths := make([]path, len(d.examples))
+	paths, thresholds := make([]path, len(d.examples)), s.thresholds()
 	for i, e := range d.examples {
 		earlier := math.Inf(-1)
 		for r, estimates := range forecasts[i] {
-			c, u := m.levels(s, r, e, estimates)
+			c, u := m.levels(s, thresholds, r, e, estimates)
 			if c > earlier {
 				paths[i] = append(paths[i], step{earlier, min(c, u), c, true})
 				earlier = c

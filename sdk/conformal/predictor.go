@@ -2,13 +2,15 @@ package conformal
 
 // The predictors.
 const (
-	auto     = "auto"
-	constant = "constant"
-	quantile = "quantile"
+	auto         = "auto"     // whichever of the last three does best on the tuning cases
+	constantName = "constant" // one bound for all cases
+	quantileName = "quantile" // the α-quantile of the accuracy samples
+	ridgeName    = "ridge"    // a regression on every metric and feature of this and earlier rounds
+	scaledName   = "scaled"   // the same, with scores divided by a second regression's prediction of their size
 )
 
-// Predictors lists the values of [Spec.Predictor].
-func Predictors() []string { return []string{auto, constant, quantile} }
+// Predictors lists the values of [Spec.Predictor]. Each keeps the promise; a better one stops sooner.
+func Predictors() []string { return []string{auto, constantName, quantileName, ridgeName, scaledName} }
 
 // An Estimate is a predictor's raw bound for one target, and the spread by which its scores are divided.
 // Both are on the warped scale, with higher better.
@@ -23,66 +25,67 @@ func (e Estimate) score(value float64) float64 { return (float64(e.Raw) - value)
 // A forecast holds the estimates for one case, by round and target.
 type forecast [][]Estimate
 
-func newForecast(rounds, targets int) forecast { return rows(make([]Estimate, rounds*targets), rounds) }
-
-// A predictor turns summaries into estimates. It is all data, so that a rule can be stored.
-type predictor struct {
-	Name    string    `json:"name"`
-	Warps   []Warp    `json:"warps"`
-	Columns []int     `json:"columns,omitempty"`
-	Signs   []float64 `json:"signs"`
-}
-
-func (p predictor) predict(history []summary) forecast {
-	f := newForecast(len(history), len(p.Signs))
-	for r, s := range history {
-		for k, sign := range p.Signs {
-			f[r][k].Spread = 1
-			if p.Name == quantile {
-				f[r][k].Raw = Number(sign * min(max(s[p.Columns[k]], -1e12), 1e12))
-			}
-		}
-	}
-	return f
-}
-
-func (p predictor) predictAll(d dataset) []forecast {
-	all := make([]forecast, len(d.examples))
-	for i, e := range d.examples {
-		all[i] = p.predict(e.history)
+func newForecasts(cases, rounds, targets int) []forecast {
+	all := make([]forecast, cases)
+	for i, f := range rows(rows(make([]Estimate, cases*rounds*targets), cases*rounds), cases) {
+		all[i] = f
 	}
 	return all
 }
 
-// A model is everything that is learned from the tuning cases.
-type model struct {
-	predictor
-	maps      [][]normalMap // by round and target
-	forecasts []forecast    // for the tuning cases
+// A predictor turns summaries into estimates. It is all data, so that a rule can be stored.
+type predictor struct {
+	Name    string   `json:"name"`
+	Sources []source `json:"sources"` // by target
+	Encoder *encoder `json:"encoder,omitempty"`
 }
 
-func fit(tuning dataset) model {
-	p := predictor{Name: tuning.spec.Predictor, Warps: make([]Warp, len(tuning.metrics))}
-	if p.Name == auto {
-		p.Name = quantile
+// A source says where one target's estimates come from.
+type source struct {
+	Column     int         `json:"column"` // of a summary
+	Sign       float64     `json:"sign"`
+	Warp       Warp        `json:"warp"`
+	Best       float64     `json:"best,omitempty"` // what stands in for a quantile that is infinitely good
+	Regression *regression `json:"regression,omitempty"`
+}
+
+// warped puts a value of the metric on the scale of its estimates.
+func (s source) warped(value float64) float64 { return s.Sign * s.Warp.apply(value) }
+
+// hopeless stands in for a quantile that is infinitely bad, so that every estimate is finite.
+const hopeless = -1e100
+
+func (p predictor) predict(history []summary) forecast {
+	f := newForecasts(1, len(history), len(p.Sources))[0]
+	p.fill(f, history)
+	return f
+}
+
+func (p predictor) predictAll(d dataset) []forecast {
+	all := newForecasts(len(d.examples), d.rounds(), len(p.Sources))
+	for i, e := range d.examples {
+		p.fill(all[i], e.history)
 	}
-	for k, t := range tuning.spec.Targets {
-		column := statLow
-		if t.AtMost {
-			column = statHigh
-		}
-		p.Columns, p.Signs = append(p.Columns, statCount*tuning.metrics[k]+column), append(p.Signs, t.sign())
+	return all
+}
+
+func (p predictor) fill(f forecast, history []summary) {
+	var inputs [][]float64
+	if p.Encoder != nil {
+		inputs = p.Encoder.encode(history)
 	}
-	m := model{predictor: p, forecasts: p.predictAll(tuning), maps: make([][]normalMap, tuning.rounds())}
-	for r := range m.maps {
-		for k, sign := range p.Signs {
-			var scores []float64
-			for i, e := range tuning.examples {
-				scores = append(scores, m.forecasts[i][r][k].score(sign*e.truth[r][k]))
+	for r, summary := range history {
+		for k, s := range p.Sources {
+			switch value := summary[s.Column]; {
+			case s.Regression != nil:
+				f[r][k] = s.Regression.estimate(r, inputs[r], s.Sign*p.Encoder.Columns[s.Column].apply(value))
+			case p.Name == constantName:
+				f[r][k] = Estimate{0, 1}
+			case s.Sign*value > -hopeless:
+				f[r][k] = Estimate{Number(s.Best), 1}
+			default:
+				f[r][k] = Estimate{Number(max(s.Sign*value, hopeless)), 1}
 			}
-			scores = finiteSorted(scores)
-			m.maps[r] = append(m.maps[r], newNormalMap(scores, normalLevels(len(scores))))
 		}
 	}
-	return m
 }

@@ -19,6 +19,7 @@ type stored struct {
 	Features  []string  `json:"features"`
 	Predictor predictor `json:"predictor"`
 	Stop      Stop      `json:"stop"`
+	Envelope  envelope  `json:"envelope"`
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -59,7 +60,10 @@ func (r *Rule) Read(history []Observation) (Reading, error) {
 		summaries[round] = summarise(o, r.stored.Spec.Alpha)
 	}
 	last := len(history) - 1
-	return Reading{Estimates: r.stored.Predictor.predict(summaries)[last]}, nil
+	return Reading{
+		Estimates: r.stored.Predictor.predict(summaries)[last],
+		Unusual:   r.stored.Envelope.outside(last, summaries[last]),
+	}, nil
 }
 
 // Evaluate finds what live runs would do on test cases, the fall-back for unusual cases included.
@@ -73,7 +77,7 @@ func (r *Rule) Evaluate(test Scores) (Evaluation, error) {
 	}
 	results := make([]Result, len(d.examples))
 	for i, e := range d.examples {
-		results[i] = r.stored.Stop.run(d.spec, e, r.stored.Predictor.predict(e.history), len(e.history))
+		results[i] = r.stored.Stop.run(d.spec, e, r.stored.Predictor.predict(e.history), r.stored.Envelope.leftAt(e.history))
 	}
 	return evaluate(d, results), nil
 }

@@ -22,6 +22,7 @@ type Case struct {
 	Truth       [][]float64 // by round and metric
 	Cost        []float64   // the total by the end of each round
 	FullCost    float64
+	Tuning      bool // marks, in stored scores, the cases that no calibration will use
 }
 
 // Scores are cases with the same rounds, metrics and features.
@@ -95,6 +96,12 @@ func (o Observation) check(metrics, features []string) error {
 		return fmt.Errorf("feature %s is NaN; correct the sampler, or leave the case out", features[f])
 	}
 	return nil
+}
+
+// Marked returns the cases that are marked for tuning.
+func (s Scores) Marked() Scores {
+	s.Cases = slices.DeleteFunc(slices.Clone(s.Cases), func(c Case) bool { return !c.Tuning })
+	return s
 }
 
 func (s Scores) rounds() int { return len(s.Cases[0].Rounds) }

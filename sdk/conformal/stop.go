@@ -58,6 +58,14 @@ func (s Stop) warped(k int, value float64) float64 {
 	return s.Targets[k].sign() * s.Warps[k].apply(value)
 }
 
+func (s Stop) thresholds() []float64 {
+	warped := make([]float64, len(s.Targets))
+	for k, t := range s.Targets {
+		warped[k] = s.warped(k, t.Threshold)
+	}
+	return warped
+}
+
 // room is by how many spreads target k clears.
 func (s Stop) room(round, k int, e Estimate) float64 {
 	return e.score(s.warped(k, s.Targets[k].Threshold)) - s.Offsets[round][k].Lambda

@@ -88,6 +88,13 @@ func newDataset(s Scores, spec Spec) (dataset, error) {
 
 func (d dataset) rounds() int { return len(d.examples[0].history) }
 
+// join puts the cases of two sets with different groups together.
+func (d dataset) join(other dataset) dataset {
+	d.examples = slices.Concat(d.examples, other.examples)
+	d.groups = groupBy(len(d.examples), func(i int) string { return d.examples[i].Group })
+	return d
+}
+
 // meets reports whether the truth of a round meets every threshold.
 func (e example) meets(round int, targets []Target) bool {
 	for k, t := range targets {

@@ -22,3 +22,26 @@ func (w Warp) invert(y float64) float64 {
 	}
 	return w.Origin + w.Unit*math.Sinh(y)
 }
+
+// metricWarp stretches an error that spans a wide range near 0, or a similarity that does so near 1.
+func metricWarp(sorted []float64) Warp {
+	if len(sorted) == 0 {
+		return Warp{}
+	}
+	low, high := interpolate(sorted, 0.05), interpolate(sorted, 0.95)
+	switch {
+	case sorted[len(sorted)-1] <= 1 && interpolate(sorted, 0.5) > 0.5 && 1-low > 3*(1-high):
+		return Warp{Origin: 1, Unit: 1 - interpolate(sorted, 0.75)}
+	case sorted[0] >= 0 && high > 3*low:
+		return Warp{Unit: interpolate(sorted, 0.25)}
+	}
+	return Warp{}
+}
+
+// featureWarp is nearly a logarithm for a number that is never negative.
+func featureWarp(sorted []float64) Warp {
+	if len(sorted) == 0 || sorted[0] < 0 {
+		return Warp{}
+	}
+	return Warp{Unit: interpolate(sorted, 0.1) / 4}
+}
