@@ -90,3 +90,24 @@ func slideAVX2(c []float64, n int, x []float32, y []float32, oldX []float32, old
 
 //go:noescape
 func similarityAVX2(c []float64, n int, c1 float64, c2 float64, area float64) float64
+
+//go:noescape
+func dot64AVX2(x []float64, y []float64) float64
+
+//go:noescape
+func products1AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
+
+//go:noescape
+func products2AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
+
+//go:noescape
+func products3AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
+
+//go:noescape
+func accumulate1x1AVX2(dst []float64, weights []float64, y []float64, dstStride int, weightStride int, yStride int, n int)
+
+//go:noescape
+func accumulate4x1AVX2(dst []float64, weights []float64, y []float64, dstStride int, weightStride int, yStride int, n int)
+
+//go:noescape
+func accumulate4x2AVX2(dst []float64, weights []float64, y []float64, dstStride int, weightStride int, yStride int, n int)

@@ -1757,3 +1757,593 @@ next:
 	VZEROUPPER
 	MOVSD        X0, ret+56(FP)
 	RET
+
+// func dot64AVX2(x []float64, y []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·dot64AVX2(SB), NOSPLIT, $0-56
+	MOVQ   x_base+0(FP), AX
+	MOVQ   y_base+24(FP), CX
+	MOVQ   x_len+8(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	JMP    test
+
+next:
+	VMOVUPS     (AX), Y4
+	VFMADD231PD (CX), Y4, Y0
+	VMOVUPS     32(AX), Y4
+	VFMADD231PD 32(CX), Y4, Y1
+	VMOVUPS     64(AX), Y4
+	VFMADD231PD 64(CX), Y4, Y2
+	VMOVUPS     96(AX), Y4
+	VFMADD231PD 96(CX), Y4, Y3
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x10, DX
+
+test:
+	CMPQ   DX, $0x10
+	JGE    next
+	VADDPD Y1, Y0, Y0
+	VADDPD Y3, Y2, Y1
+	VADDPD Y1, Y0, Y0
+	JMP    wideTest
+
+wide:
+	VMOVUPS     (AX), Y1
+	VMOVUPS     (CX), Y2
+	VFMADD231PD Y1, Y2, Y0
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	SUBQ        $0x04, DX
+
+wideTest:
+	CMPQ DX, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y1, Y1, Y1
+	VMOVSD      (AX), X1
+	VXORPS      Y2, Y2, Y2
+	VMOVSD      (CX), X2
+	VFMADD231PD Y1, Y2, Y0
+	ADDQ        $0x08, AX
+	ADDQ        $0x08, CX
+	SUBQ        $0x01, DX
+
+singleTest:
+	CMPQ         DX, $0x01
+	JGE          single
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+48(FP)
+	RET
+
+// func products1AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·products1AVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ n+104(FP), BX
+	MOVQ dstStride+72(FP), SI
+	SHLQ $0x03, SI
+	MOVQ xStride+80(FP), SI
+	SHLQ $0x03, SI
+	MOVQ yStride+88(FP), SI
+	SHLQ $0x03, SI
+	MOVQ blocks+96(FP), DI
+
+block:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   CX, R8
+	MOVQ   DX, R9
+	LEAQ   (R9)(SI*1), R10
+	MOVQ   BX, R11
+	JMP    wideTest
+
+wide:
+	VMOVUPS     (R8), Y4
+	VMOVUPS     (R9), Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPS     (R9)(SI*1), Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPS     (R9)(SI*2), Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     (R10)(SI*2), Y5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $0x20, R8
+	ADDQ        $0x20, R9
+	ADDQ        $0x20, R10
+	SUBQ        $0x04, R11
+
+wideTest:
+	CMPQ R11, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y4, Y4, Y4
+	VMOVSD      (R8), X4
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (R9), X5
+	VFMADD231PD Y5, Y4, Y0
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (R9)(SI*1), X5
+	VFMADD231PD Y5, Y4, Y1
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (R9)(SI*2), X5
+	VFMADD231PD Y5, Y4, Y2
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (R10)(SI*2), X5
+	VFMADD231PD Y5, Y4, Y3
+	ADDQ        $0x08, R8
+	ADDQ        $0x08, R9
+	ADDQ        $0x08, R10
+	SUBQ        $0x01, R11
+
+singleTest:
+	CMPQ         R11, $0x01
+	JGE          single
+	MOVSD        alpha+112(FP), X4
+	VBROADCASTSD X4, Y4
+	MOVQ         AX, R8
+	VHADDPD      Y1, Y0, Y0
+	VHADDPD      Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y1
+	VBLENDPD     $0x0c, Y2, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VFMADD213PD  (R8), Y4, Y0
+	VMOVUPD      Y0, (R8)
+	ADDQ         $0x20, AX
+	LEAQ         (DX)(SI*4), DX
+	DECQ         DI
+	JNZ          block
+	VZEROUPPER
+	RET
+
+// func products2AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·products2AVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ n+104(FP), BX
+	MOVQ dstStride+72(FP), SI
+	SHLQ $0x03, SI
+	MOVQ xStride+80(FP), DI
+	SHLQ $0x03, DI
+	MOVQ yStride+88(FP), R8
+	SHLQ $0x03, R8
+	MOVQ blocks+96(FP), R9
+
+block:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   CX, R10
+	MOVQ   DX, R11
+	LEAQ   (R11)(R8*1), R12
+	MOVQ   BX, R13
+	JMP    wideTest
+
+wide:
+	VMOVUPS     (R10), Y8
+	VMOVUPS     (R10)(DI*1), Y9
+	VMOVUPS     (R11), Y10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y9, Y4
+	VMOVUPS     (R11)(R8*1), Y10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y9, Y5
+	VMOVUPS     (R11)(R8*2), Y10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y9, Y6
+	VMOVUPS     (R12)(R8*2), Y10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y9, Y7
+	ADDQ        $0x20, R10
+	ADDQ        $0x20, R11
+	ADDQ        $0x20, R12
+	SUBQ        $0x04, R13
+
+wideTest:
+	CMPQ R13, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y8, Y8, Y8
+	VMOVSD      (R10), X8
+	VXORPS      Y9, Y9, Y9
+	VMOVSD      (R10)(DI*1), X9
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (R11), X10
+	VFMADD231PD Y10, Y8, Y0
+	VFMADD231PD Y10, Y9, Y4
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (R11)(R8*1), X10
+	VFMADD231PD Y10, Y8, Y1
+	VFMADD231PD Y10, Y9, Y5
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (R11)(R8*2), X10
+	VFMADD231PD Y10, Y8, Y2
+	VFMADD231PD Y10, Y9, Y6
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (R12)(R8*2), X10
+	VFMADD231PD Y10, Y8, Y3
+	VFMADD231PD Y10, Y9, Y7
+	ADDQ        $0x08, R10
+	ADDQ        $0x08, R11
+	ADDQ        $0x08, R12
+	SUBQ        $0x01, R13
+
+singleTest:
+	CMPQ         R13, $0x01
+	JGE          single
+	MOVSD        alpha+112(FP), X8
+	VBROADCASTSD X8, Y8
+	MOVQ         AX, R10
+	VHADDPD      Y1, Y0, Y0
+	VHADDPD      Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y1
+	VBLENDPD     $0x0c, Y2, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VFMADD213PD  (R10), Y8, Y0
+	VMOVUPD      Y0, (R10)
+	VHADDPD      Y5, Y4, Y4
+	VHADDPD      Y7, Y6, Y6
+	VPERM2F128   $0x21, Y6, Y4, Y5
+	VBLENDPD     $0x0c, Y6, Y4, Y4
+	VADDPD       Y5, Y4, Y4
+	VFMADD213PD  (R10)(SI*1), Y8, Y4
+	VMOVUPD      Y4, (R10)(SI*1)
+	ADDQ         $0x20, AX
+	LEAQ         (DX)(R8*4), DX
+	DECQ         R9
+	JNZ          block
+	VZEROUPPER
+	RET
+
+// func products3AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·products3AVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ n+104(FP), BX
+	MOVQ dstStride+72(FP), SI
+	SHLQ $0x03, SI
+	MOVQ xStride+80(FP), DI
+	SHLQ $0x03, DI
+	MOVQ yStride+88(FP), R8
+	SHLQ $0x03, R8
+	MOVQ blocks+96(FP), R9
+
+block:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+	MOVQ   CX, R10
+	MOVQ   DX, R11
+	LEAQ   (R11)(R8*1), R12
+	MOVQ   BX, R13
+	JMP    wideTest
+
+wide:
+	VMOVUPS     (R10), Y12
+	VMOVUPS     (R10)(DI*1), Y13
+	VMOVUPS     (R10)(DI*2), Y14
+	VMOVUPS     (R11), Y15
+	VFMADD231PD Y15, Y12, Y0
+	VFMADD231PD Y15, Y13, Y4
+	VFMADD231PD Y15, Y14, Y8
+	VMOVUPS     (R11)(R8*1), Y15
+	VFMADD231PD Y15, Y12, Y1
+	VFMADD231PD Y15, Y13, Y5
+	VFMADD231PD Y15, Y14, Y9
+	VMOVUPS     (R11)(R8*2), Y15
+	VFMADD231PD Y15, Y12, Y2
+	VFMADD231PD Y15, Y13, Y6
+	VFMADD231PD Y15, Y14, Y10
+	VMOVUPS     (R12)(R8*2), Y15
+	VFMADD231PD Y15, Y12, Y3
+	VFMADD231PD Y15, Y13, Y7
+	VFMADD231PD Y15, Y14, Y11
+	ADDQ        $0x20, R10
+	ADDQ        $0x20, R11
+	ADDQ        $0x20, R12
+	SUBQ        $0x04, R13
+
+wideTest:
+	CMPQ R13, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y12, Y12, Y12
+	VMOVSD      (R10), X12
+	VXORPS      Y13, Y13, Y13
+	VMOVSD      (R10)(DI*1), X13
+	VXORPS      Y14, Y14, Y14
+	VMOVSD      (R10)(DI*2), X14
+	VXORPS      Y15, Y15, Y15
+	VMOVSD      (R11), X15
+	VFMADD231PD Y15, Y12, Y0
+	VFMADD231PD Y15, Y13, Y4
+	VFMADD231PD Y15, Y14, Y8
+	VXORPS      Y15, Y15, Y15
+	VMOVSD      (R11)(R8*1), X15
+	VFMADD231PD Y15, Y12, Y1
+	VFMADD231PD Y15, Y13, Y5
+	VFMADD231PD Y15, Y14, Y9
+	VXORPS      Y15, Y15, Y15
+	VMOVSD      (R11)(R8*2), X15
+	VFMADD231PD Y15, Y12, Y2
+	VFMADD231PD Y15, Y13, Y6
+	VFMADD231PD Y15, Y14, Y10
+	VXORPS      Y15, Y15, Y15
+	VMOVSD      (R12)(R8*2), X15
+	VFMADD231PD Y15, Y12, Y3
+	VFMADD231PD Y15, Y13, Y7
+	VFMADD231PD Y15, Y14, Y11
+	ADDQ        $0x08, R10
+	ADDQ        $0x08, R11
+	ADDQ        $0x08, R12
+	SUBQ        $0x01, R13
+
+singleTest:
+	CMPQ         R13, $0x01
+	JGE          single
+	MOVSD        alpha+112(FP), X12
+	VBROADCASTSD X12, Y12
+	MOVQ         AX, R10
+	VHADDPD      Y1, Y0, Y0
+	VHADDPD      Y3, Y2, Y2
+	VPERM2F128   $0x21, Y2, Y0, Y1
+	VBLENDPD     $0x0c, Y2, Y0, Y0
+	VADDPD       Y1, Y0, Y0
+	VFMADD213PD  (R10), Y12, Y0
+	VMOVUPD      Y0, (R10)
+	VHADDPD      Y5, Y4, Y4
+	VHADDPD      Y7, Y6, Y6
+	VPERM2F128   $0x21, Y6, Y4, Y5
+	VBLENDPD     $0x0c, Y6, Y4, Y4
+	VADDPD       Y5, Y4, Y4
+	VFMADD213PD  (R10)(SI*1), Y12, Y4
+	VMOVUPD      Y4, (R10)(SI*1)
+	VHADDPD      Y9, Y8, Y8
+	VHADDPD      Y11, Y10, Y10
+	VPERM2F128   $0x21, Y10, Y8, Y9
+	VBLENDPD     $0x0c, Y10, Y8, Y8
+	VADDPD       Y9, Y8, Y8
+	VFMADD213PD  (R10)(SI*2), Y12, Y8
+	VMOVUPD      Y8, (R10)(SI*2)
+	ADDQ         $0x20, AX
+	LEAQ         (DX)(R8*4), DX
+	DECQ         R9
+	JNZ          block
+	VZEROUPPER
+	RET
+
+// func accumulate1x1AVX2(dst []float64, weights []float64, y []float64, dstStride int, weightStride int, yStride int, n int)
+// Requires: AVX, FMA3
+TEXT ·accumulate1x1AVX2(SB), NOSPLIT, $0-104
+	MOVQ         weights_base+24(FP), AX
+	MOVQ         weightStride+80(FP), CX
+	SHLQ         $0x03, CX
+	VBROADCASTSD (AX), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dstStride+72(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         y_base+48(FP), CX
+	MOVQ         yStride+88(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         n+96(FP), DX
+	JMP          wideTest
+
+wide:
+	VMOVUPS     (AX), Y1
+	VMOVUPS     (CX), Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     Y1, (AX)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	SUBQ        $0x04, DX
+
+wideTest:
+	CMPQ DX, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y1, Y1, Y1
+	VMOVSD      (AX), X1
+	VXORPS      Y2, Y2, Y2
+	VMOVSD      (CX), X2
+	VFMADD231PD Y2, Y0, Y1
+	VMOVSD      X1, (AX)
+	ADDQ        $0x08, AX
+	ADDQ        $0x08, CX
+	SUBQ        $0x01, DX
+
+singleTest:
+	CMPQ DX, $0x01
+	JGE  single
+	VZEROUPPER
+	RET
+
+// func accumulate4x1AVX2(dst []float64, weights []float64, y []float64, dstStride int, weightStride int, yStride int, n int)
+// Requires: AVX, FMA3
+TEXT ·accumulate4x1AVX2(SB), NOSPLIT, $0-104
+	MOVQ         weights_base+24(FP), AX
+	MOVQ         weightStride+80(FP), CX
+	SHLQ         $0x03, CX
+	VBROADCASTSD (AX), Y0
+	VBROADCASTSD 8(AX), Y1
+	VBROADCASTSD 16(AX), Y2
+	VBROADCASTSD 24(AX), Y3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dstStride+72(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         y_base+48(FP), CX
+	MOVQ         yStride+88(FP), DX
+	SHLQ         $0x03, DX
+	LEAQ         (CX)(DX*1), BX
+	MOVQ         n+96(FP), SI
+	JMP          wideTest
+
+wide:
+	VMOVUPS     (AX), Y4
+	VMOVUPS     (CX), Y5
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPS     (CX)(DX*1), Y5
+	VFMADD231PD Y5, Y1, Y4
+	VMOVUPS     (CX)(DX*2), Y5
+	VFMADD231PD Y5, Y2, Y4
+	VMOVUPS     (BX)(DX*2), Y5
+	VFMADD231PD Y5, Y3, Y4
+	VMOVUPD     Y4, (AX)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x20, BX
+	SUBQ        $0x04, SI
+
+wideTest:
+	CMPQ SI, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y4, Y4, Y4
+	VMOVSD      (AX), X4
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (CX), X5
+	VFMADD231PD Y5, Y0, Y4
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (CX)(DX*1), X5
+	VFMADD231PD Y5, Y1, Y4
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (CX)(DX*2), X5
+	VFMADD231PD Y5, Y2, Y4
+	VXORPS      Y5, Y5, Y5
+	VMOVSD      (BX)(DX*2), X5
+	VFMADD231PD Y5, Y3, Y4
+	VMOVSD      X4, (AX)
+	ADDQ        $0x08, AX
+	ADDQ        $0x08, CX
+	ADDQ        $0x08, BX
+	SUBQ        $0x01, SI
+
+singleTest:
+	CMPQ SI, $0x01
+	JGE  single
+	VZEROUPPER
+	RET
+
+// func accumulate4x2AVX2(dst []float64, weights []float64, y []float64, dstStride int, weightStride int, yStride int, n int)
+// Requires: AVX, FMA3
+TEXT ·accumulate4x2AVX2(SB), NOSPLIT, $0-104
+	MOVQ         weights_base+24(FP), AX
+	MOVQ         weightStride+80(FP), CX
+	SHLQ         $0x03, CX
+	VBROADCASTSD (AX), Y0
+	VBROADCASTSD 8(AX), Y1
+	VBROADCASTSD 16(AX), Y2
+	VBROADCASTSD 24(AX), Y3
+	VBROADCASTSD (AX)(CX*1), Y4
+	VBROADCASTSD 8(AX)(CX*1), Y5
+	VBROADCASTSD 16(AX)(CX*1), Y6
+	VBROADCASTSD 24(AX)(CX*1), Y7
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dstStride+72(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         y_base+48(FP), DX
+	MOVQ         yStride+88(FP), BX
+	SHLQ         $0x03, BX
+	LEAQ         (DX)(BX*1), SI
+	MOVQ         n+96(FP), DI
+	JMP          wideTest
+
+wide:
+	VMOVUPS     (AX), Y8
+	VMOVUPS     (AX)(CX*1), Y9
+	VMOVUPS     (DX), Y10
+	VFMADD231PD Y10, Y0, Y8
+	VFMADD231PD Y10, Y4, Y9
+	VMOVUPS     (DX)(BX*1), Y10
+	VFMADD231PD Y10, Y1, Y8
+	VFMADD231PD Y10, Y5, Y9
+	VMOVUPS     (DX)(BX*2), Y10
+	VFMADD231PD Y10, Y2, Y8
+	VFMADD231PD Y10, Y6, Y9
+	VMOVUPS     (SI)(BX*2), Y10
+	VFMADD231PD Y10, Y3, Y8
+	VFMADD231PD Y10, Y7, Y9
+	VMOVUPD     Y8, (AX)
+	VMOVUPD     Y9, (AX)(CX*1)
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, DX
+	ADDQ        $0x20, SI
+	SUBQ        $0x04, DI
+
+wideTest:
+	CMPQ DI, $0x04
+	JGE  wide
+	JMP  singleTest
+
+single:
+	VXORPS      Y8, Y8, Y8
+	VMOVSD      (AX), X8
+	VXORPS      Y9, Y9, Y9
+	VMOVSD      (AX)(CX*1), X9
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (DX), X10
+	VFMADD231PD Y10, Y0, Y8
+	VFMADD231PD Y10, Y4, Y9
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (DX)(BX*1), X10
+	VFMADD231PD Y10, Y1, Y8
+	VFMADD231PD Y10, Y5, Y9
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (DX)(BX*2), X10
+	VFMADD231PD Y10, Y2, Y8
+	VFMADD231PD Y10, Y6, Y9
+	VXORPS      Y10, Y10, Y10
+	VMOVSD      (SI)(BX*2), X10
+	VFMADD231PD Y10, Y3, Y8
+	VFMADD231PD Y10, Y7, Y9
+	VMOVSD      X8, (AX)
+	VMOVSD      X9, (AX)(CX*1)
+	ADDQ        $0x08, AX
+	ADDQ        $0x08, DX
+	ADDQ        $0x08, SI
+	SUBQ        $0x01, DI
+
+singleTest:
+	CMPQ DI, $0x01
+	JGE  single
+	VZEROUPPER
+	RET

@@ -1,4 +1,4 @@
-// Package kernel holds the single-precision inner loops. Each has an AVX2 form, written by the avo program in
+// Package kernel holds the inner loops. Each has an AVX2 form, written by the avo program in
 // generate, and a plain Go twin that serves other processors and the ends of slices.
 //
 // The twins agree to round-off, not to the bit. Either gives the same bits for the same arguments.

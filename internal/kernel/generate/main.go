@@ -20,6 +20,7 @@ func main() {
 	butterflies()
 	matrices()
 	windows()
+	doubles()
 	Generate()
 }
 
