@@ -15,21 +15,13 @@ import (
 	"github.com/suffice-acq/suffice/internal/fixture"
 )
 
-// must is for calls that a sound file cannot fail.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func open(data []byte) (*File, error) { return Open(bytes.NewReader(data), int64(len(data))) }
 
-func sample(name string) []byte { return must(os.ReadFile(filepath.Join("testdata", name))) }
+func sample(name string) []byte { return fixture.Must(os.ReadFile(filepath.Join("testdata", name))) }
 
 func inBothFormats(t *testing.T, folder string, test func(*testing.T, *File)) {
 	for _, name := range []string{"earliest.h5", "latest.h5"} {
-		t.Run(name, func(t *testing.T) { test(t, must(open(must(os.ReadFile(filepath.Join(folder, name)))))) })
+		t.Run(name, func(t *testing.T) { test(t, fixture.Must(open(fixture.Must(os.ReadFile(filepath.Join(folder, name)))))) })
 	}
 }
 
@@ -52,7 +44,7 @@ func numbers(d *Dataset, from, count int) ([]complex64, error) {
 // checkElements reads the data sets that testdata/generate.py describes, whole and in parts.
 func checkElements(t *testing.T, f *File) {
 	for _, group := range []string{"counting", "sparse"} {
-		names := must(must(f.Get(group)).Names())
+		names := fixture.Must(fixture.Must(f.Get(group)).Names())
 		if len(names) < 2 {
 			t.Fatalf("%s has only %q", group, names)
 		}
@@ -63,8 +55,8 @@ func checkElements(t *testing.T, f *File) {
 					t.Fatal(err)
 				}
 				var written []float32
-				if rows, err := must(f.Get(group + "/" + name)).Attribute("rows"); err == nil {
-					written = must(rows.Float32s())
+				if rows, err := fixture.Must(f.Get(group + "/" + name)).Attribute("rows"); err == nil {
+					written = fixture.Must(rows.Float32s())
 				}
 				width, n := d.rowSize()/d.kind.size, d.Len()
 				for _, part := range [][2]int{{0, n}, {n / 2, min(n, 1)}, {n / 2, n - n/2}} {
@@ -97,12 +89,12 @@ func TestDeepTreesAndPagedIndexes(t *testing.T) {
 	inBothFormats(t, folder, func(t *testing.T, f *File) {
 		checkElements(t, f)
 		for _, path := range []string{"members", "ordered members"} {
-			group := must(f.Get(path))
-			names := must(group.Names())
+			group := fixture.Must(f.Get(path))
+			names := fixture.Must(group.Names())
 			if len(names) != 3000 || names[2999] != fmt.Sprintf("%0200d", 2999) {
 				t.Errorf("%s has %d names", path, len(names))
 			}
-			if got := must(must(group.Attribute("attribute 299")).Text()); got != "299" {
+			if got := fixture.Must(fixture.Must(group.Attribute("attribute 299")).Text()); got != "299" {
 				t.Errorf("an attribute of %s is %q", path, got)
 			}
 		}
@@ -111,11 +103,11 @@ func TestDeepTreesAndPagedIndexes(t *testing.T) {
 
 func TestAttributes(t *testing.T) {
 	inBothFormats(t, "testdata", func(t *testing.T, f *File) {
-		root := must(f.Get(""))
+		root := fixture.Must(f.Get(""))
 		for name, want := range map[string]string{
 			"variable": "Zoë", "fixed": "abc", "number": "12345678901", "empty": "", "attribute 9": "9", "long": strings.Repeat("x", 5000),
 		} {
-			if got := must(must(root.Attribute(name)).Text()); got != want {
+			if got := fixture.Must(fixture.Must(root.Attribute(name)).Text()); got != want {
 				t.Errorf("%s is %.20q, want %.20q", name, got, want)
 			}
 		}
@@ -127,18 +119,18 @@ func TestAttributes(t *testing.T) {
 
 func TestTextMasksAndRecords(t *testing.T) {
 	inBothFormats(t, "testdata", func(t *testing.T, f *File) {
-		all := func(path string) Values { return must(must(f.Dataset(path)).All()) }
-		if got := must(all("text").Text()); got != "Zoë" {
+		all := func(path string) Values { return fixture.Must(fixture.Must(f.Dataset(path)).All()) }
+		if got := fixture.Must(all("text").Text()); got != "Zoë" {
 			t.Errorf("text is %q", got)
 		}
-		if got := must(all("mask").Float32s()); !slices.Equal(got, []float32{1, 0, 1}) {
+		if got := fixture.Must(all("mask").Float32s()); !slices.Equal(got, []float32{1, 0, 1}) {
 			t.Errorf("mask is %v", got)
 		}
-		if got := must(all("records").Field("head")).Packed(); !slices.Equal(got, []byte{1, 2, 0, 3, 0, 4, 5, 0, 6, 0}) {
+		if got := fixture.Must(all("records").Field("head")).Packed(); !slices.Equal(got, []byte{1, 2, 0, 3, 0, 4, 5, 0, 6, 0}) {
 			t.Errorf("packed heads are %v", got)
 		}
 		for i, want := range [][]float32{nil, {0, 1, 2}} {
-			if got := must(must(must(all("records").Field("data")).Sequence(i)).Float32s()); !slices.Equal(got, want) {
+			if got := fixture.Must(fixture.Must(fixture.Must(all("records").Field("data")).Sequence(i)).Float32s()); !slices.Equal(got, want) {
 				t.Errorf("sequence %d is %v, want %v", i, got, want)
 			}
 		}
@@ -184,7 +176,7 @@ func TestDamage(t *testing.T) {
 			return bytes.ReplaceAll(b, shape, append(le.AppendUint64(nil, 2), shape[8:]...))
 		}},
 		{"a changed sample", "latest.h5", "counting/checked", "checksum", func(b []byte) []byte {
-			return bytes.ReplaceAll(b, must(binary.Append(nil, le, complex64(35-35i))), make([]byte, 8))
+			return bytes.ReplaceAll(b, fixture.Must(binary.Append(nil, le, complex64(35-35i))), make([]byte, 8))
 		}},
 	} {
 		f, err := open(c.damage(sample(c.file)))

@@ -1,0 +1,105 @@
+package scan
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/hdf5"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+func widen(a array.Array) []complex128 { return fixture.Must(array.Values[complex128](a)) }
+
+func kspace(t *testing.T, path string) array.Array {
+	s := open(t, path, Options{})
+	return array.New(fixture.Must(s.Slice(0)).Values, s.Setup.Coils, s.Setup.Grid[0], s.Setup.Grid[1])
+}
+
+func openPlainHDF5(path string) *hdf5.File {
+	data := fixture.Must(os.ReadFile(path))
+	return fixture.Must(hdf5.Open(bytes.NewReader(data), int64(len(data))))
+}
+
+func TestScannerData(t *testing.T) {
+	fixture.EachExpected(t, "data/kspace", func(t *testing.T, path string, want fixture.Expected) {
+		k := kspace(t, path)
+		want.Check(t, k.Shape(), widen(k))
+		_, err := open(t, path, Options{}).Truth(0)
+		if poissonDisc := strings.HasSuffix(path, "cartesian_ksp.npy"); poissonDisc != (err != nil) {
+			t.Errorf("its truth gives %v", err)
+		}
+	})
+}
+
+func TestBARTFiles(t *testing.T) {
+	fixture.EachExpected(t, "data/formats/cfl", func(t *testing.T, path string, want fixture.Expected) {
+		k := kspace(t, path).Transpose(1, 2, 0)
+		want.Check(t, k.Shape(), widen(k))
+	})
+	var rss []float32
+	for _, v := range widen(kspace(t, fixture.Shared(t, "data/formats/cfl/phantom63_rss.cfl"))) {
+		rss = append(rss, float32(real(v)))
+	}
+	s := open(t, fixture.Shared(t, "data/formats/cfl/phantom63_kspace.cfl"), Options{})
+	checkImage(t, fixture.Must(s.Truth(0)), rss, 1e-5)
+}
+
+func TestISMRMRDFiles(t *testing.T) {
+	fixture.EachExpected(t, "data/formats/ismrmrd", func(t *testing.T, path string, want fixture.Expected) {
+		h := openPlainHDF5(path)
+		records := fixture.Must(fixture.Must(h.Dataset("dataset/data")).All())
+		s, samples := open(t, path, Options{}), []complex64{}
+		line := make([]complex64, s.Setup.Coils*s.Setup.Grid[0])
+		for i := range records.Len() {
+			a := fixture.Must(readAcquisition(records.At(i)))
+			samples = append(samples, a.Data...)
+			if i == 0 && filepath.Base(path) == "noise64.h5" {
+				copy(line, fixture.Must(array.Values[complex64](s.Setup.Noise)))
+			} else {
+				fixture.Must(fixture.Must(s.Slice(int(a.Head.Index.Repetition))).Line(line, int(a.Head.Index.Line)))
+			}
+			if !slices.Equal(line, a.Data) {
+				t.Fatalf("acquisition %d is not in its place", i)
+			}
+		}
+		want.Check(t, []int{records.Len(), s.Setup.Coils, s.Setup.Grid[0]}, widen(array.New(samples)))
+		for name, want := range want.Arrays {
+			stored := fixture.Must(findDataset(h, "dataset/"+name))
+			want.Check(t, stored.shape, widen(fixture.Must(stored.all())))
+		}
+	})
+}
+
+func TestRepetitionsAreNotMerged(t *testing.T) {
+	s := open(t, fixture.Shared(t, "data/formats/ismrmrd/accel2.h5"), Options{})
+	for repetition := range 2 {
+		if slice := fixture.Must(s.Slice(repetition)); !slice.holds(repetition) || slice.holds(1-repetition) {
+			t.Errorf("repetition %d does not take alternate lines", repetition)
+		}
+	}
+}
+
+func TestAgainstISMRMRDsReconstruction(t *testing.T) {
+	program := fixture.Program(t, "ismrmrd_recon_cartesian_2d")
+	for _, name := range []string{"noise64.h5", "odd63.h5"} {
+		path := write(t.TempDir(), name, fixture.Must(os.ReadFile(fixture.Shared(t, "data/formats/ismrmrd/"+name))))
+		if out, err := exec.Command(program, path).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		s := open(t, path, Options{})
+		theirs := fixture.Must(fixture.Must(findDataset(openPlainHDF5(path), "dataset/cpp/data")).all())
+		theirs = fixture.Must(theirs.Reshape(s.Setup.Image[1], s.Setup.Image[0])).Transpose(1, 0)
+		image := fixture.Must(array.Values[float32](theirs))
+		for i := range image { // its transform is not normalised
+			image[i] /= float32(math.Sqrt(float64(s.Setup.Grid[0] * s.Setup.Grid[1])))
+		}
+		checkImage(t, fixture.Must(s.Truth(0)), image, 1e-5)
+	}
+}
