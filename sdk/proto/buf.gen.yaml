@@ -1,4 +1,6 @@
-# Run `buf generate` in this folder after changing a .proto file.
+# After changing a .proto file, run in this folder:
+#   buf generate
+#   buf build --as-file-descriptor-set --exclude-source-info -o ../python/suffice/protocol.binpb
 version: v2
 plugins:
   - local: [go, run, google.golang.org/protobuf/cmd/protoc-gen-go]

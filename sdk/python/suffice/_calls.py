@@ -1,0 +1,86 @@
+"""Runs calls in the main thread, where a signal can interrupt them and where libraries with per-thread state expect to be."""
+
+import _thread
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+from typing import Any
+
+
+class Cancelled(BaseException):
+    """Raised inside a method whose call was cancelled. Like KeyboardInterrupt, `except Exception` lets it pass."""
+
+
+class Call:
+    """One request, on its way between the thread of its stream and the thread that answers it."""
+
+    def __init__(self, work: Callable[["Call"], list[bytes]], interruptible: bool) -> None:
+        self.work = work
+        self.interruptible = interruptible
+        self.cancelled = False
+        #: Responses as (messages, whether that was the last); None once the call is cancelled.
+        self.outbox: SimpleQueue[tuple[list[bytes], bool] | None] = SimpleQueue()
+        #: The host's answers within a fit; None likewise.
+        self.inbox: SimpleQueue[Any] = SimpleQueue()
+
+    def run(self) -> None:
+        try:
+            try:
+                _current.call = self
+                if not self.cancelled:
+                    self.outbox.put((self.work(self), True))
+            finally:
+                _current.call = None
+        except Cancelled:
+            _current.call = None
+            self.outbox.put(None)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.outbox.put(None)
+        self.inbox.put(None)
+
+
+_current = threading.local()
+
+
+def cancelled() -> bool:
+    """Whether the call that this thread is answering has been cancelled.
+
+    Only `thread_safe` plugins, `measure` and `finish` need to ask: anywhere else, Cancelled is raised.
+    """
+    call = getattr(_current, "call", None)
+    return call is not None and bool(call.cancelled)
+
+
+class MainThread:
+    """The queue of calls that the main thread works through."""
+
+    def __init__(self) -> None:
+        self._queue: SimpleQueue[Call | None] = SimpleQueue()
+        self._signal = signal.SIGTERM if sys.platform == "win32" else signal.SIGUSR1
+        signal.signal(self._signal, self._on_signal)
+
+    def submit(self, call: Call) -> None:
+        self._queue.put(call)
+
+    def stop(self) -> None:
+        self._queue.put(None)
+
+    def work(self) -> None:
+        while call := self._queue.get():
+            call.run()
+
+    def interrupt(self) -> None:
+        """Have the main thread look whether its call was cancelled."""
+        if sys.platform == "win32":
+            _thread.interrupt_main(self._signal)
+        else:  # a real signal also wakes it from sleep and from waiting on a subprocess
+            signal.pthread_kill(threading.main_thread().ident or 0, self._signal)
+
+    def _on_signal(self, *_: object) -> None:
+        if cancelled() and _current.call.interruptible:
+            _current.call.interruptible = False  # so that its clean-up is not interrupted in turn
+            raise Cancelled

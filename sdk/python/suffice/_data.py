@@ -1,0 +1,115 @@
+"""What plugins take and return. A model, such as "linear/v1", names the layout of the arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Bundle = dict[str, Array]
+
+COST_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class Source:
+    """Which case is meant: one within a file, or the live case of a run."""
+
+    path: str = ""
+    index: int = 0
+    run: str = ""
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A case that can be replayed.
+
+    `group` is equal for the cases of one subject or place, and `digest` for cases with equal content. Neither may
+    change when a file is renamed, nor be an identifier in the clear.
+    """
+
+    source: Source
+    name: str
+    group: str
+    digest: str
+
+
+class Action(NamedTuple):
+    """One thing that an instrument can measure. `exclusive` names a sensor that only one run may use at a time."""
+
+    id: int
+    cost: float = 1.0
+    name: str = ""
+    exclusive: str = ""
+
+
+@dataclass
+class Case:
+    """What is known before anything is measured.
+
+    `geometry` says in a short line what a calibration must have seen to serve the case. `unit` is that of cost, in the
+    plural. `caveats` are repeated on certificates.
+    """
+
+    model: str
+    geometry: str
+    actions: Sequence[Action]
+    setup: Bundle = field(default_factory=dict)
+    unit: str = ""
+    caveats: Sequence[str] = ()
+
+    def afford(self, preferred: Iterable[int], taken: Iterable[int], budget: float) -> list[int]:
+        """Go through the preferred actions in order, and keep each untaken one that the budget still allows."""
+        done = set(taken)
+        costs = {a.id: a.cost for a in self.actions if a.id not in done}
+        chosen = []
+        for action in map(int, preferred):
+            if action in costs and costs[action] <= budget + COST_TOLERANCE:
+                budget -= costs.pop(action)
+                chosen.append(action)
+        return chosen
+
+
+@dataclass
+class Measurements:
+    """The results of some actions. The first axis of every array follows `actions`, and all elements are finite."""
+
+    actions: list[int] = field(default_factory=list)
+    values: Bundle = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Array:
+        return self.values[name]
+
+
+@dataclass
+class Truth:
+    """What an estimate is judged against, and what metrics need besides."""
+
+    value: Array
+    extra: Bundle = field(default_factory=dict)
+
+
+@dataclass
+class Example:
+    """A training case, completely measured."""
+
+    case: Case
+    group: str
+    measured: Measurements
+    truth: Truth
+
+
+@dataclass
+class Posterior:
+    """A sampler's answer.
+
+    `samples` has one draw of the truth along each index of its first axis. `estimate` is shaped like one, and defaults
+    to their mean. `features` help to predict the error, under the same names in every round. `state` comes back in the
+    next round's request.
+    """
+
+    samples: Array
+    estimate: ArrayLike | None = None
+    features: dict[str, float] = field(default_factory=dict)
+    state: Bundle = field(default_factory=dict)

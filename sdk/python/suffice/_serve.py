@@ -1,0 +1,129 @@
+"""The gRPC server of a plugin, and its handshake with go-plugin."""
+
+import hmac
+import inspect
+import os
+import secrets
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from ._answers import Answers
+from ._calls import Call, MainThread
+from ._kinds import Plugin
+from ._wire import CHUNK_SIZE, Decoder, Message, message_class
+
+_SERVING = b"\x08\x01"  # a HealthCheckResponse
+_OPTIONS = [
+    ("grpc.max_receive_message_length", 64 * CHUNK_SIZE),
+    ("grpc.http2.lookahead_bytes", 16 * CHUNK_SIZE),
+    ("grpc.so_reuseport", 0),
+]
+
+
+def serve(plugin: type[Plugin]) -> None:
+    """Serve a plugin class to the suffice that started this process, until that one is done with it or dies.
+
+    Started by hand with the argument --debug, as under a debugger, it says how to attach and serves until interrupted.
+    """
+    if not (isinstance(plugin, type) and issubclass(plugin, Plugin)):
+        raise TypeError("pass serve the class itself, derived from suffice.Sampler or one of the other kinds")
+    if inspect.isabstract(plugin):
+        raise TypeError(f"{plugin.__name__} lacks the method {', '.join(sorted(plugin.__abstractmethods__))}")
+    debug = "--debug" in sys.argv[1:]
+    if not debug and "SUFFICE_PLUGIN" not in os.environ:
+        sys.exit("This is a plugin of suffice. Check it with `suffice plugin verify DIR`, or start it with --debug.")
+    service = _Service(plugin, secrets.token_hex(16) if debug else os.environ["SUFFICE_PLUGIN_TOKEN"])
+    server = service.server()
+    if debug or sys.platform == "win32":
+        network, address = "tcp", f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+    else:
+        network, address = "unix", os.path.join(os.environ["PLUGIN_UNIX_SOCKET_DIR"], "plugin")
+        server.add_insecure_port(f"unix:{address}")
+    server.start()
+    if debug:
+        print(f"Give suffice this variable:\nSUFFICE_ATTACH={plugin.name},{address},{service.token}", flush=True)
+    else:
+        _die_with_host()
+        os.write(1, f"1|1|{network}|{address}|grpc\n".encode())
+    try:
+        service.main.work()
+    finally:
+        server.stop(0).wait()
+
+
+def _die_with_host() -> None:
+    """Exit when standard input ends. The plugin and its subprocesses get an empty one in its place."""
+    lifeline = os.dup(0)
+    with open(os.devnull, "rb") as empty:
+        os.dup2(empty.fileno(), 0)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class _Service:
+    def __init__(self, plugin: type[Plugin], token: str) -> None:
+        self.token = token
+        self.main = MainThread()
+        self._answers = Answers(plugin)
+        self._workers = ThreadPoolExecutor(256) if plugin.thread_safe else None
+
+    def server(self) -> Any:
+        os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # or each subprocess of the plugin draws a warning
+        os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+        import grpc
+
+        services = {
+            "suffice.plugin.v1.PluginService": {
+                "Call": grpc.stream_stream_rpc_method_handler(self._stream, message_class("CallRequest").FromString)
+            },
+            "grpc.health.v1.Health": {"Check": grpc.unary_unary_rpc_method_handler(lambda *_: _SERVING)},
+            "plugin.GRPCController": {"Shutdown": grpc.unary_unary_rpc_method_handler(self._shut_down)},
+        }
+        handlers = [grpc.method_handlers_generic_handler(name, methods) for name, methods in services.items()]
+        return grpc.server(ThreadPoolExecutor(1024), handlers, options=_OPTIONS)  # each open stream holds a thread
+
+    def _shut_down(self, *_: object) -> bytes:
+        self.main.stop()
+        return b""
+
+    def _stream(self, requests: Iterator[Message], context: Any) -> Iterator[bytes]:
+        import grpc
+
+        if not hmac.compare_digest(dict(context.invocation_metadata()).get("suffice-token", ""), self.token):
+            context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong")
+        call: Call | None = None
+
+        def hang_up() -> None:
+            if ended := call:
+                ended.cancel()
+                self.main.interrupt()
+
+        context.add_callback(hang_up)
+        for first in requests:
+            # Half a measurement, or a scanner half told to stop, is worse than a late answer.
+            interruptible = first.WhichOneof("method") not in ("measure", "finish")
+            call = Call(partial(self._answers.answer, Decoder(first, requests)), interruptible)
+            if not context.is_active():
+                return
+            yield from self._converse(call, requests)
+            call = None
+
+    def _converse(self, call: Call, requests: Iterator[Message]) -> Iterator[bytes]:
+        if self._workers:
+            self._workers.submit(call.run)
+        else:
+            self.main.submit(call)
+        while response := call.outbox.get():
+            messages, last = response
+            yield from messages
+            if last or (first := next(requests, None)) is None:
+                return
+            call.inbox.put(Decoder(first, requests))

@@ -1,0 +1,155 @@
+"""Turns values into protocol messages and back. Arrays travel as bytes in chunks beside the messages."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ._data import Action, Array, Bundle, Case, Example, Measurements, Posterior, Source, Truth
+
+Message = Any
+Fields = dict[str, Any]
+
+CHUNK_SIZE = 1 << 20
+_ALIGNMENT = 16
+
+
+@cache
+def message_class(name: str) -> Any:
+    """A class built from the protocol's descriptors. Generated code would tie plugins to one release of protobuf."""
+    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+    pool = descriptor_pool.DescriptorPool()
+    for file in descriptor_pb2.FileDescriptorSet.FromString(Path(__file__).with_name("protocol.binpb").read_bytes()).file:
+        pool.Add(file)
+    return message_factory.GetMessageClass(pool.FindMessageTypeByName(f"suffice.plugin.v1.{name}"))
+
+
+def as_array(value: Any) -> Array:
+    """A NumPy array of a type that the protocol has, from anything array-like, PyTorch and JAX tensors included."""
+    if hasattr(value, "detach"):
+        value = value.detach().cpu().resolve_conj()
+    array = np.asarray(value)
+    kind, size = array.dtype.kind, array.dtype.itemsize
+    if kind == "U":
+        return array
+    if kind not in "buifc":
+        raise TypeError(f"an array of numbers is needed, not a {type(value).__name__} with dtype {array.dtype}")
+    narrow = {"b": "u1", "u": "u1" if size == 1 else "<i8", "i": "<i8", "f": "<f4" if size <= 4 else "<f8"}
+    return np.asarray(array, narrow.get(kind, "<c8" if size == 8 else "<c16"), order="C")
+
+
+class Encoder:
+    """Makes the fields of one response, and gathers the elements of its arrays."""
+
+    def __init__(self) -> None:
+        self._parts: list[memoryview] = []
+        self._size = 0
+
+    def array(self, value: Any) -> Fields:
+        array = as_array(value)
+        if array.dtype.kind == "U":
+            return {"dtype": "str", "shape": array.shape, "text": array.ravel().tolist()}
+        fields = {"dtype": array.dtype.name, "shape": array.shape, "offset": self._size}
+        gap = -array.nbytes % _ALIGNMENT
+        self._parts += [array.reshape(-1).view(np.uint8).data, memoryview(bytes(gap))]
+        self._size += array.nbytes + gap
+        return fields
+
+    def bundle(self, bundle: Mapping[str, Any]) -> Fields:
+        return {name: self.array(value) for name, value in bundle.items()}
+
+    def case(self, case: Case) -> Fields:
+        actions = [a._asdict() for a in case.actions]
+        return {**vars(case), "actions": actions, "setup": self.bundle(case.setup)}
+
+    def measurements(self, measured: Measurements) -> Fields:
+        return {"actions": list(measured.actions), "values": self.bundle(measured.values)}
+
+    def truth(self, truth: Truth) -> Fields:
+        return {"value": self.array(truth.value), "extra": self.bundle(truth.extra)}
+
+    def posterior(self, posterior: Posterior) -> Fields:
+        return {
+            "samples": self.array(posterior.samples),
+            "estimate": None if posterior.estimate is None else self.array(posterior.estimate),
+            "features": {name: float(value) for name, value in posterior.features.items()},
+            "state": self.bundle(posterior.state),
+        }
+
+    def response(self, result: str, fields: Fields) -> list[bytes]:
+        """The serialized messages of a response. They are copies, so the plugin may reuse its arrays at once."""
+        first = message_class("CallResponse")(**{result: fields}).SerializeToString()
+        messages: list[bytes] = []
+        pieces: list[memoryview] = []
+        room, left = CHUNK_SIZE, self._size
+        for part in self._parts:
+            while part:
+                pieces.append(part[:room])
+                taken = len(pieces[-1])
+                part, room, left = part[taken:], room - taken, left - taken
+                if room == 0 or left == 0:
+                    messages.append(b"".join([first, _chunk_head(CHUNK_SIZE - room, left > 0), *pieces]))
+                    first, pieces, room = b"", [], CHUNK_SIZE
+        return messages or [first]
+
+
+def _chunk_head(size: int, more: bool) -> bytes:
+    """The encoding of the field `chunk` up to its data. Going through protobuf would copy the data twice more."""
+    inner = b"\x10\x01" * more + b"\x0a" + _varint(size)
+    return b"\x0a" + _varint(len(inner) + size) + inner
+
+
+def _varint(n: int) -> bytes:
+    return bytes([n]) if n < 0x80 else bytes([n & 0x7F | 0x80]) + _varint(n >> 7)
+
+
+class Decoder:
+    """Reads one request, with the chunks that continue it. Its arrays are writable, and the plugin's own."""
+
+    def __init__(self, first: Message, rest: Iterator[Message]) -> None:
+        self.request = first
+        chunks = []
+        for message in itertools.chain([first], rest):
+            chunks.append(message.chunk.data)
+            if not message.chunk.more:
+                break
+        self._data = bytearray().join(chunks)
+
+    def array(self, message: Message) -> Array:
+        shape = tuple(message.shape)
+        if message.dtype == "str":
+            return np.array(list(message.text), str).reshape(shape)
+        array: Array = np.frombuffer(self._data, message.dtype, math.prod(shape), message.offset)
+        return array.reshape(shape)
+
+    def optional(self, message: Message) -> Array | None:
+        return self.array(message) if message.dtype else None
+
+    def bundle(self, messages: Mapping[str, Message]) -> Bundle:
+        # A map arrives in any order, and a result must not depend on it.
+        return {name: self.array(messages[name]) for name in sorted(messages)}
+
+    def source(self, m: Message) -> Source:
+        return Source(m.path, m.index, m.run)
+
+    def case(self, m: Message) -> Case:
+        actions = [Action(a.id, a.cost, a.name, a.exclusive) for a in m.actions]
+        return Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats))
+
+    def measurements(self, m: Message) -> Measurements:
+        return Measurements(list(m.actions), self.bundle(m.values))
+
+    def posterior(self, m: Message) -> Posterior | None:
+        if not m.HasField("samples"):
+            return None
+        features = dict(sorted(m.features.items()))
+        return Posterior(self.array(m.samples), self.optional(m.estimate), features, self.bundle(m.state))
+
+    def example(self, m: Message) -> Example:
+        truth = Truth(self.array(m.truth.value), self.bundle(m.truth.extra))
+        return Example(self.case(m.case), m.group, self.measurements(m.measured), truth)

@@ -1,0 +1,134 @@
+"""A client for `suffice serve`: start runs, answer their questions, and read their results."""
+
+import io
+import json
+import os
+import urllib.error
+import urllib.parse
+import urllib.request
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ._data import Array, Bundle
+from ._wire import as_array
+
+Json = dict[str, Any]
+
+_WAIT = 30  # seconds for which the server holds a request for the next question
+
+
+class ServerError(Exception):
+    """The server refused a request. `status` is the HTTP status."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Question:
+    """The actions that a run wants measured in a round."""
+
+    round: int
+    actions: list[int]
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """A redirect would carry the token to wherever it points."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+class Client:
+    """A connection to one server. The token defaults to $SUFFICE_TOKEN, and then to the file `token` in $SUFFICE_HOME."""
+
+    def __init__(self, address: str = "http://127.0.0.1:8642", token: str | None = None) -> None:
+        self._base = address.rstrip("/") + "/api/v1/"
+        self._token = token or _local_token()
+        local = urllib.parse.urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost")
+        self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if local else None))
+
+    def start(self, protocol: str, data: str | None = None, case: int | None = None, run_id: str | None = None) -> Json:
+        """Start a run of a protocol that the server offers, and return it without waiting for it to end."""
+        given = {"protocol": protocol, "data": data, "case": case, "id": run_id}
+        return self._json("POST", ["runs"], body={key: value for key, value in given.items() if value is not None})
+
+    def run(self, run_id: str) -> Json:
+        """A run as it stands."""
+        return self._json("GET", ["runs", run_id])
+
+    def runs(self) -> Iterator[Json]:
+        """Every run, newest first."""
+        query: Json = {}
+        while True:
+            page = self._json("GET", ["runs"], query)
+            yield from page["runs"]
+            if not page.get("next"):
+                return
+            query = {"cursor": page["next"]}
+
+    def control(self, run_id: str, command: str) -> Json:
+        """Tell a run to pause, resume, approve, refuse, stop or cancel."""
+        return self._json("POST", ["runs", run_id, command], body={})
+
+    def certificate(self, run_id: str) -> Json:
+        """The certificate of a run that has ended."""
+        return self._json("GET", ["runs", run_id, "certificate"])
+
+    def artifact(self, run_id: str, name: str) -> Array | Bundle:
+        """The array in a .npy artifact, such as estimate.npy, or the arrays in a .npz one."""
+        loaded = np.load(io.BytesIO(self._send("GET", ["runs", run_id, "artifacts", name])), allow_pickle=False)
+        return loaded if isinstance(loaded, np.ndarray) else dict(loaded)
+
+    def ask(self, run_id: str) -> Question | None:
+        """Wait for a run's next question. None means that the run has ended."""
+        while True:
+            answer = self._json("GET", ["runs", run_id, "ask"], {"wait": _WAIT})
+            if question := answer.get("question"):
+                return Question(question["round"], question["actions"])
+            if answer.get("certificate"):
+                return None
+
+    def tell(self, run_id: str, question: Question, values: Mapping[str, Any]) -> None:
+        """Answer a question with arrays whose first axis follows its actions. Repeating an answer is harmless."""
+        file = io.BytesIO()
+        np.savez(file, **{name: as_array(value) for name, value in values.items()})  # type: ignore[arg-type]
+        self._send("POST", ["runs", run_id, "tell"], {"round": question.round}, file.getvalue())
+
+    def acquire(self, run_id: str, measure: Callable[[list[int]], Mapping[str, Any]]) -> Json:
+        """Answer each of a run's questions with measure(actions), and return its certificate."""
+        while question := self.ask(run_id):
+            self.tell(run_id, question, measure(question.actions))
+        return self.certificate(run_id)
+
+    def _json(self, method: str, path: list[str], query: Json | None = None, body: Json | None = None) -> Json:
+        answer: Json = json.loads(self._send(method, path, query, body))
+        return answer
+
+    def _send(self, method: str, path: list[str], query: Json | None = None, body: Json | bytes | None = None) -> bytes:
+        url = self._base + "/".join(urllib.parse.quote(part, safe="") for part in path)
+        if query:
+            url += "?" + urllib.parse.urlencode(query)
+        content = "application/json" if isinstance(body, dict) else "application/octet-stream"
+        data = json.dumps(body).encode() if isinstance(body, dict) else body
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content}
+        try:
+            with self._opener.open(urllib.request.Request(url, data, headers, method=method), timeout=4 * _WAIT) as response:
+                return bytes(response.read())
+        except urllib.error.HTTPError as error:
+            with error:
+                is_json = error.headers.get_content_type() == "application/json"
+                raise ServerError(error.code, json.load(error)["error"] if is_json else str(error)) from None
+
+
+def _local_token() -> str:
+    if token := os.environ.get("SUFFICE_TOKEN"):
+        return token
+    if home := os.environ.get("SUFFICE_HOME"):
+        return Path(home, "token").read_text().strip()
+    raise ValueError("pass the server's token, or set SUFFICE_TOKEN or SUFFICE_HOME")
