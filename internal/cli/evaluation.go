@@ -10,7 +10,7 @@ import (
 
 func printEvaluation(w io.Writer, e conformal.Evaluation) {
 	table := newColumns(w)
-	fmt.Fprintf(table, "Test cases\t%d in %d groups\n", e.Cases, e.Groups)
+	fmt.Fprintf(table, "Cases\t%d in %d groups\n", e.Cases, e.Groups)
 	fmt.Fprintf(table, "Coverage\t%s; the %s guarantee promises %.4g\n", withInterval(e.Coverage, e.CoverageInterval), e.Guarantee, 1-e.Alpha)
 	fmt.Fprintf(table, "Cleared\t%s, of which %s wrongly\n", asPercent(e.ClearedRate), asPercent(e.ErrorAmongCleared))
 	fmt.Fprintf(table, "False stops\t%s\n", asPercent(e.FalseStopRate))

@@ -70,9 +70,11 @@ func (a *app) root() *cobra.Command {
 	}
 	a.globalFlags(root)
 	root.AddCommand(
-	// Acquiring
+		// Acquiring
 
-	// Statistics
+		// Statistics
+		a.boundsCommand(),
+		a.thresholdsCommand(),
 
 	// Sampling
 

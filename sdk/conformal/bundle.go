@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -50,8 +52,11 @@ func (s Scores) Bundle() array.Bundle {
 
 func columnMeans(values []float64, width int) []float64 {
 	means := make([]float64, width)
-	for i, v := range values {
-		means[i%width] += v * float64(width) / float64(len(values))
+	for row := range slices.Chunk(values, width) {
+		floats.Add(means, row)
+	}
+	for j := range means {
+		means[j] /= float64(len(values) / width)
 	}
 	return means
 }

@@ -29,10 +29,12 @@ func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
 	if !stop.finite() {
 		return nil, input.Errorf("no finite bound holds, because a metric is infinitely bad on more than alpha of the cases; cap the metric, or raise alpha")
 	}
+	places, names := watched(tuning.Metrics, tuning.Features)
 	return &Rule{stored{
 		Format: ruleFormat, Spec: tune.spec, Metrics: tuning.Metrics, Features: tuning.Features,
 		Predictor: m.predictor, Stop: stop,
-		Envelope: newEnvelope(tune.join(calibrate), tuning.Metrics, tuning.Features),
+		Envelope: newEnvelope(tune.join(calibrate), places, names),
+		Drift:    newDriftTest(tune, calibrate, places),
 	}}, nil
 }
 
@@ -41,8 +43,7 @@ func newSplit(tuning, calibration Scores, spec Spec) (tune, calibrate dataset, e
 	if err := spec.Validate(); err != nil {
 		return tune, calibrate, err
 	}
-	groups := groupBy(len(calibration.Cases), func(i int) string { return calibration.Cases[i].Group })
-	if err := spec.level().checkGroups(len(groups)); err != nil {
+	if err := spec.level().checkGroups(len(calibration.groups())); err != nil {
 		return tune, calibrate, err
 	}
 	if tune, err = newDataset(tuning, spec); err != nil {
@@ -51,16 +52,21 @@ func newSplit(tuning, calibration Scores, spec Spec) (tune, calibrate dataset, e
 	if calibrate, err = newDataset(calibration, spec); err != nil {
 		return tune, calibrate, fmt.Errorf("calibration: %w", err)
 	}
+	return tune, calibrate, checkApart(tuning, calibration)
+}
+
+// checkApart makes sure that two valid sets have the same shape and no group in common.
+func checkApart(tuning, calibration Scores) error {
 	tuned := map[string]bool{}
 	for _, c := range tuning.Cases {
 		tuned[c.Group] = c.Group != ""
 	}
 	for _, c := range calibration.Cases {
 		if tuned[c.Group] {
-			return tune, calibrate, input.Errorf("group %q has both tuning and calibration cases, which voids the guarantee; split by group", c.Group)
+			return input.Errorf("group %q has both tuning and calibration cases, which voids the guarantee; split by group", c.Group)
 		}
 	}
-	return tune, calibrate, calibration.match(tuning.Metrics, tuning.Features, tuning.rounds())
+	return calibration.match(tuning.Metrics, tuning.Features, tuning.rounds())
 }
 
 func (s Scores) match(metrics, features []string, rounds int) error {

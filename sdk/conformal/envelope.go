@@ -33,8 +33,7 @@ func watched(metrics, features []string) (columns []int, names []string) {
 	return columns, names
 }
 
-func newEnvelope(d dataset, metrics, features []string) envelope {
-	columns, names := watched(metrics, features)
+func newEnvelope(d dataset, columns []int, names []string) envelope {
 	warps := newColumns(d)
 	e := make(envelope, len(columns))
 	for w, c := range columns {

@@ -68,7 +68,7 @@ func learn(d dataset) (plain, scaled model) {
 		source.Regression = &regression{Correction: lines}
 		plain.Sources = append(plain.Sources, source)
 
-		spreadLines, logSpreads := design.Fit(logSizes(errors, corrections))
+		spreadLines, logSpreads := design.Fit(logOvershoots(errors, corrections))
 		source.Regression = &regression{lines, spreadLines}
 		scaled.Sources = append(scaled.Sources, source)
 
@@ -83,14 +83,15 @@ func learn(d dataset) (plain, scaled model) {
 	return plain, scaled
 }
 
-// logSizes is log(|error| + half its mean), by round and case. The half keeps lucky hits from ruling the fit.
-func logSizes(y, predicted [][]float64) [][]float64 {
+// logOvershoots is the logarithm of how far each prediction lies above the truth, by round and case. Only that side
+// can make a bound wrong. Half the round's mean error is added, so that the other cases count as small, not as −∞.
+func logOvershoots(y, predicted [][]float64) [][]float64 {
 	sizes := grid(len(y), len(y[0]))
 	for r, row := range sizes {
 		floor := floats.Distance(y[r], predicted[r], 1) / float64(2*len(row))
 		for i := range row {
 			if floor > 0 {
-				row[i] = math.Log(math.Abs(y[r][i]-predicted[r][i]) + floor)
+				row[i] = math.Log(max(predicted[r][i]-y[r][i], 0) + floor)
 			}
 		}
 	}

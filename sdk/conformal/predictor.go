@@ -57,22 +57,30 @@ const hopeless = -1e100
 
 func (p predictor) predict(history []summary) forecast {
 	f := newForecasts(1, len(history), len(p.Sources))[0]
-	p.fill(f, history)
+	p.fill(f, history, p.scratch(len(history)))
 	return f
 }
 
 func (p predictor) predictAll(d dataset) []forecast {
 	all := newForecasts(len(d.examples), d.rounds(), len(p.Sources))
+	inputs := p.scratch(d.rounds())
 	for i, e := range d.examples {
-		p.fill(all[i], e.history)
+		p.fill(all[i], e.history, inputs)
 	}
 	return all
 }
 
-func (p predictor) fill(f forecast, history []summary) {
-	var inputs [][]float64
+// scratch is room for the inputs of one case.
+func (p predictor) scratch(rounds int) [][]float64 {
+	if p.Encoder == nil {
+		return nil
+	}
+	return grid(rounds, p.Encoder.width())
+}
+
+func (p predictor) fill(f forecast, history []summary, inputs [][]float64) {
 	if p.Encoder != nil {
-		inputs = p.Encoder.encode(history)
+		p.Encoder.encode(history, inputs)
 	}
 	for r, summary := range history {
 		for k, s := range p.Sources {

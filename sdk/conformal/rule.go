@@ -20,6 +20,7 @@ type stored struct {
 	Predictor predictor `json:"predictor"`
 	Stop      Stop      `json:"stop"`
 	Envelope  envelope  `json:"envelope"`
+	Drift     driftTest `json:"drift"`
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -63,6 +64,7 @@ func (r *Rule) Read(history []Observation) (Reading, error) {
 	return Reading{
 		Estimates: r.stored.Predictor.predict(summaries)[last],
 		Unusual:   r.stored.Envelope.outside(last, summaries[last]),
+		Drift:     r.stored.Drift.distance(summaries[0]),
 	}, nil
 }
 
@@ -81,12 +83,3 @@ func (r *Rule) Evaluate(test Scores) (Evaluation, error) {
 	}
 	return evaluate(d, results), nil
 }
-
-// A DriftState is the result of the test for drift.
-type DriftState struct {
-	Alarm bool `json:"alarm"`
-	Runs  int  `json:"runs"`
-}
-
-// Drift tests the [Reading.Drift] of each run's first round, in time order.
-func (r *Rule) Drift(statistics []float64) DriftState { return DriftState{Runs: len(statistics)} }

@@ -1,6 +1,7 @@
 package conformal
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -106,12 +107,19 @@ func (s Scores) Marked() Scores {
 
 func (s Scores) rounds() int { return len(s.Cases[0].Rounds) }
 
-// locate finds the metric of each target.
-func locate(targets []Target, metrics []string) ([]int, error) {
-	places := make([]int, len(targets))
-	for k, t := range targets {
-		if places[k] = indexFold(metrics, t.Metric); places[k] < 0 {
-			return nil, input.Unknown("metric", t.Metric, metrics)
+func (s Scores) groups() grouping {
+	return groupBy(len(s.Cases), func(i int) string { return s.Cases[i].Group })
+}
+
+// locate validates the spec and the scores, and finds the metric of each target.
+func (s Scores) locate(spec Spec) ([]int, error) {
+	if err := cmp.Or(spec.Validate(), s.Validate()); err != nil {
+		return nil, err
+	}
+	places := make([]int, len(spec.Targets))
+	for k, t := range spec.Targets {
+		if places[k] = indexFold(s.Metrics, t.Metric); places[k] < 0 {
+			return nil, input.Unknown("metric", t.Metric, s.Metrics)
 		}
 	}
 	return places, nil

@@ -23,7 +23,7 @@ type Offset struct {
 type Reading struct {
 	Estimates []Estimate `json:"estimates"`         // by target
 	Unusual   string     `json:"unusual,omitempty"` // why the case lies outside the calibration data, if it does
-	Drift     float64    `json:"drift"`             // in a run's first round, the statistic for [Rule.Drift]
+	Drift     float64    `json:"drift"`             // the statistic for [Rule.Drift], from the run's first round
 }
 
 // A Verdict is the result of one round. Only that of the round at which the run stops is covered by the guarantee.

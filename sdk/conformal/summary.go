@@ -13,7 +13,6 @@ type summary []float64
 const (
 	statMean = iota
 	statSD
-	statMedian
 	statLow  // the α-quantile
 	statHigh // the (1−α)-quantile
 	statCount
@@ -26,11 +25,10 @@ func summarise(o Observation, alpha float64) summary {
 		sorted = append(sorted[:0], samples...)
 		slices.Sort(sorted)
 		mean, sd := stat.PopMeanStdDev(sorted, nil)
-		median := interpolate(sorted, 0.5)
 		if !finite(mean) || !finite(sd) {
-			mean, sd = median, 0
+			mean, sd = interpolate(sorted, 0.5), 0
 		}
-		s = append(s, mean, sd, median, interpolate(sorted, alpha), interpolate(sorted, 1-alpha))
+		s = append(s, mean, sd, interpolate(sorted, alpha), interpolate(sorted, 1-alpha))
 	}
 	return append(s, o.Features...)
 }
@@ -61,13 +59,7 @@ type dataset struct {
 }
 
 func newDataset(s Scores, spec Spec) (dataset, error) {
-	if err := spec.Validate(); err != nil {
-		return dataset{}, err
-	}
-	if err := s.Validate(); err != nil {
-		return dataset{}, err
-	}
-	metrics, err := locate(spec.Targets, s.Metrics)
+	metrics, err := s.locate(spec)
 	if err != nil {
 		return dataset{}, err
 	}
@@ -82,7 +74,7 @@ func newDataset(s Scores, spec Spec) (dataset, error) {
 		}
 		d.examples[i] = e
 	}
-	d.groups = groupBy(len(s.Cases), func(i int) string { return s.Cases[i].Group })
+	d.groups = s.groups()
 	return d, nil
 }
 

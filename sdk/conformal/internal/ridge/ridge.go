@@ -37,14 +37,17 @@ func New(x []*mat.Dense, folds []int) *Design {
 	}
 	d.shared = newStage(grams, func(int) float64 { return 1 })
 	for r := range x {
-		d.own = append(d.own, newStage(grams, func(other int) float64 { return nearness(r, other, len(x)) }))
+		d.own = append(d.own, newStage(grams, func(other int) float64 { return d.nearness(r, other) }))
 	}
 	return d
 }
 
-// nearness is the weight of one round in the fit for another. It falls by e over an eighth of the rounds.
-func nearness(a, b, rounds int) float64 {
-	return math.Exp(-8 * math.Abs(float64(a-b)) / float64(rounds))
+// nearness is the weight of one round in the fit for another. It falls by e over an eighth of the rounds, and
+// faster once there are enough cases for each round to stand alone.
+func (d *Design) nearness(a, b int) float64 {
+	cases, _ := d.x[0].Dims()
+
+	return math.Exp(-max(8, float64(cases)/16) * math.Abs(float64(a-b)) / float64(len(d.x)))
 }
 
 func (d *Design) rows(round, fold int) *mat.Dense {
