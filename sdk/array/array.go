@@ -26,8 +26,10 @@ const (
 
 // Size is the number of bytes in an element; 0 for Text and for unknown types.
 func (d DType) Size() int {
-	return map[DType]int{Uint8: 1, Int64: 8, Float32: 4, Float64: 8, Complex64: 8, Complex128: 16}[d]
+	return dtypeSizes[d]
 }
+
+var dtypeSizes = map[DType]int{Uint8: 1, Int64: 8, Float32: 4, Float64: 8, Complex64: 8, Complex128: 16}
 
 // IsComplex reports whether elements have an imaginary part.
 func (d DType) IsComplex() bool { return d == Complex64 || d == Complex128 }
@@ -49,6 +51,7 @@ type elements interface {
 	len() int
 	slice(from, to int) elements
 	gather(index []int, width int) elements
+	stride(shape, strides []int) elements
 	join(others []Array) elements
 	bytes() []byte
 }
@@ -56,10 +59,21 @@ type elements interface {
 type elementsOf[T Element] []T
 
 func (e elementsOf[T]) dtype() DType {
-	if _, ok := any(e).(elementsOf[string]); ok {
-		return Text
+	switch any((*T)(nil)).(type) {
+	case *uint8:
+		return Uint8
+	case *int64:
+		return Int64
+	case *float32:
+		return Float32
+	case *float64:
+		return Float64
+	case *complex64:
+		return Complex64
+	case *complex128:
+		return Complex128
 	}
-	return DType(fmt.Sprintf("%T", *new(T)))
+	return Text
 }
 
 func (e elementsOf[T]) len() int                    { return len(e) }
@@ -70,6 +84,27 @@ func (e elementsOf[T]) gather(index []int, width int) elements {
 	for _, i := range index {
 		out = append(out, e[i*width:(i+1)*width]...)
 	}
+	return out
+}
+
+// stride copies the elements that a walk over shape meets, if a step along each axis moves by its stride.
+func (e elementsOf[T]) stride(shape, strides []int) elements {
+	out := make(elementsOf[T], 0, len(e))
+	var walk func(axis, at int)
+	walk = func(axis, at int) {
+		for range shape[axis] {
+			if axis == len(shape)-1 {
+				out = append(out, e[at])
+			} else {
+				walk(axis+1, at)
+			}
+			at += strides[axis]
+		}
+	}
+	if len(shape) == 0 || len(e) == 0 {
+		return append(out, e...)
+	}
+	walk(0, 0)
 	return out
 }
 
@@ -93,7 +128,7 @@ func New[T Element](data []T, shape ...int) Array {
 	if n, err := Count(shape); err != nil || n != len(data) {
 		panic(fmt.Sprintf("array: %d elements do not have shape %v", len(data), shape))
 	}
-	return Array{slices.Clone(shape), elementsOf[T](data)}
+	return Array{slices.Clone(shape), elementsOf[T](slices.Clip(data))}
 }
 
 // Scalar is an array with no axes and one element.

@@ -3,9 +3,7 @@ package array
 import (
 	"errors"
 	"fmt"
-	"math"
-	"math/cmplx"
-	"slices"
+	"unsafe"
 )
 
 // Values returns the elements of a as T: its own memory if that is its type, else a converted copy.
@@ -101,18 +99,26 @@ func (a Array) NonFinite() int {
 	case elementsOf[float64]:
 		return nonFinite(e)
 	case elementsOf[complex64]:
-		return slices.IndexFunc(e, func(v complex64) bool { return v*0 != 0 })
+		return nonFinite(view[float32](a.Bytes())) >> 1 // which leaves -1 as it is
 	case elementsOf[complex128]:
-		return slices.IndexFunc(e, func(v complex128) bool { return cmplx.IsNaN(v) || cmplx.IsInf(v) })
+		return nonFinite(view[float64](a.Bytes())) >> 1
 	}
 	return -1
 }
 
 func nonFinite[F float32 | float64](values []F) int {
 	for i, v := range values {
-		if !(math.Abs(float64(v)) <= math.MaxFloat64) {
+		if v*0 != 0 {
 			return i
 		}
 	}
 	return -1
+}
+
+// view reinterprets memory, which must be aligned for T.
+func view[T Element](raw []byte) elementsOf[T] {
+	if len(raw) == 0 {
+		return elementsOf[T]{}
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&raw[0])), len(raw)/int(unsafe.Sizeof(*new(T))))
 }

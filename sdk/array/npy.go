@@ -1,8 +1,8 @@
 package array
 
 import (
-	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -28,11 +28,15 @@ func (h Header) Read(r io.Reader) (Array, error) {
 		return Array{}, fmt.Errorf("an array of shape %v is over the limit of %d GiB", h.Shape, MaxBytes>>30)
 	}
 	// The buffer grows with what arrives, so a header alone cannot claim much memory.
-	raw := bytes.NewBuffer(make([]byte, 0, min(size, 64<<20)+bytes.MinRead))
-	if _, err := io.CopyN(raw, r, int64(size)); err != nil {
-		return Array{}, truncated(err)
+	var raw []byte
+	for len(raw) < size {
+		grown := make([]byte, min(size, max(4*len(raw), 64<<20)))
+		if _, err := io.ReadFull(r, grown[copy(grown, raw):]); err != nil {
+			return Array{}, truncated(err)
+		}
+		raw = grown
 	}
-	a, err := h.decode(raw.Bytes())
+	a, err := h.decode(raw)
 	if err != nil {
 		return Array{}, err
 	}
@@ -62,39 +66,50 @@ func (h Header) decode(raw []byte) (Array, error) {
 	}
 	le := binary.LittleEndian
 	code := fmt.Sprintf("%c%d", h.Kind, h.ItemSize)
-	switch {
-	case h.Kind == 'S':
-		return widen(raw, h.ItemSize, func(b []byte) string { return strings.TrimRight(string(b), "\x00") }), nil
-	case h.Kind == 'U':
-		return widen(raw, h.ItemSize, fromUTF32), nil
-	case code == "b1":
-		return New(raw), nil
-	case code == "f2":
-		return widen(raw, 2, func(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() }), nil
-	case slices.Contains([]string{"i1", "i2", "i4", "u2", "u4", "u8"}, code):
-		return widen(raw, h.ItemSize, func(b []byte) int64 {
-			var word [8]byte
-			copy(word[8-len(b):], b)
-			if h.Kind == 'u' {
-				return int64(le.Uint64(word[:]) >> (64 - 8*len(b)))
-			}
-			return int64(le.Uint64(word[:])) >> (64 - 8*len(b))
-		}), nil
+	if h.Kind == 'S' || h.Kind == 'U' {
+		code = string(h.Kind)
 	}
-	for dtype, own := range npyCodes {
-		if own == code {
-			a, err := Zeros(dtype, len(raw)/h.ItemSize)
-			copy(a.Bytes(), raw)
-			return a, err
+	switch code {
+	case "S":
+		return widen(raw, h.ItemSize, func(b []byte) string { return strings.TrimRight(string(b), "\x00") }), nil
+	case "U":
+		return widen(raw, h.ItemSize, fromUTF32), nil
+	case "f2":
+		return widen(raw, 2, func(b []byte) float32 { return float16.Frombits(le.Uint16(b)).Float32() }), nil
+	case "i1":
+		return widen(raw, 1, func(b []byte) int64 { return int64(int8(b[0])) }), nil
+	case "i2":
+		return widen(raw, 2, func(b []byte) int64 { return int64(int16(le.Uint16(b))) }), nil
+	case "i4":
+		return widen(raw, 4, func(b []byte) int64 { return int64(int32(le.Uint32(b))) }), nil
+	case "u2":
+		return widen(raw, 2, func(b []byte) int64 { return int64(le.Uint16(b)) }), nil
+	case "u4":
+		return widen(raw, 4, func(b []byte) int64 { return int64(le.Uint32(b)) }), nil
+	case "b1", "u1":
+		return New(raw), nil
+	case "i8", "u8":
+		values := view[int64](raw)
+		if code == "u8" && slices.ContainsFunc(values, func(v int64) bool { return v < 0 }) {
+			return Array{}, errors.New("it holds unsigned integers of 2⁶³ or more; convert them with astype(str) or astype(float)")
 		}
+		return New(values), nil
+	case "f4":
+		return New(view[float32](raw)), nil
+	case "f8":
+		return New(view[float64](raw)), nil
+	case "c8":
+		return New(view[complex64](raw)), nil
+	case "c16":
+		return New(view[complex128](raw)), nil
 	}
 	return Array{}, fmt.Errorf("its element type %q is not supported; save it as float64 or complex128", code)
 }
 
 func widen[T Element](raw []byte, size int, decode func([]byte) T) Array {
-	out := make([]T, 0, len(raw)/size)
-	for item := range slices.Chunk(raw, size) {
-		out = append(out, decode(item))
+	out := make([]T, len(raw)/size)
+	for i := range out {
+		out[i] = decode(raw[i*size : (i+1)*size])
 	}
 	return New(out)
 }

@@ -13,6 +13,7 @@ import (
 const (
 	npyMagic     = "\x93NUMPY"
 	maxNPYHeader = 1 << 16
+	maxAxes      = 64 // as in NumPy
 )
 
 // A Header describes the elements that follow it in a .npy file.
@@ -75,6 +76,9 @@ func parseHeader(text string) (Header, error) {
 			return Header{}, fmt.Errorf("its shape is (%s): %w", shape[1], err)
 		}
 		h.Shape = append(h.Shape, length)
+	}
+	if len(h.Shape) > maxAxes {
+		return Header{}, fmt.Errorf("it has %d axes; the limit is %d", len(h.Shape), maxAxes)
 	}
 	return h, nil
 }

@@ -18,8 +18,11 @@ func ReadNPZ(r io.ReaderAt, size int64) (Bundle, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is not a NumPy .npz file, or it is truncated: %w", err)
 	}
-	b := Bundle{}
+	b, total := Bundle{}, uint64(0)
 	for _, member := range archive.File {
+		if total += min(member.UncompressedSize64, 2*MaxBytes); total > MaxBytes {
+			return nil, fmt.Errorf("its arrays add up to over the limit of %d GiB", MaxBytes>>30)
+		}
 		if name, ok := strings.CutSuffix(member.Name, ".npy"); ok {
 			if b[name], err = readMember(member); err != nil {
 				return nil, fmt.Errorf("array %q: %w", name, err)

@@ -8,7 +8,7 @@ import (
 
 // Reshape gives the same elements another shape.
 func (a Array) Reshape(shape ...int) (Array, error) {
-	if n, err := Count(shape); err != nil || n != a.Size() {
+	if n, err := Count(shape); err != nil || n != a.Size() || a.IsZero() {
 		return Array{}, fmt.Errorf("%v cannot take shape %v", a, shape)
 	}
 	return Array{append([]int{}, shape...), a.data}, nil
@@ -44,24 +44,13 @@ func Concat(parts ...Array) (Array, error) {
 
 // Transpose is a copy of a with its axes in the given order, as in NumPy. It panics unless axes is a permutation.
 func (a Array) Transpose(axes ...int) Array {
-	strides := make([]int, len(a.shape))
-	for axis, stride := len(a.shape)-1, 1; axis >= 0; axis-- {
-		strides[axis] = stride
-		stride *= a.shape[axis]
-	}
-	shape, index := make([]int, len(axes)), []int{0}
-	for i, axis := range axes {
-		shape[i] = a.shape[axis]
-		next := make([]int, 0, len(index)*shape[i])
-		for _, start := range index {
-			for j := range shape[i] {
-				next = append(next, start+j*strides[axis])
-			}
-		}
-		index = next
-	}
 	if len(axes) != len(a.shape) || len(slices.Compact(slices.Sorted(slices.Values(axes)))) != len(axes) {
 		panic(fmt.Sprintf("array: %v is not an order of the axes of %v", axes, a))
 	}
-	return Array{shape, a.data.gather(index, 1)}
+	shape, strides := make([]int, len(axes)), make([]int, len(axes))
+	for i, axis := range axes {
+		shape[i] = a.shape[axis]
+		strides[i], _ = Count(a.shape[axis+1:]) // which fails only if there are no elements
+	}
+	return Array{shape, a.data.stride(shape, strides)}
 }
