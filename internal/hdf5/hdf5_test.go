@@ -21,7 +21,9 @@ func sample(name string) []byte { return fixture.Must(os.ReadFile(filepath.Join(
 
 func inBothFormats(t *testing.T, folder string, test func(*testing.T, *File)) {
 	for _, name := range []string{"earliest.h5", "latest.h5"} {
-		t.Run(name, func(t *testing.T) { test(t, fixture.Must(open(fixture.Must(os.ReadFile(filepath.Join(folder, name)))))) })
+		t.Run(name, func(t *testing.T) {
+			test(t, fixture.Must(open(fixture.Must(os.ReadFile(filepath.Join(folder, name))))))
+		})
 	}
 }
 

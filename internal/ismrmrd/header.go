@@ -57,10 +57,14 @@ type XYZ[T int | float64] struct {
 
 // Limits gives the range of each counter that is used.
 type Limits struct {
-	Line      *Limit `xml:"kspace_encoding_step_1"`
-	Partition *Limit `xml:"kspace_encoding_step_2"`
-	Average   *Limit `xml:"average"`
-	Slice     *Limit `xml:"slice"`
+	Line       *Limit `xml:"kspace_encoding_step_1"`
+	Partition  *Limit `xml:"kspace_encoding_step_2"`
+	Average    *Limit `xml:"average"`
+	Slice      *Limit `xml:"slice"`
+	Contrast   *Limit `xml:"contrast"`
+	Phase      *Limit `xml:"phase"`
+	Repetition *Limit `xml:"repetition"`
+	Set        *Limit `xml:"set"`
 }
 
 // A Limit is the range of a counter, both ends included.

@@ -1,0 +1,96 @@
+package replay
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// folder holds copies of samples under other names. An empty sample stands for a few bytes of text.
+func folder(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, from := range files {
+		data, path := []byte("not a scan"), filepath.Join(dir, name)
+		if from != "" {
+			data = fixture.Must(os.ReadFile(sample(from)))
+		}
+		fixture.Must(0, os.MkdirAll(filepath.Dir(path), 0o700))
+		fixture.Must(0, os.WriteFile(path, data, 0o600))
+	}
+	return dir
+}
+
+func recordingsOf(t *testing.T, path string, settings map[string]any) ([]plugin.Recording, error) {
+	return start(t, settings).List(t.Context(), plugin.ListRequest{Path: path})
+}
+
+func TestListingAFolderAsPeopleKeepOne(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"b/Zoë 1.H5": "multicoil.h5", "a.mrd": "partial.mrd", "notes.txt": "", "._a.mrd": "", ".trash/old.h5": "", "b/Thumbs.db": "",
+	})
+	fixture.Must(0, array.Save(filepath.Join(dir, "mask.npy"), array.Ints(1, 0)))
+	_ = os.Symlink(dir, filepath.Join(dir, "b", "loop")) // Windows may not allow it
+	for _, quick := range []bool{true, false} {
+		var names []string
+		for _, r := range fixture.Must(start(t, nil).List(t.Context(), plugin.ListRequest{Path: dir, Quick: quick})) {
+			if names = append(names, r.Name); (r.Digest == "") != quick {
+				t.Errorf("with Quick %v, %s has digest %q", quick, r.Name, r.Digest)
+			}
+		}
+		if !slices.Equal(names, []string{"a.mrd[0]", "Zoë 1.H5[0]", "Zoë 1.H5[1]"}) {
+			t.Errorf("the cases are %q", names)
+		}
+	}
+}
+
+func TestListingErrors(t *testing.T) {
+	dir := folder(t, map[string]string{"good.h5": "multicoil.h5", "short.h5": "multicoil.h5", "empty/notes.txt": ""})
+	fixture.Must(0, os.Truncate(filepath.Join(dir, "short.h5"), 3000))
+	fixture.Must(0, array.Save(filepath.Join(dir, "masks", "mask.npy"), array.Ints(1, 0)))
+	for name, want := range map[string]string{
+		"": "short.h5: it is truncated", "empty": "no scan in", "empty/notes.txt": ".nii.gz", "masks": "not complex", "absent": "absent",
+	} {
+		_, err := recordingsOf(t, filepath.Join(dir, name), nil)
+		checkInputError(t, err, want)
+	}
+}
+
+func TestGroups(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"1.mrd": "partial.mrd", "2.mrd": "slices.mrd", // one patient
+		"3.h5": "singlecoil.h5", "4.h5": "zero-filled.h5", // both "anonymous"
+		"5.dcm": "series/0.dcm", "6.dcm": "series/1.dcm",
+	})
+	for _, c := range []struct {
+		settings map[string]any
+		want     []int // the first case of each case's group
+	}{
+		{nil, []int{0, 0, 0, 3, 3, 5, 5, 7, 7}},
+		{map[string]any{"group": "file"}, []int{0, 1, 1, 3, 3, 5, 5, 7, 8}},
+		{map[string]any{"case": "volume"}, []int{0, 0, 2, 3, 4}},
+	} {
+		recordings, got := fixture.Must(recordingsOf(t, dir, c.settings)), []int{}
+		for _, r := range recordings {
+			got = append(got, slices.IndexFunc(recordings, func(other plugin.Recording) bool { return other.Group == r.Group }))
+			if strings.Trim(r.Group, "0123456789abcdef") != "" {
+				t.Errorf("the group %q is not opaque", r.Group)
+			}
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("with %v the groups are %v, want %v", c.settings, got, c.want)
+		}
+	}
+}
+
+func TestNamesAndAttributesDoNotChangeDigests(t *testing.T) {
+	r := fixture.Must(recordingsOf(t, folder(t, map[string]string{"a.h5": "multicoil.h5", "b.npy": "numpy.npy", "c/d.npy": "numpy.npy"}), nil))
+	if r[0].Digest != r[2].Digest || r[0].Digest == r[1].Digest || r[2].Digest != r[4].Digest || r[2].Group != r[4].Group {
+		t.Errorf("three copies of two slices are %v", r)
+	}
+}
