@@ -1,0 +1,164 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// maxScanBytes limits the raw data of a scan, all of which is held in memory.
+const maxScanBytes = 4 << 30
+
+// lines collects the acquisitions of a scan, and remembers the order in which they came.
+type lines struct {
+	ismrmrd.Layout
+	header     ismrmrd.Header
+	settings   Settings
+	frame      ismrmrd.Frame // the one that is the case
+	firstSlice int
+
+	mu       sync.Mutex
+	changed  *sync.Cond
+	byNumber map[int]*line
+	places   map[int]ismrmrd.Head // the first head of each slice
+	asked    map[int]bool         // by the rounds so far
+	count    int                  // of acquisitions, which serves as the clock
+	complete int                  // lines
+	bytes    int
+	fault    error // the first way in which the scan differed from what a calibration replays
+	ending   error // why no more will come
+}
+
+type line struct {
+	bySlice         map[int][]ismrmrd.Acquisition
+	missing         int // acquisitions
+	begun, finished int
+}
+
+func newLines(settings Settings, header ismrmrd.Header, noise []ismrmrd.Acquisition, first ismrmrd.Acquisition) (*lines, error) {
+	layout, err := ismrmrd.NewLayout(header, first.Head, noise)
+	if err != nil {
+		return nil, err
+	}
+	s, limits := &layout.Setup, header.Encodings[0].Limits
+	if size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Slices) * float64(layout.Averages); size > maxScanBytes {
+		return nil, fmt.Errorf("its header declares %.1f GiB of data, and the limit is %d GiB", size/(1<<30), maxScanBytes>>30)
+	}
+	l := &lines{
+		header: header, settings: settings, frame: first.Head.Index.Frame(), firstSlice: int(first.Head.Index.Slice),
+		byNumber: map[int]*line{}, places: map[int]ismrmrd.Head{}, asked: map[int]bool{},
+	}
+	if s.Slices > 1 {
+		l.firstSlice = int(limits.Slice.Minimum)
+	}
+	if settings.Repetition != nil {
+		l.frame.Repetition = uint16(*settings.Repetition)
+	}
+	if settings.Contrast != nil {
+		l.frame.Contrast = uint16(*settings.Contrast)
+	}
+	// A stop ends every slice, so several are a volume whatever the settings say.
+	s.Volume = settings.Case == "volume" || s.Slices > 1
+	l.Layout, l.changed = layout, sync.NewCond(&l.mu)
+	l.fault = l.checkScope(limits)
+	l.add(first)
+	return l, nil
+}
+
+// checkScope objects to a scan of which a stop would cut short more than the case.
+func (l *lines) checkScope(limits ismrmrd.Limits) error {
+	switch {
+	case l.Setup.Volume && l.settings.Case != "volume":
+		return fmt.Errorf("the scan has %d slices, which stop together; calibrate and run with case: volume", l.Setup.Slices)
+	case limits.Repetition.Count() > 1 && l.settings.Repetition == nil:
+		return errors.New("the scan has several repetitions; name the one to judge with the setting repetition")
+	case limits.Contrast.Count() > 1 && l.settings.Contrast == nil:
+		return errors.New("the scan has several contrasts; name the one to judge with the setting contrast")
+	case limits.Phase.Count() > 1 || limits.Set.Count() > 1:
+		return errors.New("the scan has several cardiac phases or sets, and only one could be judged")
+	}
+	return nil
+}
+
+func (l *lines) add(a ismrmrd.Acquisition) {
+	index := a.Head.Index
+	unwanted := l.settings.Repetition != nil && index.Repetition != l.frame.Repetition ||
+		l.settings.Contrast != nil && index.Contrast != l.frame.Contrast
+	if unwanted || !l.header.IsLine(a.Head) {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	defer l.changed.Broadcast()
+	err := l.check(a)
+	if err == nil {
+		err = l.keep(a)
+	}
+	l.fault = cmp.Or(l.fault, err)
+}
+
+// check says why an acquisition cannot be kept.
+func (l *lines) check(a ismrmrd.Acquisition) error {
+	index := a.Head.Index
+	switch slice := int(index.Slice) - l.firstSlice; {
+	case index.Frame() != l.frame:
+		return errors.New("the scanner went on to another repetition, contrast, phase or set")
+	case slice < 0 || slice >= l.Setup.Slices:
+		return fmt.Errorf("the scanner sent slice %d, which its header does not declare", index.Slice)
+	case array.New(a.Data).NonFinite() >= 0:
+		return fmt.Errorf("line %d holds NaN or infinite samples", index.Line)
+	case !slices.ContainsFunc(a.Data, func(v complex64) bool { return v != 0 }):
+		return fmt.Errorf("line %d is all zeros", index.Line)
+	case l.bytes > 2*maxScanBytes:
+		return errors.New("the scanner sent far more data than its header declares")
+	}
+	return l.Check(a.Head)
+}
+
+func (l *lines) keep(a ismrmrd.Acquisition) error {
+	number, slice := int(a.Head.Index.Line), int(a.Head.Index.Slice)-l.firstSlice
+	l.count, l.bytes = l.count+1, l.bytes+ismrmrd.HeadSize+8*len(a.Data)
+	if _, seen := l.places[slice]; !seen {
+		l.places[slice] = a.Head
+	}
+	if l.byNumber[number] == nil {
+		l.byNumber[number] = &line{bySlice: map[int][]ismrmrd.Acquisition{}, missing: l.Setup.Slices * l.Averages, begun: l.count}
+	}
+	kept := l.byNumber[number]
+	if kept.bySlice[slice] = append(kept.bySlice[slice], a); len(kept.bySlice[slice]) > l.Averages {
+		return fmt.Errorf("line %d came more often than the header's number of averages, %d", number, l.Averages)
+	}
+	kept.missing, kept.finished = kept.missing-1, l.count
+	if kept.missing == 0 {
+		l.complete++
+	}
+	return nil
+}
+
+// end notes that no more will come, because the stream is broken or, if that is nil, the scan is over.
+func (l *lines) end(broken error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.ending = cmp.Or(broken, errors.New("the scan ended"))
+	l.changed.Broadcast()
+}
+
+func (l *lines) firstFault() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.fault
+}
+
+// place is a head that says where a slice lies.
+func (l *lines) place(slice int) ismrmrd.Head {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	head := l.places[slice]
+	head.Index.Slice = uint16(l.firstSlice + slice)
+	return head
+}

@@ -1,0 +1,162 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/scan"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// round waits until the lines are in, or until it is clear that they are not the next to come.
+func (l *lines) round(ctx context.Context, numbers []int) (plugin.Measurements, error) {
+	var fault error
+	err := l.until(ctx, func() (complete bool) {
+		for _, number := range numbers {
+			l.asked[number] = true
+		}
+		complete, fault = l.progress(numbers)
+		return complete || fault != nil
+	})
+	if err != nil {
+		return plugin.Measurements{}, err
+	}
+	if fault != nil {
+		return plugin.Measurements{}, fmt.Errorf("%w: %w", plugin.ErrWithheld, fault)
+	}
+	return l.held(numbers)
+}
+
+// rest waits until the scan is complete or over, and returns those of the lines that it had.
+func (l *lines) rest(ctx context.Context, numbers []int) (plugin.Measurements, error) {
+	if err := l.until(ctx, l.isOver); err != nil {
+		return plugin.Measurements{}, err
+	}
+	return l.held(numbers)
+}
+
+func (l *lines) isOver() bool { return l.ending != nil || l.complete == l.Lines.Len() }
+
+// until calls ready, under the lock, whenever something has arrived.
+func (l *lines) until(ctx context.Context, ready func() bool) error {
+	defer context.AfterFunc(ctx, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.changed.Broadcast()
+	})()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for ctx.Err() == nil && !ready() {
+		l.changed.Wait()
+	}
+	return ctx.Err()
+}
+
+// progress reports whether a round's lines are in. The scan is in order if they all were before any line of a later
+// round began: the order within a round changes nothing that is assessed.
+func (l *lines) progress(numbers []int) (complete bool, err error) {
+	if l.fault != nil {
+		return false, l.fault
+	}
+	awaited, finished := -1, 0
+	for _, number := range numbers {
+		if kept := l.byNumber[number]; kept == nil || kept.missing > 0 {
+			awaited, finished = number, math.MaxInt
+			break
+		} else if kept.finished > finished {
+			awaited, finished = number, kept.finished
+		}
+	}
+	early, begun := -1, finished
+	for number, kept := range l.byNumber {
+		if !l.asked[number] && kept.begun < begun {
+			early, begun = number, kept.begun
+		}
+	}
+	switch {
+	case early >= 0:
+		return false, fmt.Errorf("the scanner took line %d before it had finished line %d, which is not the calibrated order "+
+			"(`suffice order` prints that)", early, awaited)
+	case finished == math.MaxInt && l.ending != nil:
+		return false, fmt.Errorf("%w before line %d was in", l.ending, awaited)
+	}
+	return finished < math.MaxInt, nil
+}
+
+// held returns those of the lines of which anything has arrived. The slices that one lacks are zero.
+func (l *lines) held(numbers []int) (plugin.Measurements, error) {
+	s := l.Setup
+	numbers = slices.DeleteFunc(slices.Clone(numbers), func(number int) bool { return l.missing(number) == s.Slices*l.Averages })
+	kspace := make([]complex64, 0, len(numbers)*s.Slices*s.Coils*s.Grid[0])
+	for _, number := range numbers {
+		for slice := range s.Slices {
+			values, err := l.values(number, slice)
+			if err != nil {
+				return plugin.Measurements{}, err
+			}
+			kspace = append(kspace, values...)
+		}
+	}
+	return plugin.Measurements{Actions: numbers, Values: array.Bundle{"kspace": array.New(kspace, len(numbers), s.Slices, s.Coils, s.Grid[0])}}, nil
+}
+
+// missing is how many acquisitions a line still needs.
+func (l *lines) missing(number int) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if kept := l.byNumber[number]; kept != nil {
+		return kept.missing
+	}
+	return l.Setup.Slices * l.Averages
+}
+
+// values is one line of one slice, as (coil, readout).
+func (l *lines) values(number, slice int) ([]complex64, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if kept := l.byNumber[number]; kept != nil {
+		return l.Line(kept.bySlice[slice])
+	}
+	return l.Line(nil)
+}
+
+// images is the plain transform of what has arrived.
+func (l *lines) images() (array.Array, error) {
+	s := l.Setup
+	var images []float32
+	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
+	for slice := range s.Slices {
+		for number := l.Lines[0]; number < l.Lines[1]; number++ {
+			values, err := l.values(number, slice)
+			if err != nil {
+				return array.Array{}, err
+			}
+			for i, v := range values {
+				kspace[i*s.Grid[1]+number] = v
+			}
+		}
+		images = append(images, scan.Slice{Setup: s, Lines: l.Lines, Values: kspace}.Image()...)
+	}
+	return array.New(images, s.Shape()...), nil
+}
+
+func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
+	if err := l.until(ctx, l.isOver); err != nil {
+		return plugin.Truth{}, err
+	}
+	for number := l.Lines[0]; number < l.Lines[1]; number++ {
+		if l.missing(number) > 0 {
+			return plugin.Truth{}, input.Errorf("line %d never arrived, so the scan's truth is unknown", number)
+		}
+	}
+	images, err := l.images()
+	if err != nil {
+		return plugin.Truth{}, err
+	}
+	pixels, err := array.Values[float32](images)
+	return plugin.Truth{Value: images, Extra: array.Bundle{"peak": array.Scalar(float64(slices.Max(pixels)))}}, err
+}
