@@ -1,0 +1,210 @@
+package live_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"net"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/live"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+type messages = []mrd.Message
+
+func expect[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAClearedRunStopsTheScannerAndKeepsItsLateLines(t *testing.T) {
+	l := newLink(t, settings{"stop_name": "halt", "stop_payload": []int{7, 0}})
+	s, c := l.start(mrd.Config("any"), header(nil), line(3))
+	round := later(func() (plugin.Measurements, error) { return l.measure(2, 3) })
+	s.send(line(2), line(4))
+	first := must(round())
+	expect(t, must(array.Values[complex64](first.Values["kspace"]))[0], 2)
+	must(l.measure(4))
+
+	expect(t, must(l.open()()).Geometry, c.Geometry) // every call may be repeated
+	expect(t, must(l.measure(2, 3)).Values.Digest(), first.Values.Digest())
+
+	finished := l.finish(true, 4, 6)
+	expect(t, s.receive(4), `halt[7 0] estimate sd {"id":"run"} `)
+	s.send(line(1), mrd.Close{})
+	must(finished())
+	must(l.finish(true, 4, 6)())
+	expect(t, s.receive(-1), "close")
+	expect(t, slices.Equal(l.complete(0, 1, 5).Actions, []int{1}), true)
+	_, err := l.instrument.(plugin.Referee).Truth(t.Context(), l.source)
+	expect(t, input.IsError(err), true)
+}
+
+func TestAScanThatDiffersIsWithheldAndCompleted(t *testing.T) {
+	two := &ismrmrd.Limit{Maximum: 1}
+	plain := header(nil)
+	second := func(a *ismrmrd.Acquisition) { a.Head.Index.Slice = 1 }
+	twoSlices := header(func(e *ismrmrd.Encoding) { e.Limits.Slice = two })
+	changed := func(change func(*ismrmrd.Acquisition)) messages { return messages{plain, line(3), line(2, change)} }
+	for want, c := range map[string]struct {
+		settings settings
+		sent     messages
+	}{
+		"took line 0 before it had finished line 2": {nil, messages{plain, line(3), line(0), line(2)}},
+		"took line 0 before it had finished line 3": {settings{"case": "volume"}, messages{twoSlices, line(3), line(2), line(0)}},
+		"more often":          {nil, messages{plain, line(3), line(3), line(2)}},
+		"case: volume":        {nil, messages{twoSlices, line(3), line(3, second), line(2), line(2, second)}},
+		"several repetitions": {nil, messages{header(func(e *ismrmrd.Encoding) { e.Limits.Repetition = two }), line(3), line(2)}},
+		"another repetition":  {nil, changed(func(a *ismrmrd.Acquisition) { a.Head.Index.Contrast = 1 })},
+		"slice 1":             {nil, changed(second)},
+		"NaN":                 {nil, changed(func(a *ismrmrd.Acquisition) { a.Data[1] = complex(float32(math.NaN()), 0) })},
+		"all zeros":           {nil, changed(func(a *ismrmrd.Acquisition) { clear(a.Data) })},
+		"encoding limits":     {nil, changed(func(a *ismrmrd.Acquisition) { a.Head.Index.Line = 6 })},
+		"2 channels":          {nil, changed(func(a *ismrmrd.Acquisition) { a.Head.Channels, a.Head.Samples = 2, 2 })},
+	} {
+		t.Run(want, func(t *testing.T) {
+			l := newLink(t, c.settings)
+			s, _ := l.start(c.sent...)
+			if _, err := l.measure(3, 2); !errors.Is(err, plugin.ErrWithheld) || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v", err)
+			}
+			s.send(line(5), mrd.Close{})
+			rest := l.complete(5, 4, 3)
+			expect(t, slices.Equal(rest.Actions, []int{5, 3}), true)
+			must(l.finish(false)())
+			expect(t, strings.ReplaceAll(s.receive(-1), "plain plain", "plain"), `plain {"id":"run"} close`)
+		})
+	}
+}
+
+func TestABrokenLinkIsWithheldAndKeepsWhatArrived(t *testing.T) {
+	for want, breakIt := range map[string]func(scanner){
+		"disconnected": func(s scanner) { must(s.Write([]byte{0xf0, 3, 1})); s.Close() },
+		"stalled":      func(scanner) {},
+		"scan ended":   func(s scanner) { s.send(mrd.Close{}) },
+		// More than the sockets hold: the scanner can only get rid of it if it is still being read.
+		"the id 0": func(s scanner) { must(s.Write(make([]byte, 32<<20))); s.Close() },
+	} {
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			l := newLink(t, settings{"stall_seconds": map[bool]float64{true: 2, false: 60}[want == "stalled"]})
+			s, _ := l.start(header(nil), line(3))
+			breakIt(s)
+			if _, err := l.measure(3, 2); !errors.Is(err, plugin.ErrWithheld) || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v", err)
+			}
+			expect(t, len(l.complete(2, 3).Actions), 1)
+			must(l.finish(false)())
+		})
+	}
+}
+
+func TestNoStopUnlessItIsSafe(t *testing.T) {
+	for name, c := range map[string]struct {
+		cleared bool
+		then    mrd.Message
+		want    string
+	}{
+		"not cleared":     {false, line(1), "estimate "},
+		"the scan's over": {true, mrd.Close{}, "estimate "},
+		"a later fault":   {true, line(3), "suffice: the run cleared, but the scanner is not stopped"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLink(t, nil)
+			s, _ := l.start(header(nil), line(3))
+			must(l.measure(3))
+			s.send(c.then)
+			_, _ = l.measure(1) // returns once that message has been seen
+			l.finish(c.cleared, 4, 6)
+			if got := s.receive(3); !strings.HasPrefix(got, c.want) {
+				t.Errorf("got %q", got)
+			}
+		})
+	}
+}
+
+func TestAScannerIsNotLeftWaitingForARunThatNeverEnds(t *testing.T) {
+	l := newLink(t, settings{"result_seconds": 0.01})
+	s, _ := l.start(header(nil), line(3), mrd.Close{})
+	expect(t, s.receive(-1), "suffice: the run had no result 0.01 s after the scan (result_seconds) plain close")
+	expect(t, len(l.complete(3).Actions), 1)
+}
+
+func TestAnUnusableScanIsRefusedByNameAndLeftToFinish(t *testing.T) {
+	for want, first := range map[string]mrd.Message{
+		`"radial"`:        header(func(e *ismrmrd.Encoding) { e.Trajectory = "radial" }),
+		"3-D":             header(func(e *ismrmrd.Encoding) { e.Limits.Partition = &ismrmrd.Limit{Maximum: 9} }),
+		"over the limits": header(func(e *ismrmrd.Encoding) { e.Encoded.Matrix.X = 1 << 40 }),
+		"limit is 4 GiB": header(func(e *ismrmrd.Encoding) {
+			e.Limits.Average, e.Limits.Slice.Maximum = &ismrmrd.Limit{Maximum: 60000}, 4000
+		}),
+		"cannot be read":    mrd.Header("<ismrmrdHeader"),
+		"before the header": line(0),
+	} {
+		l := newLink(t, nil)
+		opened, s := l.open(), l.dial()
+		s.send(first, line(3))
+		told := s.receive(1)
+		s.send(line(2), mrd.Close{})
+		expect(t, s.receive(-1), "close")
+		if _, err := opened(); !input.IsError(err) || !strings.Contains(err.Error(), want) || !strings.Contains(told, want) {
+			t.Errorf("want %s; got %v, and the scanner %q", want, err, told)
+		}
+	}
+}
+
+func TestConnectionsWithoutAScanDoNotUseUpTheRun(t *testing.T) {
+	l := newLink(t, nil)
+	opened := l.open()
+	l.dial().Close()
+	must(l.dial().Write([]byte("GET / HTTP/1.1\r\n\r\n")))
+	silent, noise := l.dial(), l.dial()
+	noise.send(header(nil), line(0, func(a *ismrmrd.Acquisition) { a.Head.Flags = ismrmrd.Noise }), mrd.Close{})
+	noise.receive(-1)
+	l.dial().send(header(nil), line(3))
+	expect(t, must(opened()).Geometry, "4x6, 1 coil")
+
+	silent.send(header(nil), line(3), mrd.Close{})
+	if got := silent.receive(-1); !strings.HasPrefix(got, "suffice: no run is waiting") || !strings.HasSuffix(got, "plain close") {
+		t.Errorf("a second scanner got %q", got)
+	}
+}
+
+func TestThePortIsHeldOnlyWhileARunWaits(t *testing.T) {
+	l := newLink(t, nil)
+	ctx, cancel := context.WithCancel(t.Context())
+	opened := later(func() (plugin.Case, error) { return l.instrument.Open(ctx, l.source) })
+	l.dial()
+	_, err := newLink(t, settings{"listen": l.address}).open()()
+	expect(t, input.IsError(err), true)
+	cancel()
+	_, err = opened()
+	expect(t, err, context.Canceled)
+	must(new(net.ListenConfig).Listen(t.Context(), "tcp", l.address)).Close()
+}
+
+func TestARestartedProcessClaimsNothing(t *testing.T) {
+	l := newLink(t, nil)
+	_, err := l.measure(3)
+	expect(t, errors.Is(err, plugin.ErrWithheld), true)
+	expect(t, len(l.complete(3).Actions), 0)
+}
+
+func TestSettings(t *testing.T) {
+	for _, given := range []settings{{}, {"listen": ":9002"}} {
+		expect(t, must(live.ReadSettings(configure(live.Definition, given))).Listen, "127.0.0.1:9002")
+	}
+	for _, given := range []settings{{"listen": ""}, {"listen": "scanner"}, {"stop_id": 4}} {
+		_, err := live.ReadSettings(configure(live.Definition, given))
+		expect(t, input.IsError(err), true)
+	}
+}
