@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"github.com/suffice-acq/suffice/plugins/metrics"
+	"github.com/suffice-acq/suffice/plugins/mri/live"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
@@ -14,6 +15,7 @@ import (
 func All() []plugin.Definition {
 	return []plugin.Definition{
 		// MRI instruments
+		live.Definition,
 		replay.Definition,
 
 		// MRI samplers and policies
