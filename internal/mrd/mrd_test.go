@@ -5,12 +5,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -99,15 +99,7 @@ func TestAbsurdClaimsAreRefusedWithoutAllocating(t *testing.T) {
 func FuzzReader(f *testing.F) {
 	_, stream := sample(f)
 	stream = slices.Concat(pack([]uint16{1030, 1, 0, 1}, uint64(1), uint16(7), uint16(1026), [40]byte{}), stream)
-	r := rand.New(rand.NewPCG(1, 2))
-	for n := range 300 {
-		damaged := slices.Clone(stream)
-		for range n % 8 {
-			damaged[r.IntN(len(damaged))] = byte(r.Uint32())
-		}
-		f.Add(damaged)
-	}
-	f.Fuzz(func(t *testing.T, stream []byte) {
+	fixture.Fuzz(f, [][]byte{stream}, 500, 512<<20, func(t *testing.T, stream []byte) {
 		messages, err := readAll(stream)
 		if err != nil && !errors.Is(err, mrd.ErrMalformed) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Fatal(err)

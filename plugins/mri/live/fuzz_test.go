@@ -5,12 +5,11 @@ import (
 	"errors"
 	"io"
 	"log"
-	"math/rand/v2"
 	"net"
-	"slices"
 	"testing"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
@@ -47,15 +46,7 @@ func FuzzSession(f *testing.F) {
 	if err := errors.Join(err, mrd.Write(&stream, append(messages, mrd.Close{})...)); err != nil {
 		f.Fatal(err)
 	}
-	r := rand.New(rand.NewPCG(3, 4))
-	for n := range 300 {
-		damaged := slices.Clone(stream.Bytes())
-		for range n % 6 {
-			damaged[r.IntN(len(damaged))] = "\x00\x01\x02\xff019-"[r.IntN(8)]
-		}
-		f.Add(damaged)
-	}
-	f.Fuzz(func(t *testing.T, stream []byte) {
+	fixture.Fuzz(f, [][]byte{stream.Bytes()}, 500, 1<<30, func(t *testing.T, stream []byte) {
 		conn := &canned{in: bytes.NewReader(stream)}
 		s := newSession(conn, Settings{Case: "volume", StopID: mrd.StopID}, log.New(io.Discard, "", 0))
 		s.conclude(plugin.FinishRequest{})

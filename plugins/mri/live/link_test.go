@@ -28,22 +28,15 @@ type link struct {
 	source     plugin.Source
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func configure(d plugin.Definition, given settings) plugin.Config {
-	return plugin.Config{Settings: must(d.Info.CheckSettings(given))}
+	return plugin.Config{Settings: fixture.Must(d.Info.CheckSettings(given))}
 }
 
 func newLink(t *testing.T, given settings) link {
 	address := fmt.Sprint("127.0.0.1:", fixture.FreePorts(t, 1)[0])
 	all := settings{"listen": address}
 	maps.Copy(all, given)
-	return link{t, must(live.Definition.New(t.Context(), configure(live.Definition, all))).(plugin.Instrument), address, plugin.Source{Run: "run"}}
+	return link{t, fixture.Must(live.Definition.New(t.Context(), configure(live.Definition, all))).(plugin.Instrument), address, plugin.Source{Run: "run"}}
 }
 
 // later starts a call, and returns the function that waits for its result.
@@ -70,13 +63,13 @@ func (l link) measure(lines ...int) (plugin.Measurements, error) {
 }
 
 func (l link) complete(lines ...int) plugin.Measurements {
-	return must(l.instrument.Measure(l.Context(), plugin.MeasureRequest{Source: l.source, Actions: lines, Completing: true}))
+	return fixture.Must(l.instrument.Measure(l.Context(), plugin.MeasureRequest{Source: l.source, Actions: lines, Completing: true}))
 }
 
 // finish ends the run with images of ones and twos, or with none if there is no shape.
 func (l link) finish(cleared bool, shape ...int) func() (any, error) {
 	request := plugin.FinishRequest{Source: l.source, Cleared: cleared, Certificate: []byte(`{"id":"run"}`)}
-	if size := must(array.Count(shape)); len(shape) > 0 {
+	if size := fixture.Must(array.Count(shape)); len(shape) > 0 {
 		request.Estimate, request.SD = array.New(slices.Repeat([]float32{1}, size), shape...), array.New(slices.Repeat([]float32{2}, size), shape...)
 	}
 	return later(func() (any, error) { return nil, l.instrument.(plugin.Finisher).Finish(l.Context(), request) })
@@ -105,15 +98,15 @@ func (l link) dial() scanner {
 func (l link) start(messages ...mrd.Message) (scanner, plugin.Case) {
 	opened, s := l.open(), l.dial()
 	s.send(messages...)
-	return s, must(opened())
+	return s, fixture.Must(opened())
 }
 
-func (s scanner) send(messages ...mrd.Message) { must(0, mrd.Write(s, messages...)) }
+func (s scanner) send(messages ...mrd.Message) { fixture.Must(0, mrd.Write(s, messages...)) }
 
 // receive names the next n messages, or all up to the close message.
 func (s scanner) receive(n int) (names string) {
 	for ; n != 0; n-- {
-		switch m := must(s.stream.Next()).(type) {
+		switch m := fixture.Must(s.stream.Next()).(type) {
 		case mrd.Stop:
 			names += fmt.Sprintf("%s%v ", m.Name, m.Payload)
 		case mrd.Image:
@@ -134,7 +127,7 @@ func header(change func(*ismrmrd.Encoding)) mrd.Message {
 	if change != nil {
 		change(&h.Encodings[0])
 	}
-	return mrd.Header(must(h.XML()))
+	return mrd.Header(fixture.Must(h.XML()))
 }
 
 func line(number int, changes ...func(*ismrmrd.Acquisition)) mrd.Message {

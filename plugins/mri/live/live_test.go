@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
@@ -31,18 +32,18 @@ func TestAClearedRunStopsTheScannerAndKeepsItsLateLines(t *testing.T) {
 	s, c := l.start(mrd.Config("any"), header(nil), line(3))
 	round := later(func() (plugin.Measurements, error) { return l.measure(2, 3) })
 	s.send(line(2), line(4))
-	first := must(round())
-	expect(t, must(array.Values[complex64](first.Values["kspace"]))[0], 2)
-	must(l.measure(4))
+	first := fixture.Must(round())
+	expect(t, fixture.Must(array.Values[complex64](first.Values["kspace"]))[0], 2)
+	fixture.Must(l.measure(4))
 
-	expect(t, must(l.open()()).Geometry, c.Geometry) // every call may be repeated
-	expect(t, must(l.measure(2, 3)).Values.Digest(), first.Values.Digest())
+	expect(t, fixture.Must(l.open()()).Geometry, c.Geometry) // every call may be repeated
+	expect(t, fixture.Must(l.measure(2, 3)).Values.Digest(), first.Values.Digest())
 
 	finished := l.finish(true, 4, 6)
 	expect(t, s.receive(4), `halt[7 0] estimate sd {"id":"run"} `)
 	s.send(line(1), mrd.Close{})
-	must(finished())
-	must(l.finish(true, 4, 6)())
+	fixture.Must(finished())
+	fixture.Must(l.finish(true, 4, 6)())
 	expect(t, s.receive(-1), "close")
 	expect(t, slices.Equal(l.complete(0, 1, 5).Actions, []int{1}), true)
 	_, err := l.instrument.(plugin.Referee).Truth(t.Context(), l.source)
@@ -80,7 +81,7 @@ func TestAScanThatDiffersIsWithheldAndCompleted(t *testing.T) {
 			s.send(line(5), mrd.Close{})
 			rest := l.complete(5, 4, 3)
 			expect(t, slices.Equal(rest.Actions, []int{5, 3}), true)
-			must(l.finish(false)())
+			fixture.Must(l.finish(false)())
 			expect(t, strings.ReplaceAll(s.receive(-1), "plain plain", "plain"), `plain {"id":"run"} close`)
 		})
 	}
@@ -88,11 +89,11 @@ func TestAScanThatDiffersIsWithheldAndCompleted(t *testing.T) {
 
 func TestABrokenLinkIsWithheldAndKeepsWhatArrived(t *testing.T) {
 	for want, breakIt := range map[string]func(scanner){
-		"disconnected": func(s scanner) { must(s.Write([]byte{0xf0, 3, 1})); s.Close() },
+		"disconnected": func(s scanner) { fixture.Must(s.Write([]byte{0xf0, 3, 1})); s.Close() },
 		"stalled":      func(scanner) {},
 		"scan ended":   func(s scanner) { s.send(mrd.Close{}) },
 		// More than the sockets hold: the scanner can only get rid of it if it is still being read.
-		"the id 0": func(s scanner) { must(s.Write(make([]byte, 32<<20))); s.Close() },
+		"the id 0": func(s scanner) { fixture.Must(s.Write(make([]byte, 32<<20))); s.Close() },
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
@@ -103,7 +104,7 @@ func TestABrokenLinkIsWithheldAndKeepsWhatArrived(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 			expect(t, len(l.complete(2, 3).Actions), 1)
-			must(l.finish(false)())
+			fixture.Must(l.finish(false)())
 		})
 	}
 }
@@ -121,7 +122,7 @@ func TestNoStopUnlessItIsSafe(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			l := newLink(t, nil)
 			s, _ := l.start(header(nil), line(3))
-			must(l.measure(3))
+			fixture.Must(l.measure(3))
 			s.send(c.then)
 			_, _ = l.measure(1) // returns once that message has been seen
 			l.finish(c.cleared, 4, 6)
@@ -166,12 +167,12 @@ func TestConnectionsWithoutAScanDoNotUseUpTheRun(t *testing.T) {
 	l := newLink(t, nil)
 	opened := l.open()
 	l.dial().Close()
-	must(l.dial().Write([]byte("GET / HTTP/1.1\r\n\r\n")))
+	fixture.Must(l.dial().Write([]byte("GET / HTTP/1.1\r\n\r\n")))
 	silent, noise := l.dial(), l.dial()
 	noise.send(header(nil), line(0, func(a *ismrmrd.Acquisition) { a.Head.Flags = ismrmrd.Noise }), mrd.Close{})
 	noise.receive(-1)
 	l.dial().send(header(nil), line(3))
-	expect(t, must(opened()).Geometry, "4x6, 1 coil")
+	expect(t, fixture.Must(opened()).Geometry, "4x6, 1 coil")
 
 	silent.send(header(nil), line(3), mrd.Close{})
 	if got := silent.receive(-1); !strings.HasPrefix(got, "suffice: no run is waiting") || !strings.HasSuffix(got, "plain close") {
@@ -189,7 +190,7 @@ func TestThePortIsHeldOnlyWhileARunWaits(t *testing.T) {
 	cancel()
 	_, err = opened()
 	expect(t, err, context.Canceled)
-	must(new(net.ListenConfig).Listen(t.Context(), "tcp", l.address)).Close()
+	fixture.Must(new(net.ListenConfig).Listen(t.Context(), "tcp", l.address)).Close()
 }
 
 func TestARestartedProcessClaimsNothing(t *testing.T) {
@@ -201,7 +202,7 @@ func TestARestartedProcessClaimsNothing(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	for _, given := range []settings{{}, {"listen": ":9002"}} {
-		expect(t, must(live.ReadSettings(configure(live.Definition, given))).Listen, "127.0.0.1:9002")
+		expect(t, fixture.Must(live.ReadSettings(configure(live.Definition, given))).Listen, "127.0.0.1:9002")
 	}
 	for _, given := range []settings{{"listen": ""}, {"listen": "scanner"}, {"stop_id": 4}} {
 		_, err := live.ReadSettings(configure(live.Definition, given))

@@ -22,18 +22,18 @@ import (
 
 // equalsReplay takes the lines in two rounds, and compares everything with what mri-replay gives for the file.
 func (l link) equalsReplay(c plugin.Case, given settings, path string) plugin.Truth {
-	player := must(replay.Definition.New(l.Context(), configure(replay.Definition, given))).(plugin.Instrument)
+	player := fixture.Must(replay.Definition.New(l.Context(), configure(replay.Definition, given))).(plugin.Instrument)
 	source := plugin.Source{Path: path}
-	want := must(player.Open(l.Context(), source))
+	want := fixture.Must(player.Open(l.Context(), source))
 	expect(l.T, c.Geometry, want.Geometry)
 	expect(l.T, slices.Equal(c.Actions, want.Actions), true)
 	expect(l.T, c.Setup.Digest(), want.Setup.Digest())
 	for lines := range slices.Chunk(c.Untaken(nil), len(c.Actions)/2+1) {
-		played := must(player.Measure(l.Context(), plugin.MeasureRequest{Source: source, Actions: lines}))
-		expect(l.T, must(l.measure(lines...)).Values.Digest(), played.Values.Digest())
+		played := fixture.Must(player.Measure(l.Context(), plugin.MeasureRequest{Source: source, Actions: lines}))
+		expect(l.T, fixture.Must(l.measure(lines...)).Values.Digest(), played.Values.Digest())
 	}
-	truth := must(l.instrument.(plugin.Referee).Truth(l.Context(), l.source))
-	if !reflect.DeepEqual(truth.Value, must(player.(plugin.Referee).Truth(l.Context(), source)).Value) {
+	truth := fixture.Must(l.instrument.(plugin.Referee).Truth(l.Context(), l.source))
+	if !reflect.DeepEqual(truth.Value, fixture.Must(player.(plugin.Referee).Truth(l.Context(), source)).Value) {
 		l.Error("the truth differs from replay's")
 	}
 	return truth
@@ -41,20 +41,20 @@ func (l link) equalsReplay(c plugin.Case, given settings, path string) plugin.Tr
 
 func simulate(t *testing.T, given settings, path string) {
 	l := newLink(t, given)
-	recording := must(simulator.Load(t.Context(), configure(replay.Definition, given), path, 0, nil))
+	recording := fixture.Must(simulator.Load(t.Context(), configure(replay.Definition, given), path, 0, nil))
 	opened, played := l.open(), later(func() (simulator.Report, error) {
 		return simulator.Scanner{Address: l.address, StopID: mrd.StopID, Patience: time.Minute}.Play(t.Context(), recording)
 	})
-	truth := l.equalsReplay(must(opened()), given, path)
+	truth := l.equalsReplay(fixture.Must(opened()), given, path)
 	l.finish(false)
-	if report := must(played()); report.Stopped || !reflect.DeepEqual(report.Images["plain"], truth.Value) {
-		t.Errorf("the scanner did not get its image: stopped %v, %q", report.Stopped, report.Images.Names())
+	if report := fixture.Must(played()); report.Stopped || !reflect.DeepEqual(report.Plain, truth.Value) {
+		t.Errorf("the scanner did not get its image: stopped %v, %v", report.Stopped, report.Plain)
 	}
 }
 
 func TestASimulatedScanEqualsItsReplay(t *testing.T) {
 	dir := t.TempDir()
-	must(0, phantom.Write(dir, 1, 3, 1))
+	fixture.Must(0, phantom.Write(dir, 1, 3, 1))
 	for _, kind := range []string{"slice", "volume"} {
 		simulate(t, settings{"case": kind}, filepath.Join(dir, "subject-000.npz"))
 	}
@@ -75,14 +75,14 @@ func TestAClientOfTheISMRMRDPackage(t *testing.T) {
 	l.dial().Close()
 	client := later(exec.CommandContext(t.Context(), python, "-W", "ignore", "testdata/client.py", l.address, path, saved).CombinedOutput)
 
-	c := must(opened())
+	c := fixture.Must(opened())
 	truth := l.equalsReplay(c, nil, path)
 	var stored bytes.Buffer
-	must(0, array.WriteNPZ(&stored, c.Setup))
+	fixture.Must(0, array.WriteNPZ(&stored, c.Setup))
 	expect(t, bytes.Contains(fmt.Append(stored.Bytes(), c), []byte("Confidential")), false)
-	expect(t, must(cartesian.ParseSetup(c.Setup)).Noise.IsZero(), false)
+	expect(t, fixture.Must(cartesian.ParseSetup(c.Setup)).Noise.IsZero(), false)
 
-	must(0, l.instrument.(plugin.Finisher).Finish(t.Context(), plugin.FinishRequest{
+	fixture.Must(0, l.instrument.(plugin.Finisher).Finish(t.Context(), plugin.FinishRequest{
 		Source: l.source, Cleared: true, Certificate: []byte(`{"outcome":"cleared"}`), Estimate: truth.Value, SD: truth.Value,
 	}))
 	output, err := client()
@@ -92,5 +92,5 @@ series 1, 300 x 300 mm: RESEARCH ONLY: estimate, cleared
 series 2, 300 x 300 mm: RESEARCH ONLY: standard deviation of the estimate
 {"outcome":"cleared"}
 `)
-	expect(t, reflect.DeepEqual(must(array.Load(saved)).Row(0).Transpose(1, 0), truth.Value), true)
+	expect(t, reflect.DeepEqual(fixture.Must(array.Load(saved)).Row(0).Transpose(1, 0), truth.Value), true)
 }

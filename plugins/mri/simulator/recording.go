@@ -16,6 +16,7 @@ import (
 
 // A Recording is a case, ready to be sent.
 type Recording struct {
+	Case  plugin.Case
 	shape []int // of an estimate
 	// Opening is what comes before the first line: the configuration, the header and any noise scan.
 	Opening []mrd.Message
@@ -63,7 +64,7 @@ func encode(c plugin.Case, lines cartesian.Span, measured plugin.Measurements, s
 		return Recording{}, err
 	}
 	header, err := ismrmrd.Describe(setup, lines).XML()
-	r := Recording{shape: setup.Shape(), Opening: []mrd.Message{mrd.Config("suffice"), mrd.Header(header)}}
+	r := Recording{Case: c, shape: setup.Shape(), Opening: []mrd.Message{mrd.Config("suffice"), mrd.Header(header)}}
 	if !setup.Noise.IsZero() {
 		noise, _ := array.Values[complex64](setup.Noise) // the model's type
 		head := ismrmrd.Head{Version: 1, Flags: ismrmrd.Noise, Channels: uint16(setup.Coils), Samples: uint16(len(noise) / setup.Coils)}

@@ -2,8 +2,6 @@ package simulator
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -26,24 +24,9 @@ type Report struct {
 
 	Messages    []string        `json:"messages"` // the server's log
 	Certificate json.RawMessage `json:"certificate"`
-	// Images has "estimate" and "sd", or "plain", as far as they arrived.
-	Images array.Bundle `json:"-"`
-}
-
-// Save writes each image as a .npy file in dir, and the certificate as certificate.json.
-func (r Report) Save(dir string) error {
-	for name, image := range r.Images {
-		if err := array.Save(filepath.Join(dir, name+".npy"), image); err != nil {
-			return err
-		}
-	}
-	if r.Certificate == nil {
-		return nil
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, "certificate.json"), r.Certificate, 0o666)
+	// Result has "estimate" and "sd", as far as they arrived. Plain is the image that a server sends for want of them.
+	Result array.Bundle `json:"-"`
+	Plain  array.Array  `json:"-"`
 }
 
 // replies are what the server has sent. Only stopped may be read before done is closed.
@@ -82,8 +65,8 @@ func listen(stream *mrd.Reader, start time.Time) *replies {
 func (r *replies) report(played Recording, taken int, scanned, repetitionTime time.Duration) Report {
 	full := time.Duration(len(played.Lines)) * repetitionTime
 	report := Report{
-		Stopped: r.stopped.Load(), Lines: taken, FullLines: len(played.Lines), Messages: []string{}, Images: array.Bundle{},
-		FullSeconds: full.Seconds(), ScanSeconds: scanned.Seconds(), ImageSeconds: r.lastImage.Seconds(),
+		Stopped: r.stopped.Load(), Lines: taken, FullLines: len(played.Lines), Messages: []string{}, Plain: r.images(mrd.SeriesPlain, played.shape),
+		Result: array.Bundle{}, FullSeconds: full.Seconds(), ScanSeconds: scanned.Seconds(), ImageSeconds: r.lastImage.Seconds(),
 		SecondsSaved: (full - max(scanned, r.lastImage)).Seconds(),
 	}
 	for _, text := range r.texts {
@@ -93,14 +76,22 @@ func (r *replies) report(played Recording, taken int, scanned, repetitionTime ti
 			report.Messages = append(report.Messages, text)
 		}
 	}
-	for series, name := range map[uint16]string{mrd.SeriesEstimate: "estimate", mrd.SeriesSD: "sd", mrd.SeriesPlain: "plain"} {
-		images, err := array.Concat(r.series[series]...)
-		if err == nil {
-			images, err = images.Reshape(played.shape...)
-		}
-		if err == nil {
-			report.Images[name] = images
+	for series, name := range map[uint16]string{mrd.SeriesEstimate: "estimate", mrd.SeriesSD: "sd"} {
+		if images := r.images(series, played.shape); !images.IsZero() {
+			report.Result[name] = images
 		}
 	}
 	return report
+}
+
+// images joins the slices of a series. It is the zero Array unless they make up the shape.
+func (r *replies) images(series uint16, shape []int) array.Array {
+	images, err := array.Concat(r.series[series]...)
+	if err == nil {
+		images, err = images.Reshape(shape...)
+	}
+	if err != nil {
+		return array.Array{}
+	}
+	return images
 }
