@@ -8,6 +8,9 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/plugins/policy"
+	"github.com/suffice-acq/suffice/plugins/rf/locate"
+	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -25,6 +28,7 @@ func All() []plugin.Definition {
 		metrics.PSNR, metrics.SSIM, metrics.NMSE,
 
 		// Radio
+		survey.Instrument, locate.Sampler, locate.Information, locate.Variance, rss.Distance,
 
 		// Linear problems
 

@@ -2,32 +2,27 @@ package locate
 
 import (
 	"math"
-	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
 
-// smallestCircle returns the centre of the smallest circle that holds a share of the points. A run stops when such a
-// circle is as small as its target, so this is then the estimate that most probably meets it, whatever the target.
+// smallestCircle returns the centre of a small circle that holds most of the points. A run stops when such a circle is
+// as small as its target, so this is then the estimate that most probably meets it, whatever the target.
 //
-// It starts from the median. Each step draws the circle with a soft edge, and pulls it towards the points on that edge.
-func smallestCircle(points []rss.Point, share float64) rss.Point {
-	values := make([]float64, len(points))
-	quantile := func(p float64, of func(rss.Point) float64) float64 {
-		for i, point := range points {
-			values[i] = of(point)
-		}
-		slices.Sort(values)
-		return values[int(p*float64(len(values)-1))]
+// It starts from the mean. Each step draws the circle with a soft edge, and pulls it towards the points on that edge.
+// The margin is for the truth's tails, which are heavier than the posterior's.
+func smallestCircle(points []rss.Point) rss.Point {
+	const share, margin, radii, pulls = 0.85, 1.3, 3, 3
+	var centre rss.Point
+	for _, p := range points {
+		centre.X, centre.Y = centre.X+p.X/float64(len(points)), centre.Y+p.Y/float64(len(points))
 	}
-	centre := rss.Point{X: quantile(0.5, func(p rss.Point) float64 { return p.X }), Y: quantile(0.5, func(p rss.Point) float64 { return p.Y })}
-	const radii, pulls = 3, 4
+	distances := make([]float64, len(points))
 	for range radii {
-		radius := quantile(share, centre.Distance)
-		if radius == 0 {
-			break
+		for i, p := range points {
+			distances[i] = centre.Distance(p)
 		}
+		radius := margin * ranked(distances, int(share*float64(len(points))))
 		for range pulls {
 			centre = pull(points, centre, radius)
 		}
@@ -48,6 +43,32 @@ func pull(points []rss.Point, centre rss.Point, radius float64) rss.Point {
 	if total == 0 || math.IsNaN(total) {
 		return centre
 	}
-	total /= radiomap.Knob("damp", 0.4)
-	return rss.Point{X: centre.X + x/total, Y: centre.Y + y/total}
+	const damping = 0.3
+	return rss.Point{X: centre.X + damping*x/total, Y: centre.Y + damping*y/total}
+}
+
+// ranked returns the value that sorting would put at an index, by Hoare's selection. It reorders the values.
+func ranked(values []float64, index int) float64 {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot, i, j := values[index], low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < index {
+			low = i
+		}
+		if index < i {
+			high = j
+		}
+	}
+	return values[index]
 }

@@ -35,78 +35,74 @@ func outcomes(forecasts []radiomap.Forecast) []outcome {
 
 // studentCDF is the distribution function of Student's t with four degrees of freedom, which needs only a square root.
 func studentCDF(t float64) float64 {
-	s := t / math.Sqrt(4*radiomap.Knob("sc", 1)+t*t)
+	s := t / math.Sqrt(4+t*t)
 	return 0.5 + s*(3-s*s)/4
 }
 
 // A gainFunc says what a reading is worth, from each particle's place, weight and outcome.
 type gainFunc func(points []rss.Point, weights []float64, outcomes []outcome) float64
 
-// information is the mutual information H(outcome) − E H(outcome | position).
-func information(_ []rss.Point, weights []float64, outcomes []outcome) float64 {
-	var marginal outcome
-	conditional := 0.0
+// information is the mean of two estimates of what the outcome tells about the position, in nats. The mutual information
+// counts any difference between particles, however near they lie; the fall in the logarithm of the variance, which is the
+// same thing for a Gaussian, counts only large ones. Together they choose better than either.
+func information(points []rss.Point, weights []float64, outcomes []outcome) float64 {
+	const resolution = 0.05 // of the variance: a few particles cannot show that it will fall further
+	before, after := split(points, weights, outcomes)
+	floor := resolution*before + 1e-12
+	nats := 0.0
+	for _, a := range after {
+		nats += a.probability*math.Log((before+floor)/(a.variance+floor)) + surprise(a.probability)
+	}
 	for i, w := range weights {
-		for bin, p := range &outcomes[i] {
-			marginal[bin] += w * p
-		}
-		conditional += w * entropy(&outcomes[i])
-	}
-	return entropy(&marginal) - conditional
-}
-
-func entropy(o *outcome) (nats float64) {
-	for _, p := range o {
-		if p > 1e-4 {
-			nats -= p * math.Log(p)
+		for _, p := range &outcomes[i] {
+			nats -= w * surprise(p)
 		}
 	}
-	return nats
+	return nats / 2
 }
 
-// variance is the variance of the posterior mean over the outcomes, which is what the posterior's variance loses.
-func variance(points []rss.Point, weights []float64, outcomes []outcome) (gain float64) {
+// surprise is an outcome's part of an entropy.
+func surprise(p float64) float64 {
+	if p < 1e-3 {
+		return 6.9 * p // near enough, and it saves most logarithms
+	}
+	return -p * math.Log(p)
+}
+
+// variance is the expected fall in the variance of the position.
+func variance(points []rss.Point, weights []float64, outcomes []outcome) float64 {
+	gain, after := split(points, weights, outcomes)
+	for _, a := range after {
+		gain -= a.probability * a.variance
+	}
+	return gain
+}
+
+// A branch is how likely an outcome is, and the variance of the position after it.
+type branch struct{ probability, variance float64 }
+
+// split returns the variance of the position now, and what each outcome would make of it.
+func split(points []rss.Point, weights []float64, outcomes []outcome) (before float64, after [len(outcome{})]branch) {
 	var mean rss.Point
 	for i, w := range weights {
 		mean.X, mean.Y = mean.X+w*points[i].X, mean.Y+w*points[i].Y
 	}
-	var mass, x, y outcome
+	var mass, x, y, squares outcome
 	for i, w := range weights {
+		dx, dy := points[i].X-mean.X, points[i].Y-mean.Y
+		square := dx*dx + dy*dy
+		before += w * square
 		for bin, p := range &outcomes[i] {
 			mass[bin] += w * p
-			x[bin] += w * p * (points[i].X - mean.X)
-			y[bin] += w * p * (points[i].Y - mean.Y)
+			x[bin] += w * p * dx
+			y[bin] += w * p * dy
+			squares[bin] += w * p * square
 		}
 	}
 	for bin, p := range mass {
-		if p > 0 {
-			gain += (x[bin]*x[bin] + y[bin]*y[bin]) / p
+		if p > 1e-12 {
+			after[bin] = branch{p, max(0, squares[bin]/p-(x[bin]*x[bin]+y[bin]*y[bin])/(p*p))}
 		}
 	}
-	return gain
-}
-
-func experiment(points []rss.Point, weights []float64, outcomes []outcome) (gain float64) {
-	var mass, x, y, q outcome
-	var X, Y, Q float64
-	for i, w := range weights {
-		P := points[i]
-		r := P.X*P.X + P.Y*P.Y
-		X, Y, Q = X+w*P.X, Y+w*P.Y, Q+w*r
-		for bin, p := range &outcomes[i] {
-			mass[bin] += w * p
-			x[bin] += w * p * P.X
-			y[bin] += w * p * P.Y
-			q[bin] += w * p * r
-		}
-	}
-	V := Q - X*X - Y*Y
-	e := radiomap.Knob("eps", 0.05)*V + 1e-9
-	for bin, p := range mass {
-		if p > 0 {
-			v := q[bin]/p - (x[bin]*x[bin]+y[bin]*y[bin])/p/p
-			gain += p * math.Log((V+e)/(v+e))
-		}
-	}
-	return gain
+	return before, after
 }

@@ -20,7 +20,6 @@ var (
 	Information = definePolicy("information", "the sensor expected to tell most about the position, per unit of cost", information)
 	// Variance takes the sensor expected to remove most of the position's variance, per unit of cost: A-optimal design.
 	Variance = definePolicy("variance", "the sensor expected to remove most of the position's variance, per unit of cost", variance)
-	Exp = definePolicy("exp", "", experiment)
 )
 
 func definePolicy(name, summary string, gain gainFunc) plugin.Definition {

@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -20,10 +19,6 @@ var Sampler = plugin.Definition{
 		Summary: "positions under a radio map learned from the survey",
 		Settings: []plugin.Setting{
 			{Name: "samples", Type: plugin.Int, Default: 128, Min: new(8.0), Max: new(10000.0), Summary: "positions drawn in each round"},
-			{
-				Name: "credibility", Type: plugin.Float, Default: 0.9, Min: new(0.5), Max: new(0.99),
-				Summary: "the estimate is the centre of the smallest circle with this probability; 1 - alpha is a good choice",
-			},
 		},
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
@@ -38,8 +33,7 @@ var Sampler = plugin.Definition{
 
 type sampler struct {
 	atlas
-	Samples     int     `json:"samples"`
-	Credibility float64 `json:"credibility"`
+	Samples int `json:"samples"`
 }
 
 // searchPoints is how many draws the search for the estimate looks at.
@@ -51,7 +45,7 @@ func (s sampler) Sample(_ context.Context, request plugin.SampleRequest) (plugin
 		return plugin.Posterior{}, err
 	}
 	rng, posterior := rand.New(rand.NewPCG(request.Seed, 0)), s.radio.Posterior(readings)
-	centre := smallestCircle(s.scatter(resample(posterior.Weights, nil, searchPoints), rng), s.Credibility)
+	centre := smallestCircle(s.scatter(resample(posterior.Weights, nil, searchPoints), rng))
 	cells := resample(posterior.Weights, s.outwards(posterior.Weights, centre), s.Samples)
 	samples := make([]float64, 0, 2*s.Samples)
 	for _, p := range s.scatter(cells, rng) {
@@ -119,5 +113,3 @@ func resample(weights []float64, order []int, n int) []int {
 	}
 	return picked
 }
-
-var _ = cmp.Compare[int]

@@ -137,7 +137,7 @@ func clip(e float64) float64 {
 
 // chooseFreedom returns the degrees of freedom of the Student-t distribution of variance 1 that fits the errors best.
 func chooseFreedom(errors [][]float64) float64 {
-	return Knob("nu", best([]float64{20, 12, 8, 5, 3.5}, func(freedom float64) (score float64) {
+	return best([]float64{20, 12, 8, 5, 3.5}, func(freedom float64) (score float64) {
 		t := distuv.StudentsT{Sigma: math.Sqrt(1 - 2/freedom), Nu: freedom}
 		for _, row := range thin(errors, 500) {
 			for _, e := range row {
@@ -147,5 +147,5 @@ func chooseFreedom(errors [][]float64) float64 {
 			}
 		}
 		return score
-	}))
+	})
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -40,7 +43,7 @@ func Fit(ctx context.Context, rows []Row) (*Map, error) {
 	extent, reach := scales(rows)
 	l := learned{grid: newGrid(rows, extent, reach)}
 	sites, folds := gather(rows, &l.grid, sensors), split(rows, &l.grid, min(groups, foldCount))
-	l.bandwidth, l.kriging = chooseBandwidth(folds, l.step)*Knob("bw", 1), chooseKriging(sites, folds, extent)
+	l.bandwidth, l.kriging = chooseBandwidth(folds, l.step), chooseKriging(sites, folds, extent)
 
 	var trials []trial
 	for _, f := range folds {
@@ -54,10 +57,6 @@ func Fit(ctx context.Context, rows []Row) (*Map, error) {
 	l.errors = fitErrors(trials, sensors)
 	m := l.draw(sites)
 	m.overlap = chooseOverlap(l.draw(folds[0].sites), folds[0].held)
-	m.overlap[0] = Knob("ov", m.overlap[0])
-	if Knob("v", 0) > 0 {
-		println("cells", len(m.points), "step", m.step, "bw", l.bandwidth, "len", l.length, "nug", l.nugget, "nu", m.freedom, "ov", m.overlap[0], m.overlap[1])
-	}
 	return m, ctx.Err()
 }
 
@@ -104,7 +103,8 @@ func (l learned) draw(sites []site) *Map {
 	return m
 }
 
-// chooseOverlap returns the overlaps under which a map gives most probability to the cells of rows that it has not seen.
+// chooseOverlap returns the least overlaps under which a map does nearly its best at giving probability to the cells of
+// rows that it has not seen. More would only blur the posterior: calibration is what makes the bounds hold.
 func chooseOverlap(m *Map, held []Row) [2]float64 {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var evidences []evidence
@@ -117,15 +117,19 @@ func chooseOverlap(m *Map, held []Row) [2]float64 {
 		evidences = append(evidences, m.weigh(readings))
 	}
 	var overlap [2]float64
-	for _, which := range []int{1, 0, 1} {
-		overlap[which] = best([]float64{0, 0.02, 0.05, 0.1, 0.2, 0.5, 1}, func(candidate float64) (score float64) {
+	candidates, scores := []float64{0, 0.02, 0.05, 0.1, 0.2, 0.5, 1}, make([]float64, 7)
+	for _, which := range []int{1, 0} {
+		clear(scores)
+		for c, candidate := range candidates {
 			overlap[which] = candidate
 			for i, e := range evidences {
 				// The floor keeps a few rows with a wrong position from deciding.
-				score += math.Log(m.posterior(e, overlap).Weights[m.Cell(held[i].Point)] + 0.01/float64(len(m.points)))
+				scores[c] += math.Log(m.posterior(e, overlap).Weights[m.Cell(held[i].Point)] + 0.01/float64(len(m.points)))
 			}
-			return score
-		})
+		}
+		const tolerance = 0.08 // nats a row
+		enough := floats.Max(scores) - tolerance*float64(len(held))
+		overlap[which] = candidates[slices.IndexFunc(scores, func(score float64) bool { return score >= enough })]
 	}
 	return overlap
 }

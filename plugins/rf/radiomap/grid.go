@@ -10,7 +10,7 @@ import (
 )
 
 // maxCells sets the resolution of a map, and the work of a round.
-var maxCells = int(Knob("cells", 2500))
+const maxCells = 2500
 
 // A square is a cell's column and row.
 type square [2]int
@@ -96,7 +96,7 @@ func scales(rows []Row) (extent, reach float64) {
 	}
 	const tiny = 1e-3 // metres, for a survey of one place
 	extent = max(quantile(farthest, 0.5), tiny)
-	return extent, min(Knob("reach", 2)*quantile(gaps, 0.95), extent)
+	return extent, min(2*quantile(gaps, 0.95), extent)
 }
 
 // density is that of the sites at a point, smoothed by a bivariate Student-t kernel with three degrees of freedom.

@@ -46,7 +46,7 @@ func gather(rows []Row, g *grid, sensors int) []site {
 }
 
 // neighbours is how many sites a prediction rests on. A set of them fits in the bits of a uint64.
-var neighbours = int(Knob("nb", 40))
+const neighbours = 32
 
 // nearest returns the sites around a point.
 func nearest(sites []site, at rss.Point) []*site {

@@ -50,15 +50,7 @@ func (v *survey) settleCoordinates(t *table, position pair, declared string) err
 
 // huddled reports whether the positions differ, but by too little to be metres, and far from the origin.
 func (v *survey) huddled(middle [2]float64) bool {
-	var offsets []float64
-	for _, p := range v.located() {
-		offsets = append(offsets, rss.Metres.Distance(p, middle))
-	}
-	if len(offsets) == 0 {
-		return false
-	}
-	slices.Sort(offsets)
-	most := offsets[len(offsets)*9/10]
+	most := radius(rss.Metres, v.located())
 	return most > 0 && most < 0.5 && math.Hypot(middle[0], middle[1]) > 20*most
 }
 
