@@ -42,6 +42,9 @@ type Info struct {
 	Training float64 `json:"training,omitempty"`
 	// Replay, for a live instrument, names the instrument that plays recordings of it for calibration.
 	Replay string `json:"replay,omitempty"`
+	// Streams is set for a live instrument whose device measures on while a round is assessed. After Finish it is asked,
+	// with Completing set, for what arrived since the last round; that is stored beside the run, outside any claim.
+	Streams bool `json:"streams,omitempty"`
 	// LowerIsBetter is set for a metric that measures an error.
 	LowerIsBetter bool `json:"lower_is_better,omitempty"`
 }

@@ -1,0 +1,158 @@
+package record
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A Calibration is the scores of a pipeline on recorded cases. A rule for any targets and α follows from it.
+type Calibration struct {
+	ID          string         `json:"id"`
+	Protocol    string         `json:"protocol"`
+	Created     time.Time      `json:"created"`
+	Fingerprint Fingerprint    `json:"fingerprint"`
+	Pipeline    Pipeline       `json:"pipeline"`
+	Spec        conformal.Spec `json:"spec"` // of the protocol when it was calibrated
+	Training    Count          `json:"training"`
+	Tuning      Count          `json:"tuning"`
+	Calibration Count          `json:"calibration"`
+	Geometries  []Geometry     `json:"geometries"`
+	Features    []string       `json:"features,omitempty"`
+	Caveats     []string       `json:"caveats,omitempty"`
+	// Scores is a SCORES.npz with the tuning cases first.
+	Scores Blob `json:"scores"`
+	// Seen is a JSON [Seen].
+	Seen Blob `json:"seen"`
+}
+
+// A Count is the size of one side of the split.
+type Count struct {
+	Groups int `json:"groups"`
+	Cases  int `json:"cases"`
+}
+
+// Seen identifies every case and group that a calibration used, for any purpose.
+type Seen struct {
+	Digests []string `json:"digests"`
+	Groups  []string `json:"groups"`
+}
+
+// A Geometry is a form of case that a calibration has seen.
+type Geometry struct {
+	Name  string `json:"name"`
+	Cases int    `json:"cases"`
+	// Example is one such case.
+	Example Case `json:"example"`
+	// Layout has the arrays of a measurement, with no action in them.
+	Layout Blob `json:"layout"`
+	// Order has the actions of all rounds, if every case took the same.
+	Order []int `json:"order,omitempty"`
+}
+
+// Geometry finds a geometry by name. Its error says which ones there are.
+func (c *Calibration) Geometry(name string) (Geometry, error) {
+	var seen []string
+	for _, g := range c.Geometries {
+		if g.Name == name {
+			return g, nil
+		}
+		seen = append(seen, fmt.Sprintf("%q", g.Name))
+	}
+	return Geometry{}, fmt.Errorf("its geometry is %q, but the calibration of %q has seen only %s; calibrate on data of this kind",
+		name, c.Protocol, strings.Join(seen, ", "))
+}
+
+// A Case is a [plugin.Case] whose setup is in a blob.
+type Case struct {
+	plugin.Case
+	SetupBlob Blob `json:"setup,omitempty"`
+}
+
+// Sensors lists the exclusive sensors that some actions use, sorted and each once.
+func (c Case) Sensors(actions []int) []string {
+	var sensors []string
+	for _, action := range c.Actions {
+		if action.Exclusive != "" && slices.Contains(actions, action.ID) {
+			sensors = append(sensors, action.Exclusive)
+		}
+	}
+	slices.Sort(sensors)
+	return slices.Compact(sensors)
+}
+
+// PutCase stores the setup of a case.
+func (s Shelf) PutCase(ctx context.Context, c plugin.Case) (Case, error) {
+	blob, err := s.PutBundle(ctx, c.Setup)
+	return Case{c, blob}, err
+}
+
+// Case reads the setup back.
+func (r Records) Case(ctx context.Context, c Case) (_ plugin.Case, err error) {
+	c.Setup, err = r.Bundle(ctx, c.SetupBlob)
+	return c.Case, err
+}
+
+// Scores reads the two sides of a calibration's scores.
+func (r Records) Scores(ctx context.Context, c *Calibration) (tuning, calibration conformal.Scores, err error) {
+	bundle, err := r.Bundle(ctx, c.Scores)
+	if err != nil {
+		return tuning, calibration, err
+	}
+	if tuning, err = conformal.ParseScores(bundle); err != nil {
+		return tuning, calibration, err
+	}
+	calibration = tuning
+	tuning.Cases, calibration.Cases = slices.Clip(tuning.Cases[:c.Tuning.Cases]), tuning.Cases[c.Tuning.Cases:]
+	return tuning, calibration, nil
+}
+
+// CurrentCalibrations reads the calibration of every protocol, newest first.
+func (r Records) CurrentCalibrations(ctx context.Context) ([]Calibration, error) {
+	calibrations := []Calibration{}
+	for entry, err := range r.Store.List(ctx, protocolPrefix, "") {
+		if err != nil {
+			return nil, err
+		}
+		if path.Base(path.Dir(entry.Key)) != "current" {
+			continue
+		}
+		id, err := Document[string]{r.Store, entry.Key}.Get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		calibration, err := r.Calibration(id).Get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		calibrations = append(calibrations, calibration)
+	}
+	slices.SortFunc(calibrations, func(a, b Calibration) int { return b.Created.Compare(a.Created) })
+	return calibrations, nil
+}
+
+// RuleFor gives the rule that a calibration yields for a spec, and keeps it for the next time. It samples nothing.
+func (r Records) RuleFor(ctx context.Context, c *Calibration, spec conformal.Spec) (Blob, error) {
+	blob, err := r.Rule(c.ID, spec).Get(ctx)
+	if !IsMissing(err) {
+		return blob, err
+	}
+	tuning, calibration, err := r.Scores(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	rule, err := conformal.Calibrate(tuning, calibration, spec)
+	if err != nil {
+		return "", err
+	}
+	if blob, err = r.Shared().PutJSON(ctx, rule); err != nil {
+		return "", err
+	}
+	return r.Rule(c.ID, spec).Settle(ctx, blob)
+}

@@ -1,0 +1,128 @@
+// Package split divides recorded cases, by group, into those for training, tuning and calibration.
+//
+// A group's side follows from a hash of its name, so it is settled before anything looks at the group.
+package split
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Shares says how to split.
+type Shares struct {
+	Training float64 // of all groups; 0 if no plugin learns
+	Tuning   float64 // of all groups; 0 for the default
+	// Needed is the least number of calibration groups. The other sides shrink to leave that many.
+	Needed int
+	// Shown are groups that someone has looked at to choose thresholds. They never calibrate.
+	Shown []string
+}
+
+const (
+	// defaultTuning is the share, of the groups that do not train, that tunes the predictor.
+	defaultTuning = 0.3
+	leastTuning   = 2
+)
+
+// Sides holds the cases of each side, in the order in which they were given.
+type Sides struct {
+	Training, Tuning, Calibration []plugin.Recording
+}
+
+// ByGroup splits recordings that have passed through [Distinct].
+func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
+	groups := Groups(recordings)
+	hashes := map[string]string{}
+	for _, group := range groups {
+		sum := sha256.Sum256([]byte(group))
+		hashes[group] = string(sum[:])
+	}
+	slices.SortFunc(groups, func(a, b string) int { return cmp.Compare(hashes[a], hashes[b]) })
+	training, tuning, err := shares.sizes(len(groups))
+	if err != nil {
+		return Sides{}, err
+	}
+
+	var sides Sides
+	side := map[string]*[]plugin.Recording{}
+	for i, group := range groups {
+		switch {
+		case i < training:
+			side[group] = &sides.Training
+		case i < training+tuning:
+			side[group] = &sides.Tuning
+		default:
+			side[group] = &sides.Calibration
+		}
+	}
+	for _, group := range shares.Shown {
+		if side[group] == &sides.Calibration {
+			side[group] = &sides.Tuning
+		}
+	}
+	for _, recording := range recordings {
+		*side[recording.Group] = append(*side[recording.Group], recording)
+	}
+	if left := len(Groups(sides.Calibration)); left < shares.Needed {
+		return sides, input.Errorf("%d calibration groups are needed, and only %d are left that were never shown for choosing thresholds; add data",
+			shares.Needed, left)
+	}
+	return sides, nil
+}
+
+func (s Shares) sizes(groups int) (training, tuning int, err error) {
+	leastTraining := int(math.Ceil(s.Training))
+	if least := s.Needed + leastTuning + leastTraining; groups < least {
+		return 0, 0, input.Errorf("too few subjects: the data has %d groups, but this alpha needs %d to calibrate and %d more to learn from, "+
+			"%d in all; add data, or raise alpha", groups, s.Needed, least-s.Needed, least)
+	}
+	share := func(of float64) int { return int(math.Round(of * float64(groups))) }
+	training = max(share(s.Training), leastTraining)
+	tuning = max(share(cmp.Or(s.Tuning, defaultTuning*(1-s.Training))), leastTuning)
+	if spare := groups - s.Needed; training+tuning > spare {
+		training = min(max(training*spare/(training+tuning), leastTraining), spare-leastTuning)
+		tuning = spare - training
+	}
+	return training, tuning, nil
+}
+
+// Groups lists the groups of some recordings, sorted.
+func Groups(recordings []plugin.Recording) []string {
+	groups := map[string]bool{}
+	for _, r := range recordings {
+		groups[r.Group] = true
+	}
+	return slices.Sorted(maps.Keys(groups))
+}
+
+// Distinct drops copies of a case, and merges the groups that held them, since those cannot be independent.
+// A case with no group becomes a group of its own.
+func Distinct(recordings []plugin.Recording) []plugin.Recording {
+	merged := map[string]string{}
+	root := func(group string) string {
+		for merged[group] != "" {
+			group = merged[group]
+		}
+		return group
+	}
+	var distinct []plugin.Recording
+	groupOf := map[string]string{}
+	for _, r := range recordings {
+		r.Group = cmp.Or(r.Group, r.Digest)
+		if first, copied := groupOf[r.Digest]; !copied {
+			groupOf[r.Digest], distinct = r.Group, append(distinct, r)
+		} else if a, b := root(first), root(r.Group); a != b {
+			merged[max(a, b)] = min(a, b)
+		}
+	}
+	for i := range distinct {
+		distinct[i].Group = root(distinct[i].Group)
+	}
+	return distinct
+}
