@@ -1,0 +1,117 @@
+package activities
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/suffice-acq/suffice/internal/play"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Assess samples from the measurements up to a round, and returns the raw bounds. It also chooses the next actions.
+func (a *Activities) Assess(ctx context.Context, step Step) (conformal.Reading, error) {
+	return withRun(ctx, a, step.Run, func(ctx context.Context, r *run) (conformal.Reading, error) {
+		assessment, err := once(ctx, r.Assessment(step.Round), func() (record.Assessment, error) { return a.assess(ctx, r, step.Round) })
+		return assessment.Reading, err
+	})
+}
+
+func (a *Activities) assess(ctx context.Context, r *run, round int) (assessment record.Assessment, err error) {
+	rule, err := decode[conformal.Rule](ctx, a, r.request.Rule)
+	if err != nil {
+		return assessment, err
+	}
+	progress, earlier, err := r.resume(ctx, round)
+	if err != nil {
+		return assessment, err
+	}
+	observation, err := r.player.Assess(ctx, progress)
+	if err != nil {
+		return assessment, err
+	}
+	if !slices.Equal(progress.Features(), r.request.Features) {
+		return assessment, fmt.Errorf("%w: the sampler gave the features %q, and was calibrated with %q",
+			plugin.ErrWithheld, progress.Features(), r.request.Features)
+	}
+
+	assessment.Observations = append(earlier, "")
+	work, ctx := errgroup.WithContext(ctx)
+	work.Go(func() (err error) { assessment.Estimate, err = r.putEstimate(ctx, progress); return err })
+	work.Go(func() (err error) {
+		assessment.State, err = r.Shelf().PutBundle(ctx, progress.Posterior.State)
+		return err
+	})
+	work.Go(func() (err error) {
+		assessment.Observations[round], err = r.Shelf().PutObservation(ctx, observation)
+		return err
+	})
+	work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, progress, round+1); return err })
+	work.Go(func() (err error) { assessment.Reading, err = r.read(ctx, rule, earlier, observation); return err })
+	err = work.Wait()
+	return assessment, err
+}
+
+// resume reads the measurements up to a round, and what the round before it left.
+func (r *run) resume(ctx context.Context, round int) (progress *play.Progress, observations []record.Blob, err error) {
+	steps, err := r.Steps(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(steps) <= round {
+		return nil, nil, fmt.Errorf("the measurements of round %d are missing from the store", round+1)
+	}
+	if progress, err = play.Resume(ctx, r.Run, steps[:round+1]); err != nil || round == 0 {
+		return progress, nil, err
+	}
+	previous, err := r.Assessment(round - 1).Get(ctx)
+	if err == nil {
+		progress.Posterior.State, err = r.Bundle(ctx, previous.State)
+	}
+	return progress, slices.Clip(previous.Observations), err
+}
+
+func (r *run) read(ctx context.Context, rule *conformal.Rule, earlier []record.Blob, latest conformal.Observation) (conformal.Reading, error) {
+	history, err := r.Observations(ctx, earlier)
+	if err != nil {
+		return conformal.Reading{}, err
+	}
+	reading, err := rule.Read(append(history, latest))
+	if err != nil {
+		err = fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
+	}
+	return reading, err
+}
+
+func (r *run) putEstimate(ctx context.Context, progress *play.Progress) (record.Blob, error) {
+	result, err := progress.Result()
+	if err != nil {
+		return "", err
+	}
+	return r.Shelf().PutBundle(ctx, result)
+}
+
+// Estimate reconstructs from a completed acquisition.
+func (a *Activities) Estimate(ctx context.Context, id string) error {
+	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) (record.Assessment, error) {
+		return once(ctx, r.Assessment(record.Completion), func() (assessment record.Assessment, err error) {
+			steps, err := r.Steps(ctx)
+			if err != nil {
+				return assessment, err
+			}
+			progress, err := play.Resume(ctx, r.Run, steps)
+			if err != nil || len(progress.Measured.Actions) == 0 {
+				return assessment, err
+			}
+			if err = r.player.Sample(ctx, progress); err == nil {
+				assessment.Estimate, err = r.putEstimate(ctx, progress)
+			}
+			return assessment, err
+		})
+	})
+	return err
+}

@@ -1,0 +1,62 @@
+package activities
+
+import (
+	"context"
+
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// An Evaluation is what runs would do on unseen cases.
+type Evaluation struct {
+	conformal.Evaluation
+	Calibration string `json:"calibration"`
+	// Drift is the alarm that running the cases in their order would raise.
+	Drift conformal.DriftState `json:"drift"`
+	// SeenGroups counts the groups whose subject or place the calibration has seen in other cases.
+	SeenGroups int `json:"seen_groups"`
+}
+
+// Judge applies the calibration's rule to the rollouts, and stores the [Evaluation].
+func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.Blob) (record.Blob, error) {
+	study, rollouts, err := a.gather(ctx, survey, batches)
+	if err != nil {
+		return "", err
+	}
+	calibration, err := a.records.Calibration(study.Calibration).Get(ctx)
+	if err != nil {
+		return "", err
+	}
+	blob, err := a.records.RuleFor(ctx, &calibration, study.Spec)
+	if err != nil {
+		return "", err
+	}
+	rule, err := decode[conformal.Rule](ctx, a, blob)
+	if err != nil {
+		return "", err
+	}
+	scores, err := scoresOf(study, rollouts)
+	if err != nil {
+		return "", err
+	}
+	drift := make([]float64, len(rollouts))
+	for i, rollout := range rollouts {
+		if _, err := calibration.Geometry(rollout.Geometry); err != nil {
+			return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
+		}
+		reading, err := rule.Read(rollout.Scores.Rounds[:1])
+		if err != nil {
+			return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
+		}
+		drift[i] = reading.Drift
+	}
+	evaluation := Evaluation{Calibration: calibration.ID, Drift: rule.Drift(drift), SeenGroups: study.SeenGroups}
+	if evaluation.Evaluation, err = rule.Evaluate(scores); err != nil {
+		return "", err
+	}
+	if err := a.records.Evaluation(calibration.ID, study.Spec).Put(ctx, evaluation.Evaluation); err != nil {
+		return "", err
+	}
+	return a.records.Shared().PutJSON(ctx, evaluation)
+}

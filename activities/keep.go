@@ -1,0 +1,113 @@
+package activities
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/suffice-acq/suffice/internal/play"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/split"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Keep stores the rollouts' scores as a calibration, and makes it the protocol's current one.
+func (a *Activities) Keep(ctx context.Context, survey Survey, batches []record.Blob) (string, error) {
+	study, rollouts, err := a.gather(ctx, survey, batches)
+	if err != nil {
+		return "", err
+	}
+	c, err := a.calibration(ctx, study, rollouts)
+	if err != nil {
+		return "", err
+	}
+	c.ID, c.Created = record.Digest(c)[:16], time.Now().UTC()
+	if err := a.records.Calibration(c.ID).Put(ctx, c); err != nil {
+		return "", err
+	}
+	current := a.records.Current(c.Protocol, c.Fingerprint)
+	if _, err := a.records.RuleFor(ctx, &c, study.Spec); err != nil {
+		// The scores serve other targets, so they are kept. But they do not displace a calibration that works.
+		_, _ = current.Settle(ctx, c.ID)
+		return "", err
+	}
+	return c.ID, current.Put(ctx, c.ID)
+}
+
+func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []play.Rollout) (record.Calibration, error) {
+	count := func(side []plugin.Recording) record.Count {
+		return record.Count{Groups: len(split.Groups(side)), Cases: len(side)}
+	}
+	c := record.Calibration{
+		Protocol: study.Protocol, Fingerprint: study.Fingerprint, Pipeline: study.Pipeline, Spec: study.Spec,
+		Training: count(study.Training), Tuning: count(study.Played[:study.Tuning]), Calibration: count(study.Played[study.Tuning:]),
+	}
+	scores, err := scoresOf(study, rollouts)
+	if err != nil {
+		return c, err
+	}
+	c.Features = scores.Features
+	for i := range study.Tuning {
+		scores.Cases[i].Tuning = true
+	}
+	if c.Scores, err = a.records.Shared().PutBundle(ctx, scores.Bundle()); err != nil {
+		return c, err
+	}
+	all := slices.Concat(study.Training, study.Played)
+	seen := record.Seen{Groups: split.Groups(all)}
+	for _, recording := range all {
+		seen.Digests = append(seen.Digests, recording.Digest)
+	}
+	slices.Sort(seen.Digests)
+	if c.Seen, err = a.records.Shared().PutJSON(ctx, seen); err != nil {
+		return c, err
+	}
+	for i, rollout := range rollouts {
+		if err := a.note(ctx, &c, study.Played[i].Source, rollout); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}
+
+// note adds a rollout's geometry and caveats to the calibration.
+func (a *Activities) note(ctx context.Context, c *record.Calibration, source plugin.Source, rollout play.Rollout) error {
+	for _, caveat := range rollout.Caveats {
+		if !slices.Contains(c.Caveats, caveat) {
+			c.Caveats = append(c.Caveats, caveat)
+		}
+	}
+	at := slices.IndexFunc(c.Geometries, func(g record.Geometry) bool { return g.Name == rollout.Geometry })
+	if at < 0 {
+		geometry, err := a.geometry(ctx, a.player(&c.Pipeline), source, rollout)
+		c.Geometries = append(c.Geometries, geometry)
+		return err
+	}
+	geometry := &c.Geometries[at]
+	if geometry.Cases++; !slices.Equal(geometry.Order, rollout.Actions) {
+		geometry.Order = nil
+	}
+	return nil
+}
+
+func (a *Activities) geometry(ctx context.Context, player play.Player, source plugin.Source, rollout play.Rollout) (record.Geometry, error) {
+	g := record.Geometry{Name: rollout.Geometry, Cases: 1, Order: rollout.Actions}
+	example, err := player.Open(ctx, source)
+	if err != nil {
+		return g, err
+	}
+	measured, err := player.MeasureAll(ctx, source, example)
+	if err != nil {
+		return g, err
+	}
+	layout := array.Bundle{}
+	for name, values := range measured.Values {
+		layout[name] = values.Rows(nil)
+	}
+	if g.Layout, err = a.records.Shared().PutBundle(ctx, layout); err != nil {
+		return g, err
+	}
+	g.Example, err = a.records.Shared().PutCase(ctx, example)
+	return g, err
+}

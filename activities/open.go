@@ -1,0 +1,74 @@
+package activities
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/suffice-acq/suffice/internal/play"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Open describes a run's case, and refuses one of a geometry that the calibration has not seen.
+func (a *Activities) Open(ctx context.Context, id string) error {
+	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) (any, error) {
+		if pipeline := r.request.Pipeline; pipeline.Sampler.Queue == pipeline.Instrument.Queue {
+			go r.player.Warm(context.WithoutCancel(ctx))
+		}
+		calibration, err := r.Calibration(r.request.Calibration).Get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		opened, err := once(ctx, r.Opened(), func() (record.Opened, error) { return r.open(ctx, &calibration) })
+		if err != nil {
+			return nil, err
+		}
+		if _, err = calibration.Geometry(opened.Case.Geometry); err == nil {
+			return nil, nil
+		}
+		if r.request.Data == "" { // a live case is under way, and must be completed
+			return nil, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
+		}
+		return nil, input.Errorf("%s: %w", opened.Name, err)
+	})
+	return err
+}
+
+func (r *run) open(ctx context.Context, calibration *record.Calibration) (record.Opened, error) {
+	opened := record.Opened{Name: r.ID}
+	if r.request.Data != "" {
+		recording, err := r.player.Find(ctx, r.request.Data, r.request.Case)
+		if err != nil {
+			return opened, err
+		}
+		opened.Name, opened.Source = recording.Name, recording.Source
+	} else if r.request.Pipeline.Asks {
+		if len(calibration.Geometries) > 1 {
+			return opened, input.Errorf("the calibration has %d geometries; give --data with a recorded case of the one to ask for", len(calibration.Geometries))
+		}
+		opened.Case = calibration.Geometries[0].Example
+		return opened, nil
+	}
+	opened.Source.Run = r.ID
+	c, err := r.player.Open(ctx, opened.Source)
+	if err == nil {
+		opened.Case, err = r.Shelf().PutCase(ctx, c)
+	}
+	return opened, err
+}
+
+// Choose picks the actions of a run's first round.
+func (a *Activities) Choose(ctx context.Context, id string) error {
+	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) ([]int, error) {
+		r.player.Warm(ctx)
+		return once(ctx, r.Opening(), func() ([]int, error) {
+			progress, err := play.Resume(ctx, r.Run, nil)
+			if err != nil {
+				return nil, err
+			}
+			return r.player.Choose(ctx, progress, 0)
+		})
+	})
+	return err
+}

@@ -1,0 +1,108 @@
+package activities
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"slices"
+
+	"github.com/suffice-acq/suffice/internal/play"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// Play plays a batch of a study's cases. Each finished case is cached by its content, so none is played twice.
+func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (record.Blob, error) {
+	study, err := decode[Study](ctx, a, survey.Study)
+	if err != nil {
+		return "", err
+	}
+	player, pipeline := a.player(&study.Pipeline), rolloutKey(&study.Pipeline)
+	var batch [][]byte
+	for _, recording := range study.Played[from:to] {
+		encoded, err := once(ctx, a.records.CachedBytes("rollout", pipeline, recording.Digest), func() ([]byte, error) {
+			rollout, err := player.Rollout(ctx, recording)
+			if err != nil {
+				return nil, fmt.Errorf("playing %s: %w", recording.Name, err)
+			}
+			return encode(rollout)
+		})
+		if err != nil {
+			return "", err
+		}
+		batch = append(batch, encoded)
+	}
+	encoded, err := encode(batch)
+	if err != nil {
+		return "", err
+	}
+	return a.records.Shared().Put(ctx, encoded, ".gob")
+}
+
+// rolloutKey covers all that shapes a rollout.
+func rolloutKey(p *record.Pipeline) string {
+	parts := []any{record.Format, p.Rounds, p.Instrument.Fingerprint("instrument")}
+	for _, fitter := range p.Fitters() {
+		parts = append(parts, fitter.Fingerprint(string(fitter.Info.Kind)), fitter.Learned)
+	}
+	for _, metric := range p.Metrics {
+		parts = append(parts, metric.Fingerprint(metric.Name))
+	}
+	return record.Digest(parts)
+}
+
+// encode uses gob, since a score may be infinite and JSON cannot hold that.
+func encode(value any) ([]byte, error) {
+	var encoded bytes.Buffer
+	err := gob.NewEncoder(&encoded).Encode(value)
+	return encoded.Bytes(), err
+}
+
+// gather reads the batches of a study, and gives their rollouts in the order of its cases.
+func (a *Activities) gather(ctx context.Context, survey Survey, batches []record.Blob) (*Study, []play.Rollout, error) {
+	study, err := decode[Study](ctx, a, survey.Study)
+	if err != nil {
+		return nil, nil, err
+	}
+	rollouts := make([]play.Rollout, 0, survey.Cases)
+	for _, blob := range batches {
+		data, err := a.records.Bytes(ctx, blob)
+		var batch [][]byte
+		if err == nil {
+			err = gob.NewDecoder(bytes.NewReader(data)).Decode(&batch)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, encoded := range batch {
+			var rollout play.Rollout
+			if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&rollout); err != nil {
+				return nil, nil, err
+			}
+			recording := study.Played[len(rollouts)]
+			rollout.Scores.Name, rollout.Scores.Group = recording.Name, recording.Group
+			rollouts = append(rollouts, rollout)
+		}
+	}
+	return study, rollouts, nil
+}
+
+func scoresOf(study *Study, rollouts []play.Rollout) (conformal.Scores, error) {
+	scores := conformal.Scores{Metrics: study.Pipeline.MetricNames(), Features: rollouts[0].Features}
+	samples := len(rollouts[0].Scores.Rounds[0].Samples[0])
+	for _, rollout := range rollouts {
+		if !slices.Equal(rollout.Features, scores.Features) {
+			return scores, input.Errorf("the sampler gave the features %q for %s, and %q for other cases; all need the same",
+				rollout.Features, rollout.Scores.Name, scores.Features)
+		}
+		for _, round := range rollout.Scores.Rounds {
+			if n := len(round.Samples[0]); n != samples {
+				return scores, input.Errorf("the sampler drew %d samples for %s, and %d at other times; it must always draw as many", n, rollout.Scores.Name, samples)
+			}
+		}
+		scores.Cases = append(scores.Cases, rollout.Scores)
+	}
+	return scores, scores.Validate()
+}

@@ -1,0 +1,55 @@
+package workflows
+
+import (
+	"go.temporal.io/sdk/workflow"
+
+	"github.com/suffice-acq/suffice/activities"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+)
+
+// conclude completes the acquisition if the outcome calls for that, and writes the certificate.
+func (a *acquisition) conclude(ctx workflow.Context, outcome record.Outcome) (record.Outcome, error) {
+	reports := outcome == record.Exhausted && a.Otherwise == conformal.Report
+	a.ending.Outcome = outcome
+	a.ending.Claims = outcome == record.Cleared || reports && a.Stop.Guarantee == conformal.Bounds
+
+	if outcome != record.Failed && (a.Audited || outcome != record.Cleared && !reports) {
+		a.complete(a.operator.interruptible)
+	}
+	if by, stopped := a.operator.close(ctx); stopped {
+		a.ending.Outcome, a.ending.Claims, a.ending.Audit = record.Stopped, false, ""
+		a.ending.Reasons = []activities.Fault{{Text: "it was stopped by " + by}}
+	}
+	a.ending.Events = a.operator.status.Events
+
+	if err := workflow.ExecuteActivity(on(ctx, ""), do.Certify, a.ending).Get(ctx, nil); err != nil {
+		return "", err
+	}
+	if !a.Asks {
+		// The certificate stands whether or not the instrument hears of it.
+		_ = workflow.ExecuteActivity(on(ctx, a.Queues.Instrument), do.Finish, a.ID).Get(ctx, nil)
+	}
+	return a.ending.Outcome, nil
+}
+
+// complete takes every remaining action, and reconstructs from them all.
+func (a *acquisition) complete(ctx workflow.Context) {
+	would := a.ending
+	a.ending.Claims = false
+	if err := a.measure(ctx, record.Completion); err != nil {
+		a.ending.Reasons = append(a.ending.Reasons, activities.FaultOf(err))
+		a.ending.Outcome = record.Failed
+		return
+	}
+	if a.Audited {
+		a.ending.Outcome = a.withhold("it was audited, so it acquired everything")
+		if err := workflow.ExecuteActivity(on(ctx, a.Queues.Instrument), do.Audit, would).Get(ctx, &a.ending.Audit); err != nil {
+			a.ending.Reasons = append(a.ending.Reasons, activities.FaultOf(err))
+		}
+	}
+	// The measurements are safe whether or not the sampler can make anything of them.
+	if err := workflow.ExecuteActivity(on(ctx, a.Queues.Sampler), do.Estimate, a.ID).Get(ctx, nil); err != nil {
+		a.ending.Reasons = append(a.ending.Reasons, activities.FaultOf(err))
+	}
+}
