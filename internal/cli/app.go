@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -11,7 +13,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/suffice-acq/suffice/internal/engine"
+	"github.com/suffice-acq/suffice/internal/service"
+	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
 // app is what every command shares: the global flags and the two streams.
@@ -19,6 +24,8 @@ type app struct {
 	out, log io.Writer // results; progress and logs
 	started  bool      // the command line was understood
 	embedded engine.Starter
+	logger   *slog.Logger     // for Temporal's messages, if a command sets it before opening the service
+	opened   *service.Service // by the first call that needs it
 
 	json     bool
 	home     string
@@ -43,6 +50,26 @@ func applyVariables(root *cobra.Command) (err error) {
 		}
 	})
 	return err
+}
+
+// service opens the store. Main closes it.
+func (a *app) service(ctx context.Context) (_ *service.Service, err error) {
+	if a.opened == nil {
+		a.opened, err = service.Open(ctx, service.Options{
+			Home: a.home, Store: a.store, Temporal: a.temporal, Embedded: a.embedded, Builtins: builtin.All(), Log: a.log, Logger: a.logger,
+		})
+	}
+	return a.opened, err
+}
+
+// load reads a protocol, and opens the service.
+func (a *app) load(ctx context.Context, path string) (*service.Service, *protocol.Protocol, error) {
+	p, err := protocol.Load(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := a.service(ctx)
+	return s, p, err
 }
 
 // print writes a command's result: value under --json, and otherwise whatever forPeople writes.

@@ -40,13 +40,16 @@ func Main(embedded engine.Starter) int {
 
 	a := &app{out: os.Stdout, log: os.Stderr, embedded: embedded}
 	err := a.root().ExecuteContext(ctx)
+	if a.opened != nil {
+		_ = a.opened.Close() // the command's result stands however its plugins end
+	}
 	switch {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errNotCleared):
 		return exitNotCleared
 	}
-	fmt.Fprintln(a.log, "suffice:", err)
+	fmt.Fprintln(a.log, "suffice:", plain(err.Error()))
 	if input.IsError(err) || !a.started {
 		return exitBadInput
 	}
@@ -71,6 +74,8 @@ func (a *app) root() *cobra.Command {
 	a.globalFlags(root)
 	root.AddCommand(
 		// Acquiring
+		a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.runCommand(), a.reconstructCommand(),
+		a.runsCommand(), a.calibrationsCommand(), a.askCommand(), a.tellCommand(), a.workerCommand(), a.collectCommand(),
 
 		// Statistics
 		a.boundsCommand(),

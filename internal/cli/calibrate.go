@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/suffice-acq/suffice/workflows"
+)
+
+func (a *app) calibrateCommand() *cobra.Command {
+	var data, scores string
+	cmd := &cobra.Command{
+		Use:   "calibrate PROTOCOL --data PATH",
+		Short: "Make a protocol's bounds valid, from recorded cases",
+		Long: "Calibrate plays every round of each recorded case and keeps the scores. It replaces the protocol's current calibration.\n" +
+			"If it is interrupted, the same command goes on from the cases that are finished.",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			s, p, err := a.load(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			var bar stageBar
+			calibration, err := s.Calibrate(ctx, p, data, bar.show)
+			if bar.close(); err != nil {
+				return err
+			}
+			if err := exportScores(ctx, s, calibration, scores); err != nil {
+				return err
+			}
+			summary, err := s.Summarise(ctx, calibration, p.Spec)
+			if err != nil {
+				return err
+			}
+			return a.print(summary, func(w io.Writer) {
+				printCalibration(w, summary)
+				fmt.Fprintf(w, "\nNext, check it on unseen data: suffice evaluate %s --data PATH\n", args[0])
+			})
+		},
+	}
+	dataFlag(cmd, &data, true)
+	cmd.Flags().StringVar(&scores, "scores", "", "also write the scores to this .npz file")
+	return cmd
+}
+
+// A stageBar shows one progress bar for each stage of a study.
+type stageBar struct {
+	progress
+	stage workflows.Stage
+}
+
+func (b *stageBar) show(p workflows.Progress) {
+	if p.Stage != b.stage {
+		b.close()
+		b.progress, b.stage = newProgress(string(p.Stage)), p.Stage
+	}
+	b.set(p.Done, p.Total)
+}

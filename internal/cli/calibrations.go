@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/service"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+)
+
+func (a *app) calibrationsCommand() *cobra.Command {
+	return group("calibrations", "List calibrations, and see whether one still holds", a.calibrationsListCommand(), a.calibrationsShowCommand())
+}
+
+// group is a command that only holds others. Cobra would answer a mistyped one with help and success.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (a *app) calibrationsListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list",
+		Short: "List the current calibration of every protocol",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := a.service(cmd.Context())
+			if err != nil {
+				return err
+			}
+			calibrations, err := s.Records.CurrentCalibrations(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return a.print(calibrations, func(w io.Writer) {
+				table := newColumns(w)
+				fmt.Fprintln(table, "ID\tPROTOCOL\tSAMPLER\tCALIBRATION GROUPS\tCREATED")
+				for _, c := range calibrations {
+					fmt.Fprintf(table, "%s\t%s\t%v\t%d\t%s\n", c.ID, plain(c.Protocol), c.Pipeline.Sampler.Entry, c.Calibration.Groups, local(c.Created))
+				}
+				table.Flush()
+			})
+		},
+	}
+}
+
+func (a *app) calibrationsShowCommand() *cobra.Command {
+	var scores string
+	cmd := &cobra.Command{
+		Use:   "show PROTOCOL",
+		Short: "Show a protocol's calibration, its running coverage and its drift alarm",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			s, p, err := a.load(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			_, calibration, err := s.Calibrated(ctx, p)
+			if err != nil {
+				return err
+			}
+			if err := exportScores(ctx, s, calibration, scores); err != nil {
+				return err
+			}
+			summary, err := s.Summarise(ctx, calibration, p.Spec)
+			if err != nil {
+				return err
+			}
+			return a.print(summary, func(w io.Writer) { printCalibration(w, summary) })
+		},
+	}
+	cmd.Flags().StringVar(&scores, "scores", "", "write the scores to this .npz file")
+	return cmd
+}
+
+func exportScores(ctx context.Context, s *service.Service, c *record.Calibration, path string) error {
+	if path == "" {
+		return nil
+	}
+	scores, err := s.Records.Bytes(ctx, c.Scores)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, scores, 0o666)
+}
+
+// tuningScores gives the scores from which a protocol's thresholds may be chosen.
+func (a *app) tuningScores(ctx context.Context, protocolPath string) (conformal.Scores, conformal.Spec, error) {
+	s, p, err := a.load(ctx, protocolPath)
+	if err != nil {
+		return conformal.Scores{}, conformal.Spec{}, err
+	}
+	_, calibration, err := s.Calibrated(ctx, p)
+	if err != nil {
+		return conformal.Scores{}, p.Spec, err
+	}
+	scores, err := s.TuningScores(ctx, calibration)
+	return scores, p.Spec, err
+}
+
+func printCalibration(w io.Writer, c service.CalibrationSummary) {
+	table := newColumns(w)
+	fmt.Fprintf(table, "Calibration\t%s of %q, %s\n", c.ID, c.Protocol, local(c.Created))
+	fmt.Fprintf(table, "Groups\t%d for training, %d for tuning, %d for calibration; %d cases in all\n",
+		c.Training.Groups, c.Tuning.Groups, c.Calibration.Groups, c.Training.Cases+c.Tuning.Cases+c.Calibration.Cases)
+	for _, geometry := range c.Geometries {
+		fmt.Fprintf(table, "Geometry\t%.200s\n", plain(geometry))
+	}
+	for _, caveat := range c.Caveats {
+		fmt.Fprintf(table, "Caveat\t%s\n", plain(caveat))
+	}
+	fmt.Fprintf(table, "Predictor\t%s\n", c.Predictor)
+	fmt.Fprintf(table, "On the tuning cases\t%s cleared, at a mean cost of %v of %v\n",
+		asPercent(c.TuningClearedRate), conformal.Number(c.TuningMeanCost), conformal.Number(c.FullCost))
+	if m := c.Monitor; m.Runs > 0 {
+		fmt.Fprintf(table, "Runs\t%d, of which %d were audited\n", m.Runs, m.Audited)
+		if m.Coverage != nil {
+			fmt.Fprintf(table, "Running coverage\t%s\n", withInterval(*m.Coverage, m.CoverageInterval))
+		}
+		fmt.Fprintf(table, "Drift\t%s\n", describeDrift(m.Drift))
+	}
+	table.Flush()
+}
+
+func describeDrift(drift conformal.DriftState) string {
+	if drift.Alarm {
+		return "ALARM: these cases are no longer like the calibration's, so its promise may not hold; calibrate on recent data"
+	}
+	return "no alarm"
+}
+
+func local(t time.Time) string { return t.Local().Format(time.DateTime) }

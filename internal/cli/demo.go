@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/service"
+	"github.com/suffice-acq/suffice/sdk/input"
+)
+
+// A demo is the whole job of one field, on data that it makes.
+type demo struct {
+	draft draft // of its protocol; data is filled in
+	runs  int
+	// generate writes recorded cases under dir, and says where: those to calibrate on, and unseen ones.
+	generate func(dir string) (calibration, unseen string, err error)
+	// draw saves a picture of a run, of the given case of the unseen data.
+	draw func(ctx context.Context, s *service.Service, run service.Run, unseen string, number int, path string) error
+}
+
+var demos = map[string]demo{
+	"mri": mriDemo,
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	var dir string
+	fields := slices.Sorted(maps.Keys(demos))
+	cmd := &cobra.Command{
+		Use:       "demo [" + strings.Join(fields, "|") + "]",
+		Short:     "Make data, calibrate on it, and watch a few acquisitions stop themselves",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: fields,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			field := strings.ToLower(append(args, "mri")[0])
+			d, known := demos[field]
+			if !known {
+				return input.Unknown("demo", field, fields)
+			}
+			shown, err := a.show(cmd.Context(), field, d, filepath.Join(dir, field))
+			if err != nil {
+				return err
+			}
+			return a.print(shown, func(w io.Writer) {
+				for i, certificate := range shown.Runs {
+					fmt.Fprintf(w, "%s\n  %s\n", certificate.Sentence(), shown.Pictures[i])
+				}
+				fmt.Fprintf(w, "\nTry it yourself: suffice evaluate %s --data %s\n", shown.Protocol, shown.Unseen)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&dir, "out", "suffice-demo", "folder for the data, the protocol and the pictures")
+	return cmd
+}
+
+// shown is what a demo leaves.
+type shown struct {
+	Protocol string               `json:"protocol"`
+	Unseen   string               `json:"unseen"`
+	Runs     []record.Certificate `json:"runs"`
+	Pictures []string             `json:"pictures"`
+}
+
+func (a *app) show(ctx context.Context, field string, d demo, dir string) (result shown, err error) {
+	if err := prepareOut(dir); err != nil {
+		return result, err
+	}
+	fmt.Fprintf(a.log, "Making simulated data in %s, and calibrating on it.\n", dir)
+	if d.draft.data, result.Unseen, err = d.generate(dir); err != nil {
+		return result, err
+	}
+	d.draft.name, d.draft.guarantee = "demo-"+field, "bounds"
+	text, p, err := a.propose(ctx, field, d.draft)
+	if err != nil {
+		return result, err
+	}
+	result.Protocol = filepath.Join(dir, "protocol.yaml")
+	if err := os.WriteFile(result.Protocol, []byte(text), 0o666); err != nil {
+		return result, err
+	}
+	s := a.opened
+	var bar stageBar
+	_, err = s.Calibrate(ctx, p, d.draft.data, bar.show)
+	if bar.close(); err != nil {
+		return result, err
+	}
+	for number := range d.runs {
+		certificate, err := a.acquire(ctx, s, service.Start{Protocol: p, Data: result.Unseen, Case: number, By: operatorName()})
+		if err != nil {
+			return result, err
+		}
+		picture := filepath.Join(dir, fmt.Sprintf("run-%d.png", number+1))
+		run, err := s.Run(ctx, certificate.ID)
+		if err == nil {
+			err = d.draw(ctx, s, run, result.Unseen, number, picture)
+		}
+		if err != nil {
+			return result, err
+		}
+		result.Runs, result.Pictures = append(result.Runs, certificate), append(result.Pictures, picture)
+	}
+	fmt.Fprintln(a.log)
+	return result, nil
+}

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) evaluateCommand() *cobra.Command {
+	var data string
+	cmd := &cobra.Command{
+		Use:   "evaluate PROTOCOL --data PATH",
+		Short: "Measure a calibrated protocol's coverage and cost on unseen cases",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, p, err := a.load(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			var bar stageBar
+			e, err := s.Evaluate(cmd.Context(), p, data, bar.show)
+			if bar.close(); err != nil {
+				return err
+			}
+			return a.print(e, func(w io.Writer) {
+				printEvaluation(w, e.Evaluation)
+				fmt.Fprintf(w, "\nDrift: %s\n", describeDrift(e.Drift))
+				if e.SeenGroups > 0 {
+					fmt.Fprintf(w, "%d of the groups share a subject or place with the calibration, which flatters these figures.\n", e.SeenGroups)
+				}
+			})
+		},
+	}
+	dataFlag(cmd, &data, true)
+	return cmd
+}

@@ -1,0 +1,106 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/workflows"
+)
+
+// controlTimeout leaves time for a run to be taken over from a worker that died.
+const controlTimeout = 20 * time.Second
+
+// Control gives a run an operator's command, and returns once the run has accepted it.
+func (s *Service) Control(ctx context.Context, id string, command record.Command, by string) error {
+	run, request, err := s.find(ctx, id)
+	if err != nil {
+		return err
+	}
+	if certificate, err := run.Certificate().Get(ctx); err == nil {
+		return refuse(ErrConflict, "cannot %s the run %q: it has ended, %s", command, id, certificate.Outcome)
+	}
+	b, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	orphan, err := s.orphaned(ctx, b, request)
+	if err != nil {
+		return err
+	}
+	if orphan && command != record.Stop && command != record.Cancel {
+		return refuse(ErrConflict, `cannot %s the run %q: its process has ended; "suffice run" with --id %[2]s resumes it`, command, id)
+	}
+	if orphan { // this process serves it to its end
+		if err := s.launch(ctx, request, false); err != nil {
+			return err
+		}
+	}
+	if err := b.update(ctx, request, workflows.Order{Command: command, By: fmt.Sprintf("%.100s", by)}); err != nil || !orphan {
+		return err
+	}
+	_, err = s.Wait(ctx, id)
+	return err
+}
+
+// orphaned reports whether the process that served a run is known to be gone.
+func (s *Service) orphaned(ctx context.Context, b *backend, r *record.Request) (bool, error) {
+	if r.Shared && b.standing.Load() {
+		return false, nil
+	}
+	if r.Shared || b.outside {
+		served, err := b.served(ctx, b.runQueue(r))
+		if err != nil || !served || r.Shared {
+			return !served, err
+		}
+	}
+	lock, err := s.runLock(r)
+	if err != nil {
+		return false, err
+	}
+	if _, err := os.Stat(lock.Path()); err != nil { // it was started in another home
+		return !b.outside, nil
+	}
+	defer lock.Close()
+	return lock.TryLock()
+}
+
+func (b *backend) update(ctx context.Context, r *record.Request, order workflows.Order) error {
+	ctx, cancel := context.WithTimeout(ctx, controlTimeout)
+	defer cancel()
+	handle, err := b.engine.Client.UpdateWorkflow(ctx, client.UpdateWorkflowOptions{
+		WorkflowID: b.workflowID(r), UpdateName: workflows.ControlUpdate, Args: []any{order}, WaitForStage: client.WorkflowUpdateStageCompleted,
+	})
+	if err == nil {
+		err = handle.Get(ctx, nil)
+	}
+	if refusal, ok := errors.AsType[*temporal.ApplicationError](err); ok {
+		return refuse(ErrConflict, "cannot %s the run %q: %s", order.Command, r.ID, refusal.Message())
+	}
+	if errors.As(err, new(*serviceerror.NotFound)) {
+		return refuse(ErrConflict, "cannot %s the run %q: it is not running on this Temporal server", order.Command, r.ID)
+	}
+	if err != nil {
+		return fmt.Errorf("the run %q did not answer; is its worker alive? %w", r.ID, err)
+	}
+	return nil
+}
+
+// Delete removes a run that has ended, with all its artifacts.
+func (s *Service) Delete(ctx context.Context, id string) error {
+	run, request, err := s.find(ctx, id)
+	if err != nil {
+		return err
+	}
+	if _, err := run.Certificate().Get(ctx); record.IsMissing(err) {
+		return refuse(ErrConflict, `the run %q has not ended; "suffice runs cancel %[1]s" ends it`, id)
+	}
+	return run.Delete(ctx, request.Started)
+}

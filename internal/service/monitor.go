@@ -1,0 +1,106 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+)
+
+// A Monitor is what the runs under one rule say about whether it still holds.
+type Monitor struct {
+	Runs    int `json:"runs"`
+	Audited int `json:"audited"` // runs that were checked against the truth
+	// Coverage is the share of the audited runs whose claims held; nil if there are none.
+	Coverage *float64 `json:"coverage"`
+	// CoverageInterval is Clopper and Pearson's, at 95 %. It takes the runs for independent.
+	CoverageInterval [2]float64           `json:"coverage_interval"`
+	Drift            conformal.DriftState `json:"drift"`
+}
+
+// Monitor reads the traces that the runs of a calibration and a spec have left.
+func (s *Service) Monitor(ctx context.Context, c *record.Calibration, spec conformal.Spec) (Monitor, error) {
+	rule, blob, err := s.Rule(ctx, c, spec)
+	if err != nil {
+		return Monitor{}, err
+	}
+	traces, err := s.Records.Traces(ctx, blob)
+	if err != nil {
+		return Monitor{}, err
+	}
+	m := Monitor{Runs: len(traces), CoverageInterval: [2]float64{0, 1}}
+	var drift []float64
+	var covered, missed float64
+	for _, trace := range traces {
+		switch drift = append(drift, trace.Drift); {
+		case trace.Covered == nil:
+		case *trace.Covered:
+			covered++
+		default:
+			missed++
+		}
+	}
+	m.Drift, m.Audited = rule.Drift(drift), int(covered+missed)
+	if m.Audited > 0 {
+		m.Coverage = new(covered / (covered + missed))
+	}
+	if covered > 0 {
+		m.CoverageInterval[0] = distuv.Beta{Alpha: covered, Beta: missed + 1}.Quantile(0.025)
+	}
+	if missed > 0 {
+		m.CoverageInterval[1] = distuv.Beta{Alpha: covered + 1, Beta: missed}.Quantile(0.975)
+	}
+	return m, nil
+}
+
+// A CalibrationSummary is a calibration under one spec, for people.
+type CalibrationSummary struct {
+	ID          string    `json:"id"`
+	Protocol    string    `json:"protocol"`
+	Created     time.Time `json:"created"`
+	Fingerprint string    `json:"fingerprint"`
+	conformal.Spec
+	Training    record.Count `json:"training"`
+	Tuning      record.Count `json:"tuning"`
+	Calibration record.Count `json:"calibration"`
+	Geometries  []string     `json:"geometries"`
+	Caveats     []string     `json:"caveats,omitempty"`
+	Scores      record.Blob  `json:"scores"` // the key of its SCORES.npz in the store
+
+	// What runs cost on the tuning cases is a rough guide only, since the predictor was fitted to them.
+	TuningClearedRate float64 `json:"tuning_cleared_rate"`
+	TuningMeanCost    float64 `json:"tuning_mean_cost"`
+	FullCost          float64 `json:"full_cost"`
+
+	Monitor Monitor `json:"monitor"`
+}
+
+// Summarise describes a calibration under a spec.
+func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec conformal.Spec) (CalibrationSummary, error) {
+	summary := CalibrationSummary{
+		ID: c.ID, Protocol: c.Protocol, Created: c.Created, Fingerprint: c.Fingerprint.String(),
+		Training: c.Training, Tuning: c.Tuning, Calibration: c.Calibration, Caveats: c.Caveats, Scores: c.Scores,
+	}
+	for _, geometry := range c.Geometries {
+		summary.Geometries = append(summary.Geometries, geometry.Name)
+	}
+	rule, _, err := s.Rule(ctx, c, spec)
+	if err != nil {
+		return summary, err
+	}
+	summary.Spec, summary.Predictor = spec, rule.Predictor()
+	tuning, _, err := s.Records.Scores(ctx, c)
+	if err != nil {
+		return summary, err
+	}
+	e, err := rule.Evaluate(tuning)
+	if err != nil {
+		return summary, err
+	}
+	summary.TuningClearedRate, summary.TuningMeanCost, summary.FullCost = e.ClearedRate, e.MeanCost, e.FullCost
+	summary.Monitor, err = s.Monitor(ctx, c, spec)
+	return summary, err
+}

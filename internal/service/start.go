@@ -1,0 +1,111 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/protocol"
+)
+
+// A Start asks for a run.
+type Start struct {
+	Protocol *protocol.Protocol
+	Data     string // empty for a live case
+	Case     int
+	ID       string // empty for a new one
+	By       string
+}
+
+// Start begins a run, and returns its ID without waiting for it.
+// Given the ID of an existing run it starts no other: it resumes that one, if its process has died.
+func (s *Service) Start(ctx context.Context, start Start) (string, error) {
+	id := cmp.Or(start.ID, time.Now().UTC().Format("20060102-150405-")+record.NewToken()[:6])
+	if err := record.CheckID(id); err != nil {
+		return "", err
+	}
+	run, token := s.Records.Run(id), record.NewToken()
+	request, err := run.Request().Get(ctx)
+	if record.IsMissing(err) {
+		if request, err = s.request(ctx, start); err == nil {
+			request.ID, request.Token = id, token
+			request, err = run.Request().Settle(ctx, request)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	fresh := request.Token == token
+	if !fresh {
+		if err := s.same(ctx, start, &request); err != nil {
+			return "", err
+		}
+		if _, err := run.Certificate().Get(ctx); !record.IsMissing(err) {
+			return id, err
+		}
+	}
+	if err := run.Index(ctx, request.Started); err != nil {
+		return "", err
+	}
+	return id, s.launch(ctx, &request, fresh)
+}
+
+func (s *Service) request(ctx context.Context, start Start) (record.Request, error) {
+	p := start.Protocol
+	pipeline, calibration, err := s.Calibrated(ctx, p)
+	if err != nil {
+		return record.Request{}, err
+	}
+	if start.Data != "" && !pipeline.Asks {
+		pipeline = pipeline.Replaying()
+	}
+	rule, blob, err := s.Rule(ctx, calibration, p.Spec)
+	if err != nil {
+		return record.Request{}, err
+	}
+	request := record.Request{
+		Started: time.Now().UTC(), By: start.By, Protocol: p.Name, Case: start.Case, Pipeline: *pipeline, Spec: p.Spec,
+		Oversight: p.Oversight, Audited: rand.Float64() < p.Oversight.Audit,
+		Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Stop: rule.Stop(),
+	}
+	b, err := s.connect(ctx)
+	if err != nil {
+		return request, err
+	}
+	// A live instrument is attached to one machine: that of its queue, or else this one.
+	if start.Data != "" || pipeline.Asks || pipeline.Instrument.Queue != "" {
+		if request.Shared, err = b.shares(ctx); err != nil {
+			return request, err
+		}
+	}
+	for _, queued := range []record.Plugin{pipeline.Instrument, pipeline.Sampler} {
+		if _, err := b.ownQueue(ctx, queued); err != nil {
+			return request, err
+		}
+	}
+	if start.Data != "" {
+		request.Data, err = locate(start.Data, request.Shared || pipeline.Instrument.Queue != "")
+	} else if start.Case != 0 {
+		err = input.Errorf("--case counts within --data, which is not given")
+	}
+	return request, err
+}
+
+// same refuses to answer a request for one thing with the run of another.
+func (s *Service) same(ctx context.Context, start Start, request *record.Request) error {
+	pipeline, err := s.Resolve(ctx, start.Protocol)
+	if err != nil {
+		return err
+	}
+	if start.Protocol.Name != request.Protocol || pipeline.Fingerprint().String() != request.Pipeline.Fingerprint().String() ||
+		record.Digest(start.Protocol.Spec) != record.Digest(request.Spec) {
+		return refuse(ErrConflict, `the run %q was started with another protocol; choose a new ID, or see "suffice runs show %[1]s"`, request.ID)
+	}
+	if data, _ := locate(start.Data, true); start.Data != "" && (data != request.Data || start.Case != request.Case) {
+		return refuse(ErrConflict, `the run %q is of another case; choose a new ID, or leave out --data to attach to it`, request.ID)
+	}
+	return nil
+}
