@@ -35,7 +35,7 @@ func New(title, x, y string) *Chart {
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
 	sans := func(size vg.Length) font.Font { return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size} }
 	p.Title.TextStyle.Font, p.Title.Padding = sans(12), 6
-	p.Legend.TextStyle.Font, p.Legend.Top = sans(9), true
+	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.Padding = sans(9), true, 2
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
 		axis.Tick.Length = 4

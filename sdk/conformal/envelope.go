@@ -73,7 +73,9 @@ func newWatch(d dataset, column int, warp Warp, rate float64) watch {
 		}
 		limit := tailLimit(extremes, rate)
 		for r := range w.Limits {
-			w.Limits[r][side] = Number(warp.invert(centres[r] + sign*limit*widths[r]))
+			if w.Limits[r][side] = Number(warp.invert(centres[r] + sign*limit*widths[r])); !w.Limits[r][side].IsFinite() {
+				w.Limits[r][side] = Number(math.NaN()) // as it will be once stored
+			}
 		}
 	}
 	return w

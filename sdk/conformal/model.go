@@ -18,9 +18,16 @@ func newModel(d dataset, name string) model {
 	return model{predictor: predictor{Name: name}, forecasts: newForecasts(len(d.examples), d.rounds(), len(d.metrics))}
 }
 
+// Below fewCases for tuning, the default predictor learns nothing, and all the rounds of a target share one map.
+const fewCases = 12
+
 func fit(tuning dataset) model {
 	var candidates []model
-	switch name := tuning.spec.Predictor; name {
+	name := tuning.spec.Predictor
+	if name == auto && len(tuning.examples) < fewCases {
+		name = quantileName
+	}
+	switch name {
 	case constantName, quantileName:
 		candidates = []model{direct(tuning, name)}
 	default:
@@ -99,6 +106,9 @@ func (m *model) fitMaps(d dataset) {
 				scores[r][i] = m.forecasts[i][r][k].score(s.warped(e.truth[r][k]))
 			}
 			scores[r] = finiteSorted(slices.DeleteFunc(scores[r], func(s float64) bool { return s < hopeless/2 }))
+		}
+		if len(d.examples) < fewCases {
+			scores = slices.Repeat([][]float64{finiteSorted(slices.Concat(scores...))}, len(scores))
 		}
 		for r, f := range sharedMaps(scores, len(d.groups)) {
 			m.maps[r][k] = f

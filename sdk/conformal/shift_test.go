@@ -1,0 +1,64 @@
+package conformal
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestUnusualCases(t *testing.T) {
+	ordinary := world{rounds: 12, targets: 3, size: 5}
+	noisy := ordinary
+	noisy.noise = 5
+	spec := ordinary.spec()
+	spec.Predictor = quantileName
+	usual, loud := ordinary.scores(1, 200), noisy.scores(2, 40)
+	for groups, least := range map[int]float64{24: 0.5, 88: 0.9} {
+		var lost, caught average
+		for seed := range uint64(10) {
+			rule := must(Calibrate(ordinary.scores(10+seed, groups/4), ordinary.scores(30+seed, groups-groups/4), spec))
+			lost.add(must(rule.Evaluate(usual)).UnusualRate)
+			caught.add(must(rule.Evaluate(loud)).UnusualRate)
+		}
+		if lost.value() > 0.01 || caught.value() < least {
+			t.Errorf("%d groups: %.4f of ordinary cases are unusual, and %.2f of noisy ones", groups, lost.value(), caught.value())
+		}
+	}
+}
+
+func TestAnUnusualCaseSaysWhyAndClaimsNothing(t *testing.T) {
+	w := world{rounds: 2, targets: 1}
+	rule, rounds := w.rule(t, 20, 40), w.scores(3, 1).Cases[0].Rounds
+	rounds[1].Features[0] = 100
+	reading := must(rule.Read(rounds))
+	if v := rule.Stop().Check(1, reading); !strings.HasPrefix(reading.Unusual, "noise is 100 in round 2") || v.Cleared || v.Bounds != nil {
+		t.Errorf("got %q and %+v", reading.Unusual, v)
+	}
+}
+
+func driftOf(rule *Rule, s Scores) (statistics []float64) {
+	for _, c := range s.Cases {
+		statistics = append(statistics, must(rule.Read(c.Rounds[:1])).Drift)
+	}
+	return statistics
+}
+
+func TestDrift(t *testing.T) {
+	for _, size := range []int{0, 5} {
+		w := world{rounds: 1, targets: 1, size: size}
+		spec, shifted, falseAlarms := w.spec(), w, 0
+		spec.Predictor, shifted.noise = quantileName, 4
+		for seed := range uint64(100) {
+			rule := must(Calibrate(w.scores(4*seed, 28), w.scores(4*seed+1, 60), spec))
+			// Dropping two runs puts most groups across two blocks.
+			before := driftOf(rule, w.scores(4*seed+2, DriftHorizon/max(size, 1)))[2:]
+			if rule.Drift(before).Alarm {
+				falseAlarms++
+			} else if state := rule.Drift(append(before, driftOf(rule, shifted.scores(4*seed+3, 60))...)); !state.Alarm || state.At <= len(before) {
+				t.Errorf("groups of %d, seed %d: 60 groups at four times the noise gave %+v", size, seed, state)
+			}
+		}
+		if falseAlarms > 1 {
+			t.Errorf("groups of %d: %d false alarms in 100", size, falseAlarms)
+		}
+	}
+}
