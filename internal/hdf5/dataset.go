@@ -136,7 +136,7 @@ func (d *Dataset) readLayout(c *cursor, o *Object, limits []uint64) {
 			return
 		}
 		c.keep(d.file.holds(address, uint64(size)))
-		d.read = func(into []byte, row int) error { return d.file.readAt(into, address+uint64(row*rowSize)) }
+		d.read = func(into []byte, row int) error { return d.file.readLarge(into, address+uint64(row*rowSize)) }
 	case class == 2:
 		d.read = d.chunked(c, version, limits, o.filters(c), fill).read
 	default:

@@ -7,11 +7,15 @@
 package hdf5
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -97,6 +101,16 @@ func (f *File) readAt(into []byte, address uint64) error {
 		return fmt.Errorf("reading at address %d: %w", address, err)
 	}
 	return nil
+}
+
+// readLarge is readAt on every core, because copying from the page cache takes longer than anything else about a slice.
+func (f *File) readLarge(into []byte, address uint64) error {
+	share := max(2<<20, len(into)/runtime.GOMAXPROCS(0)+1)
+	var readers errgroup.Group
+	for start := share; start < len(into); start += share {
+		readers.Go(func() error { return f.readAt(into[start:min(start+share, len(into))], address+uint64(start)) })
+	}
+	return cmp.Or(f.readAt(into[:min(share, len(into))], address), readers.Wait())
 }
 
 // at reads a block of metadata. A failure is left in the cursor.

@@ -1,15 +1,13 @@
 package hdf5
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/zlib"
+	"github.com/suffice-acq/suffice/internal/inflate"
 )
 
 // The filters that can be undone.
@@ -61,7 +59,7 @@ func (o *Object) filters(layout *cursor) (filters []filter) {
 // scratch is the memory in which one goroutine undoes filters, back and forth between two buffers.
 type scratch struct {
 	data, spare []byte
-	inflater    io.ReadCloser
+	inflater    inflate.Decoder
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
@@ -116,25 +114,9 @@ func (s *scratch) undo(step filter, limit int) (err error) {
 	case filterLZF:
 		s.spare, err = expandLZF(resize(s.spare, limit), s.data)
 	case filterDeflate:
-		err = s.inflate(limit)
+		s.spare, err = s.inflater.Decode(resize(s.spare, limit+inflate.Slack), s.data)
 	}
 	s.data, s.spare = s.spare, s.data
-	return err
-}
-
-func (s *scratch) inflate(limit int) (err error) {
-	if s.inflater == nil {
-		s.inflater, err = zlib.NewReader(bytes.NewReader(s.data))
-	} else {
-		err = s.inflater.(zlib.Resetter).Reset(bytes.NewReader(s.data), nil)
-	}
-	if err != nil {
-		s.inflater = nil
-		return err
-	}
-	out := bytes.NewBuffer(resize(s.spare, limit+bytes.MinRead)[:0])
-	_, err = out.ReadFrom(io.LimitReader(s.inflater, int64(limit)))
-	s.spare = out.Bytes()
 	return err
 }
 
