@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// maxChunks bounds the memory that an index takes.
+const maxChunks = 1 << 22
+
 // A chunkIndex gathers the chunks of a data set from whichever of the six structures lists them.
 type chunkIndex struct {
 	*chunked
@@ -72,7 +75,9 @@ func (x *chunkIndex) add(place []uint64, c chunk) error {
 		}
 		c.number = c.number*x.grid[axis] + int(i)
 	}
-	x.chunks = append(x.chunks, c)
+	if x.chunks = append(x.chunks, c); len(x.chunks) > maxChunks {
+		return unsupported("over %d chunks in a data set", maxChunks)
+	}
 	return x.file.holds(c.address, c.size)
 }
 

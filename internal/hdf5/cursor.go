@@ -18,7 +18,9 @@ type cursor struct {
 func (f *File) cursor(data []byte) *cursor { return &cursor{file: f, data: data} }
 
 func (c *cursor) fail(format string, args ...any) {
-	c.keep(damaged(format, args...))
+	if c.err == nil {
+		c.err = damaged(format, args...)
+	}
 }
 
 // keep records err unless there is an earlier one.

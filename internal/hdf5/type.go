@@ -64,8 +64,11 @@ func readType(c *cursor, depth int) *datatype {
 	case classOpaque:
 		c.skip(flags & 0xff)
 	case classCompound:
-		for i := 0; i < flags&0xffff && c.err == nil; i++ {
+		for i, room := 0, t.size; i < flags&0xffff && c.err == nil; i++ {
 			t.fields = append(t.fields, readField(c, c.text(align), t.size, version, depth))
+			if room -= t.fields[i].size; room < 0 {
+				c.fail("the fields of a type overlap")
+			}
 		}
 	case classEnum:
 		t = readType(c, depth+1)

@@ -50,7 +50,6 @@ func (v Values) Packed() []byte {
 	var pack func(t *datatype, data []byte)
 	pack = func(t *datatype, data []byte) {
 		switch {
-		case len(packed)+t.size > len(v.data): // fields overlap
 		case t.class == classCompound:
 			for _, f := range t.fields {
 				pack(f.datatype, data[f.offset:])

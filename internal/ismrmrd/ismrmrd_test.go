@@ -46,6 +46,16 @@ func TestARecordingPlaysBackAsItself(t *testing.T) {
 	}
 }
 
+func TestMoreSamplesThanDeclaredAreOversampling(t *testing.T) {
+	for _, view := range []float64{1, 2} { // that of the declared samples, or of those that arrive
+		h, first := Describe(small, smallLines), Head{Channels: 1, Samples: 12, CentreSample: 6}
+		h.Encodings[0].Encoded.FieldOfView.X *= view
+		if s := fixture.Must(NewLayout(h, first, nil)).Setup; s.Grid[0] != 12 || s.Echo != [2]int{0, 12} || s.Voxel != small.Voxel {
+			t.Errorf("with %v times the field of view, the setup is %+v", view, s)
+		}
+	}
+}
+
 func TestLines(t *testing.T) {
 	l := fixture.Must(layout(smallXML))
 	reversed, trimmed := line(4, 3, 2, 1), line(1, 2, 3, 4)

@@ -45,14 +45,17 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 	}
 	encoded, pixel := e.Encoded.Matrix, e.Encoded.Voxel()
 	sampled := [2]int{readoutLength(encoded.X, first), max(encoded.Y, l.Lines[1])}
-	pixel[1] *= float64(encoded.Y) / float64(max(sampled[1], 1))
+	view := [2]float64{pixel[0] * float64(encoded.X), pixel[1] * float64(encoded.Y)}
+	if sampled[0] != encoded.X { // a header that is wrong about the samples is not asked what they cover
+		view[0] = 0
+	}
 	for axis, image := range [2]int{e.Recon.Matrix.X, e.Recon.Matrix.Y} {
 		s.Image[axis] = cmp.Or(image, sampled[axis])
 		s.Grid[axis] = max(sampled[axis], s.Image[axis])
 		// Finer pixels than were encoded come from zero-filling: field of view = grid × pixel.
-		if view := pixel[axis] * float64(sampled[axis]); view > 0 && s.Voxel[axis] > 0 {
-			s.Grid[axis] = max(s.Grid[axis], int(min(math.Round(view/s.Voxel[axis]), math.MaxInt32)))
-			s.Voxel[axis] = view / float64(s.Grid[axis])
+		if view[axis] > 0 && s.Voxel[axis] > 0 {
+			s.Grid[axis] = max(s.Grid[axis], int(min(math.Round(view[axis]/s.Voxel[axis]), math.MaxInt32)))
+			s.Voxel[axis] = view[axis] / float64(s.Grid[axis])
 		}
 	}
 	start := max(0, min(s.Grid[0]/2-first.centre(), s.Grid[0]-first.kept()))

@@ -51,7 +51,7 @@ func (f arrays) open() (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	reference, err := f.reference(len(shape) < 4)
+	reference, err := f.reference(len(shape) < 4 || shape[1] == 1)
 	if err != nil {
 		return nil, err
 	}

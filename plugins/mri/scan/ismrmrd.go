@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/hdf5"
 	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 )
 
 // maxAcquisitions limits an ISMRMRD file.
@@ -161,7 +162,7 @@ func (t *acquisitions) slice(lines map[int][]int) ([]complex64, error) {
 }
 
 func (t *acquisitions) line(rows []int) ([]complex64, error) {
-	averages := make([]ismrmrd.Acquisition, len(rows))
+	averages, bytes := make([]ismrmrd.Acquisition, len(rows)), 0
 	for i, row := range rows {
 		record, err := t.Rows(row, 1)
 		if err == nil {
@@ -169,6 +170,9 @@ func (t *acquisitions) line(rows []int) ([]complex64, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if bytes += 8 * len(averages[i].Data); bytes > cartesian.MaxSliceBytes {
+			return nil, fmt.Errorf("the %d averages of one line are over the limit of %d MiB", len(rows), cartesian.MaxSliceBytes>>20)
 		}
 	}
 	return t.layout.Line(averages)
