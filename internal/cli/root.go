@@ -81,9 +81,10 @@ func (a *app) root() *cobra.Command {
 		a.boundsCommand(),
 		a.thresholdsCommand(),
 
-	// Sampling
+		// Sampling
 
-	// MRI
+		// MRI
+		a.orderCommand(), a.simulateCommand(),
 
 	// Radio
 

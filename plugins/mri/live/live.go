@@ -26,7 +26,7 @@ import (
 var Definition = plugin.Definition{
 	Info: plugin.Info{
 		Name: "mrd", Version: replay.Definition.Info.Version, Kind: plugin.KindInstrument,
-		Models: replay.Definition.Info.Models, Replay: replay.Definition.Info.Name,
+		Models: replay.Definition.Info.Models, Replay: replay.Definition.Info.Name, Streams: true,
 		Summary:  "Takes a live scan over the MRD streaming protocol, and stops the scanner",
 		Settings: slices.Concat(replay.Definition.Info.Settings, linkSettings),
 	},
