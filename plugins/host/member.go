@@ -67,7 +67,7 @@ func (m *member) start(ctx context.Context, p *Pool, spec Spec, config plugin.Co
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, program.Startup, fmt.Errorf("%w: it was not ready after %v", ErrTimeout, program.Startup))
 	defer cancel()
-	if m.process, err = launch.Start(ctx, program.Command, m.log.line); err != nil {
+	if m.process, err = program.Start(ctx, m.log.line); err != nil {
 		return err
 	}
 	m.attached = m.process.PID() == 0

@@ -4,29 +4,70 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/launch"
 )
 
 // A Program is a plugin that is ready to be started on this machine.
 type Program struct {
-	launch.Command
 	Processes int           // the most to start, if one takes only one call at a time
 	Startup   time.Duration // the time limit for the handshake and for loading
+	// Start launches the plugin, or connects to it if it runs under a debugger. See [launch.Command.Start].
+	Start func(ctx context.Context, log func(line string)) (*launch.Process, error)
 }
 
 // BuiltinFlag is the first argument of a suffice that is to serve a built-in. Its kind, name@version and digest follow.
 const BuiltinFlag = "--serve-builtin"
 
-const defaultStartup = 30 * time.Minute
-
-// Prepare makes a plugin ready to be started.
-func (r *Registry) Prepare(_ context.Context, entry Entry, _ io.Writer) (Program, error) {
-	if _, err := r.Definition(entry); err != nil {
+// Prepare makes a plugin ready to be started. For an added one it fetches what this machine lacks, reporting to log,
+// and checks every file and dependency against the digest.
+func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Program, error) {
+	if strings.HasPrefix(entry.Digest, attachedPrefix) {
+		return attachedProgram(entry)
+	}
+	if entry.Builtin {
+		if _, err := r.Definition(entry); err != nil {
+			return Program{}, err
+		}
+		self, err := os.Executable()
+		command := launch.Command{Args: []string{self, BuiltinFlag, string(entry.Info.Kind), entry.String(), entry.Digest}}
+		return Program{1, defaultStartup, command.Start}, err
+	}
+	p, err := r.Package(ctx, entry)
+	if err != nil {
 		return Program{}, err
 	}
-	self, err := os.Executable()
-	args := []string{self, BuiltinFlag, string(entry.Info.Kind), entry.String(), entry.Digest}
-	return Program{launch.Command{Args: args}, 1, defaultStartup}, err
+	if p.Platform != "" && p.Platform != platform {
+		return Program{}, input.Errorf("%s was compiled for %s, and this machine is %s; add a version of it from here", entry, p.Platform, platform)
+	}
+	if err := r.unpack(ctx, entry, p); err != nil {
+		return Program{}, err
+	}
+	var python string
+	if p.Lock != nil {
+		if python, err = r.lockedPython(ctx, p, r.unpacked(entry), log); err != nil {
+			return Program{}, err
+		}
+	}
+	return p.program(r.unpacked(entry), python), nil
+}
+
+func (p Package) program(dir, python string) Program {
+	m := p.Manifest
+	command := launch.Command{Args: m.Command, Dir: dir, Env: launch.Environment(m.Env...)}
+	switch {
+	case m.Go != "":
+		command.Args = []string{filepath.Join(dir, binary)}
+	case m.Python != "":
+		// Unbuffered, so that prints arrive with their call; no bytecode, which the digest would not cover;
+		// and sets iterate in the same order in every process.
+		command.Args = []string{python, "-u", "-B", filepath.Join(dir, m.Python)}
+		command.Env = append(command.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1",
+			"PATH="+filepath.Dir(python)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
+	return Program{m.Processes, m.Startup, command.Start}
 }

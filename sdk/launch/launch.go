@@ -38,7 +38,7 @@ type Process struct {
 
 // Start starts a plugin and waits for its handshake, for as long as ctx allows. The process then lasts until it is closed.
 // Each line that it prints, on either stream, is passed to log.
-func Start(ctx context.Context, command Command, log func(line string)) (*Process, error) {
+func (command Command) Start(ctx context.Context, log func(line string)) (*Process, error) {
 	token, c := rand.Text(), newChild(log)
 	client := goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig:  pb.Handshake,
