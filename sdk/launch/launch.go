@@ -34,6 +34,7 @@ type Process struct {
 	*plugin.Client
 	child *child // nil if attached to
 	close func()
+	ping  func() error
 }
 
 // Start starts a plugin and waits for its handshake, for as long as ctx allows. The process then lasts until it is closed.
@@ -69,7 +70,7 @@ func (command Command) Start(ctx context.Context, log func(line string)) (*Proce
 		_ = os.RemoveAll(c.socketDir)
 		return nil, err
 	}
-	return &Process{plugin.NewClient(protocol.(*goplugin.GRPCClient).Conn, token), c, sync.OnceFunc(client.Kill)}, nil
+	return &Process{plugin.NewClient(protocol.(*goplugin.GRPCClient).Conn, token), c, sync.OnceFunc(client.Kill), protocol.Ping}, nil
 }
 
 // socketParent is where the socket's private folder goes. The whole path may have only about 100 bytes.
@@ -109,6 +110,14 @@ func (p *Process) Kill() {
 		p.child.kill()
 	}
 	p.close()
+}
+
+// Ping asks go-plugin's health service.
+func (p *Process) Ping() error {
+	if p.child == nil {
+		return nil
+	}
+	return p.ping()
 }
 
 // Exited reports whether the process has ended.

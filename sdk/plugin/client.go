@@ -28,6 +28,9 @@ func NewClient(conn grpc.ClientConnInterface, token string) *Client {
 	return &Client{conn: conn, token: token, idle: make(chan *stream, 64)}
 }
 
+// WithToken returns a client that presents another token, to check that the plugin refuses it.
+func (c *Client) WithToken(token string) *Client { return NewClient(c.conn, token) }
+
 // Describe asks what the plugin declares, and whether it takes several calls at once.
 func (c *Client) Describe(ctx context.Context) (info Info, concurrent bool, err error) {
 	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Describe{Describe: &pb.DescribeRequest{}}}, &encoder{}, nil)

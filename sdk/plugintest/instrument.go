@@ -1,0 +1,103 @@
+package plugintest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+func (s *suite) instrument(ctx context.Context) (string, error) {
+	if s.remote.Has("list") != s.remote.Has("truth") {
+		return "", errors.New("an instrument that replays needs both list and truth; add the one that is missing")
+	}
+	source := plugin.Source{Run: "verify"}
+	if s.remote.Has("list") {
+		var err error
+		if source, err = s.recorded(ctx); err != nil {
+			return "", err
+		}
+	} else if !s.Live {
+		s.probe.skipped = remark{Skip, "a live instrument is measured only on request"}
+		return "", s.probe.skipped
+	}
+	c, err := s.checked().Open(ctx, source)
+	if err != nil {
+		return "", err
+	}
+	// Backwards, to catch an instrument that answers in its own order.
+	ids := c.Untaken(nil)
+	slices.Reverse(ids)
+	measure := func(key string, actions []int) call {
+		var asked atomic.Bool
+		return func(ctx context.Context, p plugin.Any, _ array.Bundle) (array.Bundle, error) {
+			m, err := p.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: actions, Key: key, Repeat: asked.Swap(true)})
+			if errors.Is(err, plugin.ErrUnsure) {
+				err = remark{Warn, "it cannot tell whether it has answered a key before, so a retry will wait for an operator"}
+			}
+			return m.Values, err
+		}
+	}
+	half := (len(ids) + 1) / 2
+	later := measure("verify-2", ids[min(half, len(ids)-1):])
+	err = s.setProbe(ctx, measure("verify-1", ids[:half]), func(ctx context.Context, p plugin.Any) error {
+		_, err := later(ctx, p, nil)
+		return err
+	})
+	if err == nil {
+		err = s.joinable(ctx, later)
+	}
+	return fmt.Sprintf("%d actions, %s", len(ids), c.Geometry), err
+}
+
+// joinable checks that a second round's arrays can follow the first's.
+func (s *suite) joinable(ctx context.Context, later call) error {
+	values, err := later(ctx, s.checked(), nil)
+	if err != nil {
+		return err
+	}
+	one := []int{0}
+	if _, err := (plugin.Measurements{Actions: one, Values: s.probe.reply}).Join(plugin.Measurements{Actions: one, Values: values}); err != nil {
+		return fmt.Errorf("give every round the same arrays, types and trailing axes: %w", err)
+	}
+	return nil
+}
+
+// recorded checks the listing and the truth, and returns the case to measure.
+func (s *suite) recorded(ctx context.Context) (none plugin.Source, _ error) {
+	if s.Data == nil {
+		return none, errors.New("an instrument that replays needs data to be tried on")
+	}
+	path, err := s.Data(s.Info)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return none, err
+	}
+	first, err := list(ctx, s.checked(), path)
+	if err != nil {
+		return none, err
+	}
+	if second, err := list(ctx, s.checked(), path); err != nil {
+		return none, err
+	} else if !slices.Equal(first, second) {
+		return none, errors.New("two listings differ; sort the files, and derive groups and digests from content alone")
+	}
+	source := first[len(first)-1].Source
+	_, err = s.checked().Truth(ctx, source)
+	return source, err
+}
+
+func list(ctx context.Context, instrument plugin.Any, path string) ([]plugin.Recording, error) {
+	recordings, err := instrument.List(ctx, plugin.ListRequest{Path: path})
+	if err == nil && len(recordings) == 0 {
+		err = fmt.Errorf("the instrument finds no case in %s", path)
+	}
+	return recordings, err
+}
