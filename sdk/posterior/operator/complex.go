@@ -20,12 +20,26 @@ func Complexes(x []float64) []complex128 {
 // Each element a + ib becomes the block [[a, −b], [b, a]].
 func RealForm(rows, columns int, elements []complex128) *mat.Dense {
 	m := mat.NewDense(2*rows, 2*columns, nil)
-	for i := range rows {
-		upper, lower := m.RawRowView(2*i), m.RawRowView(2*i+1)
-		for j, v := range elements[i*columns : (i+1)*columns] {
-			upper[2*j], upper[2*j+1] = real(v), -imag(v)
-			lower[2*j], lower[2*j+1] = imag(v), real(v)
-		}
+	for k, v := range elements {
+		visitBlock(m.Set, k/columns, k%columns, v)
 	}
 	return m
+}
+
+// visitBlock visits the real form of the element in row i and column j.
+func visitBlock(visit visitor, i, j int, v complex128) {
+	visit(2*i, 2*j, real(v))
+	visit(2*i, 2*j+1, -imag(v))
+	visit(2*i+1, 2*j, imag(v))
+	visit(2*i+1, 2*j+1, real(v))
+}
+
+// AsComplex is the complex operator whose real form is a.
+func AsComplex(a Operator) Operator { return asComplex{a} }
+
+type asComplex struct{ Operator }
+
+func (a asComplex) Shape() Shape {
+	s := a.Operator.Shape()
+	return Shape{s.Rows, s.Cols, true}
 }

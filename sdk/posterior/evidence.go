@@ -1,0 +1,120 @@
+package posterior
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/sdk/posterior/operator"
+)
+
+// sampleEvidence is sparse Bayesian learning (Tipping 2001). It gives each unknown the prior variance that maximises
+// the evidence, drops those for which that is zero, and draws from the Gaussian posterior of the rest.
+// The result does not depend on the prior's scale.
+func sampleEvidence(ctx context.Context, m *model, o Options) (Result, error) {
+	if err := cmp.Or(m.needIndependent(Evidence), m.needMatrix("sbl", "vb with the sbl prior")); err != nil {
+		return Result{}, err
+	}
+	l := newLearner(m)
+	f, err := l.learn(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	mean := make([]float64, m.n)
+	l.scatter(mean, f.at)
+	shortfall := f.shortfall("sparse Bayesian learning takes the variances that it fitted as known, and is too narrow")
+	return m.collect(ctx, o, mean, shortfall, around(mean, func(ctx context.Context, u []float64, rng *rand.Rand) error {
+		deviation := make([]float64, l.n)
+		err := f.deviation(ctx, deviation, rng)
+		l.scatter(u, deviation)
+		return err
+	}))
+}
+
+// A learner is a model of the unknowns that have not been dropped. It takes over the matrix of the whole.
+type learner struct {
+	model
+	kept    []int // the coordinates of the whole
+	weights []float64
+}
+
+// newLearner shares the measurements' energy equally among the columns.
+func newLearner(m *model) *learner {
+	l := &learner{model: *m, kept: make([]int, m.n), weights: make([]float64, m.n)}
+	l.family = SBL
+	share := max(kernel.Dot64(m.y, m.y), float64(len(m.y))) / float64(m.n)
+	for j := range l.kept {
+		column := m.columns.Row(j - j%m.parts)
+		l.kept[j], l.weights[j] = j, kernel.Dot64(column, column)/share
+	}
+	l.prune()
+	return l
+}
+
+func (l *learner) learn(ctx context.Context) (f fit, err error) {
+	for range l.iterations() {
+		f.conditional = l.given(slices.Clone(l.weights))
+		if f.at, err = f.mean(ctx); err != nil {
+			return f, err
+		}
+		variances, err := f.variances(ctx, operator.Diagonal(spread(nil, l.n, 1)))
+		if err != nil {
+			return f, err
+		}
+		if f.settled = l.update(f.at, variances); f.settled {
+			return f, nil
+		}
+		l.prune()
+	}
+	f.conditional = l.given(slices.Clone(l.weights))
+	f.at, err = f.mean(ctx)
+	return f, err
+}
+
+// update is MacKay's: each weight becomes γ/μ², where γ = 1 − weight·variance says how well the data determine the
+// unknown. A weight of zero marks an unknown to drop: one that is barely determined, and whose evidence is greatest
+// with no variance at all (Faul and Tipping 2002). It reports whether all have settled.
+func (l *learner) update(mean, variances []float64) (settled bool) {
+	const barely, tolerance = 0.01, 0.01
+	settled = true
+	for j := 0; j < l.n; j += l.parts {
+		weight, energy := l.weights[j], squaredNorm(mean[j:j+l.parts])/float64(l.parts)
+		determined := 1 - weight*variances[j]
+		next := determined / energy
+		if determined < barely && energy < determined*variances[j] || !(next > 0 && next < math.MaxFloat64) {
+			next = 0
+		}
+		settled = settled && next > 0 && math.Abs(math.Log(next/weight))*determined < tolerance/10
+		for k := range l.parts {
+			l.weights[j+k] = next
+		}
+	}
+	return settled
+}
+
+func (l *learner) prune() {
+	n := 0
+	for j, weight := range l.weights {
+		if weight > 0 {
+			copy(l.columns.Row(n), l.columns.Row(j))
+			l.kept[n], l.weights[n] = l.kept[j], weight
+			n++
+		}
+	}
+	if n < l.n {
+		l.n, l.terms.n, l.kept, l.weights = n, n, l.kept[:n], l.weights[:n]
+		columns := l.columns
+		columns.Rows = n
+		l.form(columns)
+	}
+}
+
+func (l *learner) scatter(whole, part []float64) {
+	clear(whole)
+	for i, j := range l.kept {
+		whole[j] = part[i]
+	}
+}
