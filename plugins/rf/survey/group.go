@@ -2,22 +2,21 @@ package survey
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/suffice-acq/suffice/plugins/recorded"
 )
 
 // groups returns the rows of each group: by the table's labels, or else neighbouring places, until there are at
 // least size rows. All rows from one position stay together.
 func (v *survey) groups(size int) [][]int {
 	if v.labels != nil {
-		return partition(v.labels)
+		return recorded.Partition(v.labels)
 	}
-	places := partition(v.positions)
+	places := recorded.Partition(v.positions)
 	if !v.followsRoute(places) {
 		v.sortByArea(places, size)
 	}
@@ -29,20 +28,6 @@ func (v *survey) groups(size int) [][]int {
 		groups[len(groups)-1] = append(groups[len(groups)-1], rows...)
 	}
 	return groups
-}
-
-// partition gathers the indices of equal items, in the order of first appearance.
-func partition[T comparable](items []T) [][]int {
-	var parts [][]int
-	index := map[T]int{}
-	for i, item := range items {
-		part, ok := index[item]
-		if !ok {
-			part, index[item], parts = len(parts), len(parts), append(parts, nil)
-		}
-		parts[part] = append(parts[part], i)
-	}
-	return parts
 }
 
 // followsRoute reports whether places that follow each other in the table are much closer than others.
@@ -83,31 +68,19 @@ func (v *survey) sortByArea(places [][]int, size int) {
 	v.sortByArea(places[half:], size)
 }
 
-// identify returns the group and the digest of each row. Both come from positions and readings alone, so that
-// renaming, renumbering and reordering change neither, and two tables that both count groups from 0 share none.
+// identify returns the group and the digest of each row. Both come from positions and readings alone.
 func (v *survey) identify(groupRows int) (groups, digests []string) {
 	contents, order := make([]string, len(v.levels)), v.byName()
 	for r := range contents {
 		contents[r] = v.content(r, order)
 	}
-	groups, digests = make([]string, len(contents)), make([]string, len(contents))
-	for _, rows := range v.groups(groupRows) {
-		members := make([]string, len(rows))
-		for i, r := range rows {
-			members[i] = contents[r]
-		}
-		slices.Sort(members)
-		group := hash([]byte(strings.Join(members, "")))
-		for _, r := range rows {
-			groups[r] = group
-		}
-	}
+	groups, digests = recorded.NameGroups(v.groups(groupRows), contents), make([]string, len(contents))
 	repeats := map[string]int{}
 	for r, content := range contents {
 		if !distinctive(v.levels[r]) {
 			content += groups[r]
 		}
-		digests[r] = hash([]byte(content + strconv.Itoa(repeats[content])))
+		digests[r] = recorded.Hash([]byte(content + strconv.Itoa(repeats[content])))
 		repeats[content]++
 	}
 	return groups, digests
@@ -126,7 +99,7 @@ func (v *survey) content(row int, order []int) string {
 	for _, j := range order {
 		add(v.levels[row][j])
 	}
-	return hash(encoded)
+	return recorded.Hash(encoded)
 }
 
 // distinctive reports whether readings are too finely resolved to come twice by chance. Whole decibels do, when
@@ -139,9 +112,4 @@ func distinctive(levels []float64) bool {
 		}
 	}
 	return fine >= 4
-}
-
-func hash(content []byte) string {
-	sum := sha256.Sum256(content)
-	return fmt.Sprintf("%x", sum[:16])
 }

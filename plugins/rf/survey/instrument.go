@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/suffice-acq/suffice/plugins/replay"
+	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -42,11 +42,11 @@ var Instrument = plugin.Definition{
 		if len(s.Position) != 0 && (len(s.Position) != 2 || key(s.Position[0]) == key(s.Position[1])) {
 			return nil, input.Errorf("position must name two columns, such as [lat, lon], not %q", s.Position)
 		}
-		return &replay.Instrument{Extensions: extensions, Read: s.readFile}, nil
+		return &recorded.Instrument{Extensions: extensions, Read: s.readFile}, nil
 	},
 }
 
-func (s settings) readFile(path string) (*replay.File, error) {
+func (s settings) readFile(path string) (*recorded.File, error) {
 	v, err := read(path, s)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (s settings) readFile(path string) (*replay.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &replay.File{
+	file := &recorded.File{
 		Case:   plugin.Case{Model: rss.Model, Geometry: v.geometry(), Unit: "receivers", Actions: actions, Setup: v.coordinates.Bundle()},
 		Values: v.values(), Truth: v.truth,
 	}
@@ -76,7 +76,7 @@ func (v *survey) geometry() string {
 	for j, name := range v.sensors {
 		keys[j] = key(name)
 	}
-	return fmt.Sprintf("%d sensors (%s to %s, set %.8s), in %s", len(keys), keys[0], keys[len(keys)-1], hash([]byte(strings.Join(keys, "\n"))), v.coordinates)
+	return fmt.Sprintf("%d sensors (%s to %s, set %.8s), in %s", len(keys), keys[0], keys[len(keys)-1], recorded.Hash([]byte(strings.Join(keys, "\n"))), v.coordinates)
 }
 
 func (v *survey) values() array.Bundle {
@@ -93,8 +93,8 @@ func (v *survey) values() array.Bundle {
 func (v *survey) truth(row int) (array.Array, error) {
 	position := v.positions[row]
 	if math.IsNaN(position[0] + position[1]) {
-		return array.Array{}, input.Errorf("%s:%d: the row has no position, so it cannot be judged: fill in %q and %q, or remove the row",
-			v.path, v.lines[row], v.position[0], v.position[1])
+		return array.Array{}, input.Errorf("line %d has no position, so it cannot be judged: fill in %q and %q, or remove the row",
+			v.lines[row], v.position[0], v.position[1])
 	}
 	return array.New(position[:]), nil
 }

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/suffice-acq/suffice/plugins/replay"
+	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -30,7 +30,7 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 	var b strings.Builder
 	fmt.Fprintf(&b, "instrument:\n  use: %s\n  position: [%q, %q]\n  coordinates: %s\n", Instrument.Info.Name, v.position[0], v.position[1], v.coordinates)
 	if len(missing) > 0 {
-		fmt.Fprintf(&b, "  missing: %s  # taken to mean no reading, as an empty cell does\n", replay.List(missing))
+		fmt.Fprintf(&b, "  missing: %s  # taken to mean no reading, as an empty cell does\n", recorded.List(missing))
 	}
 	if v.labels == nil {
 		fmt.Fprintf(&b, "  group_rows: %d  # neighbouring rows are alike, so they stay on one side of a split\n", defaultGroupRows)
@@ -42,7 +42,7 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 	}
 	b.WriteString("sampler: {use: radio-map}  # learns the map from the training groups\n")
 	b.WriteString("policy: {use: information}  # or variance, order, random\n")
-	fmt.Fprintf(&b, "rounds: %s  # receivers used by the end of each round\n", replay.List(replay.Rounds(1, len(v.sensors))))
+	fmt.Fprintf(&b, "rounds: %s  # receivers used by the end of each round\n", recorded.List(recorded.Rounds(1, len(v.sensors))))
 	b.WriteString("otherwise: report  # a run that cannot reach the target gives the bound that it did reach\n")
 	return protocol.Proposal{
 		Seen: v.describe(groups), Pipeline: b.String(), Targets: []string{fmt.Sprint("distance <= ", v.usualDistance())}, Alpha: 0.1,
@@ -51,7 +51,7 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 
 // readAll joins the tables, on the sensors that all of them have, and counts their groups.
 func readAll(data string) (all *survey, groups int, err error) {
-	paths, err := replay.Files(data, extensions)
+	paths, err := recorded.Files(data, extensions)
 	if err != nil {
 		return nil, 0, err
 	}

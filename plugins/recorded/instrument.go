@@ -1,5 +1,5 @@
-// Package replay turns files that hold whole cases into an instrument, which hands over only what is asked for.
-package replay
+// Package recorded turns files that hold whole cases into an instrument, which hands over only what is asked for.
+package recorded
 
 import (
 	"context"
@@ -133,7 +133,10 @@ func (in *Instrument) Truth(_ context.Context, source plugin.Source) (plugin.Tru
 		return plugin.Truth{}, err
 	}
 	value, err := file.Truth(source.Index)
-	return plugin.Truth{Value: value}, err
+	if err != nil {
+		return plugin.Truth{}, fmt.Errorf("%s: %w", source.Path, err)
+	}
+	return plugin.Truth{Value: value}, nil
 }
 
 // load returns the file of a source, and checks that it has that case.

@@ -1,0 +1,46 @@
+package antenna
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/suffice-acq/suffice/plugins/recorded"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Instrument replays .npz files that hold the model's setup, y (case, action, element) and position (case, 2),
+// and optionally group (case) and cost (action). An array named simulated marks made-up data.
+var Instrument = plugin.Definition{
+	Info: plugin.Info{
+		Name: "antenna-replay", Version: "1", Kind: plugin.KindInstrument, Models: []string{Model},
+		Summary: "replays the pilots that an antenna array received",
+	},
+	New: func(context.Context, plugin.Config) (any, error) {
+		return &recorded.Instrument{Extensions: []string{".npz"}, Read: recorded.NPZ(parseFile)}, nil
+	},
+}
+
+func parseFile(b array.Bundle) (*recorded.File, error) {
+	s, err := parseSetup(b)
+	if err != nil {
+		return nil, err
+	}
+	y, err := array.Get[complex128](b, "y", array.Any, len(s.wavelengths), s.size())
+	if err != nil {
+		return nil, err
+	}
+	cases := b["y"].Len()
+	if _, err := array.Get[float64](b, "position", cases, 2); err != nil && !b["position"].IsZero() {
+		return nil, err
+	}
+	c := plugin.Case{Model: Model, Unit: "pilots", Setup: s.bundle()}
+	c.Geometry = fmt.Sprintf("%d elements, %d pilots, setup %.4x", s.size(), len(s.wavelengths), c.Setup.Digest())
+	if !b["simulated"].IsZero() {
+		c.Caveats = []string{"the array and its surroundings are simulated"}
+	}
+	if c.Actions, err = recorded.Actions(len(s.wavelengths), b["cost"]); err != nil {
+		return nil, err
+	}
+	return recorded.FromArrays(c, array.New(y, b["y"].Shape()...), b["position"], "position", b["group"])
+}
