@@ -12,8 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/suffice-acq/suffice/plugins/linear/dataset"
 	"github.com/suffice-acq/suffice/plugins/mri/proposal"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
+	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -22,7 +24,7 @@ import (
 
 // proposers look at the data of a field, given by its absolute path.
 var proposers = map[string]func(ctx context.Context, data string) (protocol.Proposal, error){
-	"mri": proposeMRI,
+	"mri": proposeMRI, "rf": survey.Propose, "linear": dataset.Propose,
 }
 
 // A draft is what the user asks of a proposed protocol.

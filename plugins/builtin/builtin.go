@@ -2,12 +2,16 @@
 package builtin
 
 import (
+	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
+	"github.com/suffice-acq/suffice/plugins/linear/dataset"
+	"github.com/suffice-acq/suffice/plugins/linear/design"
 	"github.com/suffice-acq/suffice/plugins/metrics"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/plugins/policy"
+	"github.com/suffice-acq/suffice/plugins/rf/antenna"
 	"github.com/suffice-acq/suffice/plugins/rf/locate"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
@@ -29,8 +33,10 @@ func All() []plugin.Definition {
 
 		// Radio
 		survey.Instrument, locate.Sampler, locate.Information, locate.Variance, rss.Distance,
+		antenna.Instrument, antenna.Sampler, antenna.Angle, antenna.Radius,
 
 		// Linear problems
+		dataset.Instrument, design.Variance, design.Information, accuracy.NMSE, accuracy.RMSE, accuracy.MaxError,
 
 		// Policies for any model
 		policy.Order, policy.Random,

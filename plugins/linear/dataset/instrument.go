@@ -89,7 +89,9 @@ func cases(b array.Bundle, name string, setup model.Setup, each ...int) (array.A
 	if a.IsZero() {
 		return a, nil
 	}
-	squeezed := func(shape []int) []int { return slices.DeleteFunc(slices.Clone(shape), func(n int) bool { return n == 1 }) }
+	squeezed := func(shape []int) []int {
+		return slices.DeleteFunc(slices.Clone(shape), func(n int) bool { return n == 1 })
+	}
 	size, _ := array.Count(each)
 	shape := append([]int{a.Size() / size}, each...)
 	if a.Size() == 0 || !slices.Equal(squeezed(a.Shape()), squeezed(shape)) {

@@ -45,7 +45,9 @@ type polarGrid struct {
 	rings, directions int
 }
 
-func (g polarGrid) angle(direction float64) float64 { return 2 * math.Pi * direction / float64(g.directions) }
+func (g polarGrid) angle(direction float64) float64 {
+	return 2 * math.Pi * direction / float64(g.directions)
+}
 func (g polarGrid) radius(ring float64) float64 {
 	return g.near * math.Pow(g.far/g.near, (ring+0.5)/float64(g.rings))
 }
