@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,11 +22,12 @@ import (
 
 // app is what every command shares: the global flags and the two streams.
 type app struct {
-	out, log io.Writer // results; progress and logs
-	started  bool      // the command line was understood
-	embedded engine.Starter
-	logger   *slog.Logger     // for Temporal's messages, if a command sets it before opening the service
-	opened   *service.Service // by the first call that needs it
+	out, log  io.Writer // results; progress and logs
+	started   bool      // the command line was understood
+	embedded  engine.Starter
+	logger    *slog.Logger     // for Temporal's messages, if a command sets it before opening the service
+	pluginLog io.Writer        // likewise, for what plugins print
+	opened    *service.Service // by the first call that needs it
 
 	json     bool
 	home     string
@@ -56,7 +58,7 @@ func applyVariables(root *cobra.Command) (err error) {
 func (a *app) service(ctx context.Context) (_ *service.Service, err error) {
 	if a.opened == nil {
 		a.opened, err = service.Open(ctx, service.Options{
-			Home: a.home, Store: a.store, Temporal: a.temporal, Embedded: a.embedded, Builtins: builtin.All(), Log: a.log, Logger: a.logger,
+			Home: a.home, Store: a.store, Temporal: a.temporal, Embedded: a.embedded, Builtins: builtin.All(), Log: cmp.Or(a.pluginLog, a.log), Logger: a.logger,
 		})
 	}
 	return a.opened, err

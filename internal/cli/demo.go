@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/report"
 	"github.com/suffice-acq/suffice/internal/service"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -53,7 +54,8 @@ func (a *app) demoCommand() *cobra.Command {
 				for i, certificate := range shown.Runs {
 					fmt.Fprintf(w, "%s\n  %s\n", certificate.Sentence(), shown.Pictures[i])
 				}
-				fmt.Fprintf(w, "\nTry it yourself: suffice evaluate %s --data %s\n", shown.Protocol, shown.Unseen)
+				fmt.Fprintf(w, "\nThe last run, round by round: %s\n", shown.Report)
+				fmt.Fprintf(w, "Try it yourself: suffice evaluate %s --data %s\n", shown.Protocol, shown.Unseen)
 			})
 		},
 	}
@@ -67,6 +69,7 @@ type shown struct {
 	Unseen   string               `json:"unseen"`
 	Runs     []record.Certificate `json:"runs"`
 	Pictures []string             `json:"pictures"`
+	Report   string               `json:"report"` // of the last run
 }
 
 func (a *app) show(ctx context.Context, field string, d demo, dir string) (result shown, err error) {
@@ -108,5 +111,6 @@ func (a *app) show(ctx context.Context, field string, d demo, dir string) (resul
 		result.Runs, result.Pictures = append(result.Runs, certificate), append(result.Pictures, picture)
 	}
 	fmt.Fprintln(a.log)
-	return result, nil
+	result.Report = filepath.Join(dir, "report.html")
+	return result, report.Save(ctx, s, result.Runs[d.runs-1].ID, result.Report)
 }

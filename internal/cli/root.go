@@ -86,12 +86,12 @@ func (a *app) root() *cobra.Command {
 		// MRI
 		a.orderCommand(), a.simulateCommand(),
 
-	// Radio
+		// Radio
 
-	// Plugins
+		// Plugins
 
-	// Services
-
+		// Services
+		a.serveCommand(), a.reportCommand(),
 	)
 	return root
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"log/slog"
-
 	"github.com/spf13/cobra"
 )
 
@@ -15,7 +13,7 @@ func (a *app) workerCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
-			a.logger = slog.New(slog.NewJSONHandler(a.log, &slog.HandlerOptions{Level: slog.LevelWarn}))
+			logger := a.logAsJSON()
 			s, err := a.service(ctx)
 			if err != nil {
 				return err
@@ -26,7 +24,7 @@ func (a *app) workerCommand() *cobra.Command {
 			if err := s.Work(ctx, queues...); err != nil {
 				return err
 			}
-			slog.New(slog.NewJSONHandler(a.log, nil)).Info("working", "queues", queues)
+			logger.Info("working", "queues", queues)
 			<-ctx.Done()
 			return nil
 		},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +28,22 @@ func (r Records) PutTrace(ctx context.Context, rule Blob, started time.Time, t T
 	}
 	drift := strings.ReplaceAll(strconv.FormatFloat(t.Drift, 'g', -1, 64), "+", "")
 	return r.Store.Put(ctx, fmt.Sprintf("%s%019d=%s=%s=%s", monitorKey(rule), started.UnixNano(), t.Run, drift, covered), nil)
+}
+
+// Rules names the rules that have been derived from a calibration, each once.
+func (r Records) Rules(ctx context.Context, calibration string) (rules []Blob, err error) {
+	for entry, err := range r.Store.List(ctx, calibrationPrefix+calibration+"/rules/", "") {
+		if err != nil {
+			return nil, err
+		}
+		rule, err := Document[Blob]{r.Store, entry.Key}.Get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		rules = append(rules, rule)
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules), nil
 }
 
 // Traces reads the traces of a rule in the order in which their runs started. They outlast the runs.

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -27,6 +28,43 @@ func (s *Service) Monitor(ctx context.Context, c *record.Calibration, spec confo
 	if err != nil {
 		return Monitor{}, err
 	}
+	return s.monitor(ctx, rule, blob)
+}
+
+// A Use is a spec under which a calibration serves runs. A protocol's targets can change without a new calibration.
+type Use struct {
+	Spec conformal.Spec `json:"spec"`
+	Monitor
+}
+
+// Uses monitors a calibration under its own spec, which comes first, and under every other that has had runs.
+func (s *Service) Uses(ctx context.Context, c *record.Calibration) ([]Use, error) {
+	_, own, err := s.Rule(ctx, c, c.Spec)
+	if err != nil {
+		return nil, err
+	}
+	blobs, err := s.Records.Rules(ctx, c.ID)
+	if err != nil {
+		return nil, err
+	}
+	var uses []Use
+	for _, blob := range append([]record.Blob{own}, slices.DeleteFunc(blobs, func(b record.Blob) bool { return b == own })...) {
+		rule := new(conformal.Rule)
+		if err := s.Records.JSON(ctx, blob, rule); err != nil {
+			return nil, err
+		}
+		monitor, err := s.monitor(ctx, rule, blob)
+		if err != nil {
+			return nil, err
+		}
+		if blob == own || monitor.Runs > 0 {
+			uses = append(uses, Use{rule.Spec(), monitor})
+		}
+	}
+	return uses, nil
+}
+
+func (s *Service) monitor(ctx context.Context, rule *conformal.Rule, blob record.Blob) (Monitor, error) {
 	traces, err := s.Records.Traces(ctx, blob)
 	if err != nil {
 		return Monitor{}, err
