@@ -5,6 +5,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
 	"github.com/suffice-acq/suffice/plugins/linear/dataset"
 	"github.com/suffice-acq/suffice/plugins/linear/design"
+	"github.com/suffice-acq/suffice/plugins/linear/sampler"
 	"github.com/suffice-acq/suffice/plugins/metrics"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
@@ -37,6 +38,7 @@ func All() []plugin.Definition {
 
 		// Linear problems
 		dataset.Instrument, design.Variance, design.Information, accuracy.NMSE, accuracy.RMSE, accuracy.MaxError,
+		sampler.Definition,
 
 		// Policies for any model
 		policy.Order, policy.Random,

@@ -109,19 +109,20 @@ func (c *conditional) divide(ctx context.Context, dst, g []float64) error {
 	return ctx.Err()
 }
 
-// mean solves, and solves again for what round-off left.
+// mean solves, and solves again for what round-off left, until a step is a small part of a posterior sd.
 func (c *conditional) mean(ctx context.Context) ([]float64, error) {
 	u, g, step := make([]float64, c.n), make([]float64, c.n), make([]float64, c.n)
-	for range 4 {
+	for range 8 {
 		c.slope(g, u, c.y)
 		if err := c.divide(ctx, step, g); err != nil {
 			return nil, err
 		}
+		// Conjugate gradients have a tolerance of their own, which holds unless the step was vast.
 		if floats.Add(u, step); floats.Dot(step, g) < 1e-2 || c.whitener == nil && floats.Dot(step, g) < 1e12 {
-			break
+			return u, nil
 		}
 	}
-	return u, nil
+	return nil, input.Errorf("the posterior is too narrow for double precision, beside the prior's scale or the size of y; raise noise_sd, or narrow the prior")
 }
 
 // deviation sets dst to a draw less the mean: Tξ, or else by perturbing and solving.

@@ -163,22 +163,11 @@ func (m *model) lowRank(ctx context.Context, rank int, rng *rand.Rand) ([]float6
 	return variances, nil
 }
 
-// applyOrthonormal makes the rows of x orthonormal, or zero where they depend on others, and applies a to each.
+// applyOrthonormal makes the rows of x orthonormal, and applies a to each.
 func applyOrthonormal(ctx context.Context, dst dense.Matrix, a operator.Operator, x dense.Matrix) error {
+	dense.Orthonormalise(x)
 	for i := 0; i < x.Rows && ctx.Err() == nil; i++ {
-		row, earlier := kernel.RowVector(x.Row(i)), x.Block(0, 0, i, x.Cols)
-		before := floats.Norm(row.Data, 2)
-		for range 2 { // once leaves round-off that grows
-			overlaps := dense.Products(row, earlier)
-			floats.Scale(-1, overlaps.Data)
-			kernel.AddCombinations(row, overlaps, earlier)
-		}
-		if norm := floats.Norm(row.Data, 2); norm > 1e-12*before {
-			floats.Scale(1/norm, row.Data)
-		} else {
-			clear(row.Data)
-		}
-		a.Apply(dst.Row(i), row.Data)
+		a.Apply(dst.Row(i), x.Row(i))
 	}
 	return ctx.Err()
 }

@@ -62,10 +62,10 @@ func Variational(ctx context.Context, density mcmc.Density, initial []float64, s
 		return Gaussian{}, err
 	}
 	n := len(initial)
-	offsets := kernel.NewMatrix(1000+4*n, n)
-	dense.Normal(offsets.Data, rand.New(rand.NewPCG(seed, 0)))
-	// Make the offsets orthonormal, so that the points have exactly the covariance of q.
-	dense.Factor(dense.Products(dense.Transpose(offsets), dense.Transpose(offsets)), func() dense.Matrix { return dense.Clone(offsets) }).SolveRows(offsets)
+	series := kernel.NewMatrix(n, 1000+4*n)
+	dense.Normal(series.Data, rand.New(rand.NewPCG(seed, 0)))
+	dense.Orthonormalise(series) // so that the points have exactly the covariance of q
+	offsets := dense.Transpose(series)
 	return fit{density: density, offsets: offsets, radius: math.Sqrt(float64(offsets.Rows)), damping: 0.5}.run(ctx, initial)
 }
 

@@ -112,3 +112,28 @@ func Greatest(n int, multiply func(v []float64)) (value float64) {
 	}
 	return value
 }
+
+// Reject removes from v its parts along the orthonormal rows of q, and returns their sizes.
+func Reject(v []float64, q Matrix) []float64 {
+	overlaps := Products(kernel.RowVector(v), q)
+	floats.Scale(-1, overlaps.Data)
+	kernel.AddCombinations(kernel.RowVector(v), overlaps, q)
+	floats.Scale(-1, overlaps.Data)
+	return overlaps.Data
+}
+
+// Orthonormalise makes the rows of x orthonormal, or zero where they depend on earlier ones.
+func Orthonormalise(x Matrix) {
+	for i := range x.Rows {
+		row := x.Row(i)
+		before := floats.Norm(row, 2)
+		for range 2 { // once leaves round-off that grows
+			Reject(row, x.Block(0, 0, i, x.Cols))
+		}
+		if norm := floats.Norm(row, 2); norm > 1e-14*before {
+			floats.Scale(1/norm, row)
+		} else {
+			clear(row)
+		}
+	}
+}
