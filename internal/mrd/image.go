@@ -44,7 +44,7 @@ type ImageHead struct {
 const (
 	SeriesEstimate = 1
 	SeriesSD       = 2
-	SeriesPlain    = 3 // the transform of whatever arrived, when there is no estimate
+	SeriesPlain    = 3 // the transform of whatever arrived, unless the run cleared
 )
 
 const (

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -64,24 +65,27 @@ func (s *session) fits(images array.Array) bool {
 	return slices.Equal(images.Shape(), s.lines.Setup.Shape())
 }
 
-// sendImages falls back on the plain transform of the whole scan, so that the scanner has an image whatever failed.
-func (s *session) sendImages(result plugin.FinishRequest) error {
-	if !s.fits(result.Estimate) {
-		<-s.ended
-		images, err := s.lines.images()
-		if err != nil {
-			return err
-		}
-		return s.sendSeries(images, mrd.SeriesPlain, "plain reconstruction, not certified")
-	}
+// sendImages follows an estimate that has not cleared with the plain transform of the whole scan, so that the scanner
+// has an image of everything it took, whatever failed.
+func (s *session) sendImages(result plugin.FinishRequest) (err error) {
 	comment := "estimate, not cleared"
 	if result.Cleared {
 		comment = "estimate, cleared"
 	}
-	if err := s.sendSeries(result.Estimate, mrd.SeriesEstimate, comment); err != nil || !s.fits(result.SD) {
+	if s.fits(result.Estimate) {
+		err = s.sendSeries(result.Estimate, mrd.SeriesEstimate, comment)
+	}
+	if err == nil && s.fits(result.SD) {
+		err = s.sendSeries(result.SD, mrd.SeriesSD, "standard deviation of the estimate")
+	}
+	if err != nil || result.Cleared && s.fits(result.Estimate) {
 		return err
 	}
-	return s.sendSeries(result.SD, mrd.SeriesSD, "standard deviation of the estimate")
+	images, err := s.lines.images(context.Background()) // the scan ends, if only by stalling
+	if err != nil {
+		return err
+	}
+	return s.sendSeries(images, mrd.SeriesPlain, "plain reconstruction, not certified")
 }
 
 func (s *session) sendSeries(images array.Array, series uint16, comment string) error {

@@ -115,8 +115,8 @@ func TestNoStopUnlessItIsSafe(t *testing.T) {
 		then    mrd.Message
 		want    string
 	}{
-		"not cleared":     {false, line(1), "estimate "},
-		"the scan's over": {true, mrd.Close{}, "estimate "},
+		"not cleared":     {false, line(1), "estimate sd "},
+		"the scan's over": {true, mrd.Close{}, "estimate sd "},
 		"a later fault":   {true, line(3), "suffice: the run cleared, but the scanner is not stopped"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -126,11 +126,20 @@ func TestNoStopUnlessItIsSafe(t *testing.T) {
 			s.send(c.then)
 			_, _ = l.measure(1) // returns once that message has been seen
 			l.finish(c.cleared, 4, 6)
-			if got := s.receive(3); !strings.HasPrefix(got, c.want) {
+			if got := s.receive(2); !strings.HasPrefix(got, c.want) {
 				t.Errorf("got %q", got)
 			}
 		})
 	}
+}
+
+func TestARunThatEndsEarlyWithoutClearingStillImagesTheWholeScan(t *testing.T) {
+	l := newLink(t, nil)
+	s, _ := l.start(header(nil), line(3))
+	l.finish(false, 4, 6)
+	expect(t, s.receive(2), "estimate sd ")
+	s.send(line(0), line(1), line(2), line(4), line(5))
+	expect(t, s.receive(2), `plain {"id":"run"} `)
 }
 
 func TestAScannerIsNotLeftWaitingForARunThatNeverEnds(t *testing.T) {

@@ -124,8 +124,11 @@ func (l *lines) values(number, slice int) ([]complex64, error) {
 	return l.Line(nil)
 }
 
-// images is the plain transform of what has arrived.
-func (l *lines) images() (array.Array, error) {
+// images waits until the scan is complete or over, and gives the plain transform of what it had.
+func (l *lines) images(ctx context.Context) (array.Array, error) {
+	if err := l.until(ctx, l.isOver); err != nil {
+		return array.Array{}, err
+	}
 	s := l.Setup
 	var images []float32
 	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
@@ -145,17 +148,14 @@ func (l *lines) images() (array.Array, error) {
 }
 
 func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
-	if err := l.until(ctx, l.isOver); err != nil {
+	images, err := l.images(ctx)
+	if err != nil {
 		return plugin.Truth{}, err
 	}
 	for number := l.Lines[0]; number < l.Lines[1]; number++ {
 		if l.missing(number) > 0 {
 			return plugin.Truth{}, input.Errorf("line %d never arrived, so the scan's truth is unknown", number)
 		}
-	}
-	images, err := l.images()
-	if err != nil {
-		return plugin.Truth{}, err
 	}
 	pixels, err := array.Values[float32](images)
 	return plugin.Truth{Value: images, Extra: array.Bundle{"peak": array.Scalar(float64(slices.Max(pixels)))}}, err

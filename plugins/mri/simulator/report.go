@@ -24,7 +24,7 @@ type Report struct {
 
 	Messages    []string        `json:"messages"` // the server's log
 	Certificate json.RawMessage `json:"certificate"`
-	// Result has "estimate" and "sd", as far as they arrived. Plain is the image that a server sends for want of them.
+	// Result has "estimate" and "sd", as far as they arrived. Plain is the image that a server sends unless the run cleared.
 	Result array.Bundle `json:"-"`
 	Plain  array.Array  `json:"-"`
 }
