@@ -31,7 +31,7 @@ func (m marginals) ranks(b bands) [][]int {
 	ranks := rows(make([]int, len(b.cases)*len(m)), len(b.cases))
 	for i, c := range b.cases {
 		for k, sorted := range m {
-			ranks[i][k], _ = slices.BinarySearch(sorted, c[k].score())
+			ranks[i][k], _ = slices.BinarySearch(sorted, c[k].score)
 		}
 	}
 	return ranks

@@ -1,7 +1,6 @@
 package conformal
 
 import (
-	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -79,7 +78,8 @@ func (c *Intervals) Bound(o Observation) ([]Interval, error) {
 	}
 	intervals := make([]Interval, len(c.places))
 	for k, m := range c.places {
-		intervals[k] = newBand(o.Samples[m], c.spec.Extents[k].Side, c.spec.Alpha).interval(c.offsets[k])
+		b := newBand(o.Samples[m], c.spec.Extents[k].Side, c.spec.Alpha)
+		intervals[k] = b.interval(c.offsets[k])
 	}
 	return intervals, nil
 }
@@ -94,94 +94,3 @@ func (s IntervalSpec) strictest() level {
 	return s.level()
 }
 
-// A band is one metric of one case: the quantiles of its samples, and its truth.
-type band struct {
-	side      Side
-	low, high float64 // the quantiles, held finite
-	truth     float64
-}
-
-func newBand(samples []float64, side Side, alpha float64) band {
-	if side == Both {
-		alpha /= 2
-	}
-	sorted := slices.Sorted(slices.Values(samples))
-	held := func(p float64) float64 { return min(max(interpolate(sorted, p), hopeless), -hopeless) }
-	return band{side: side, low: held(alpha), high: held(1 - alpha)}
-}
-
-// score is the least offset at which the interval holds the truth.
-func (b band) score() float64 {
-	switch b.side {
-	case Lower:
-		return b.low - b.truth
-	case Upper:
-		return b.truth - b.high
-	}
-	return max(b.low-b.truth, b.truth-b.high)
-}
-
-// interval rounds outwards. A negative offset can make the ends cross, and then they meet in the middle.
-func (b band) interval(offset float64) Interval {
-	low := b.low - offset - 1e-15*(math.Abs(b.low)+math.Abs(offset))
-	high := b.high + offset + 1e-15*(math.Abs(b.high)+math.Abs(offset))
-	switch {
-	case math.IsInf(offset, 0):
-		low, high = math.Inf(-1), math.Inf(1)
-	case b.side == Lower:
-		high = math.Inf(1)
-	case b.side == Upper:
-		low = math.Inf(-1)
-	case low > high:
-		low = (b.low + b.high) / 2
-		high = low
-	}
-	return Interval{Number(low), Number(high)}
-}
-
-// bands are scores made ready for one interval spec.
-type bands struct {
-	spec   IntervalSpec
-	places []int    // the metric of each extent
-	cases  [][]band // by case and extent
-	groups grouping
-}
-
-func newBands(s Scores, spec IntervalSpec) (bands, error) {
-	like := Spec{Alpha: spec.Alpha, Confidence: spec.Confidence}
-	for _, e := range spec.Extents {
-		if e.Side != Lower && e.Side != Upper && e.Side != Both {
-			return bands{}, input.Unknown("side", string(e.Side), []string{string(Lower), string(Upper), string(Both)})
-		}
-		like.Targets = append(like.Targets, Target{Metric: e.Metric})
-	}
-	places, err := s.locate(like)
-	if err != nil {
-		return bands{}, err
-	}
-	if spec.Round < 0 || spec.Round >= s.rounds() {
-		return bands{}, input.Errorf("there is no round %d; the scores have rounds 1 to %d", spec.Round+1, s.rounds())
-	}
-	b := bands{spec, places, rows(make([]band, len(s.Cases)*len(places)), len(s.Cases)), s.groups()}
-	for i, c := range s.Cases {
-		for k, m := range places {
-			b.cases[i][k] = newBand(c.Rounds[spec.Round].Samples[m], spec.Extents[k].Side, spec.Alpha)
-			b.cases[i][k].truth = c.Truth[spec.Round][m]
-		}
-	}
-	return b, nil
-}
-
-func (b bands) subset(groups []int) bands {
-	b.cases, b.groups = subset(b.cases, b.groups, groups)
-	return b
-}
-
-// scores are those of one extent, by case.
-func (b bands) scores(k int) []float64 {
-	scores := make([]float64, len(b.cases))
-	for i, c := range b.cases {
-		scores[i] = c[k].score()
-	}
-	return scores
-}

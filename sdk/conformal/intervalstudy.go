@@ -2,7 +2,6 @@ package conformal
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -28,7 +27,7 @@ type ExtentStudy struct {
 	Coverage float64 `json:"coverage"`
 	// MeanWidth is the length of a finite two-sided interval, or by how much the truth is inside a one-sided one.
 	MeanWidth Number  `json:"mean_width"`
-	Unbounded float64 `json:"unbounded_rate"` // the share of the intervals that are the whole line
+	Unbounded float64 `json:"unbounded_rate"` // the share of the splits with no finite bound
 
 	Truths    []float64  `json:"-"` // by test case of the first split
 	Intervals []Interval `json:"-"`
@@ -71,36 +70,28 @@ func (b bands) try(m method, s split, first bool) IntervalStudy {
 	missed := make([]bool, len(test.cases))
 	for k, extent := range b.spec.Extents {
 		e := ExtentStudy{Extent: extent}
-		var covered, width, unbounded average
+		var width average
 		for i, c := range test.cases {
 			offset := offsets[k]
 			if m.unit != nil {
 				offset *= m.unit(c[k], c[0])
 			}
 			interval := c[k].interval(offset)
-			missed[i] = missed[i] || !interval.Contains(c[k].truth)
-			covered.add(indicator(interval.Contains(c[k].truth)))
-			unbounded.add(indicator(math.IsInf(offset, 0)))
+			if interval.Contains(c[k].truth) {
+				e.Coverage++
+			} else {
+				missed[i] = true
+			}
 			width.add(c[k].widthOf(interval))
 			if first {
 				e.Truths, e.Intervals = append(e.Truths, c[k].truth), append(e.Intervals, interval)
 			}
 		}
-		e.Coverage, e.MeanWidth, e.Unbounded = covered.value(), Number(width.value()), unbounded.value()
+		e.Coverage, e.MeanWidth, e.Unbounded = e.Coverage/float64(len(test.cases)), Number(width.value()), indicator(!finite(offsets[k]))
 		study.Extents = append(study.Extents, e)
 	}
 	study.Coverage = test.groups.rate(func(i int) bool { return !missed[i] })
 	return study
-}
-
-func (b band) widthOf(i Interval) float64 {
-	switch b.side {
-	case Lower:
-		return b.truth - float64(i.Low)
-	case Upper:
-		return float64(i.High) - b.truth
-	}
-	return float64(i.High - i.Low)
 }
 
 func indicator(is bool) float64 {

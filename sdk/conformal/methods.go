@@ -40,25 +40,37 @@ func Methods() []string {
 
 // minimax maps each metric's scores to a common scale, and calibrates their maximum there.
 func minimax(tuning, calibration bands) []float64 {
-	maps := make([]normalMap, len(calibration.places))
-	worst := slices.Repeat([]float64{math.Inf(-1)}, len(calibration.cases))
-	var levels []float64
-	for k := range maps {
-		scores := finiteSorted(tuning.scores(k))
-		if len(levels) != len(scores) {
-			levels = normalLevels(len(scores))
-		}
-		maps[k] = newNormalMap(scores, slices.Clone(levels))
+	l, maps := calibration.spec.level(), tuning.maps()
+	// ζ is at least what the first metric alone needs, so the many scores below that need not be mapped.
+	least := maps[0].apply(l.quantile(calibration.scores(0), calibration.groups))
+	worst, offsets := slices.Repeat([]float64{least}, len(calibration.cases)), make([]float64, len(maps))
+	for k, f := range maps {
+		low := f.invert(least)
 		for i, c := range calibration.cases {
-			worst[i] = max(worst[i], maps[k].apply(c[k].score()))
+			if score := c[k].score; score > low {
+				worst[i] = max(worst[i], f.apply(score))
+			}
 		}
 	}
-	zeta := calibration.spec.level().quantile(worst, calibration.groups)
-	offsets := make([]float64, len(maps))
+	zeta := l.quantile(worst, calibration.groups)
 	for k, f := range maps {
 		offsets[k] = f.offset(zeta)
 	}
 	return offsets
+}
+
+// maps sets each metric's sorted scores against normal quantiles.
+func (b bands) maps() []normalMap {
+	maps := make([]normalMap, len(b.spec.Extents))
+	var levels []float64
+	for k := range maps {
+		scores := finiteSorted(b.scores(k))
+		if len(levels) != len(scores) {
+			levels = normalLevels(len(scores))
+		}
+		maps[k] = newNormalMap(scores, slices.Clone(levels))
+	}
+	return maps
 }
 
 // separately calibrates each of k metrics alone, at a share of α.
@@ -76,19 +88,16 @@ func separately(share func(alpha, k float64) float64) func(_, calibration bands)
 	}
 }
 
-// width is never 0, so that it can divide.
-func (b band) width() float64 { return max(b.high-b.low, 1e-12*math.Abs(b.high), 1e-100) }
-
 // widthNormalised calibrates the largest score in units of its own band, times the first metric's band
 // (Sampson and Chan 2024).
 func widthNormalised(_, b bands) []float64 {
 	worst := slices.Repeat([]float64{math.Inf(-1)}, len(b.cases))
 	for i, c := range b.cases {
 		for _, band := range c {
-			worst[i] = max(worst[i], band.score()/relativeWidth(band, c[0]))
+			worst[i] = max(worst[i], band.score/relativeWidth(band, c[0]))
 		}
 	}
 	return slices.Repeat([]float64{b.spec.level().quantile(worst, b.groups)}, len(b.places))
 }
 
-func relativeWidth(b, first band) float64 { return b.width() / first.width() }
+func relativeWidth(b, first band) float64 { return b.width / first.width }

@@ -75,6 +75,7 @@ func pick(candidates []model, tuning dataset) model {
 			}
 		}
 	}
+	relative[len(relative)-1] *= 1.05 // the quantile must win clearly: the others were fitted without a fifth of the cases
 	return candidates[max(slices.Index(relative, slices.Min(relative)), 0)]
 }
 

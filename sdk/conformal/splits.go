@@ -70,6 +70,13 @@ func overSplits[T any](ctx context.Context, s Splits, groups int, try func(i int
 
 // subset returns the cases of some groups, and their grouping.
 func subset[T any](cases []T, all grouping, chosen []int) ([]T, grouping) {
+	if len(all) == len(cases) { // group g is case g, here and in the subset
+		kept := make([]T, len(chosen))
+		for at, g := range chosen {
+			kept[at] = cases[g]
+		}
+		return kept, all[:len(kept)]
+	}
 	n := 0
 	for _, g := range chosen {
 		n += len(all[g])

@@ -14,8 +14,8 @@ type Stop struct {
 type Offset struct {
 	// Lambda decides whether the target clears.
 	Lambda float64 `json:"lambda"`
-	// Reserve is the most that a bound with room to spare is lowered further. Such a bound gives up half of its room
-	// and is then rarely wrong, which leaves more of α for the bounds that decide when runs stop.
+	// Reserve spends α unevenly. A bound is lowered further by half its distance from the threshold, up to Reserve.
+	// That changes no verdict, and makes far bounds rarely wrong, which leaves α for the near ones that decide the cost.
 	Reserve float64 `json:"reserve,omitempty"`
 }
 
@@ -84,7 +84,7 @@ func (s Stop) clears(round int, estimates []Estimate) bool {
 // bound is in the metric's own sign.
 func (s Stop) bound(round, k int, e Estimate) float64 {
 	t, offset, room := s.Targets[k], s.Offsets[round][k], s.room(round, k, e)
-	spreads := offset.Lambda + min(max(room/2, 0), offset.Reserve)
+	spreads := offset.Lambda + min(math.Abs(room)/2, offset.Reserve)
 	bound := s.Warps[k].invert(t.sign() * (float64(e.Raw) - float64(e.Spread)*spreads))
 	if math.IsNaN(bound) {
 		return -t.sign() * math.Inf(1)
@@ -96,7 +96,7 @@ func (s Stop) bound(round, k int, e Estimate) float64 {
 }
 
 // breaking is the λ below which the bound is wrong, given the scores of the truth and of the threshold.
-// It solves truth = λ + min(max((threshold − λ)/2, 0), Reserve).
+// It solves truth = λ + min(|threshold − λ|/2, Reserve), whose right side rises with λ.
 func (o Offset) breaking(truth, threshold float64) float64 {
-	return truth - min(max(threshold-truth, 0), o.Reserve)
+	return truth - min(max(threshold-truth, (truth-threshold)/3), o.Reserve)
 }
