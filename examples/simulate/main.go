@@ -24,7 +24,7 @@ type writer func(path string, cases int, seed uint64) error
 
 var examples = map[string]writer{
 	"survey": func(path string, cases int, seed uint64) error {
-		return survey.NewCampus(1000, 1).Write(path+".csv", cases/2, seed)
+		return survey.NewCampus(1000, 1).Write(path+".csv", cases/2, 4, seed)
 	},
 	"antenna": func(path string, cases int, seed uint64) error {
 		return array.SaveBundle(path+".npz", antenna.Simulate(cases, seed))

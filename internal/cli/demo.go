@@ -29,7 +29,7 @@ type demo struct {
 }
 
 var demos = map[string]demo{
-	"mri": mriDemo,
+	"mri": mriDemo, "rf": rfDemo,
 }
 
 func (a *app) demoCommand() *cobra.Command {

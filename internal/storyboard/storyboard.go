@@ -1,4 +1,4 @@
-// Package storyboard draws a run whose estimates are images: how they sharpen, and how the bounds climb.
+// Package storyboard draws a run, round by round: how its images sharpen or its map narrows, and how the bounds move.
 package storyboard
 
 import (

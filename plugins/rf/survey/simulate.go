@@ -39,9 +39,9 @@ func NewCampus(width float64, seed uint64) Campus {
 	return c
 }
 
-// Write saves a survey of short walks, each of five rows and a group. A receiver has no reading below -100 dB.
-func (c Campus) Write(path string, walks int, seed uint64) error {
-	const stepsPerWalk, sensitivity = 5, -100
+// Write saves a survey of walks, each of some rows and a group. A receiver has no reading below -100 dB.
+func (c Campus) Write(path string, walks, rows int, seed uint64) error {
+	const sensitivity = -100
 	rng := rand.New(rand.NewPCG(seed, 1))
 	var b strings.Builder
 	b.WriteString("group,x,y")
@@ -50,7 +50,7 @@ func (c Campus) Write(path string, walks int, seed uint64) error {
 	}
 	for walk := range walks {
 		at := rss.Point{X: c.Width * rng.Float64(), Y: c.Height * rng.Float64()}
-		for range stepsPerWalk {
+		for range rows {
 			at.X, at.Y = within(at.X+c.Width/50*rng.NormFloat64(), c.Width), within(at.Y+c.Width/50*rng.NormFloat64(), c.Height)
 			fmt.Fprintf(&b, "\n%d,%.2f,%.2f", walk, at.X, at.Y)
 			power := 2 * rng.NormFloat64() // how the transmitter is held, which all receivers see
