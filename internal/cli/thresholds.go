@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +54,11 @@ func (a *app) thresholdsCommand() *cobra.Command {
 
 func (a *app) costCurves(ctx context.Context, path string, promise *promiseFlags) (c costCurves, err error) {
 	tuning, spec := conformal.Scores{}, promise.given
-	tuning, err = a.tuningInFile(path) // PROTOCOL
+	if strings.EqualFold(filepath.Ext(path), ".npz") {
+		tuning, err = a.tuningInFile(path)
+	} else {
+		tuning, spec, err = a.tuningScores(ctx, path)
+	}
 	if err != nil {
 		return c, err
 	}
