@@ -1,0 +1,30 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/plugins/mri/phantom"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"suffice": main, "phantoms": phantoms})
+}
+
+// phantoms DIR SUBJECTS SEED writes scans of one slice.
+func phantoms() {
+	subjects, seed := fixture.Must(strconv.Atoi(os.Args[2])), fixture.Must(strconv.ParseUint(os.Args[3], 10, 64))
+	if err := phantom.Write(os.Args[1], subjects, 1, seed); err != nil {
+		panic(err)
+	}
+}
+
+// TestScripts covers the commands that need a Temporal server.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, fixture.Scripts(filepath.Join("testdata", "script")))
+}
