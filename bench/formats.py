@@ -74,11 +74,12 @@ def time_suffice(benchmark: str, path: Path, cores: int) -> float:
 def main() -> None:
     folder, benchmark, cores = Path(sys.argv[1]), sys.argv[2], os.cpu_count() or 1
     write(folder)
-    print(f"| Open and read a slice | MB | h5py {h5py.__version__}, ms | suffice on 1 core, ms | on {cores}, ms | Times as fast |")
+    print(f"| Open and read a slice | MB | h5py, ms | suffice on 1 core, ms | on {cores}, ms | Times as fast |")
     print("|---|--:|--:|--:|--:|--:|")
     for path in sorted(folder.glob("*.h5")):
         peer, single, ours = time_h5py(path), time_suffice(benchmark, path, 1), time_suffice(benchmark, path, cores)
-        print(f"| {path.stem} | {read(path).nbytes / 1e6:.1f} | {peer:.2f} | {single:.2f} | {ours:.2f} | {peer / ours:.1f} |")
+        megabytes = read(path).nbytes / 1e6
+        print(f"| {path.stem} | {megabytes:.1f} | {peer:.2f} | {single:.2f} | {ours:.2f} | {peer / ours:.1f} |")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ package array
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -43,7 +44,7 @@ func readMember(member *zip.File) (Array, error) {
 		return Array{}, err
 	}
 	_, err = io.CopyN(io.Discard, r, 1) // the checksum is compared at the member's end
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return a, err

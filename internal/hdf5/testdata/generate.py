@@ -2,7 +2,8 @@
 
 usage: generate.py FOLDER [--large]
 
-Under "counting", the element with flat index n is n, or n - n*1j. Under "sparse" it is 7 in rows that were never written.
+Under "counting", the element with flat index n is n, or n - n*1j.
+Under "sparse" it is 7 in rows that were never written.
 The small files are kept beside this script. The large ones have deep trees and paged indexes.
 """
 

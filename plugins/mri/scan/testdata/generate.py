@@ -41,7 +41,9 @@ def pad(kspace: Array, readout: tuple[int, int], phase: tuple[int, int]) -> Arra
 def header(encoded: tuple[int, int], recon: tuple[int, int], lines: tuple[int, int, int], pixel: float = 2) -> str:
     def space(size: tuple[int, int], millimetres: float) -> str:
         view = f"<x>{size[0] * millimetres}</x><y>{size[1] * millimetres}</y><z>5</z>"
-        return f"<matrixSize><x>{size[0]}</x><y>{size[1]}</y><z>1</z></matrixSize><fieldOfView_mm>{view}</fieldOfView_mm>"
+        return (
+            f"<matrixSize><x>{size[0]}</x><y>{size[1]}</y><z>1</z></matrixSize><fieldOfView_mm>{view}</fieldOfView_mm>"
+        )
 
     return f"""<?xml version="1.0" encoding="utf-8"?><ismrmrdHeader xmlns="http://www.ismrm.org/ISMRMRD">
 <subjectInformation><patientID>in the header</patientID></subjectInformation>
@@ -59,7 +61,9 @@ def fastmri(name: str, images: Array, patient: str = "anonymous", **arrays: Any)
 
 def write_fastmri() -> None:
     k, xml = draw(2, 2, 10, 7), header((10, 7), (5, 7), (0, 6, 3))
-    fastmri("multicoil.h5", image(k, 5, 7), "an attribute", kspace=k, reconstruction_rss=image(k, 5, 7), ismrmrd_header=xml)
+    fastmri(
+        "multicoil.h5", image(k, 5, 7), "an attribute", kspace=k, reconstruction_rss=image(k, 5, 7), ismrmrd_header=xml
+    )
     with h5py.File(SCANS / "multicoil-packed.hdf5", "w", libver="latest") as f:
         f.create_dataset("kspace", data=k.astype(np.complex128), chunks=(2, 1, 4, 4), compression="gzip", shuffle=True)
         f["ismrmrd_header"] = np.bytes_(xml)
@@ -73,7 +77,11 @@ def write_fastmri() -> None:
     fastmri("masked.h5", image(k * mask, 5, 7), kspace=np.where(mask, k, np.nan), mask=mask, ismrmrd_header=xml)
     large = image(pad(k, (1, 1), (1, 1)), 12, 9)
     fastmri("zero-filled.h5", large, kspace=k, reconstruction_rss=large)
-    for name, values in {"numpy.npy": k, "fortran.npy": np.asfortranarray(k), "torch.npy": np.stack([k.real, k.imag], -1)}.items():
+    for name, values in {
+        "numpy.npy": k,
+        "fortran.npy": np.asfortranarray(k),
+        "torch.npy": np.stack([k.real, k.imag], -1),
+    }.items():
         np.save(SCANS / name, values)
         IMAGES[name] = image(k, 10, 7)
     np.savez_compressed(SCANS / "compressed.npz", kspace=k, voxel=[1, 2, 3])
@@ -86,7 +94,10 @@ def write_fastmri() -> None:
 def readouts(k: Array, lines: Iterable[int], **fields: int) -> Iterator[Readout]:
     for line in lines:
         for i, coils in enumerate(k):
-            yield coils[:, :, line], {"kspace_encode_step_1": line, "slice": i, "center_sample": k.shape[2] // 2, **fields}
+            yield (
+                coils[:, :, line],
+                {"kspace_encode_step_1": line, "slice": i, "center_sample": k.shape[2] // 2, **fields},
+            )
 
 
 def mrd(name: str, images: Array, xml: str, *parts: Iterable[Readout]) -> None:
@@ -102,20 +113,47 @@ def mrd(name: str, images: Array, xml: str, *parts: Iterable[Readout]) -> None:
 
 def write_ismrmrd() -> None:
     k, spread, xml = draw(2, 2, 8, 4), draw(1, 2, 8, 4), header((8, 4), (4, 4), (0, 3, 2))
-    noise, navigator, reverse = (1 << (flag - 1) for flag in (ismrmrd.ACQ_IS_NOISE_MEASUREMENT, ismrmrd.ACQ_IS_NAVIGATION_DATA, ismrmrd.ACQ_IS_REVERSE))
-    mrd("slices.mrd", image(k, 4, 4), xml, [(draw(2, 16), {"flags": noise})], readouts(k, [2, 0]),
-        readouts(spread, [2], flags=navigator), readouts(k[:, :, ::-1], [1, 3], flags=reverse))
+    noise, navigator, reverse = (
+        1 << (flag - 1)
+        for flag in (ismrmrd.ACQ_IS_NOISE_MEASUREMENT, ismrmrd.ACQ_IS_NAVIGATION_DATA, ismrmrd.ACQ_IS_REVERSE)
+    )
+    mrd(
+        "slices.mrd",
+        image(k, 4, 4),
+        xml,
+        [(draw(2, 16), {"flags": noise})],
+        readouts(k, [2, 0]),
+        readouts(spread, [2], flags=navigator),
+        readouts(k[:, :, ::-1], [1, 3], flags=reverse),
+    )
     first = k[:1]
-    mrd("repeated.mrd", image(k, 4, 4), xml, readouts(k[1:], range(4), repetition=1),
-        readouts(first + spread, range(4)), readouts(first - spread, range(4), average=1))
+    mrd(
+        "repeated.mrd",
+        image(k, 4, 4),
+        xml,
+        readouts(k[1:], range(4), repetition=1),
+        readouts(first + spread, range(4)),
+        readouts(first - spread, range(4), average=1),
+    )
     mrd("oversampled.mrd", image(first, 4, 4), header((4, 4), (4, 4), (0, 3, 2)), readouts(first, range(4)))
-    mrd("zero-filled.mrd", image(pad(first, (4, 4), (2, 2)), 8, 8), header((8, 4), (8, 8), (0, 3, 2), pixel=1), readouts(first, range(4)))
-    mrd("partial.mrd", image(pad(first, (2, 0), (2, 0)), 5, 6), header((10, 6), (5, 6), (0, 3, 1)), readouts(first, range(4), center_sample=3))
+    mrd(
+        "zero-filled.mrd",
+        image(pad(first, (4, 4), (2, 2)), 8, 8),
+        header((8, 4), (8, 8), (0, 3, 2), pixel=1),
+        readouts(first, range(4)),
+    )
+    mrd(
+        "partial.mrd",
+        image(pad(first, (2, 0), (2, 0)), 5, 6),
+        header((10, 6), (5, 6), (0, 3, 1)),
+        readouts(first, range(4), center_sample=3),
+    )
 
 
 def write_magnitudes() -> None:
     volumes = RANDOM.integers(100, 1000, (6, 8, 3, 2), np.int16)
-    nibabel.save(nibabel.Nifti1Image(volumes, np.diag([1, 2, 3, 1])), SCANS / "volumes.nii.gz")
+    nifti: Any = nibabel.Nifti1Image  # which has no type hints
+    nibabel.save(nifti(volumes, np.diag([1, 2, 3, 1])), SCANS / "volumes.nii.gz")
     IMAGES["volumes.nii.gz"] = volumes.T[:, :, ::-1].reshape(6, 8, 6)
     (SCANS / "series").mkdir(exist_ok=True)
     IMAGES["series/0.dcm"] = pixels = RANDOM.integers(100, 1000, (3, 8, 6), np.uint16)
