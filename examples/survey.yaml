@@ -3,7 +3,7 @@ name: survey
 instrument: {use: rf-replay, costs: [rx06=3, rx07=3]}  # the two in the middle are dear
 sampler: {use: radio-map}
 policy: {use: information}
-rounds: [1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 16]
+rounds: [1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 16]
 targets: [distance <= 150]
 alpha: 0.1
 otherwise: report

@@ -2,14 +2,15 @@ package recorded
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 )
 
-// Rounds suggests the rounds of a protocol whose actions cost 1: at most 16 of them, from first to last, which grow
-// by an even factor where they cannot grow by one.
+// Rounds suggests the rounds of a protocol whose actions cost 1: from first to last, growing by an even factor
+// and by at least one. They are few, since each is another chance to stop wrongly, which calibration must pay for.
 func Rounds(first, last int) []float64 {
-	const most = 16
+	most := min(16, 6+bits.Len(uint(last)))
 	rounds := []float64{float64(first)}
 	for spent := rounds[0]; spent < float64(last); rounds = append(rounds, spent) {
 		growth := math.Pow(float64(last)/spent, 1/float64(most-len(rounds)))

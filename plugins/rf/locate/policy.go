@@ -2,13 +2,8 @@ package locate
 
 import (
 	"context"
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/plugins/policy"
-	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -50,20 +45,14 @@ func (l lookahead) Choose(_ context.Context, request plugin.ChooseRequest) ([]in
 			return nil, input.Errorf("the case has an action %d, but under %s the sensors count from 0", a.ID, rss.Model)
 		}
 	}
+	if rest := request.Case.Untaken(request.Measured.Actions); request.Case.Cost(rest) <= request.Budget {
+		return rest, nil
+	}
 	cells, err := l.particles(request.Posterior, readings)
 	if err != nil {
 		return nil, err
 	}
-	d := &design{gain: l.gain, outcomes: map[int][]outcome{}, futures: [][]float64{nil}}
-	slices.Sort(cells)
-	for i, cell := range cells {
-		if i == 0 || cell != cells[i-1] {
-			d.points, d.futures[0] = append(d.points, l.radio.Point(cell)), append(d.futures[0], 0)
-		}
-		d.futures[0][len(d.points)-1] += 1 / float64(len(cells))
-	}
-	d.forecaster = l.radio.Forecaster(readings, slices.Compact(cells))
-	return policy.Greedy(request, d), nil
+	return policy.Greedy(request, newDesign(l, readings, cells, request)), nil
 }
 
 // particles returns the cells of the samples, or of draws from the map if there are none yet.
@@ -77,44 +66,4 @@ func (l lookahead) particles(posterior plugin.Posterior, readings []rss.Reading)
 		cells[i] = l.radio.Cell(l.plane.Point(position))
 	}
 	return cells, err
-}
-
-// A design weighs sensors over particles. Where a round takes several, it imagines a few futures, in each of which
-// one particle is the truth and the planned sensors have reported.
-type design struct {
-	gain       gainFunc
-	forecaster radiomap.Forecaster
-	points     []rss.Point
-	outcomes   map[int][]outcome // by sensor, then by particle
-	futures    [][]float64       // the particles' weights in each
-	truths     []int             // the true particle of each future; nil until something is planned
-}
-
-const futureCount = 6
-
-func (d *design) Gain(sensor int) (mean float64) {
-	if d.outcomes[sensor] == nil {
-		d.outcomes[sensor] = outcomes(d.forecaster.Forecast(sensor))
-	}
-	for _, weights := range d.futures {
-		mean += d.gain(d.points, weights, d.outcomes[sensor]) / float64(len(d.futures))
-	}
-	return math.Max(mean, 0)
-}
-
-// Plan weighs each particle by how likely it is to report what the true one does.
-func (d *design) Plan(sensor int) {
-	if d.truths == nil {
-		d.truths = resample(d.futures[0], nil, futureCount)
-		for range futureCount - 1 {
-			d.futures = append(d.futures, slices.Clone(d.futures[0]))
-		}
-	}
-	reports := d.outcomes[sensor]
-	for f, weights := range d.futures {
-		for i := range weights {
-			weights[i] *= floats.Dot(reports[i][:], reports[d.truths[f]][:])
-		}
-		floats.Scale(1/floats.Sum(weights), weights)
-	}
 }

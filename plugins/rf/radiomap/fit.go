@@ -127,7 +127,7 @@ func chooseOverlap(m *Map, held []Row) [2]float64 {
 				scores[c] += math.Log(m.posterior(e, overlap).Weights[m.Cell(held[i].Point)] + 0.01/float64(len(m.points)))
 			}
 		}
-		const tolerance = 0.08 // nats a row
+		const tolerance = 0.2 // nats a row
 		enough := floats.Max(scores) - tolerance*float64(len(held))
 		overlap[which] = candidates[slices.IndexFunc(scores, func(score float64) bool { return score >= enough })]
 	}

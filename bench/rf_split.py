@@ -1,0 +1,38 @@
+"""Split the POWDER survey for rf_splits.sh, and print an evaluation as a row of its table."""
+
+import json
+import random
+import sys
+from pathlib import Path
+
+
+def split(table: Path, by: str, folder: Path) -> None:
+    """Hold out a day, or a fifth of the groups chosen by a seed."""
+    header, *rows = table.read_text().splitlines(keepends=True)
+    groups = [row.split(",")[1] for row in rows]
+    if "-" in by:
+        held = [row.startswith(by) for row in rows]
+    else:
+        names = sorted(set(groups), key=int)
+        chosen = set(random.Random(int(by)).sample(names, len(names) // 5))
+        held = [group in chosen for group in groups]
+    for name, side in (("calibration", False), ("test", True)):
+        kept = [row for row, out in zip(rows, held, strict=True) if out == side]
+        (folder / f"{name}.csv").write_text(header + "".join(kept))
+
+
+def print_row(label: str) -> None:
+    """Turn the JSON of suffice evaluate into Markdown."""
+    e = json.load(sys.stdin)
+    alarm = "yes" if e["drift"]["alarm"] else "no"
+    print(
+        f"| {label} | {e['cases']} | {e['coverage']:.3f} | {e['cleared_rate']:.3f} "
+        f"| {e['mean_cost']:.2f} | {e['unusual_rate']:.3f} | {alarm} |"
+    )
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "split":
+        split(Path(sys.argv[2]), sys.argv[3], Path(sys.argv[4]))
+    else:
+        print_row(sys.argv[2])
