@@ -82,6 +82,7 @@ func (a *app) root() *cobra.Command {
 		a.thresholdsCommand(),
 
 		// Sampling
+		a.sampleCommand(), a.studyCommand(),
 
 		// MRI
 		a.orderCommand(), a.simulateCommand(),

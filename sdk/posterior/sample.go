@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/posterior/draws"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 )
 
@@ -95,29 +94,6 @@ type Options struct {
 	MatrixFree bool
 	// Threshold is, in noise sd, what a column must explain to enter [Lasso] or [OMP]; √(2 ln n) by default.
 	Threshold float64
-}
-
-// A Result is draws, and what to make of them.
-type Result struct {
-	Method Method
-	Draws  draws.Set
-	// Estimate is the posterior mean, or the point that an approximation is built on.
-	Estimate []float64
-	// Chains is nil if the draws are independent.
-	Chains *mcmc.Report
-	// Approximation says how the method departs from the posterior. It is empty if it does not.
-	Approximation string
-}
-
-// Mixed reports whether the draws are independent, or come from chains that have mixed.
-func (r Result) Mixed() bool { return r.Chains == nil || r.Chains.Mixed() }
-
-// Warning says why the draws must not be taken for the posterior, if chains have not mixed. Otherwise it is empty.
-func (r Result) Warning() string {
-	if r.Mixed() {
-		return ""
-	}
-	return "the chains have not mixed, so these draws are not the posterior: " + strings.Join(r.Chains.Faults(), "; ")
 }
 
 // Check refuses a method that is unknown or cannot serve the prior.

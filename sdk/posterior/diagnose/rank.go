@@ -1,14 +1,13 @@
 package diagnose
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"
+	"github.com/suffice-acq/suffice/sdk/posterior/internal/radix"
 )
 
 // normalScores holds Φ⁻¹((r − ⅜)/(n + ¼)) for the ranks r = 1, 1½, 2, … n.
@@ -32,42 +31,8 @@ func newRanker(n int, scores []float64) ranker {
 	return ranker{scores, make([]uint64, n), make([]uint64, n), make([]float64, n), make([]float64, n)}
 }
 
-// sort orders finite values by a radix sort on their place in the range, and by comparison where places are equal.
-// A comparison sort alone takes longer than the fast samplers do to make the draws.
 func (r *ranker) sort(values []float64) draws.Marginal {
-	const digitBits, digits = 11, 2
-	low := floats.Min(values)
-	scale := min((1<<(digitBits*digits)-1)/(floats.Max(values)-low), math.MaxFloat64)
-	for i, v := range values {
-		r.order[i] = uint64((v-low)*scale)<<32 | uint64(i)
-	}
-	for shift := 32; shift < 32+digitBits*digits; shift += digitBits {
-		var starts [1<<digitBits + 1]int32
-		for _, key := range r.order {
-			starts[key>>shift%(1<<digitBits)+1]++
-		}
-		for d := range 1 << digitBits {
-			starts[d+1] += starts[d]
-		}
-		for _, key := range r.order {
-			start := &starts[key>>shift%(1<<digitBits)]
-			r.spare[*start] = key
-			*start++
-		}
-		r.order, r.spare = r.spare, r.order
-	}
-	for from, to := 0, 1; from < len(values); to++ {
-		if to < len(values) && r.order[to]>>32 == r.order[from]>>32 {
-			continue
-		}
-		if to > from+1 {
-			slices.SortFunc(r.order[from:to], func(a, b uint64) int { return cmp.Compare(values[uint32(a)], values[uint32(b)]) })
-		}
-		from = to
-	}
-	for i, key := range r.order {
-		r.sorted[i] = values[uint32(key)]
-	}
+	radix.Sort(r.sorted, values, r.order, r.spare)
 	return r.sorted
 }
 

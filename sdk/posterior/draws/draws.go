@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/sdk/posterior/internal/radix"
 )
 
 // A Set is the draws of several chains of equal length. Complex unknowns are in real form (see package operator).
@@ -95,9 +96,9 @@ func (m *Moments) Variance() []float64 {
 
 // Marginal is the distribution of coordinate j.
 func (s Set) Marginal(j int) Marginal {
-	values := s.Coordinate(j)
-	slices.Sort(values)
-	return values
+	sorted, order := make([]float64, s.Count()), make([]uint64, 2*s.Count())
+	radix.Sort(sorted, s.Coordinate(j), order[:s.Count()], order[s.Count():])
+	return sorted
 }
 
 // A Marginal is at least one draw of one quantity, in ascending order. Levels and probabilities lie in [0, 1].
