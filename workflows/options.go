@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/temporal"
-	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/suffice-acq/suffice/activities"
@@ -13,8 +12,8 @@ import (
 // do names activities. Its methods are never called through it.
 var do *activities.Activities
 
-// Register adds the workflows to a worker.
-func Register(w worker.WorkflowRegistry) {
+// Register adds the workflows to a worker, or to a replayer.
+func Register(w interface{ RegisterWorkflow(any) }) {
 	w.RegisterWorkflow(Acquire)
 	w.RegisterWorkflow(Calibrate)
 	w.RegisterWorkflow(Evaluate)

@@ -113,20 +113,20 @@ func (c Certificate) claims() string {
 
 // Claim writes a bound like a target, to four figures. It rounds towards the weaker claim.
 func Claim(target conformal.Target, bound conformal.Number) string {
-	value := float64(bound)
 	if !bound.IsFinite() {
 		return target.Metric + " unbounded"
 	}
-	if value != 0 {
-		weaken := math.Floor
-		if target.AtMost {
-			weaken = math.Ceil
-		}
-		step := math.Pow(10, math.Floor(math.Log10(math.Abs(value)))-3)
-		value, _ = strconv.ParseFloat(strconv.FormatFloat(weaken(value/step)*step, 'g', 4, 64), 64)
+	exact := float64(bound)
+	if target.Threshold = fourFigures(exact); !target.Met(exact) {
+		step := math.Pow(10, math.Floor(math.Log10(math.Abs(exact)))-3)
+		target.Threshold = fourFigures(target.Threshold + math.Copysign(step, exact-target.Threshold))
 	}
-	target.Threshold = value
 	return target.String()
+}
+
+func fourFigures(v float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
+	return rounded
 }
 
 // Figure writes a cost or a share without the round-off of its sum.

@@ -62,6 +62,10 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if start.Data != "" && !pipeline.Asks {
 		pipeline = pipeline.Replaying()
 	}
+	// Such a run takes its case from the calibration, and with it which sensors are exclusive.
+	if pipeline.Asks && start.Data == "" && record.Digest(pipeline.Replay.Settings) != record.Digest(calibration.Pipeline.Replay.Settings) {
+		return record.Request{}, changed(p, []string{"the instrument's settings are not those with which the case to ask for was described"})
+	}
 	rule, blob, err := s.Rule(ctx, calibration, p.Spec)
 	if err != nil {
 		return record.Request{}, err

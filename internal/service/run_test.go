@@ -1,0 +1,137 @@
+package service_test
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/service"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+)
+
+func TestAFaultySamplerFallsBack(t *testing.T) {
+	s := newSite(t)
+	for want, edit := range map[string][]string{
+		"average":    {"use: average", "use: average, fault: crash"},
+		"NaN":        {"use: average", "use: average, fault: nan"},
+		"time limit": {"use: average", "use: average, fault: hang, timeout: 2s"},
+		"deadline":   append(adding("deadline: 200ms"), "use: average", "use: average, fault: hang"),
+	} {
+		c := s.wait(s.start("", 0, edit...))
+		if c.Outcome != record.Uncertified || c.Cost != 16 || c.Bounds != nil || c.Estimate == "" || !strings.Contains(c.Reason, want) {
+			t.Errorf("%s: got %+v", want, c)
+		}
+	}
+}
+
+func TestARunOutlastsItsProcess(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	undisturbed := s.wait(s.start("", 0))
+	edit, requests := s.journalled("")
+	edit = append(edit, adding("approve: true")...)
+	s.await(s.start("scan", 0, edit...), record.AwaitingApproval)
+
+	s.restart()
+	s.refused(s.Control(ctx, "scan", record.Approve, "first"), "its process has ended")
+	_, err := s.Start(ctx, service.Start{Protocol: s.protocol(edit...), Data: s.unseen, Case: 1, ID: "scan"})
+	s.refused(err, "is of another case")
+	s.start("scan", 0, edit...)
+	s.refused(s.Control(ctx, "scan", record.Pause, "second"), "it is awaiting-approval")
+	s.must(s.Control(ctx, "scan", record.Approve, "third"))
+
+	c := s.wait("scan")
+	if !reflect.DeepEqual(c.Bounds, undisturbed.Bounds) || c.Bounds == nil || requests() != len(c.Rounds) || len(c.Events) != 1 || c.Events[0].By != "third" {
+		t.Errorf("after %d measurements: got %+v, want %+v", requests(), c, undisturbed)
+	}
+	if again := s.wait(s.start("scan", 0, edit...)); !reflect.DeepEqual(again, c) || requests() != len(c.Rounds) {
+		t.Errorf("the same ID gave %+v", again)
+	}
+}
+
+func TestARunWithoutAProcessCanBeCancelled(t *testing.T) {
+	s := newSite(t)
+	s.await(s.start("scan", 0, adding("approve: true")...), record.AwaitingApproval)
+	s.refused(s.Delete(t.Context(), "scan"), "has not ended")
+	s.restart()
+	s.must(s.Control(t.Context(), "scan", record.Cancel, "night shift"))
+	if c := s.wait("scan"); c.Outcome != record.Stopped || c.Bounds != nil || !strings.Contains(c.Reason, "night shift") {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestShadowModeMatchesTheEvaluation(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	var cost float64
+	for number := range 10 {
+		c := s.wait(s.start("", number, adding("shadow: true")...))
+		if c.Outcome != record.Uncertified || c.Cost != 16 || c.Bounds != nil || c.Audit.Covered == nil {
+			t.Fatalf("got %+v", c)
+		}
+		cost += c.Audit.Cost
+	}
+	m, e := fixture.Must(s.Monitor(ctx, s.calibration, s.protocol().Spec)), fixture.Must(s.Evaluate(ctx, s.protocol(), s.unseen, nil))
+	if m.Audited != 10 || *m.Coverage != e.Coverage || cost/10 != e.MeanCost || m.CoverageInterval[0] >= e.Coverage || m.CoverageInterval[0] == 0 {
+		t.Errorf("shadow runs gave %+v at a cost of %v, and the evaluation %+v", m, cost/10, e)
+	}
+}
+
+func TestThresholdsGiveNoBounds(t *testing.T) {
+	s := newSite(t)
+	id := s.start("", 0, adding("guarantee: thresholds")...)
+	c, run := s.wait(id), fixture.Must(s.Service.Run(t.Context(), id))
+	if c.Outcome != record.Cleared || c.Bounds != nil || run.Rounds[0].Provisional != nil || !(c.Margins["error"] > 0) {
+		t.Errorf("got %+v", run)
+	}
+}
+
+func TestVerifyFindsAFalseCertificate(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	c := s.wait(s.start("scan", 0))
+	differences := func(claimed *record.Certificate) string {
+		return strings.Join(fixture.Must(s.Verify(ctx, "scan", claimed)).Differences, "; ")
+	}
+	if got := differences(&c); got != "" {
+		t.Errorf("the true certificate gave: %s", got)
+	}
+	forged := c
+	forged.Bounds = map[string]conformal.Number{"error": c.Bounds["error"] * 0.99}
+	s.must(s.Records.Run("scan").Certificate().Put(ctx, forged))
+	if got := differences(nil); !strings.Contains(got, "its bound on error") {
+		t.Errorf("a tighter bound gave: %s", got)
+	}
+	s.must(s.Records.Run("scan").Certificate().Put(ctx, c))
+	s.must(s.Records.Store.Put(ctx, string(fixture.Must(s.Service.Run(ctx, "scan")).Rounds[0].Measurements), []byte("rot")))
+	if got := differences(nil); !strings.Contains(got, "checksum") {
+		t.Errorf("a damaged blob gave: %s", got)
+	}
+}
+
+func TestRunsTakeTurnsAtAnExclusiveSensor(t *testing.T) {
+	s := newSite(t)
+	edit, _ := s.journalled(", exclusive: true")
+	var ids []string
+	for range 4 {
+		ids = append(ids, s.start("", 0, edit...))
+	}
+	for _, id := range ids {
+		if c := s.wait(id); c.Outcome != record.Cleared {
+			t.Errorf("%s: %s", c.Outcome, c.Reason)
+		}
+	}
+
+	var listed []string
+	for page, cursor := 0, ""; page == 0 || cursor != ""; page++ {
+		runs, next, err := s.Runs(t.Context(), cursor, 3)
+		s.must(err)
+		for _, run := range runs {
+			listed = append(listed, run.ID)
+		}
+		cursor = next
+	}
+	if slices.Reverse(listed); !slices.Equal(listed, ids) {
+		t.Errorf("listed %q, started %q", listed, ids)
+	}
+}
