@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,8 @@ def output(*command: str | Path) -> str:
 
 def time_ssim(benchmark: str) -> None:
     x, y = 1e-4 * np.random.default_rng(0).random((2, 320, 320), np.float32)
-    peer = 1e3 * min(timeit.repeat(lambda: structural_similarity(x, y, data_range=1e-4), number=20, repeat=5)) / 20
+    theirs: Callable[..., float] = structural_similarity
+    peer = 1e3 * min(timeit.repeat(lambda: theirs(x, y, data_range=1e-4), number=20, repeat=5)) / 20
     ours = output(benchmark, "-test.run=^$", "-test.bench=Score320/ssim", "-test.benchtime=200ms", "-test.count=5")
     print("| SSIM at 320 × 320 | suffice, ms an image | scikit-image | Ratio |\n|---|---|---|---|")
     for batch, label in ((1, "One image"), (32, "32 samples")):
