@@ -90,6 +90,7 @@ func (a *app) root() *cobra.Command {
 		// Radio
 
 		// Plugins
+		a.pluginCommand(),
 
 		// Services
 		a.serveCommand(), a.reportCommand(),

@@ -48,7 +48,7 @@ var digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Package reads what an added plugin is made of, and checks it against the entry's digest.
 func (r *Registry) Package(ctx context.Context, entry Entry) (Package, error) {
-	if !digestPattern.MatchString(entry.Digest) {
+	if !entry.IsAdded() {
 		return Package{}, input.Errorf("%s has no package in the store", entry)
 	}
 	encoded, err := r.store.Get(ctx, packageKey(entry.Digest))

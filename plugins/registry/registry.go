@@ -28,6 +28,9 @@ type Entry struct {
 // String is name@version.
 func (e Entry) String() string { return e.Info.Name + "@" + e.Info.Version }
 
+// IsAdded reports whether the plugin has a package in the store: it is neither built in nor under a debugger.
+func (e Entry) IsAdded() bool { return !e.Builtin && digestPattern.MatchString(e.Digest) }
+
 // A Registry finds plugins by name. It is safe for concurrent use.
 type Registry struct {
 	builtins []plugin.Definition

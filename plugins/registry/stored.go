@@ -95,7 +95,7 @@ func (r *Registry) Remove(ctx context.Context, use string) ([]Entry, error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if entry.Builtin || !digestPattern.MatchString(entry.Digest) {
+		if !entry.IsAdded() {
 			return nil, input.Errorf("%s is built in or attached; only added plugins can be removed", use)
 		}
 		if err := r.store.Delete(ctx, indexKey(entry)); err != nil {

@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -51,6 +54,20 @@ func (i Info) CheckSettings(given map[string]any) (map[string]any, error) {
 	return checked, nil
 }
 
+// Load reads the file of a setting of type [Arrays], under the names that [Config.Arrays] promises.
+func (s Setting) Load(path string) (array.Bundle, error) {
+	if !strings.EqualFold(filepath.Ext(path), ".npz") {
+		a, err := array.Load(path)
+		return array.Bundle{s.Name: a}, err
+	}
+	members, err := array.LoadBundle(path)
+	named := array.Bundle{}
+	for name, a := range members {
+		named[s.Name+"."+name] = a
+	}
+	return named, err
+}
+
 func (s Setting) check(given any) (value any, err error) {
 	encoded, err := json.Marshal(given)
 	if err == nil {
@@ -92,6 +109,10 @@ func (s Setting) checkItem(want SettingType, value any) (any, error) {
 			return v, nil
 		}
 	case string:
+		// YAML leaves a number such as 1e-3 as text.
+		if n, err := strconv.ParseFloat(v, 64); (want == Float || want == Int) && err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) {
+			return s.checkItem(want, n)
+		}
 		if n := slices.IndexFunc(s.Choices, func(c string) bool { return strings.EqualFold(c, v) }); n >= 0 {
 			return s.Choices[n], nil
 		}

@@ -22,6 +22,8 @@ func (i Info) Validate() error {
 	switch {
 	case !namePattern.MatchString(i.Name):
 		return input.Errorf(`%q cannot name a plugin; use up to 64 lower-case letters, digits, "-" and "_", starting with a letter`, i.Name)
+	case i.Name == "ask":
+		return input.Errorf(`a protocol reads "ask" as ask and tell; give the plugin another name`)
 	case !versionPattern.MatchString(i.Version):
 		return input.Errorf(`%q cannot be the version of %s; declare one such as "1" or "1.2.0"`, i.Version, i.Name)
 	case !slices.Contains(Kinds, i.Kind):
@@ -43,8 +45,8 @@ func (i Info) Validate() error {
 }
 
 func (s Setting) validate() error {
-	if !settingPattern.MatchString(s.Name) || s.Name == "use" {
-		return input.Errorf(`%q cannot name a setting; use letters, digits, "-" and "_", and not the word "use"`, s.Name)
+	if !settingPattern.MatchString(s.Name) || slices.Contains([]string{"use", "queue", "timeout"}, s.Name) {
+		return input.Errorf(`%q cannot name a setting; use letters, digits, "-" and "_", and not a protocol's own keys use, queue and timeout`, s.Name)
 	}
 	if types := []SettingType{Int, Float, Bool, String, Ints, Floats, Strings, Arrays}; !slices.Contains(types, s.Type) {
 		return input.Unknown("type of "+s.Name, string(s.Type), texts(types))

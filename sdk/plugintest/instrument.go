@@ -13,8 +13,8 @@ import (
 )
 
 func (s *suite) instrument(ctx context.Context) (string, error) {
-	if s.remote.Has("list") != s.remote.Has("truth") {
-		return "", errors.New("an instrument that replays needs both list and truth; add the one that is missing")
+	if s.remote.Has("list") && !s.remote.Has("truth") {
+		return "", errors.New("an instrument that replays is calibrated against the truth; add the method truth")
 	}
 	source := plugin.Source{Run: "verify"}
 	if s.remote.Has("list") {

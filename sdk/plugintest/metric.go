@@ -11,11 +11,8 @@ import (
 
 func (s *suite) metric(ctx context.Context, x, other plugin.Example) (string, error) {
 	references := s.nearby(x)
-	request := plugin.ScoreRequest{Case: x.Case, Estimate: x.Truth.Value, References: references}
 	err := s.setProbe(ctx, func(ctx context.Context, p plugin.Any, extra array.Bundle) (array.Bundle, error) {
-		request := request
-		request.Case = withSetup(request.Case, extra)
-		scores, err := p.Score(ctx, request)
+		scores, err := p.Score(ctx, plugin.ScoreRequest{Case: withSetup(x.Case, extra), Estimate: x.Truth.Value, References: references})
 		return array.Bundle{"scores": array.New(scores)}, err
 	}, func(ctx context.Context, p plugin.Any) error {
 		_, err := p.Score(ctx, againstTruth(other, s.nearby(other).Row(0)))
@@ -29,8 +26,7 @@ func (s *suite) metric(ctx context.Context, x, other plugin.Example) (string, er
 	}
 	scores, _ := array.Values[float64](s.probe.reply["scores"])
 	last := len(scores) - 1
-	request.References = references.Rows([]int{last})
-	alone, err := s.checked().Score(ctx, request)
+	alone, err := s.checked().Score(ctx, plugin.ScoreRequest{Case: x.Case, Estimate: x.Truth.Value, References: references.Rows([]int{last})})
 	if err == nil && math.Abs(alone[0]-scores[last]) > 0.01*math.Abs(scores[last]) {
 		err = remark{Warn, fmt.Sprintf("a reference scores %.4g alone and %.4g in a batch; score each by itself, or bounds will be loose", alone[0], scores[last])}
 	}

@@ -50,7 +50,7 @@ class Answers:
             return Encoder().response("failure", _failure(error))
 
     def _describe(self) -> Fields:
-        declared = ("name", "version", "kind", "models", "training", "replay", "lower_is_better")
+        declared = ("name", "version", "kind", "models", "training", "replay", "streams", "lower_is_better")
         info = {key: getattr(self._plugin, key) for key in declared if hasattr(self._plugin, key)}
         if isinstance(info.get("models"), str):
             info["models"] = [info["models"]]

@@ -105,6 +105,8 @@ class Instrument(Plugin):
     kind = "instrument"
     #: For a live instrument, the one that plays recordings of it for calibration.
     replay: ClassVar[str] = ""
+    #: Whether the device measures on while a round is assessed. After `finish` it is then asked for what arrived late.
+    streams: ClassVar[bool] = False
 
     @abstractmethod
     def open(self, source: Source) -> Case:
