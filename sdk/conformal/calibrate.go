@@ -30,12 +30,14 @@ func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
 		return nil, input.Errorf("no finite bound holds, because a metric is infinitely bad on more than alpha of the cases; cap the metric, or raise alpha")
 	}
 	places, names := watched(tuning.Metrics, tuning.Features)
-	return &Rule{stored{
+	s := stored{
 		Format: ruleFormat, Spec: tune.spec, Metrics: tuning.Metrics, Features: tuning.Features,
 		Predictor: m.predictor, Stop: stop,
-		Envelope: newEnvelope(tune.join(calibrate), places, names),
-		Drift:    newDriftTest(tune, calibrate, places),
-	}}, nil
+		Envelope:  newEnvelope(tune.join(calibrate), places, names),
+		Yardstick: newYardstick(tune, places),
+	}
+	s.Drift = newDriftTest(s.replay(calibrate), calibrate.groups)
+	return &Rule{s}, nil
 }
 
 // newSplit prepares the two sides of a calibration, and checks that they belong together.

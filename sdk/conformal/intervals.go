@@ -93,4 +93,3 @@ func (s IntervalSpec) strictest() level {
 	}
 	return s.level()
 }
-

@@ -2,6 +2,7 @@ package conformal
 
 import (
 	"encoding/json"
+	"math"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -10,7 +11,7 @@ import (
 type Rule struct{ stored stored }
 
 // ruleFormat changes whenever a stored rule would be read differently.
-const ruleFormat = 1
+const ruleFormat = 2
 
 type stored struct {
 	Format    int       `json:"format"`
@@ -20,6 +21,7 @@ type stored struct {
 	Predictor predictor `json:"predictor"`
 	Stop      Stop      `json:"stop"`
 	Envelope  envelope  `json:"envelope"`
+	Yardstick yardstick `json:"yardstick"`
 	Drift     driftTest `json:"drift"`
 }
 
@@ -61,11 +63,9 @@ func (r *Rule) Read(history []Observation) (Reading, error) {
 		summaries[round] = summarise(o, r.stored.Spec.Alpha)
 	}
 	last := len(history) - 1
-	return Reading{
-		Estimates: r.stored.Predictor.predict(summaries)[last],
-		Unusual:   r.stored.Envelope.outside(last, summaries[last]),
-		Drift:     r.stored.Drift.distance(summaries[0]),
-	}, nil
+	reading := Reading{Estimates: r.stored.Predictor.predict(summaries)[last], Unusual: r.stored.Envelope.outside(last, summaries[last])}
+	reading.Drift = r.stored.drift(summaries, reading.Unusual != "")
+	return reading, nil
 }
 
 // Evaluate finds what live runs would do on test cases, the fall-back for unusual cases included.
@@ -77,9 +77,22 @@ func (r *Rule) Evaluate(test Scores) (Evaluation, error) {
 	if err := test.match(r.stored.Metrics, r.stored.Features, len(r.stored.Stop.Offsets)); err != nil {
 		return Evaluation{}, err
 	}
-	results := make([]Result, len(d.examples))
+	return evaluate(d, r.stored.replay(d)), nil
+}
+
+func (s stored) replay(d dataset) []Result {
+	results, forecasts := make([]Result, len(d.examples)), s.Predictor.predictAll(d)
 	for i, e := range d.examples {
-		results[i] = r.stored.Stop.run(d.spec, e, r.stored.Predictor.predict(e.history), r.stored.Envelope.leftAt(e.history))
+		results[i] = s.Stop.run(d.spec, e, forecasts[i], s.Envelope.leftAt(e.history))
+		results[i].Drift = s.drift(e.history[:results[i].Round+1], results[i].Unusual)
 	}
-	return evaluate(d, results), nil
+	return results
+}
+
+// drift counts an unusual run as the furthest of all, although it ends early.
+func (s stored) drift(history []summary, unusual bool) float64 {
+	if unusual {
+		return math.MaxFloat64
+	}
+	return s.Yardstick.distance(history)
 }

@@ -31,12 +31,13 @@ func TestLiveRunsOfAStoredRuleEqualItsEvaluation(t *testing.T) {
 			got.Round++
 			reading := throughJSON(must(stored.Read(c.Rounds[:got.Round+1])))
 			v := stop.Check(got.Round, reading)
+			got.Drift = reading.Drift
 			if got.Cleared, got.Unusual = v.Cleared, reading.Unusual != ""; v.Cleared {
 				got.Bounds = []float64{float64(v.Bounds["m0"]), float64(v.Bounds["m1"]), float64(v.Bounds["m2"])}
 			}
 		}
 		want := results[i]
-		if want = (Result{Round: want.Round, Cleared: want.Cleared, Unusual: want.Unusual, Bounds: want.Bounds}); !reflect.DeepEqual(got, want) {
+		if want = (Result{Round: want.Round, Cleared: want.Cleared, Unusual: want.Unusual, Drift: want.Drift, Bounds: want.Bounds}); !reflect.DeepEqual(got, want) {
 			t.Errorf("case %d: live %+v, evaluated %+v", i, got, want)
 		}
 	}

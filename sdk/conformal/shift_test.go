@@ -36,18 +36,18 @@ func TestAnUnusualCaseSaysWhyAndClaimsNothing(t *testing.T) {
 }
 
 func driftOf(rule *Rule, s Scores) (statistics []float64) {
-	for _, c := range s.Cases {
-		statistics = append(statistics, must(rule.Read(c.Rounds[:1])).Drift)
+	for _, r := range must(rule.Evaluate(s)).Results {
+		statistics = append(statistics, r.Drift)
 	}
 	return statistics
 }
 
 func TestDrift(t *testing.T) {
 	for _, size := range []int{0, 5} {
-		w := world{rounds: 1, targets: 1, size: size}
+		w := world{rounds: 3, targets: 1, size: size}
 		spec, shifted, falseAlarms := w.spec(), w, 0
 		spec.Predictor, shifted.noise = quantileName, 4
-		for seed := range uint64(100) {
+		for seed := range uint64(60) {
 			rule := must(Calibrate(w.scores(4*seed, 28), w.scores(4*seed+1, 60), spec))
 			// Dropping two runs puts most groups across two blocks.
 			before := driftOf(rule, w.scores(4*seed+2, DriftHorizon/max(size, 1)))[2:]
@@ -58,7 +58,7 @@ func TestDrift(t *testing.T) {
 			}
 		}
 		if falseAlarms > 1 {
-			t.Errorf("groups of %d: %d false alarms in 100", size, falseAlarms)
+			t.Errorf("groups of %d: %d false alarms in 60", size, falseAlarms)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type Offset struct {
 type Reading struct {
 	Estimates []Estimate `json:"estimates"`         // by target
 	Unusual   string     `json:"unusual,omitempty"` // why the case lies outside the calibration data, if it does
-	Drift     float64    `json:"drift"`             // the statistic for [Rule.Drift], from the run's first round
+	Drift     float64    `json:"drift"`             // how far the rounds so far lie from the tuning cases; see [Rule.Drift]
 }
 
 // A Verdict is the result of one round. Only that of the round at which the run stops is covered by the guarantee.
