@@ -55,7 +55,7 @@ func newAxis(values []float64, room, start, end float64) axis {
 		low, high = slices.Min(values), slices.Max(values)
 	}
 	pad := room * (high - low)
-	if size := max(math.Abs(low), math.Abs(high)); high-low <= 1e-9*size {
+	if size := max(math.Abs(low), math.Abs(high)); high-low <= max(1e-9*size, 1e-300) {
 		pad = max(0.05*size, 1e-3)
 	}
 	return axis{low - pad, high + pad, start, end}

@@ -24,7 +24,7 @@ func SeaweedFS(t testing.TB) (Variables, *fixture.Daemon) {
 	if err := os.WriteFile(filepath.Join(dir, "s3.json"), []byte(identities), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	args := strings.Fields(`server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none
+	args := strings.Fields(`server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none -master.electionTimeout=500ms
 		-s3 -s3.port.iceberg=0 -s3.config=s3.json -master.volumeSizeLimitMB=256 -volume.max=32 -volume.preStopSeconds=0
 		-filer.localSocket=f.sock -s3.localSocket=s.sock`)
 	ports := fixture.FreePorts(t, 8)
