@@ -27,7 +27,7 @@ func All() []plugin.Definition {
 		replay.Definition,
 
 		// MRI samplers and policies
-		sense.Definition, ordering.Variance, ordering.CentreOut, ordering.Equispaced,
+		sense.Definition, ordering.Variance, ordering.Learned, ordering.CentreOut, ordering.Equispaced,
 
 		// Metrics
 		metrics.PSNR, metrics.SSIM, metrics.NMSE,

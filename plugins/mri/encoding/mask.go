@@ -43,6 +43,18 @@ func PointMask(l Layout, weight func(readout, line int) float32) *Mask {
 	return m
 }
 
+// Whole reports whether the weights depend on the line alone.
+func (m *Mask) Whole() bool { return m.readout == nil }
+
+// Holds reports whether a point has any weight.
+func (m *Mask) Holds(readout, line int) bool {
+	slot := m.phase.Slot(line)
+	if m.Whole() {
+		return m.lines[slot] != 0
+	}
+	return m.points[slot/kernel.Lanes][m.readout.Slot(readout)].Re[slot%kernel.Lanes] != 0
+}
+
 // A Workspace is the memory with which one goroutine applies a mask or an operator.
 type Workspace struct {
 	phase, readout  Tiles // for the transforms
@@ -54,7 +66,7 @@ type Workspace struct {
 func (m *Mask) Workspace() *Workspace {
 	band := m.band() * m.Cols
 	w := &Workspace{phase: m.phase.Scratch(), image: make(Tiles, band), coil: make(Tiles, band), in: make(Tiles, band)}
-	if m.readout != nil {
+	if !m.Whole() {
 		w.readout, w.columns, w.edge = m.readout.Scratch(), make(Tiles, m.Stride()), make(Tiles, kernel.Lanes)
 	}
 	return w
@@ -62,7 +74,7 @@ func (m *Mask) Workspace() *Workspace {
 
 // band is the number of strips that must be projected together.
 func (m *Mask) band() int {
-	if m.readout != nil {
+	if !m.Whole() {
 		return m.Strips()
 	}
 	return 1
@@ -73,12 +85,12 @@ func (m *Mask) Project(x Tiles, w *Workspace) {
 	for at := 0; at < len(x); at += m.Cols {
 		strip := x[at:][:m.Cols]
 		m.phase.Forward(strip, w.phase)
-		if m.readout == nil {
+		if m.Whole() {
 			kernel.Weigh(strip, m.lines)
 			m.phase.Inverse(strip, w.phase)
 		}
 	}
-	if m.readout == nil {
+	if m.Whole() {
 		return
 	}
 	for group, weights := range m.points {

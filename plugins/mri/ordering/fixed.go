@@ -30,7 +30,9 @@ var Equispaced = define("equispaced", "a central block, then evenly spaced lines
 	func(config plugin.Config) (any, error) {
 		var settings struct{ Centre int }
 		err := config.Decode(&settings)
-		return fixed(func(lines []int, centre int) []int { return spaced(outwards(lines, centre), settings.Centre) }), err
+		return fixed(func(lines []int, centre int) []int {
+			return fill(outwards(lines, centre), settings.Centre, func(int) float64 { return 1 })
+		}), err
 	})
 
 // A fixed policy puts the lines of a case in an order that depends on nothing measured.
@@ -48,24 +50,6 @@ func outwards(lines []int, centre int) []int {
 	slices.SortFunc(lines, func(a, b int) int {
 		return cmp.Or(cmp.Compare(distance(a, centre), distance(b, centre)), cmp.Compare(a, b))
 	})
-	return lines
-}
-
-// spaced keeps the first lines in place, and follows them each time with the one furthest from all before it.
-// The ends of k-space count as taken: an outermost line would fill only half a gap.
-func spaced(lines []int, keep int) []int {
-	gap := map[int]int{}
-	for _, line := range lines {
-		gap[line] = 1 + min(line-slices.Min(lines), slices.Max(lines)-line)
-	}
-	for i := range lines {
-		if i >= keep {
-			slices.SortStableFunc(lines[i:], func(a, b int) int { return cmp.Compare(gap[b], gap[a]) })
-		}
-		for _, line := range lines[i:] {
-			gap[line] = min(gap[line], distance(line, lines[i]))
-		}
-	}
 	return lines
 }
 

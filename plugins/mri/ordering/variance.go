@@ -2,45 +2,44 @@ package ordering
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
-	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-func tune(name string, value float64) float64 {
-	if v, ok := sense.Tuning[name]; ok {
-		return v
+// Variance takes the lines about which the posterior is least sure. Before there is one it takes a sweep, which it
+// fits to the training cases as [Learned] does.
+var Variance = fitting(define("variance", "the lines of greatest posterior variance, case by case", nil,
+	func(config plugin.Config) (any, error) { return variance{loadShape(config.Learned)}, nil }))
+
+type variance struct{ opening shape }
+
+func (v variance) Choose(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {
+	// The opening leaves the outermost lines to later rounds, which know better whether they are needed.
+	const room = 1.3
+	if len(request.Measured.Actions) == 0 {
+		return v.opening.at(room*request.Budget).Choose(ctx, request)
 	}
-	return value
-}
-
-// Variance takes the lines about which the posterior is least sure.
-var Variance = define("variance", "the lines of greatest posterior variance, case by case", nil, func(plugin.Config) (any, error) {
-	return variance{}, nil
-})
-
-type variance struct{}
-
-func (variance) Choose(_ context.Context, request plugin.ChooseRequest) ([]int, error) {
 	setup, err := cartesian.SetupOf(request.Case)
 	if err != nil {
 		return nil, err
-	}
-	if len(request.Measured.Actions) == 0 || request.Posterior.Samples.IsZero() {
-		return policy.Greedy(request, typical(setup, request.Measured.Actions)), nil
 	}
 	variances, err := lineVariance(setup, request.Posterior)
 	if err != nil {
 		return nil, err
 	}
-	return policy.Greedy(request, newDesign(setup, variances)), nil
+	return policy.Greedy(request, design{setup, slices.Clone(variances)}), nil
+}
+
+func (variance) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
+	return learned{}.Fit(ctx, examples)
 }
 
 // A design values a line by its variance. Coil maps and an empty background tie a line to its neighbours, and a
@@ -50,40 +49,17 @@ type design struct {
 	variances []float64
 }
 
-func newDesign(setup cartesian.Setup, variances []float64) design {
-	d := design{setup, slices.Clone(variances)}
-	for line := range d.variances {
-		d.variances[line] *= math.Pow(1+float64(distance(line, setup.Centre[1])), tune("tilt", 0))
-	}
-	return d
-}
-
 func (d design) Gain(line int) float64 { return d.variances[line] }
 
 func (d design) Plan(planned int) {
-	reach, mirror := tune("reach", 1.5), 2*d.Centre[1]-planned
+	reach, mirror := 1.5, 2*d.Centre[1]-planned
 	if d.Coils == 1 {
 		reach = 0.6
 	}
 	tie := func(a, b int) float64 { return math.Exp(-float64((a-b)*(a-b)) / (2 * reach * reach)) }
 	for line := range d.variances {
-		d.variances[line] *= (1 - tune("near", 0.9)*tie(line, planned)) * (1 - tune("mirror", 0.6)*tie(line, mirror))
+		d.variances[line] *= (1 - 0.9*tie(line, planned)) * (1 - 0.5*tie(line, mirror))
 	}
-}
-
-// typical is the design before there is a posterior: a power law, and a solid centre from which to estimate coil maps.
-func typical(setup cartesian.Setup, taken []int) design {
-	d := design{setup, make([]float64, setup.Grid[1])}
-	for line := range d.variances {
-		k := float64(distance(line, setup.Centre[1]))
-		if d.variances[line] = math.Pow(1+k, -tune("decay", 2)); k <= tune("solid", 2) {
-			d.variances[line] *= 1e9
-		}
-	}
-	for _, line := range taken {
-		d.Plan(line)
-	}
-	return d
 }
 
 // lineVariance is what the sampler says, or else the spectrum of the differences between its magnitude images.

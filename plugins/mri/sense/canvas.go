@@ -59,6 +59,15 @@ func scale(operation func(dst, x, y []float32), x encoding.Image, by []float32) 
 	operation(x.Im(), x.Im(), by)
 }
 
+// unit keeps only the phase of an image.
+func (c *canvas) unit(x encoding.Image) {
+	size := squares(c.spare, x)
+	kernel.Affine(size, 1, size, tiny)
+	kernel.Root(size, size)
+	scale(kernel.Div, x, size)
+	scale(kernel.Mul, x, c.inside)
+}
+
 // inner is the plane of Re Σ conj(a)·b over coils.
 func (c *canvas) inner(a, b []encoding.Tiles) []float32 {
 	clear(c.left)

@@ -39,13 +39,6 @@ func newBasis(l encoding.Layout) *basis {
 	b.colsByPixel = make([]float32, l.Cols*harmonics)
 	kernel.Transpose(b.colsByPixel, harmonics, kernel.Dense(b.cols[:harmonics*l.Cols], harmonics))
 	b.partial, b.planes = b.narrow().Tiles(), b.narrow().Image()
-	for i := range harmonics {
-		for j := range harmonics {
-			if math.Hypot(float64(i), float64(j)) < tune("radius", 13.5) {
-				b.terms = append(b.terms, [2]int{i, j})
-			}
-		}
-	}
 	return b
 }
 
@@ -83,13 +76,22 @@ func (b *basis) reduce(dst coefficients, x encoding.Tiles) {
 	kernel.Correlate(dst, kernel.Dense(b.planes, 2*harmonics), b.rows, kernel.Offsets(harmonics, b.Stride()))
 }
 
-// weigh prepares fit for an image ρ with |ρ|² = weights, and for noise of the given variance.
+// weigh prepares fit for an image ρ with |ρ|² = weights, noise of the given variance and maps like those given.
 // Since 2·cos a·cos b = cos(a+b) + cos(a−b), the normal matrix needs only the cosine transform of the weights.
-func (b *basis) weigh(weights []float32, noise float64) {
+func (b *basis) weigh(weights []float32, noise float64, maps []coefficients) {
 	const order = 2 * harmonics
 	partial, moments := make([]float32, order*b.Stride()), make([]float32, order*order)
 	kernel.Mix(kernel.Dense(partial, order), b.cols, weights, kernel.Offsets(b.Cols, b.Stride()))
 	kernel.Correlate(moments, kernel.Dense(partial, order), b.rows, kernel.Offsets(order, b.Stride()))
+	// A term whose prior outweighs all the data by this much stays zero.
+	const hopeless = 30
+	precision := roughness(maps)
+	b.terms = b.terms[:0]
+	for i, p := range precision {
+		if i == 0 || noise*p < hopeless*float64(moments[0]) {
+			b.terms = append(b.terms, [2]int{i / harmonics, i % harmonics})
+		}
+	}
 	n := len(b.terms)
 	gram := blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: slices.Grow(b.factor.Data[:0], n*n)[:n*n]}
 	// The ridge outweighs the round-off in the moments, which could make the matrix indefinite.
@@ -100,15 +102,36 @@ func (b *basis) weigh(weights []float32, noise float64) {
 				near, far := max(s[1]-t[1], t[1]-s[1]), s[1]+t[1]
 				gram.Data[i*n+i+j] = float64(sum[near]+sum[far]+difference[near]+difference[far]) / 4
 			}
-			gram.Data[i*n+i] += ridge + noise*roughness(s)
+			gram.Data[i*n+i] += ridge + noise*precision[s[0]*harmonics+s[1]]
 		}
 		b.factor, ok = lapack64.Potrf(gram)
 	}
 }
 
-// roughness is the prior precision of a coefficient: a Sobolev norm, as in nonlinear inversion.
-func roughness(term [2]int) float64 {
-	return tune("mapW", 30) * math.Pow(1+float64(term[0]*term[0]+term[1]*term[1])/tune("mapK", 9), tune("mapP", 4))
+// roughness is the prior precision of each coefficient. It starts from a Sobolev norm, as in nonlinear inversion,
+// and loosens at each spatial frequency as far as the present maps use it, so that small coils get sharper maps.
+func roughness(maps []coefficients) (precision [harmonics * harmonics]float64) {
+	const stiffness, knee, order, trust, spill = 48, 6, 7, 0.07, 0.05
+	var energy, count [2 * harmonics]float64
+	squared := func(i int) float64 { return float64(i/harmonics*(i/harmonics) + i%harmonics*(i%harmonics)) }
+	ring := func(i int) int { return int(math.Sqrt(squared(i)) + 0.5) }
+	for i := range precision {
+		for _, c := range maps {
+			energy[ring(i)] += float64(c[i]*c[i] + c[len(precision)+i]*c[len(precision)+i])
+		}
+		count[ring(i)] += float64(len(maps))
+	}
+	for r := range harmonics {
+		if energy[r] /= max(count[r], 1); r > 0 {
+			energy[r] = max(energy[r], spill*energy[r-1])
+		}
+	}
+	for i := range precision {
+		if precision[i] = math.Inf(1); ring(i) < harmonics {
+			precision[i] = 1 / (math.Pow(1+squared(i)/knee, -order)/stiffness + trust*energy[ring(i)])
+		}
+	}
+	return precision
 }
 
 // fit sets c to the map S that minimises ‖S·ρ − z‖² plus its roughness, given conj(ρ)·z.

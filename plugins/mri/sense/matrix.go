@@ -96,17 +96,14 @@ func (m matrix) rotate(v matrix, p, q int) {
 	}
 }
 
-// apply combines coil images, or anything else that is held in blocks: out[i] = Σⱼ m[i][j]·coils[j].
+// apply combines coil images: out[i] = Σⱼ m[i][j]·coils[j].
 func (m matrix) apply(coils []encoding.Tiles) []encoding.Tiles {
 	const chunk = 32
-	var weights []float32
-	out := make([]encoding.Tiles, len(m))
+	out, weights := make([]encoding.Tiles, len(m)), make([]float32, 2*len(m)*len(coils))
 	for i, row := range m {
 		out[i] = make(encoding.Tiles, len(coils[0]))
-		for _, part := range []func(complex128) float64{func(v complex128) float64 { return real(v) }, func(v complex128) float64 { return -imag(v) }} {
-			for _, v := range row {
-				weights = append(weights, float32(part(v)))
-			}
+		for j, v := range row {
+			weights[2*i*len(row)+j], weights[(2*i+1)*len(row)+j] = float32(real(v)), float32(-imag(v))
 		}
 	}
 	in, parts := make(encoding.Tiles, chunk*len(coils)), make(encoding.Tiles, 2*chunk*len(m))
@@ -123,25 +120,4 @@ func (m matrix) apply(coils []encoding.Tiles) []encoding.Tiles {
 		}
 	}
 	return out
-}
-
-// maxVirtualCoils is where compression stops even if weaker combinations still rise above the noise.
-const maxVirtualCoils = 12
-
-// compression returns the matrix that takes the coils to a few virtual ones with independent noise of unit variance,
-// and the matrix that takes those back.
-func compression(noise, signal matrix) (to, back matrix) {
-	values, vectors := noise.eigen()
-	whiten, colour := vectors.scaled(1), vectors.scaled(1)
-	for i, value := range values {
-		// A dead or duplicated coil has no noise of its own, and a simulation may have none at all.
-		sd := math.Sqrt(max(value, 1e-3*values[0], 1e-10*signal.trace(), 1e-30))
-		whiten[i], colour[i] = vectors[i : i+1].scaled(1 / sd)[0], vectors[i : i+1].scaled(sd)[0]
-	}
-	values, vectors = whiten.times(signal).times(whiten.adjoint()).eigen()
-	keep := 1
-	for keep < min(len(values), maxVirtualCoils) && values[keep] > tune("keep", 2) {
-		keep++
-	}
-	return vectors[:keep].times(whiten), vectors[:keep].times(colour).adjoint()
 }

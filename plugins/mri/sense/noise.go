@@ -79,8 +79,13 @@ func (d *lines) emptyRows(hybrid []complex64) (points []int) {
 	}
 	rows := kernel.Offsets(n, 1)
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(energy[a], energy[b]) })
+	// Rows of pure noise differ in energy by a share of 1/√(values in it).
+	quiet, end := energy[rows[n/24]]*float32(1.2+5/math.Sqrt(float64(central*d.Coils))), n/24+1
+	for end < n/3 && energy[rows[end]] <= quiet {
+		end++
+	}
 	for i := len(order) - 1; i >= central && len(points) < maxPoints; i-- {
-		for _, row := range rows[n/16 : n*6/16] {
+		for _, row := range rows[n/48 : end] {
 			points = append(points, order[i]*d.Coils*n+row)
 		}
 	}

@@ -12,6 +12,15 @@ type normals struct{ *rand.Rand }
 
 func newNormals(seed, stream uint64) *normals { return &normals{rand.New(rand.NewPCG(seed, stream))} }
 
+// split returns independent sources, one for each piece of work that may run beside the others.
+func (n *normals) split(count int) []*normals {
+	sources := make([]*normals, count)
+	for i := range sources {
+		sources[i] = newNormals(n.Uint64(), n.Uint64())
+	}
+	return sources
+}
+
 var normalTable = sync.OnceValue(func() []float32 {
 	random, table := rand.New(rand.NewPCG(0, 0)), make([]float32, 1<<17)
 	for i := range table {

@@ -1,6 +1,8 @@
 package sense
 
 import (
+	"slices"
+
 	"github.com/suffice-acq/suffice/internal/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
@@ -8,74 +10,82 @@ import (
 // A prior is a Gaussian on an image whose smooth phase has been removed. Its precision Q is a weighted sum of the
 // squares of pixels and of their differences to eight neighbours, with weights of its own for each part.
 type prior struct {
-	steps [len(directions)]int
-	pixel encoding.Image
-	links [len(directions)]encoding.Image
+	*canvas
+	method  method
+	pixel   encoding.Image
+	weights [len(directions)]encoding.Image
+
+	energy, imaginary, own, ones []float32
 }
 
-func newPrior(c *canvas) *prior {
-	p := &prior{steps: c.steps, pixel: c.Image()}
-	for d := range p.links {
-		p.links[d] = c.Image()
+func newPrior(c *canvas, how method) *prior {
+	p := &prior{canvas: c, method: how, pixel: c.Image(), energy: c.Plane(), imaginary: c.Plane(), own: c.Plane()}
+	p.ones = slices.Repeat([]float32{1}, c.Size())
+	for d := range p.weights {
+		p.weights[d] = c.Image()
 	}
 	return p
 }
 
-// adapt makes each weight fall with the local energy of what it penalises in x, so that edges stay sharp and the
-// background stays empty. Repeating that is expectation maximisation for a Gaussian scale mixture.
-// The imaginary part is held more tightly, but it too loosens wherever the data insist.
-func (p *prior) adapt(c *canvas, x encoding.Image, noise float64) {
-	energy, difference, total := squares(c.Plane(), x), c.Plane(), c.Plane()
-	c.blur(energy, tune("pixBlur", 1))
-	weight(p.pixel.Re(), energy, noise*tune("pixW", 0.1), tune("pixE", 0.001), tune("pixP", 1))
-	kernel.Mul(total, x.Im(), x.Im())
-	c.blur(total, tune("imBlur", 2))
-	kernel.Combine(total, float32(tune("imOwn", 1)), total, float32(tune("imMag", 0.005)), energy, 0)
-	weight(p.pixel.Im(), total, noise*tune("imW", 0.2), tune("imE", 0.0003), 1)
-	for d, step := range p.steps {
-		length := 1.0
-		if d >= 2 {
-			length = tune("diag", 0.5)
+// A penalty has the weight noise · strength / (floor + the local energy of what it penalises).
+type penalty struct{ strength, floor float64 }
+
+var (
+	realPixel      = penalty{0.8, 0.004}
+	realLink       = penalty{0.3, 0.0002}
+	imaginaryPixel = penalty{0.35, 0.00015}
+	imaginaryLink  = penalty{0.3, 0.00015}
+	// The strengths of the directions.
+	emphasis = [len(directions)]float64{1, 1, 0.3, 0.3}
+)
+
+// adapt makes each weight fall with the local energy in x, so that edges stay sharp and the background stays empty.
+// Repeating that is expectation maximisation for a Gaussian scale mixture. The imaginary part is held more tightly,
+// but it too loosens where the image is bright or the data insist.
+func (p *prior) adapt(x encoding.Image, noise, soft float64) {
+	p.weigh(p.pixel.Re(), realPixel, squares(p.energy, x), noise, soft)
+	kernel.Mul(p.imaginary, x.Im(), x.Im())
+	p.blur(p.imaginary, 2)
+	kernel.Combine(p.imaginary, 0.5, p.imaginary, 0.005, p.energy, 0)
+	p.weigh(p.pixel.Im(), imaginaryPixel, p.imaginary, noise, soft/10)
+	for d, w := range p.weights {
+		p.edges(x.Re(), d)
+		p.weigh(w.Re(), realLink, p.energy, noise*emphasis[d], soft)
+		kernel.Combine(p.energy, 0.02, p.energy, 1, p.imaginary, 0)
+		p.weigh(w.Im(), imaginaryLink, p.energy, noise*emphasis[d], soft/10)
+		if scale(kernel.Mul, w, p.links[d]); !p.method.uses(phase) {
+			copy(w.Im(), w.Re())
+			copy(p.pixel.Im(), p.pixel.Re())
 		}
-		re := x.Re()
-		if n := len(re) - step; n > 0 {
-			kernel.Combine(difference[:n], 1, re[step:], -1, re, 0)
-		}
-		kernel.Mul(difference, difference, c.links[d])
-		kernel.Mul(difference, difference, difference)
-		own := c.Plane()
-		copy(own, difference)
-		c.blur(difference, tune("linkBlur", 1))
-		kernel.Combine(difference, float32(tune("own", 0.3)), own, 1, difference, 0)
-		weight(p.links[d].Re(), difference, noise*length*tune("linkW", 0.15), tune("linkE", 0.001), tune("linkP", 1))
-		kernel.Combine(difference, float32(tune("imEdge", 0.02)), difference, 1, total, 0)
-		weight(p.links[d].Im(), difference, noise*length*tune("imLinkW", 0.3), tune("imE", 0.0003), 1)
-		scale(kernel.Mul, p.links[d], c.links[d])
 	}
 }
 
-// weight sets dst = strength / (energy + floor).
-func weight(dst, energy []float32, strength, floor, p float64) {
-	kernel.Affine(dst, 1, energy, float32(floor))
-	one := make([]float32, len(dst))
-	if p < 1 {
-		kernel.Root(dst, dst)
-		strength *= 8
-		if p > 0.5 {
-			kernel.Root(one, dst)
-			kernel.Mul(dst, dst, one)
-			strength /= 2.83
-		}
+// edges sets p.energy to that of the differences in one direction: mostly their neighbourhood's, and partly their own.
+func (p *prior) edges(x []float32, d int) {
+	step := min(p.steps[d], len(x))
+	kernel.Combine(p.own[:len(x)-step], 1, x[step:], -1, x, 0)
+	kernel.Mul(p.own, p.own, p.links[d])
+	kernel.Mul(p.own, p.own, p.own)
+	if !p.method.uses(edges) {
+		kernel.Affine(p.energy, 0, p.own, float32(p.mean(p.own)))
+		return
 	}
-	kernel.Affine(one, 0, one, float32(strength))
-	kernel.Div(dst, one, dst)
+	copy(p.energy, p.own)
+	p.blur(p.energy, 1.5)
+	kernel.Combine(p.energy, 1, p.energy, 0.3, p.own, 0)
+}
+
+func (p *prior) weigh(dst []float32, of penalty, energy []float32, noise, soft float64) {
+	strength := noise * of.strength
+	kernel.Affine(dst, float32(1/strength), energy, float32((of.floor+soft)/strength))
+	kernel.Div(dst, p.ones, dst)
 }
 
 // add adds Q·x to dst.
 func (p *prior) add(dst, x encoding.Image) {
 	kernel.MulAdd(dst, p.pixel, x)
 	for d, step := range p.steps {
-		kernel.Couple(dst, x, p.links[d], step)
+		kernel.Couple(dst, x, p.weights[d], step)
 	}
 }
 
@@ -83,24 +93,25 @@ func (p *prior) add(dst, x encoding.Image) {
 func (p *prior) diagonal(dst encoding.Image) {
 	copy(dst, p.pixel)
 	for d, step := range p.steps {
-		kernel.Combine(dst, 1, dst, 1, p.links[d], 0)
+		kernel.Combine(dst, 1, dst, 1, p.weights[d], 0)
 		if step < len(dst) {
-			kernel.Combine(dst[step:], 1, dst[step:], 1, p.links[d], 0)
+			kernel.Combine(dst[step:], 1, dst[step:], 1, p.weights[d], 0)
 		}
 	}
 }
 
-// perturb adds to dst a draw with covariance Q.
-func (p *prior) perturb(dst encoding.Image, random *normals) {
-	draw, root := make([]float32, len(dst)), make([]float32, len(dst))
+// draw returns an image with covariance Q.
+func (p *prior) draw(random *normals) encoding.Image {
+	dst, draw, root := p.Image(), p.Image(), p.Image()
 	kernel.Root(root, p.pixel)
 	kernel.MulAdd(dst, root, random.fill(draw))
 	for d, step := range p.steps {
-		kernel.Root(root, p.links[d])
+		kernel.Root(root, p.weights[d])
 		kernel.Mul(draw, root, random.fill(draw))
 		kernel.Combine(dst, 1, dst, -1, draw, 0)
 		if step < len(dst) {
 			kernel.Combine(dst[step:], 1, dst[step:], 1, draw, 0)
 		}
 	}
+	return dst
 }

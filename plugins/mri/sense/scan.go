@@ -135,29 +135,26 @@ func newScan(d *lines) *scan {
 	return s
 }
 
+// lineMasks returns the masks of the given lines, and of the other actions.
+func (d *lines) lineMasks(l encoding.Layout, measured []int) (mask, missing *encoding.Mask) {
+	mask = encoding.LineMask(l, func(k int) float32 { return bit(slices.Contains(measured, d.index(1, k))) })
+	return mask, encoding.LineMask(l, func(k int) float32 { return bit(slices.Contains(d.actions, d.index(1, k)) && !mask.Holds(0, k)) })
+}
+
 func (s *scan) setMasks() {
-	lineOf, exists := make([]int, s.Cols), make([]bool, s.Cols)
-	for line, action := range s.measured {
-		lineOf[action] = line + 1
-	}
-	for _, action := range s.actions {
-		exists[action] = true
-	}
-	if !s.gaps {
-		s.mask = encoding.LineMask(s.Layout, func(k int) float32 { return bit(lineOf[s.index(1, k)] > 0) })
-		s.missing = encoding.LineMask(s.Layout, func(k int) float32 {
-			return bit(exists[s.index(1, k)] && lineOf[s.index(1, k)] == 0)
-		})
+	if s.mask, s.missing = s.lineMasks(s.Layout, s.measured); !s.gaps {
 		return
 	}
-	present := func(r, k int) bool {
-		line := lineOf[s.index(1, k)]
-		return line > 0 && s.present[(line-1)*s.Rows+s.index(0, r)]
+	taken, untaken, lineOf := s.mask, s.missing, make([]int, s.Cols)
+	for line, action := range s.measured {
+		lineOf[action] = line
 	}
-	s.mask = encoding.PointMask(s.Layout, func(r, k int) float32 { return bit(present(r, k)) })
+	s.mask = encoding.PointMask(s.Layout, func(r, k int) float32 {
+		return bit(taken.Holds(r, k) && s.present[lineOf[s.index(1, k)]*s.Rows+s.index(0, r)])
+	})
 	s.missing = encoding.PointMask(s.Layout, func(r, k int) float32 {
-		at := s.index(0, r)
-		return bit(exists[s.index(1, k)] && at >= s.Echo[0] && at < s.Echo[1] && !present(r, k))
+		inEcho := s.index(0, r) >= s.Echo[0] && s.index(0, r) < s.Echo[1]
+		return bit(inEcho && (untaken.Holds(r, k) || taken.Holds(r, k) && !s.mask.Holds(r, k)))
 	})
 }
 

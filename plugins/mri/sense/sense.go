@@ -2,59 +2,72 @@
 //
 // It estimates the noise and the coil maps from the measured lines, finds the image under an edge-preserving prior
 // with a soft constraint on its phase, and draws about that image from the Gaussian that the prior has become.
-// If there were training cases, small networks improve the image first. docs/mri-sampler.md has the method.
+// If there were training cases, a learned denoiser improves the image. docs/mri-sampler.md has the method.
 package sense
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/krylov"
 	"github.com/suffice-acq/suffice/internal/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
-
-type solverType = krylov.Solver[float32]
-
-// Tuning is temporary.
-var Tuning = map[string]float64{}
-
-func tune(name string, value float64) float64 {
-	if v, ok := Tuning[name]; ok {
-		return v
-	}
-	return value
-}
 
 // Definition is the sampler.
 var Definition = plugin.Definition{
 	Info: plugin.Info{
-		Name: "mri-sense", Version: "1", Kind: plugin.KindSampler, Models: []string{cartesian.Model},
-		Summary: "parallel imaging with coil maps and noise estimated from the lines",
+		Name: "mri-sense", Version: "1", Kind: plugin.KindSampler, Models: []string{cartesian.Model}, Training: 0.2,
+		Summary: "parallel imaging, with coil maps and noise estimated from the lines",
 		Settings: []plugin.Setting{
 			{Name: "samples", Type: plugin.Int, Default: 32, Min: new(2.0), Max: new(4096.0), Summary: "posterior samples in each round"},
-			{Name: "solves", Type: plugin.Int, Default: 4, Min: new(1.0), Max: new(4096.0), Summary: "independent draws of the error, of which the samples are combinations"},
+			{
+				Name: "solves", Type: plugin.Int, Default: 4, Min: new(1.0), Max: new(256.0),
+				Summary: "independent draws of the reconstruction error, which the samples combine",
+			},
+			{
+				Name: "without", Type: plugin.Strings, Summary: "parts of the method to leave out",
+				Choices: []string{whitening, refitting, edges, phase, learning, features},
+			},
 		},
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
 		s := &sampler{}
-		return s, config.Decode(s)
+		err := config.Decode(s)
+		if err == nil {
+			s.denoiser, err = loadDenoiser(config.Learned)
+		}
+		return s, err
 	},
 }
 
+// The parts of the method that can be left out, to save their time or to measure what they bring.
+const (
+	whitening = "whitening"
+	refitting = "refitting"
+	edges     = "edges"
+	phase     = "phase"
+	learning  = "learning"
+	features  = "features"
+)
+
+// A method lists the parts that are left out.
+type method []string
+
+func (m method) uses(part string) bool { return !slices.Contains(m, part) }
+
 type sampler struct {
-	Samples int `json:"samples"`
-	Solves  int `json:"solves"`
+	Samples  int    `json:"samples"`
+	Solves   int    `json:"solves"`
+	Method   method `json:"without"`
+	denoiser *denoiser
 }
 
-// An assessment is what is known of one slice besides its pixels.
-type assessment struct {
-	memory
-	features map[string]float64
-}
+// maxSampleBytes keeps a mistaken setting from exhausting the memory.
+const maxSampleBytes = 4 << 30
 
 func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
 	setup, kspace, err := cartesian.Lines(request.Case, request.Measured)
@@ -62,61 +75,48 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 		return plugin.Posterior{}, err
 	}
 	pixels := setup.Image[0] * setup.Image[1]
+	if 4*s.Samples*setup.Slices*pixels > maxSampleBytes {
+		return plugin.Posterior{}, input.Errorf("%d samples of shape %v exceed %d GB; ask for fewer", s.Samples, setup.Shape(), maxSampleBytes>>30)
+	}
 	estimate, samples := make([]float32, setup.Slices*pixels), make([]float32, s.Samples*setup.Slices*pixels)
 	assessments := make([]assessment, setup.Slices)
-	parallel.For(setup.Slices, func(slice int) {
-		if ctx.Err() == nil {
-			d := newLines(setup, request.Case.Untaken(nil), request.Measured.Actions, kspace, slice)
-			out := kernel.Rows{Data: samples[slice*pixels:], Count: s.Samples, Width: pixels, Stride: len(estimate)}
-			assessments[slice] = s.assess(estimate[slice*pixels:][:pixels], out, d, request, slice)
+	parallel.For(setup.Slices, func(i int) {
+		if ctx.Err() != nil {
+			return
 		}
+		m := newSlice(newLines(setup, request.Case.Untaken(nil), request.Measured.Actions, kspace, i), s.Method)
+		random := newNormals(request.Seed, uint64(i))
+		a := s.assess(m, recall(request.State, i, m.scan), random)
+		m.scan.export(estimate[i*pixels:][:pixels], a.estimate)
+		a.spread.sample(random, s.Samples, func(n int, plane []float32) {
+			m.scan.export(samples[n*len(estimate)+i*pixels:][:pixels], plane)
+		})
+		assessments[i] = assessment{memory: a.memory, features: a.features}
 	})
-	posterior := plugin.Posterior{
-		Samples:  array.New(samples, append([]int{s.Samples}, setup.Shape()...)...),
-		Estimate: array.New(estimate, setup.Shape()...), Features: map[string]float64{}, State: array.Bundle{},
+	if ctx.Err() != nil {
+		return plugin.Posterior{}, ctx.Err()
 	}
-	variance := make([]float64, setup.Grid[1])
-	for slice, a := range assessments {
-		a.store(posterior.State, slice)
-		for action, v := range a.variance {
+	posterior := gather(assessments)
+	posterior.Samples = array.New(samples, append([]int{s.Samples}, setup.Shape()...)...)
+	posterior.Estimate = array.New(estimate, setup.Shape()...)
+	return posterior, nil
+}
+
+// gather makes the features and the state of a case from those of its slices.
+func gather(assessments []assessment) plugin.Posterior {
+	posterior := plugin.Posterior{Features: map[string]float64{}, State: array.Bundle{}}
+	variance := make([]float64, len(assessments[0].memory.variance))
+	for i, a := range assessments {
+		a.memory.store(posterior.State, i)
+		for action, v := range a.memory.variance {
 			variance[action] += v
 		}
 		for name, v := range a.features {
-			posterior.Features[name] += v / float64(setup.Slices)
+			posterior.Features[name] += v / float64(len(assessments))
 		}
 	}
 	posterior.State[cartesian.LineVariance] = array.New(variance)
-	return posterior, ctx.Err()
-}
-
-// assess fills in the estimate and the samples of one slice.
-func (s *sampler) assess(estimate []float32, samples kernel.Rows, d *lines, request plugin.SampleRequest, slice int) assessment {
-	features := map[string]float64{"surprise": 0, "foresight": 0}
-	m := newModel(newScan(d))
-	if r, ok := recall(request.State, slice, m.scan); ok && tune("warm", 1) > 0 {
-		m.resume(r)
-		features["surprise"], features["foresight"] = m.surprise(r)
-		m.improve(int(tune("warmSteps", 6)), tune("warmAnneal", 0))
-	} else {
-		m.begin()
-		m.improve(int(tune("steps", 14)), tune("anneal", 0.01))
-	}
-	seed, solves := request.Seed+uint64(slice)*0x9e3779b97f4a7c15, min(s.Solves, s.Samples)
-	spread := m.spread(solves, seed)
-	mean := spread.estimate()
-	features["misfit"] = math.Log((m.misfit + tiny) / m.thermal)
-	features["noise"] = math.Log(m.thermal)
-	m.scan.export(estimate, mean)
-	weights := blend(s.Samples, solves, newNormals(seed, math.MaxUint64))
-	const teams = 4
-	parallel.For(teams, func(team int) {
-		plane, spare, random := m.Plane(), m.Image(), newNormals(seed, uint64(solves+team))
-		for i := team; i < s.Samples; i += teams {
-			spread.draw(plane, weights[i], spare, random)
-			m.scan.export(samples.Row(i), plane)
-		}
-	})
-	return assessment{m.remember(spread.lines), features}
+	return posterior
 }
 
 // export crops a plane to the image, row by row and in the file's units.

@@ -1,7 +1,6 @@
 package sense
 
 import (
-	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/fourier"
@@ -30,20 +29,33 @@ type deviation struct {
 	lines  []float64
 }
 
-func (m *model) spread(solves int, seed uint64) *spread {
-	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves)}
-	unmeasured := encoding.Operator{Mask: m.scan.missing, Maps: m.back.apply(m.op.Maps)}
-	coils, x := make([]encoding.Tiles, len(unmeasured.Maps)), m.Gather(m.Tiles(), m.x, 0)
-	for coil := range coils {
-		coils[coil] = m.Tiles()
-		unmeasured.Forward(coils[coil], coil, x, m.work[0])
-		z := kernel.Floats(coils[coil])
-		kernel.Combine(z, 1, z, 1, kernel.Floats(m.scan.seen[coil]), 0)
+// unmeasured takes x to the points that the scan's own coils have yet to measure.
+func (m *slice) unmeasured() encoding.Operator {
+	return encoding.Operator{Mask: m.scan.missing, Maps: m.back.apply(m.op.Maps)}
+}
+
+// complete returns the coil images, with measured points kept and the others predicted from x.
+func (s *scan) complete(unmeasured encoding.Operator, x encoding.Image) (coils []encoding.Tiles) {
+	tiles, work := s.Gather(s.Tiles(), x, 0), unmeasured.Workspace()
+	for coil, seen := range s.seen {
+		z := s.Tiles()
+		unmeasured.Forward(z, coil, tiles, work)
+		kernel.Combine(kernel.Floats(z), 1, kernel.Floats(z), 1, kernel.Floats(seen), 0)
+		coils = append(coils, z)
 	}
+	return coils
+}
+
+// spread spoils the draws.
+func (m *slice) spread(draws []encoding.Image) *spread {
+	solves := len(draws)
+	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves)}
+	unmeasured := m.unmeasured()
+	coils := m.scan.complete(unmeasured, m.x)
 	s.length = m.norm(coils)
 	deviations := make([]deviation, solves)
 	parallel.For(solves, func(i int) {
-		deviations[i] = m.deviate(s.errors.Row(i), unmeasured, coils, newNormals(seed, uint64(i)))
+		deviations[i] = m.deviate(s.errors.Row(i), draws[i], unmeasured, coils)
 		kernel.Div(s.errors.Row(i), s.errors.Row(i), s.length)
 	})
 	energy := m.Plane()
@@ -63,23 +75,10 @@ func (m *model) spread(solves int, seed uint64) *spread {
 	return s
 }
 
-// deviate solves for a right-hand side whose covariance is the system's own matrix, which gives a draw from the
-// Gaussian posterior. It sets dst to Re Σ conj(coils)·δ, where δ is the draw in the unmeasured points.
-func (m *model) deviate(dst []float32, unmeasured encoding.Operator, coils []encoding.Tiles, random *normals) deviation {
+// deviate sets dst to Re Σ conj(coils)·δ, where δ is what a draw e adds to the unmeasured points.
+func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Operator, coils []encoding.Tiles) deviation {
 	work, delta, along, energy := m.op.Workspace(), m.Tiles(), m.Tiles(), m.Tiles()
-	for _, s := range m.op.Maps {
-		random.fill(kernel.Floats(delta))
-		m.op.Project(delta, work)
-		kernel.ConjProductAdd(along, s, delta)
-	}
-	rhs, e := m.Scatter(m.Image(), along, 0), m.Image()
-	m.prior.perturb(rhs, random)
-	scale(kernel.Mul, rhs, m.inside)
-	kernel.Affine(rhs, float32(tune("spread", 1)*math.Sqrt(m.noise/2)), rhs, 0)
-	var solver solverType
-	solver.Solve(m.system(int(tune("drawCG", 12)), work), e, rhs)
 	x := m.Gather(m.Tiles(), e, 0)
-	clear(along)
 	for coil := range coils {
 		unmeasured.Forward(delta, coil, x, work)
 		kernel.ConjProductAdd(along, coils[coil], delta)
@@ -90,7 +89,7 @@ func (m *model) deviate(dst []float32, unmeasured encoding.Operator, coils []enc
 }
 
 // lineEnergies is the energy that x gives each line of the virtual coils, by action.
-func (m *model) lineEnergies(x, spare encoding.Tiles) []float64 {
+func (m *slice) lineEnergies(x, spare encoding.Tiles) []float64 {
 	plan, sums := fourier.For(m.Cols), make(encoding.Tiles, m.Cols)
 	scratch, sum := plan.Scratch(), kernel.Floats(sums)
 	for _, s := range m.op.Maps {
@@ -124,50 +123,4 @@ func (s *spread) addNoise(noise matrix, coils []encoding.Tiles, across []float32
 	for _, plane := range [][]float32{s.along, s.across, s.jitter} {
 		kernel.Root(plane, plane)
 	}
-}
-
-// estimate is the posterior mean, from E[r]² = E[r²] − Var r with the variance taken to first order.
-func (s *spread) estimate() []float32 {
-	total, variance := s.Plane(), s.Plane()
-	for _, term := range []struct{ mean, sd, more []float32 }{{s.length, s.along, s.variance}, {s.across, s.jitter, s.Plane()}} {
-		v, square := slices.Clone(term.more), s.Plane()
-		kernel.MulAdd(v, term.sd, term.sd)
-		kernel.Mul(square, term.mean, term.mean)
-		kernel.MulAdd(variance, square, v)
-		kernel.Combine(square, 1, square, 1, v, 0)
-		kernel.Combine(total, 1, total, 1, square, 0)
-	}
-	kernel.Div(variance, variance, total)
-	kernel.Combine(total, 1, total, -1, variance, 0)
-	kernel.Root(total, total)
-	return total
-}
-
-// draw sets dst to a sample, whose error is the given combination of the solves. Spare is two planes.
-func (s *spread) draw(dst, weights []float32, spare encoding.Image, random *normals) {
-	kernel.Mix(kernel.Dense(dst, 1), weights, s.errors.Data, kernel.Offsets(s.errors.Count, s.errors.Stride))
-	random.fill(spare)
-	kernel.MulAdd(dst, s.along, spare.Re())
-	kernel.Combine(dst, 1, dst, 1, s.length, 0)
-	kernel.Mul(dst, dst, dst)
-	across := spare.Im()
-	kernel.Mul(across, across, s.jitter)
-	kernel.Combine(across, 1, across, 1, s.across, 0)
-	kernel.MulAdd(dst, across, across)
-	kernel.Root(dst, dst)
-}
-
-// blend gives the weights of the solves in each sample. Weights of unit length make every sample a draw from the
-// posterior. The first samples take one solve each, and are independent.
-func blend(samples, solves int, random *normals) [][]float32 {
-	weights := slices.Collect(slices.Chunk(make([]float32, samples*solves), solves))
-	for i, w := range weights {
-		if i < solves {
-			w[i] = 1
-			continue
-		}
-		random.fill(w)
-		kernel.Affine(w, float32(1/math.Sqrt(kernel.Dot(w, w))), w, 0)
-	}
-	return weights
 }

@@ -1,0 +1,139 @@
+package sense
+
+import (
+	"context"
+	"gonum.org/v1/gonum/floats"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/internal/convnet"
+	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Limits that keep training to about a minute of one core and half a gigabyte, whatever the data.
+const (
+	maxTrainingBytes  = 256 << 20 // of coil images
+	maxTrainingPixels = 2 << 20
+)
+
+// A complete is a training slice.
+type complete struct {
+	encoding.Layout
+	virtual
+	lines *lines // without their values
+}
+
+// Fit trains the denoiser on most of the slices, and uses the others to choose its strength.
+// If it helps at no strength, as with very few slices, nothing is learned.
+func (s *sampler) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
+	if !s.Method.uses(learning) {
+		return array.Bundle{}, nil
+	}
+	kept, err := keep(examples, s.Method)
+	if err != nil || len(kept) < 2 {
+		return array.Bundle{}, err
+	}
+	split := len(kept) - (len(kept)+11)/12
+	net, err := train(ctx, kept[:split], s.Method)
+	if err != nil {
+		return nil, err
+	}
+	gains := make([][]float64, len(kept)-split)
+	parallel.For(len(gains), func(i int) { gains[i] = kept[split+i].trial(net, s.Method) })
+	for _, g := range gains[1:] {
+		floats.Add(gains[0], g)
+	}
+	best := floats.MaxIdx(gains[0])
+	if !(gains[0][best] > 0) {
+		return array.Bundle{}, ctx.Err()
+	}
+	return denoiser{net, strengths[best]}.bundle(), ctx.Err()
+}
+
+var strengths = []float64{1, 1.4, 2, 2.8}
+
+// trial reconstructs the slice from about a fifth of its lines. For each strength it returns the log of the factor
+// by which the network reduces the error of the magnitude.
+func (c *complete) trial(net convnet.Net, how method) (gains []float64) {
+	const pairs = 0.11
+	measured := []int{c.lines.index(1, 0)}
+	for pair := 1.0; pair <= pairs*float64(c.Cols); pair++ {
+		t := (pair - 1) / (pairs * float64(c.Cols))
+		k := pair + (0.5-pairs)*float64(c.Cols)*t*math.Sqrt(t)
+		measured = append(measured, c.lines.index(1, int(k)), c.lines.index(1, -int(k+4*t)))
+	}
+	mask, missing := c.lines.lineMasks(c.Layout, measured)
+	coils, work := c.virtual, mask.Workspace()
+	coils.data = nil
+	for _, full := range c.data {
+		seen := slices.Clone(full)
+		mask.Project(seen, work)
+		coils.data = append(coils.data, seen)
+	}
+	m := newModel(newCanvas(c.Layout), coils, mask, how)
+	m.start()
+	x, before, sd := slices.Clone(m.x), m.miss(missing, c.data), m.errorSD(m.draws(1, newNormals(0, 0)))
+	for _, strength := range strengths {
+		copy(m.x, x)
+		m.refine(denoiser{net, strength}, sd)
+		gains = append(gains, math.Log(before/m.miss(missing, c.data)))
+	}
+	return gains
+}
+
+// miss is the squared error of the model within a mask, along the maps and the phase, where it changes the magnitude.
+func (m *model) miss(mask *encoding.Mask, coils []encoding.Tiles) float64 {
+	x, sum := m.Gather(m.right, m.x, 0), m.Tiles()
+	for coil, s := range m.op.Maps {
+		m.residual(m.left, coil, x, mask, coils)
+		kernel.ConjProductAdd(sum, s, m.left)
+	}
+	along := m.Scatter(m.Image(), sum, 0).Re()
+	return kernel.Dot(along, along) + tiny
+}
+
+// keep returns the slices of the examples, or every second, fourth, … of them if all would exceed the limits.
+// It passes over slices that are empty or have gaps, since the truth of their coil images is unknown.
+func keep(examples iter.Seq2[plugin.Example, error], how method) (kept []*complete, err error) {
+	count, every := 0, 1
+	for example, err := range examples {
+		if err != nil {
+			return nil, err
+		}
+		setup, kspace, err := cartesian.Lines(example.Case, example.Measured)
+		if err != nil {
+			return nil, err
+		}
+		for index := range setup.Slices {
+			if count++; (count-1)%every != 0 {
+				continue
+			}
+			if d := newLines(setup, example.Measured.Actions, example.Measured.Actions, kspace, index); d.unit > 0 && !d.gaps {
+				s := newScan(d)
+				kept = append(kept, &complete{s.Layout, newVirtual(newCanvas(s.Layout), s, how), d})
+				d.values, d.present = nil, nil
+			}
+			if len(kept) > 1 && tooMany(kept) {
+				for i := range (len(kept) + 1) / 2 {
+					kept[i] = kept[2*i]
+				}
+				kept, every = slices.Delete(kept, (len(kept)+1)/2, len(kept)), 2*every
+			}
+		}
+	}
+	return kept, nil
+}
+
+func tooMany(kept []*complete) bool {
+	bytes, pixels := 0, 0
+	for _, c := range kept {
+		bytes, pixels = bytes+8*c.Size()*len(c.data), pixels+c.Size()
+	}
+	return bytes > maxTrainingBytes || pixels > maxTrainingPixels
+}
