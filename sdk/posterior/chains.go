@@ -103,10 +103,15 @@ func (m *model) frame(ctx context.Context, o Options) (frame, mcmc.Metric, error
 			f.jacobi[j] = math.Sqrt(variance)
 		}
 		return frame{f.at, operator.Diagonal(f.jacobi)}, mcmc.Diagonal, nil
-	case m.family.isGaussian():
-		return frame{f.at, f.whitener}, mcmc.Unit, nil
 	}
-	return frame{f.at, f.whitener}, mcmc.Diagonal, nil
+	whitened := frame{f.at, f.whitener}
+	if !m.isWide() && m.n <= 256 { // while it fits the cache, a product beats substitution
+		whitened.t = matrixOperator(rowsOf(f.whitener))
+	}
+	if m.family.isGaussian() {
+		return whitened, mcmc.Unit, nil
+	}
+	return whitened, mcmc.Diagonal, nil
 }
 
 func (m *model) priorFrame() frame {

@@ -111,6 +111,9 @@ func (e *examiner) examine(values []float64) Statistics {
 	copy(e.work, e.halves)
 	s.MCSE = sd / math.Sqrt(centre(e.work, half).ess())
 
+	if e.length%2 == 1 { // splitting left out the middle draws
+		sorted = draws.Set{Chains: 1, Length: len(values), Dimension: 1, Values: values}.Marginal(0)
+	}
 	// Where values are tied one tail may hold every draw, and says nothing.
 	s.TailESS = math.NaN()
 	for _, p := range []float64{0.05, 0.95} {
