@@ -1,0 +1,35 @@
+package accuracy_test
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A change in these needs a new Version.
+func TestMetrics(t *testing.T) {
+	request := plugin.ScoreRequest{Estimate: array.New([]float64{1, 0}), References: array.New([]complex128{4, 4i, 1, 0, 0, 0}, 3, 2)}
+	for _, c := range []struct {
+		metric plugin.Definition
+		want   []float64
+	}{
+		{accuracy.NMSE, []float64{25.0 / 32, 0, math.Inf(1)}},
+		{accuracy.RMSE, []float64{5 / math.Sqrt2, 0, 1 / math.Sqrt2}},
+		{accuracy.MaxError, []float64{4, 0, 1}},
+	} {
+		metric := trial.Make(t, c.metric, nil, nil)
+		if got := trial.Must(metric.Score(t.Context(), request))(t); !floats.EqualApprox(got, c.want, 1e-12) || c.metric.Info.Version != "1" {
+			t.Errorf("%s: got %v, want %v", c.metric.Info.Name, got, c.want)
+		}
+		if _, err := metric.Score(t.Context(), plugin.ScoreRequest{Estimate: array.Ints(1, 2, 3), References: request.References}); !input.IsError(err) {
+			t.Errorf("%s: unlike shapes gave %v", c.metric.Info.Name, err)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package survey_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/plugins/rf/survey"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+const clean = `timestamp,group,tx_lat,tx_lon,door,roof
+2022-07-05 10:51:43,0,40.7702,-111.8420,-91.5,-60.25
+2022-07-05 10:51:48,1,40.7712,-111.8431,,-61.125
+`
+
+func write(t testing.TB, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "survey.csv")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// meaning is all that a table gives to a run, but the spelling of its names.
+func meaning(t *testing.T, text string, settings Settings) (lines []string) {
+	for _, e := range trial.Examples(t, survey.Instrument, settings, write(t, text)) {
+		lines = append(lines, fmt.Sprint(e.Case.Geometry, " ", e.Group[:8], trial.Must(array.Values[float64](e.Truth.Value))(t),
+			trial.Must(array.Get[float64](e.Measured.Values, "rss"))(t), trial.Must(array.Get[uint8](e.Measured.Values, "missing"))(t)))
+	}
+	return lines
+}
+
+// A change in this needs a new Version.
+func TestCleanTable(t *testing.T) {
+	want := []string{
+		"GOLD0",
+		"GOLD1",
+	}
+	if got := meaning(t, clean, nil); !reflect.DeepEqual(got, want) || survey.Instrument.Info.Version != "1" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTablesAsPeopleSaveThem(t *testing.T) {
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	for name, text := range map[string]string{
+		"byte-order mark": "\ufeff" + clean,
+		"UTF-16":          trial.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(replace(",", "\t")))(t),
+		"CRLF":            replace("\n", "\r\n"),
+		"CR":              replace("\n", "\r"),
+		"decimal commas":  "sep=;\n" + replace(",", ";", ".", ","),
+		"quoted commas":   replace("40.7702", `"40,7702"`, "40.7712", `"40,7712"`, "-111.8420", `"-111,842"`, "-111.8431", `"-111,8431"`, "-91.5", `"-91,5"`, "-60.25", `"-60,25"`, "-61.125", `"-61,125"`),
+		"capitals":        strings.ToUpper(clean),
+		"spaces":          replace(",", " , "),
+		"title":           "Survey of x and y, July,,,,\n\n" + clean,
+		"empty rows":      replace("\n", "\n,,,,,\n\n"),
+		"empty column":    replace("\n", ",\n"),
+		"two exports":     clean[:strings.LastIndex(clean, "2022")] + replace("2022-07-05 10:51:43,0,40.7702,-111.8420,-91.5,-60.25\n", ""),
+		"dates":           replace("2022-07-05", "7/5/22"),
+		"epochs":          replace("2022-07-05 10:51:", "16570183"),
+		"typed numbers":   replace("-91.5", "−91.5 dBm", ",,", ",N/A,"),
+		"other names":     replace("tx_lat", "Latitude (deg)", "tx_lon", "Longitude (deg)"),
+		"degrees as x, y": replace("tx_lat", "tx_x_coord", "tx_lon", "tx_y_coord"),
+		"pandas index":    replace("timestamp", ",timestamp", "2022", "7,2022"),
+		"floor and count": replace("timestamp", "floor,satellites,timestamp", "2022", "-1,9,2022"),
+		"moving sensor":   replace("timestamp", "bus_rss,bus_x,bus_y,t", "2022-07-05 10:51:43", "-70,1,2,0", "2022-07-05 10:51:48", "-75,3,4,5"),
+		"other order":     "roof,tx_lon,door,tx_lat,group\n-60.25,-111.8420,-91.5,40.7702,a\n-61.125,-111.8431,,40.7712,b",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got, want := meaning(t, text, nil), meaning(t, clean, nil); !reflect.DeepEqual(got, want) {
+				t.Errorf("got  %q\nwant %q", got, want)
+			}
+		})
+	}
+	if got, want := meaning(t, replace(",,", ",-101,"), trial.Settings{"missing": -101}), meaning(t, clean, nil); !reflect.DeepEqual(got, want) {
+		t.Errorf("with a declared value: got %q, want %q", got, want)
+	}
+}
+
+func TestUnitsOfThePosition(t *testing.T) {
+	for text, want := range map[string]string{
+		"x,y,a\n1.5,2.25,-50\n3,2,-60":                                "in metres [1.5 2.25]",
+		"x,y,a\n1.5,2.25,-50":                                         "in metres [1.5 2.25]",
+		"LONGITUDE,LATITUDE,a\n-7541.3,4864921,-50\n-7536,4864934,-6": "in metres [-7541.3 4.864921e+06]",
+		"x,y,a\n-111.842,40.77,-50\n-111.843,40.771,-60":              "in degrees [40.77 -111.842]",
+	} {
+		e := trial.Examples(t, survey.Instrument, nil, write(t, text))[0]
+		if got := fmt.Sprint(e.Case.Geometry, " ", trial.Must(array.Values[float64](e.Truth.Value))(t)); !strings.HasSuffix(got, want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestBadTables(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		settings   trial.Settings
+	}{
+		{"", "no header", nil},
+		{"a,b,c\n1,2,3", "no header", nil},
+		{"x,y,a\n", "no rows", nil},
+		{"x,y,note\n1,2,hello", "0 columns of signal", nil},
+		{"x,y,a\n1,2,-50\n1,2", "survey.csv:3: the row has 2 cells", nil},
+		{"x,y,a\n1,2,-50,5", "survey.csv:2: the row has 4 cells", nil},
+		{"x,y,a\n1,2,-50\n1,3,-5O", `survey.csv:3: "-5O" in the column "a" is not a number`, nil},
+		{"x;y;a\n1.234;2;-50,5", "ambiguous", nil},
+		{"x,y,a\n\"1,234\",2,-50", "ambiguous", nil},
+		{"x,y,a,A\n1,2,-50,-60", "two columns", nil},
+		{"x_cm,y_cm,a\n100,200,-50", "neither metres nor degrees", nil},
+		{"x,y,a\n48.137,11.575,-50\n48.138,11.576,-60", "either could be the latitude", nil},
+		{"lat,lon,a\n40,11,-50\n40,11,-50\n407,11,-60", "survey.csv:4: (407, 11) is not a latitude", nil},
+		{"a_x,a_y,b_x,b_y,c\n1,2,3,4,-50", "several positions", nil},
+		{"group,x,y,a\n,1,2,-50", "has no group", nil},
+		{clean, `did you mean "roof"`, trial.Settings{"sensors": "rooof"}},
+		{clean, "is the position", trial.Settings{"sensors": "tx_lat"}},
+		{clean, "name=2.5", trial.Settings{"costs": "roof=0"}},
+		{clean, `unknown sensor "mast"`, trial.Settings{"exclusive": "mast"}},
+	} {
+		_, err := trial.Make(t, survey.Instrument, c.settings, nil).Open(t.Context(), plugin.Source{Path: write(t, c.text)})
+		if !input.IsError(err) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want an input error with %q", c.text, err, c.want)
+		}
+	}
+}
+
+func TestSettingsOfSensors(t *testing.T) {
+	settings := trial.Settings{"sensors": []string{"roof", "Door"}, "costs": "door = 2.5", "exclusive": "roof"}
+	e := trial.Examples(t, survey.Instrument, settings, write(t, clean))[0]
+	want := []plugin.Action{{ID: 0, Cost: 1, Name: "roof", Exclusive: "roof"}, {ID: 1, Cost: 2.5, Name: "Door"}}
+	if levels := trial.Must(array.Get[float64](e.Measured.Values, "rss"))(t); !reflect.DeepEqual(e.Case.Actions, want) || levels[0] != -60.25 {
+		t.Errorf("got %v with the levels %v", e.Case.Actions, levels)
+	}
+	if e.Case.Geometry == trial.Examples(t, survey.Instrument, nil, write(t, clean))[0].Case.Geometry {
+		t.Error("other IDs must make another geometry")
+	}
+}
