@@ -82,7 +82,7 @@ func TestSimulatedNoiseHasItsSD(t *testing.T) {
 // A change in this needs a new Version.
 func TestSimulatedGolden(t *testing.T) {
 	got := trial.Must(array.Get[float64](trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"y": {}}))[0].Measured.Values, "y"))(t)
-	if want := []float64{0, 0, 0}; !floats.EqualApprox(got, want, 1e-5) || dataset.Instrument.Info.Version != "1" {
+	if want := []float64{1.076886, 2.019814, 3.011528}; !floats.EqualApprox(got, want, 1e-5) || dataset.Instrument.Info.Version != "1" {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

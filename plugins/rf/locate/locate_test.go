@@ -97,11 +97,11 @@ func TestOnACampus(t *testing.T) {
 		request := plugin.ChooseRequest{Case: e.Case, Measured: trial.Take(e, 0, 5), Budget: 3}
 		request.Posterior = trial.Must(trial.Make(t, locate.Sampler, nil, learned).Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: 1}))(t)
 		got := append(trial.Must(array.Values[float64](request.Posterior.Estimate))(t), request.Posterior.Features["entropy"])
-		if want := []float64{0, 0, 0}; !floats.EqualApprox(got, want, 1e-3) || locate.Sampler.Info.Version != "1" {
-			t.Errorf("GOLDA estimate and entropy: got %v, want %v", got, want)
+		if want := []float64{385.22, 393.12, 5.8258}; !floats.EqualApprox(got, want, 1e-3) || locate.Sampler.Info.Version != "1" {
+			t.Errorf("estimate and entropy: got %v, want %v", got, want)
 		}
-		for i, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
-			got, want := trial.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request))(t), [][]int{{0}, {0}}[i]
+		for _, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
+			got, want := trial.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request))(t), []int{4, 2, 10}
 			if !slices.Equal(got, want) || chooser.Info.Version != "1" {
 				t.Errorf("%s chose %v, want %v", chooser.Info.Name, got, want)
 			}

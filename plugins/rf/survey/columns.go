@@ -148,8 +148,8 @@ func (t *table) findSensors(used []int) (sensors []int, moving []string) {
 	return sensors, moving
 }
 
-// looksLikeLevels reports whether most of a column's cells are numbers or blank, and whether any of them could be a
-// level in dBm. A column of blanks could be.
+// looksLikeLevels reports whether a column is meant to hold numbers, and whether any of them could be a level in dBm.
+// A column of blanks could be.
 func (t *table) looksLikeLevels(column int) (numeric, negative bool) {
 	var texts, values int
 	for _, row := range t.rows {
@@ -160,7 +160,7 @@ func (t *table) looksLikeLevels(column int) (numeric, negative bool) {
 			values, negative = values+1, negative || value < 0
 		}
 	}
-	return texts <= values, negative || values == 0
+	return texts <= values || negative, negative || values == 0
 }
 
 func (t *table) varies(column int) bool {

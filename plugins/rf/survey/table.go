@@ -2,10 +2,10 @@
 package survey
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -42,8 +42,9 @@ func readTable(path string, isHeader func([]string) bool) (*table, error) {
 	if err != nil {
 		return nil, input.Errorf("reading the table: %w", err)
 	}
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 	for _, separator := range ",;\t|" {
-		reader := csv.NewReader(bytes.NewReader(text))
+		reader := csv.NewReader(strings.NewReader(lines))
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
 		for range maxTitleRows {
 			if cells, err := readRow(reader); err == nil && isHeader(cells) {
@@ -78,7 +79,7 @@ func (t *table) readRows(reader *csv.Reader) error {
 		}
 		line, _ := reader.FieldPos(0)
 		filled := withoutEmptyEnd(cells)
-		if len(filled) == 0 || strings.HasPrefix(cells[0], "#") && len(filled) == 1 || slices.Equal(filled, t.header) {
+		if slices.Equal(filled, t.header) || !isData(cells) {
 			continue
 		}
 		if len(cells) < named || len(filled) > named {
@@ -91,6 +92,15 @@ func (t *table) readRows(reader *csv.Reader) error {
 		return input.Errorf("%s has a header but no rows", t.path)
 	}
 	return nil
+}
+
+// isData is false for the rows that people add around the data: empty ones, notes, units and totals.
+func isData(cells []string) bool {
+	return !slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, key(strings.TrimSuffix(cells[0], ":"))) &&
+		slices.ContainsFunc(cells, func(cell string) bool {
+			value, ok := number(cell)
+			return ok && !math.IsNaN(value)
+		})
 }
 
 func withoutEmptyEnd(cells []string) []string {

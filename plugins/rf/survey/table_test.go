@@ -32,7 +32,7 @@ func write(t testing.TB, text string) string {
 }
 
 // meaning is all that a table gives to a run, but the spelling of its names.
-func meaning(t *testing.T, text string, settings Settings) (lines []string) {
+func meaning(t *testing.T, text string, settings trial.Settings) (lines []string) {
 	for _, e := range trial.Examples(t, survey.Instrument, settings, write(t, text)) {
 		lines = append(lines, fmt.Sprint(e.Case.Geometry, " ", e.Group[:8], trial.Must(array.Values[float64](e.Truth.Value))(t),
 			trial.Must(array.Get[float64](e.Measured.Values, "rss"))(t), trial.Must(array.Get[uint8](e.Measured.Values, "missing"))(t)))
@@ -43,8 +43,8 @@ func meaning(t *testing.T, text string, settings Settings) (lines []string) {
 // A change in this needs a new Version.
 func TestCleanTable(t *testing.T) {
 	want := []string{
-		"GOLD0",
-		"GOLD1",
+		"2 sensors (door to roof, set c8f36ef5), in degrees d5774ccd[40.7702 -111.842] [-91.5 -60.25] [0 0]",
+		"2 sensors (door to roof, set c8f36ef5), in degrees afb513d2[40.7712 -111.8431] [0 -61.125] [1 0]",
 	}
 	if got := meaning(t, clean, nil); !reflect.DeepEqual(got, want) || survey.Instrument.Info.Version != "1" {
 		t.Errorf("got %q", got)
@@ -65,6 +65,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"title":           "Survey of x and y, July,,,,\n\n" + clean,
 		"empty rows":      replace("\n", "\n,,,,,\n\n"),
 		"empty column":    replace("\n", ",\n"),
+		"units and total": replace("roof\n", "roof\n,,deg,deg,dB,dB\n") + "Total,1,81.5414,-223.6851,-91.5,-121.375\n# end\n",
 		"two exports":     clean[:strings.LastIndex(clean, "2022")] + replace("2022-07-05 10:51:43,0,40.7702,-111.8420,-91.5,-60.25\n", ""),
 		"dates":           replace("2022-07-05", "7/5/22"),
 		"epochs":          replace("2022-07-05 10:51:", "16570183"),
@@ -113,6 +114,7 @@ func TestBadTables(t *testing.T) {
 		{"x,y,a\n1,2,-50\n1,2", "survey.csv:3: the row has 2 cells", nil},
 		{"x,y,a\n1,2,-50,5", "survey.csv:2: the row has 4 cells", nil},
 		{"x,y,a\n1,2,-50\n1,3,-5O", `survey.csv:3: "-5O" in the column "a" is not a number`, nil},
+		{"x,y,a,b\n1,2,-50,off\n1,3,-51,off\n1,4,-52,-60", `"off" in the column "b"`, nil},
 		{"x;y;a\n1.234;2;-50,5", "ambiguous", nil},
 		{"x,y,a\n\"1,234\",2,-50", "ambiguous", nil},
 		{"x,y,a,A\n1,2,-50,-60", "two columns", nil},
