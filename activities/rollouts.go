@@ -50,6 +50,9 @@ func rolloutKey(p *record.Pipeline) string {
 	for _, metric := range p.Metrics {
 		parts = append(parts, metric.Fingerprint(metric.Name))
 	}
+	for _, geometry := range p.Geometries {
+		parts = append(parts, geometry)
+	}
 	return record.Digest(parts)
 }
 

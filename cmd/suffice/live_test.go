@@ -1,14 +1,21 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/phantom"
+	"github.com/suffice-acq/suffice/plugins/mri/simulator"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // TestLiveScripts covers the MRD link. $ADDRESS is free to listen on, and is filled in in live.yaml.
@@ -21,5 +28,24 @@ func TestLiveScripts(t *testing.T) {
 		text, err := os.ReadFile(path)
 		return errors.Join(err, setup(env), os.WriteFile(path, []byte(os.Expand(string(text), env.Getenv)), 0o600))
 	}
+	scripts.Cmds["scan-with-noise"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(scanWithNoise(t.Context(), ts.MkAbs(args[0]), ts.Getenv("ADDRESS")))
+	}
 	testscript.Run(t, scripts)
+}
+
+// scanWithNoise plays a phantom from the centre outwards, after a noise scan.
+func scanWithNoise(ctx context.Context, path, address string) error {
+	recording, err := simulator.Load(ctx, plugin.Config{}, path, 0, []int{32, 31, 33, 30, 34, 29, 35, 28, 36, 27, 37, 26})
+	if err != nil {
+		return err
+	}
+	const samples = 512
+	noise := ismrmrd.Acquisition{
+		Head: ismrmrd.Head{Flags: ismrmrd.Noise, Channels: phantom.Coils, Samples: samples},
+		Data: phantom.Scanner{Rows: samples, Columns: 1, Coils: phantom.Coils, Noise: 0.01}.KSpace(make([]float32, samples), 0),
+	}
+	recording.Opening = append(recording.Opening, mrd.Acquisition{Acquisition: noise})
+	_, err = simulator.Scanner{Address: address, StopID: 2000, Patience: 5 * time.Minute}.Play(ctx, recording)
+	return err
 }

@@ -40,7 +40,7 @@ func (p Player) Open(ctx context.Context, source plugin.Source) (plugin.Case, er
 	if err == nil && c.Model != p.Pipeline.Model {
 		err = Failure{fmt.Errorf("the instrument %s declares the model %s, but its case has %q", p.Pipeline.Instrument.Info.Name, p.Pipeline.Model, c.Model)}
 	}
-	return c, err
+	return c.Within(p.Pipeline.Geometries), err
 }
 
 // Measure takes actions. With none to take it leaves the instrument alone.

@@ -41,6 +41,8 @@ type Pipeline struct {
 	Metrics   []Metric       `json:"metrics"`
 	Rounds    []float64      `json:"rounds"`
 	Split     protocol.Split `json:"split,omitzero"`
+	// Geometries names those of the calibration in use; none while calibrating.
+	Geometries []string `json:"geometries,omitempty"`
 }
 
 // Replaying is the pipeline with its replay instrument.

@@ -35,6 +35,9 @@ func (s *Service) Calibrated(ctx context.Context, p *protocol.Protocol) (*record
 	if differences := s.adopt(ctx, pipeline, &calibration.Pipeline, p.Spec); len(differences) > 0 {
 		return nil, nil, changed(p, differences)
 	}
+	for _, geometry := range calibration.Geometries {
+		pipeline.Geometries = append(pipeline.Geometries, geometry.Name)
+	}
 	return pipeline, calibration, nil
 }
 
@@ -144,10 +147,12 @@ func (s *Service) Order(ctx context.Context, p *protocol.Protocol) ([]int, error
 	if err != nil {
 		return nil, err
 	}
-	if n := len(calibration.Geometries); n > 1 {
-		return nil, input.Errorf("the calibration of %s has %d geometries, each with its own order; calibrate on one", p.File(), n)
-	}
 	geometry := calibration.Geometries[0]
+	for _, other := range calibration.Geometries[1:] {
+		if !slices.Equal(other.Order, geometry.Order) || !slices.Equal(other.Example.Actions, geometry.Example.Actions) {
+			return nil, input.Errorf("the calibration of %s has different orders for %q and %q; calibrate on one geometry", p.File(), geometry.Name, other.Name)
+		}
+	}
 	if geometry.Order == nil {
 		return nil, p.At("policy", fmt.Errorf("the policy %s chooses differently from case to case, so there is no fixed order; use one that has", pipeline.Policy.Info.Name))
 	}

@@ -2,7 +2,9 @@ package plugin
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -39,12 +41,28 @@ type Action struct {
 type Case struct {
 	Model string `json:"model"`
 	// Geometry says in a short line what a calibration must have seen to serve this case, such as "120x90, 8 coils".
+	// If it ends in ", with NAME", the array NAME of Setup is optional: see [Case.Within].
 	Geometry string   `json:"geometry"`
 	Unit     string   `json:"unit,omitempty"` // of cost, in the plural: "lines"
 	Actions  []Action `json:"actions"`
 	// Caveats are repeated on calibrations and certificates, such as "coils and noise are simulated".
 	Caveats []string     `json:"caveats,omitempty"`
 	Setup   array.Bundle `json:"-"` // laid out by the model
+}
+
+// Within gives the case a form that a calibration has seen, if leaving out its optional array does that. So a scan that
+// brings a noise scan is assessed exactly like calibration cases that had none.
+func (c Case) Within(geometries []string) Case {
+	const mark = ", with "
+	at := strings.LastIndex(c.Geometry, mark)
+	if at < 0 || slices.Contains(geometries, c.Geometry) || !slices.Contains(geometries, c.Geometry[:at]) {
+		return c
+	}
+	if name := c.Geometry[at+len(mark):]; !c.Setup[name].IsZero() {
+		c.Geometry, c.Setup = c.Geometry[:at], maps.Clone(c.Setup)
+		delete(c.Setup, name)
+	}
+	return c
 }
 
 // FullCost is the cost of taking every action.

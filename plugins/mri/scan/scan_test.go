@@ -54,7 +54,7 @@ func TestCompleteScansGiveTheirImages(t *testing.T) {
 		{"torch.npy", "10x7, 2 coils", "", [3]float64{}},
 		{"compressed.npz", "10x7, 2 coils", "", [3]float64{1, 2, 3}},
 		{"bart.cfl", "10x7, 2 coils", "", [3]float64{}},
-		{"slices.mrd", "4x4, 2 coils, k-space 8x4", "in the header", [3]float64{2, 2, 5}},
+		{"slices.mrd", "4x4, 2 coils, k-space 8x4, with noise", "in the header", [3]float64{2, 2, 5}},
 		{"repeated.mrd", "4x4, 2 coils, k-space 8x4", "in the header", [3]float64{2, 2, 5}},
 		{"oversampled.mrd", "4x4, 2 coils, k-space 8x4", "in the header", [3]float64{2, 2, 5}},
 		{"zero-filled.mrd", "8x8, 2 coils, k-space 16x8, centre at 8/2, samples 4-11, lines 0-3", "in the header", [3]float64{1, 1, 5}},
