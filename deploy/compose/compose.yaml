@@ -29,7 +29,7 @@ x-suffice: &suffice
 services:
   server:
     <<: *suffice
-    command: [serve, /protocols, --data-root=/data, "--listen=0.0.0.0:8642", --plain-http]
+    command: [serve, /protocols, --data-root=/data, --worker=false, "--listen=0.0.0.0:8642", --plain-http]
     environment:
       <<: *services
       SUFFICE_TOKEN: ${SUFFICE_TOKEN:?set SUFFICE_TOKEN in .env}

@@ -31,6 +31,7 @@ spec:
             - serve
             - /protocols
             - --data-root=/data
+            - --worker=false
             - --listen=0.0.0.0:8642
             - --tls-cert=/tls/tls.crt
             - --tls-key=/tls/tls.key

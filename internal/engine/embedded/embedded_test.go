@@ -20,6 +20,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/engine"
 	"github.com/suffice-acq/suffice/internal/engine/embedded"
+	"github.com/suffice-acq/suffice/internal/fixture"
 )
 
 const hostVariable = "ENGINE_TEST_HOME"
@@ -38,19 +39,12 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // command returns when another process has connected to home.
 func command(t *testing.T, home string) (exit, kill func() error) {
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
 	var stderr strings.Builder
 	cmd.Env, cmd.Stderr = append(os.Environ(), hostVariable+"="+home), &stderr
-	stdin, stdout := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
+	stdin, stdout := fixture.Must(cmd.StdinPipe()), fixture.Must(cmd.StdoutPipe())
 	if err := cmd.Start(); err != nil {
 		panic(err)
 	}
@@ -80,7 +74,7 @@ func count(ctx workflow.Context, steps int, pause bool) (n int, err error) {
 }
 
 func work(t testing.TB, home string) client.Client {
-	e := must(engine.Connect(t.Context(), engine.Options{Home: home, Embedded: embedded.Start}))
+	e := fixture.Must(engine.Connect(t.Context(), engine.Options{Home: home, Embedded: embedded.Start}))
 	t.Cleanup(e.Close)
 	w := worker.New(e.Client, "test", worker.Options{})
 	w.RegisterWorkflow(count)
@@ -104,7 +98,7 @@ func TestWorkOutlivesTheHost(t *testing.T) {
 				end = kill
 			}
 			c := work(t, home)
-			run := must(c.ExecuteWorkflow(t.Context(), start, count, 6, true))
+			run := fixture.Must(c.ExecuteWorkflow(t.Context(), start, count, 6, true))
 			var n int
 			done := make(chan error)
 			go func() { done <- run.Get(t.Context(), &n) }()
@@ -133,7 +127,7 @@ func TestCommandsStartTogetherOnAFreshHome(t *testing.T) {
 func TestOnlyTheOwnerIsAdmitted(t *testing.T) {
 	home := t.TempDir()
 	command(t, home)
-	address := string(must(os.ReadFile(filepath.Join(home, "engine", "address"))))
+	address := string(fixture.Must(os.ReadFile(filepath.Join(home, "engine", "address"))))
 	key := filepath.Join(home, "engine", "owner.pem")
 	greeted := func(certificates ...tls.Certificate) bool {
 		conn, err := tls.Dial("tcp", address, &tls.Config{InsecureSkipVerify: true, NextProtos: []string{"h2"}, Certificates: certificates})
@@ -143,7 +137,7 @@ func TestOnlyTheOwnerIsAdmitted(t *testing.T) {
 		}
 		return err == nil
 	}
-	if !greeted(must(tls.LoadX509KeyPair(key, key))) || greeted() {
+	if !greeted(fixture.Must(tls.LoadX509KeyPair(key, key))) || greeted() {
 		t.Error("the server must answer the holder of the key, and nobody else")
 	}
 }
@@ -152,7 +146,7 @@ func BenchmarkTwoActivities(b *testing.B) {
 	c := work(b, b.TempDir())
 	const rounds = 10
 	for b.Loop() {
-		if err := must(c.ExecuteWorkflow(b.Context(), start, count, 2*rounds, false)).Get(b.Context(), nil); err != nil {
+		if err := fixture.Must(c.ExecuteWorkflow(b.Context(), start, count, 2*rounds, false)).Get(b.Context(), nil); err != nil {
 			b.Fatal(err)
 		}
 	}
