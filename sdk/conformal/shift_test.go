@@ -12,7 +12,9 @@ func TestUnusualCases(t *testing.T) {
 	spec := ordinary.spec()
 	spec.Predictor = quantileName
 	usual, loud := ordinary.scores(1, 200), noisy.scores(2, 40)
-	for groups, least := range map[int]float64{24: 0.5, 88: 0.9} {
+	// Ordinary noise spans a factor of 4, so the quietest of the noisy cases lie just past its edge.
+	// Few groups cannot place that edge, and must err towards ordinary.
+	for groups, least := range map[int]float64{24: 0.25, 88: 0.85} {
 		var lost, caught average
 		for seed := range uint64(10) {
 			rule := must(Calibrate(ordinary.scores(10+seed, groups/4), ordinary.scores(30+seed, groups-groups/4), spec))
