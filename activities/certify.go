@@ -76,10 +76,12 @@ func (r *run) account(ctx context.Context, c *record.Certificate, decided []time
 	steps, stepsErr := r.Steps(ctx)
 	calibration, calibrationErr := r.Calibration(c.Calibration).Get(ctx)
 	c.Case, c.FullCost, c.Unit = opened.Name, opened.Case.FullCost(), opened.Case.Unit
+	c.Caveats = opened.Case.Caveats
 	for _, caveat := range calibration.Caveats {
-		c.Caveats = append(c.Caveats, "in the calibration, "+caveat)
+		if !slices.Contains(opened.Case.Caveats, caveat) {
+			c.Caveats = append(c.Caveats, "in the calibration, "+caveat)
+		}
 	}
-	c.Caveats = append(c.Caveats, opened.Case.Caveats...)
 	for i, step := range steps {
 		c.Cost = opened.Case.Cost(record.Taken(steps[:i+1]))
 		round := record.Round{Actions: append([]int{}, step.Actions...), Cost: c.Cost, Completion: step.Round == record.Completion}

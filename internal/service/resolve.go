@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ func (r resolver) plugin(ctx context.Context, kind plugin.Kind, key string, use 
 	arrays := array.Bundle{}
 	for _, setting := range resolved.Info.Settings {
 		if path, given := resolved.Settings[setting.Name].(string); given && setting.Type == plugin.Arrays {
-			loaded, err := r.load(setting.Name, path)
+			loaded, err := r.load(setting, path)
 			if err != nil {
 				return resolved, r.protocol.At(key+"."+setting.Name, err)
 			}
@@ -84,22 +83,12 @@ func (r resolver) plugin(ctx context.Context, kind plugin.Kind, key string, use 
 	return resolved, err
 }
 
-// load reads the file of a setting, under the names that [plugin.Config.Arrays] promises.
-func (r resolver) load(setting, path string) (array.Bundle, error) {
+func (r resolver) load(setting plugin.Setting, path string) (array.Bundle, error) {
 	path, err := r.protocol.Resolve(path)
 	if err != nil {
 		return nil, err
 	}
-	if !strings.EqualFold(filepath.Ext(path), ".npz") {
-		a, err := array.Load(path)
-		return array.Bundle{setting: a}, err
-	}
-	members, err := array.LoadBundle(path)
-	named := array.Bundle{}
-	for name, a := range members {
-		named[setting+"."+name] = a
-	}
-	return named, err
+	return setting.Load(path)
 }
 
 func (r resolver) instrument(ctx context.Context) (err error) {
