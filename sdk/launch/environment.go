@@ -14,7 +14,7 @@ var allowed = []string{
 	"SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE",
 	"GOMAXPROCS", "GOMEMLIMIT", "GOGC", "GOCOVERDIR", "GORACE", "*_NUM_THREADS",
 	"CUDA_HOME", "CUDA_PATH", "*_VISIBLE_DEVICES", "JAX_PLATFORMS", "XLA_PYTHON_CLIENT_*",
-	"HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "TORCH_HOME",
+	"HF_HOME", "HF_HUB_*", "TORCH_HOME",
 }
 
 // reserved are the variables that hold the host's own keys.

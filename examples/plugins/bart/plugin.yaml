@@ -1,0 +1,3 @@
+python: plugin.py
+processes: 2
+ignore: [protocol.yaml]
