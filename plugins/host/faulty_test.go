@@ -8,10 +8,12 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/plugins/registry"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -54,6 +56,9 @@ func (f faulty) Sample(ctx context.Context, r plugin.SampleRequest) (plugin.Post
 	switch r.Case.Geometry {
 	case "echo":
 		p.Samples, p.State = r.State["samples"], f.config.Learned
+	case "sized":
+		p.Samples = zeros(r.State["shape"])
+		p.Estimate = p.Samples.Row(0)
 	case "environment":
 		p.State = array.Bundle{"variables": array.New(os.Environ())}
 	case "print":
@@ -85,6 +90,20 @@ func (f faulty) Sample(ctx context.Context, r plugin.SampleRequest) (plugin.Post
 		err = plugin.ErrUnsure
 	}
 	return p, err
+}
+
+var lastZeros array.Array
+
+// zeros reuses its array, so that a benchmark times only the call.
+func zeros(shape array.Array) array.Array {
+	var lengths []int
+	for _, n := range fixture.Must(array.Values[int64](shape)) {
+		lengths = append(lengths, int(n))
+	}
+	if !slices.Equal(lastZeros.Shape(), lengths) {
+		lastZeros = fixture.Must(array.Zeros(array.Float32, lengths...))
+	}
+	return lastZeros
 }
 
 func (faulty) Choose(context.Context, plugin.ChooseRequest) ([]int, error) { panic("no choice") }

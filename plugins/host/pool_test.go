@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/suffice-acq/suffice/plugins/registry"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -45,16 +44,24 @@ func TestOneWarmProcessServesConcurrentCalls(t *testing.T) {
 	}
 }
 
-func TestArraysOverTheMessageLimitCrossBothWays(t *testing.T) {
+func bigBundle() array.Bundle {
 	values := make([]float64, 700_001)
 	for i := range values {
 		values[i] = float64(i)
 	}
-	big := array.Bundle{"samples": array.New(values), "odd": array.New([]uint8{1, 2, 3}), "text": array.Scalar("é"), "none": array.New([]int64{})}
+	return array.Bundle{"samples": array.New(values), "odd": array.New([]uint8{1, 2, 3}), "text": array.Scalar("é"), "none": array.New([]int64{})}
+}
+
+func TestArraysOverTheMessageLimitCrossBothWays(t *testing.T) {
 	pool, _ := newPool(t)
 	spec := faultySpec()
-	spec.Config = func(context.Context) (plugin.Config, error) { return plugin.Config{Learned: big}, nil }
-	got, err := get(t, pool, spec).Sample(t.Context(), plugin.SampleRequest{Case: plugin.Case{Geometry: "echo"}, State: big})
+	spec.Config = func(context.Context) (plugin.Config, error) { return plugin.Config{Learned: bigBundle()}, nil }
+	expectEcho(t, get(t, pool, spec))
+}
+
+func expectEcho(t *testing.T, p Plugin) {
+	big := bigBundle()
+	got, err := p.Sample(t.Context(), plugin.SampleRequest{Case: plugin.Case{Geometry: "echo"}, State: big})
 	if err != nil || !bytes.Equal(got.Samples.Bytes(), big["samples"].Bytes()) || got.State.Digest() != big.Digest() {
 		t.Errorf("got %v and %v, %v", got.Samples, got.State, err)
 	}
@@ -161,7 +168,10 @@ func TestALongTemporaryFolderDoesNotBreakTheSocket(t *testing.T) {
 
 func TestFitPullsExamplesAndReturnsTheirError(t *testing.T) {
 	pool, _ := newPool(t)
-	p := get(t, pool, faultySpec())
+	expectFit(t, get(t, pool, faultySpec()))
+}
+
+func expectFit(t *testing.T, p Plugin) {
 	want := array.Bundle{"a": array.Ints(1), "b": array.Ints(2)}
 	examples := func(last error) func(func(plugin.Example, error) bool) {
 		return func(yield func(plugin.Example, error) bool) {
@@ -199,21 +209,5 @@ func TestCloseEndsCallsInProgress(t *testing.T) {
 	}
 	if _, err := pool.Get(t.Context(), faultySpec()); !errors.Is(err, errClosed) {
 		t.Errorf("a closed pool gave %v", err)
-	}
-}
-
-func BenchmarkSmallCall(b *testing.B) {
-	pool, _ := newPool(b)
-	spec := faultySpec()
-	spec.Timeout = time.Minute
-	request := plugin.SampleRequest{Case: plugin.Case{Actions: make([]plugin.Action, 68)}}
-	for i := range request.Case.Actions {
-		request.Case.Actions[i] = plugin.Action{ID: i, Cost: 1, Name: "receiver"}
-	}
-	get(b, pool, spec)
-	for b.Loop() {
-		if _, err := get(b, pool, spec).Sample(b.Context(), request); err != nil {
-			b.Fatal(err)
-		}
 	}
 }

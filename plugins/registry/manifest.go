@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -47,7 +48,7 @@ func readManifest(dir string) (Manifest, error) {
 	}
 	m := Manifest{Processes: 1, Startup: defaultStartup}
 	if err == nil {
-		err = m.parse(text)
+		err = m.parse(bytes.TrimPrefix(text, []byte("\ufeff")))
 	}
 	if err == nil {
 		err = m.check(dir)

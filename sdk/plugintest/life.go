@@ -52,7 +52,7 @@ func (s *suite) configure(ctx context.Context) (_ string, err error) {
 	}
 	for _, method := range required[s.Info.Kind] {
 		if !s.remote.Has(method) {
-			return "", fmt.Errorf("it is declared a %s but has no method %s with the SDK's signature", s.Info.Kind, method)
+			return "", fmt.Errorf("its kind is %s, but it has no method %s with the SDK's signature", s.Info.Kind, method)
 		}
 	}
 	if s.remote.Has("fit") != (s.Info.Training > 0) {

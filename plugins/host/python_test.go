@@ -1,0 +1,81 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// pythonSpec adds the plugin in testdata to the pool's registry.
+func pythonSpec(t testing.TB, pool *Pool) Spec {
+	dir := t.TempDir()
+	manifest := fmt.Appendf(nil, "python: plugin.py\nprocesses: 2\ninterpreter: %q", fixture.Python(t, "numpy", "grpc", "google.protobuf"))
+	if err := errors.Join(os.CopyFS(dir, os.DirFS("testdata/python")), os.WriteFile(filepath.Join(dir, "plugin.yaml"), manifest, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	draft := fixture.Must(pool.registry.Build(t.Context(), dir, io.Discard))
+	defer draft.Close()
+	return Spec{Entry: fixture.Must(pool.registry.Add(t.Context(), draft))}
+}
+
+func TestPython(t *testing.T) {
+	pool, log := newPool(t)
+	spec := pythonSpec(t, pool)
+	spec.Config = func(context.Context) (plugin.Config, error) {
+		return plugin.Config{Settings: map[string]any{"scale": 2}, Arrays: array.Bundle{"mask.a": array.Ints(1)}, Learned: bigBundle()}, nil
+	}
+	p := get(t, pool, spec)
+	first := must(t, p, "")
+
+	t.Run("settings have their declared types", func(t *testing.T) {
+		if types, _ := array.Get[string](first.State, "types"); !slices.Equal(types, []string{"float", "dict"}) {
+			t.Errorf("got %q", types)
+		}
+	})
+	t.Run("large arrays", func(t *testing.T) { expectEcho(t, p) })
+	t.Run("fit", func(t *testing.T) { expectFit(t, p) })
+	t.Run("prints", func(t *testing.T) {
+		var own strings.Builder
+		if _, err := do(WithLog(t.Context(), &own), p, "print"); err != nil || own.String() != "faulty-py: from Python\nfaulty-py: from a child\n" {
+			t.Errorf("got %q, %v", own.String(), err)
+		}
+	})
+	t.Run("exceptions", func(t *testing.T) {
+		_, err := do(t.Context(), p, "raise")
+		if text := fmt.Sprint(err); !strings.Contains(text, `return {}["kspace"]`) || !strings.HasSuffix(text, "KeyError: 'kspace'") || strings.Contains(text, "_answers.py") {
+			t.Errorf("got %v", err)
+		}
+		if _, err := do(t.Context(), p, "input"); !input.IsError(err) || err.Error() != "scan.h5 is truncated" {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("a busy process gets a colleague, and is interrupted but kept", func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		go func() { _, _ = do(ctx, p, "wait") }()
+		eventually(t, "the call arrived", func() bool { return strings.Contains(log.String(), "waiting") })
+		if second := must(t, p, "").Features; second["pid"] == first.Features["pid"] || second["draw"] != first.Features["draw"] {
+			t.Errorf("the first process gave %v and the second %v", first.Features, second)
+		}
+		cancel()
+		eventually(t, "the first process was back", func() bool { return must(t, p, "").Features["pid"] == first.Features["pid"] })
+		eventually(t, "it cleaned up", func() bool { return strings.Contains(log.String(), "cancelled") })
+	})
+	t.Run("a crash", func(t *testing.T) {
+		if _, err := do(t.Context(), p, "crash"); !errors.Is(err, ErrCrashed) {
+			t.Errorf("got %v", err)
+		}
+		must(t, p, "")
+	})
+}

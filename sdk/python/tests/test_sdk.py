@@ -1,0 +1,101 @@
+"""What can be checked without a host. The Go tests of plugins/host, plugins/scaffold and cmd/suffice run the rest."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import grpc
+import numpy as np
+import pytest
+
+import suffice
+from suffice._wire import CHUNK_SIZE, Decoder, Encoder, as_array, message_class
+
+ARRAYS = {
+    "scalar": np.float64(2.5),
+    "empty": np.zeros((0, 3)),
+    "odd": np.arange(3, dtype=np.uint8),
+    "fortran": np.arange(6.0).reshape(2, 3).T,
+    "big-endian": np.arange(4, dtype=">f4"),
+    "strided": np.arange(10)[::-2],
+    "complex": np.array([1 + 2j], np.complex64),
+    "flags": np.array([True, False]),
+    "half": np.ones(2, np.float16),
+    "text": np.array([["a", "é"]]),
+    "one chunk": np.arange(CHUNK_SIZE // 8),
+    "chunks": np.arange(CHUNK_SIZE // 3),
+}
+
+
+@pytest.mark.parametrize("names", [[name] for name in ARRAYS] + [list(ARRAYS)])
+def test_arrays_survive_the_wire(names):
+    e = Encoder()
+    encoded = e.response("fit", {"learned": e.bundle({name: ARRAYS[name] for name in names})})
+    messages = [message_class("CallResponse").FromString(m) for m in encoded]
+    assert all(len(m.chunk.data) <= CHUNK_SIZE for m in messages)
+    assert [m.chunk.more for m in messages] == [True] * (len(messages) - 1) + [False]
+    got = Decoder(messages[0], iter(messages[1:])).bundle(messages[0].fit.learned)
+    for name in names:
+        np.testing.assert_array_equal(got[name], ARRAYS[name])
+        assert got[name].shape == ARRAYS[name].shape
+        assert got[name].flags.writeable and got[name].flags.aligned
+
+
+def test_a_method_that_returns_nothing_is_told_so():
+    with pytest.raises(TypeError, match="not a NoneType"):
+        as_array(None)
+
+
+def test_afford_skips_what_is_taken_repeated_or_too_dear():
+    case = suffice.Case("m", "", [suffice.Action(i, cost) for i, cost in enumerate([0.1, 5, 0.2, 0.1])])
+    assert case.afford(np.array([3, 1, 0, 0, 2]), taken=[3], budget=0.3) == [0, 2]
+
+
+def test_pinned_refuses_other_weights(tmp_path):
+    path, digest = tmp_path / "weights", hashlib.sha256(b"old").hexdigest()
+    path.write_bytes(b"old")
+    assert suffice.pinned(path, digest) == path
+    path.write_bytes(b"new")
+    with pytest.raises(suffice.BadInput, match="calibrate again"):
+        suffice.pinned(path, digest)
+
+
+def test_serve_names_a_missing_method():
+    class Mistyped(suffice.Sampler):
+        def samples(self, request): ...
+
+    with pytest.raises(TypeError, match="lacks the method sample"):
+        suffice.serve(Mistyped)
+
+
+THREADED = """
+import threading, suffice
+both = threading.Barrier(2)
+class Meeting(suffice.Metric):
+    name, version, thread_safe = "meeting", "1", True
+    def score(self, request):
+        return [both.wait(60)]
+suffice.serve(Meeting)
+"""
+
+
+def test_a_thread_safe_plugin_under_a_debugger_overlaps_calls():
+    environment = {**os.environ, "PYTHONPATH": str(Path(suffice.__file__).parents[1])}
+    request, response = message_class("CallRequest"), message_class("CallResponse")
+    with subprocess.Popen([sys.executable, "-c", THREADED, "--debug"], env=environment, stdout=subprocess.PIPE, text=True) as plugin:
+        try:
+            _, address, token = next(line for line in plugin.stdout if line.startswith("SUFFICE_ATTACH=")).strip().split(",")
+            with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+                stream = channel.stream_stream("/suffice.plugin.v1.PluginService/Call", request.SerializeToString, response.FromString)
+
+                def call(**fields):
+                    return stream(iter([request(**fields)]), metadata=[("suffice-token", token)])
+
+                instance = next(call(configure={"settings_json": "{}"})).configure.instance
+                empty = {"dtype": "uint8", "shape": [0]}
+                calls = [call(instance=instance, score={"estimate": empty, "references": empty}) for _ in range(2)]
+                assert sorted(next(c).score.scores[0] for c in calls) == [0, 1]
+        finally:
+            plugin.kill()
