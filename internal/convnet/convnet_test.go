@@ -46,7 +46,6 @@ func TestGradientAgreesWithDifferences(t *testing.T) {
 }
 
 func TestLearnsAFunctionAndAppliesItAtAnotherSize(t *testing.T) {
-	Tune = func(_ string, v float64) float64 { return v }
 	// Each pixel becomes the absolute value of the one before it.
 	lesson := func(random *rand.Rand, lines, width int) (inputs, targets []kernel.Rows) {
 		x, y := noise(random, lines, width), kernel.Dense(make([]float32, lines*width), lines)

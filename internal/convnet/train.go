@@ -9,9 +9,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/parallel"
 )
 
-// Tune is temporary.
-var Tune func(string, float64) float64
-
 // A Lesson draws input planes and the planes that should come out. Every draw has the same size.
 // It is called from several goroutines at once.
 type Lesson func(random *rand.Rand) (inputs, targets []kernel.Rows)
@@ -21,7 +18,7 @@ const Batch = 2
 
 // Train fits a network by least squares. The result does not depend on the number of processors.
 func Train(ctx context.Context, s Shape, steps int, lesson Lesson) (Net, error) {
-	const inertia, decay, warmUp = 0.9, 0.02, 20
+	const firstRate, inertia, decay, warmUp = 0.014, 0.9, 0.02, 20
 	n, momentum := random(s), make([]float32, s.Size())
 	var pupils [Batch]pupil
 	for i := range pupils {
@@ -35,7 +32,7 @@ func Train(ctx context.Context, s Shape, steps int, lesson Lesson) (Net, error) 
 		}
 		kernel.Combine(momentum, inertia, momentum, 1, gradient, 0)
 		kernel.Combine(gradient, inertia, momentum, 1, gradient, 0)
-		rate := float32(Tune("rate", 0.014) * min(float64(step+1)/warmUp, 1-float64(step)/float64(steps)))
+		rate := float32(firstRate * min(float64(step+1)/warmUp, 1-float64(step)/float64(steps)))
 		parallel.For(s.layers(), func(l int) {
 			weights, direction := s.of(n.Weights, l), s.of(gradient, l)
 			orthogonalise(kernel.Dense(direction, s.channels(l+1)))

@@ -1,6 +1,8 @@
 package encoding
 
 import (
+	"slices"
+
 	"github.com/suffice-acq/suffice/internal/kernel"
 	"github.com/suffice-acq/suffice/internal/parallel"
 )
@@ -33,9 +35,8 @@ func (o Operator) Normal(dst, x Image, workspaces ...*Workspace) {
 		o.normal(dst, x, 0, bands, workspaces[0])
 		return
 	}
-	parallel.For(len(workspaces), func(i int) {
-		o.normal(dst, x, i*bands/len(workspaces), (i+1)*bands/len(workspaces), workspaces[i])
-	})
+	work := slices.Clone(workspaces) // so that the argument does not escape to the heap in the case above
+	parallel.For(len(work), func(i int) { o.normal(dst, x, i*bands/len(work), (i+1)*bands/len(work), work[i]) })
 }
 
 // normal takes one band through all coils before the next, so that it stays in the cache.

@@ -22,7 +22,7 @@ rounds: [%s]   # lines measured by the end of each round, of %d
 // The shares of the lines at which rounds end. They lie closest where most scans clear the usual targets,
 // which takes more lines with fewer coils.
 var (
-	manyCoils = []float64{0.178, 0.2, 0.222, 0.245, 0.267, 0.3, 0.356, 0.445, 0.6}
+	manyCoils = []float64{0.178, 0.189, 0.2, 0.211, 0.222, 0.245, 0.278, 0.356, 0.55}
 	fewCoils  = []float64{0.2, 0.25, 0.3, 0.35, 0.4, 0.47, 0.56, 0.67, 0.8}
 )
 

@@ -19,7 +19,7 @@ import (
 // Limits that keep training to about a minute of one core and half a gigabyte, whatever the data.
 const (
 	maxTrainingBytes  = 256 << 20 // of coil images
-	maxTrainingPixels = 2 << 20
+	maxTrainingPixels = 3 << 19
 )
 
 // A complete is a training slice.
@@ -56,7 +56,7 @@ func (s *sampler) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, er
 	return denoiser{net, strengths[best]}.bundle(), ctx.Err()
 }
 
-var strengths = []float64{1, 1.4, 2, 2.8}
+var strengths = []float64{0.8, 1.2, 1.7, 2.4}
 
 // trial reconstructs the slice from about a fifth of its lines. For each strength it returns the log of the factor
 // by which the network reduces the error of the magnitude.

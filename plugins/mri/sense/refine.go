@@ -19,13 +19,12 @@ type denoiser struct {
 }
 
 // The network takes both parts of an image and the noise level, and returns both parts of the noise.
-func denoiserShape() convnet.Shape {
-	return convnet.Shape{Inputs: 3, Outputs: 2, Width: int(tune("width", 32)), Depth: int(tune("depth", 3))}
-}
+var denoiserShape = convnet.Shape{Inputs: 3, Outputs: 2, Width: 32, Depth: 3}
 
 // The denoiser is trained on noise between these levels in the real part, and on imaginaryShare of it in the other.
 const (
 	leastNoise, mostNoise = 0.01, 0.2
+	imaginaryShare        = 0.5
 )
 
 // magnify brings noise to about the size of the image, for the network's sake.
@@ -40,12 +39,12 @@ func loadDenoiser(learned array.Bundle) (*denoiser, error) {
 	if learned["weights"].IsZero() {
 		return nil, nil
 	}
-	weights, noWeights := array.Get[float32](learned, "weights", denoiserShape().Size())
+	weights, noWeights := array.Get[float32](learned, "weights", denoiserShape.Size())
 	strength, noStrength := array.Get[float64](learned, "strength", 1)
 	if noWeights != nil || noStrength != nil {
 		return nil, input.Errorf("the learned prior does not belong to this version of mri-sense; calibrate again")
 	}
-	return &denoiser{convnet.Net{Shape: denoiserShape(), Weights: weights}, strength[0]}, nil
+	return &denoiser{convnet.Net{Shape: denoiserShape, Weights: weights}, strength[0]}, nil
 }
 
 // parts presents an image to the network.
@@ -65,21 +64,21 @@ func (c *canvas) inputs(x encoding.Image, sd float64) []kernel.Rows {
 // refine moves x, whose error has about the given sd, towards the image on which data and denoiser agree.
 // This is the alternating direction method of multipliers, with the denoiser as the prior's proximal step.
 func (m *model) refine(d denoiser, sd float64) {
+	const steps, iterations, fall = 5, 6, 0.96
 	seen, dual, z, precision := m.Image(), m.Image(), m.Image(), m.Image()
 	m.op.Adjoint(seen, m.data)
-	system := m.system(int(tune("stageCG", 6)), m.work...)
+	system := m.system(iterations, m.work...)
 	system.Precondition, system.Apply = nil, func(dst, x []float32) {
 		m.op.Normal(dst, x, m.work...)
 		kernel.MulAdd(dst, precision, x)
 	}
 	findNoise := d.net.For(m.parts(z)[0])
-	steps := int(tune("its", 6))
 	for step := range steps {
-		level := d.strength * tune("strength", 1) * sd * math.Pow(tune("fall", 0.5), float64(step)/float64(steps))
+		level := d.strength * sd * math.Pow(fall, float64(step))
 		level = max(leastNoise, min(level, mostNoise))
-		weight := tune("lam", 0.7) * m.noise / (2 * level * level)
+		weight := 0.7 * m.noise / (2 * level * level)
 		kernel.Affine(precision.Re(), 0, precision.Re(), float32(weight))
-		kernel.Affine(precision.Im(), 0, precision.Im(), float32(weight/(tune("imSd", 0.5)*tune("imSd", 0.5))))
+		kernel.Affine(precision.Im(), 0, precision.Im(), float32(weight/(imaginaryShare*imaginaryShare)))
 		kernel.Combine(z, 1, m.x, 1, dual, 0)
 		findNoise(m.parts(dual), m.inputs(z, level))
 		kernel.Affine(dual, 1.0/magnify, dual, 0)

@@ -14,7 +14,7 @@ import (
 
 // train teaches the network to find noise that was added to the images of complete scans.
 func train(ctx context.Context, kept []*complete, how method) (convnet.Net, error) {
-	const side = 48
+	const side, epochs = 48, 40
 	images, window, pixels := make([]encoding.Image, len(kept)), encoding.Layout{Rows: side, Cols: side}, 0
 	parallel.For(len(kept), func(i int) { images[i] = kept[i].image(how) })
 	for _, c := range kept {
@@ -25,13 +25,13 @@ func train(ctx context.Context, kept []*complete, how method) (convnet.Net, erro
 		i, noise := random.IntN(len(kept)), c.Image()
 		x, sd := view(window, kept[i].Layout, images[i], random), leastNoise*math.Pow(mostNoise/leastNoise, math.Sqrt(random.Float64()))
 		(&normals{random}).fill(noise)
-		kernel.Affine(noise.Im(), float32(tune("imSd", 0.5)), noise.Im(), 0)
+		kernel.Affine(noise.Im(), imaginaryShare, noise.Im(), 0)
 		kernel.Combine(x, 1, x, float32(sd), noise, 0)
 		kernel.Affine(noise, float32(sd*magnify), noise, 0)
 		return c.inputs(x, sd), c.parts(noise)
 	}
-	steps := int(tune("epochs", 40) * float64(pixels) / float64(convnet.Batch*window.Rows*window.Cols))
-	return convnet.Train(ctx, denoiserShape(), steps, lesson)
+	steps := epochs * pixels / (convnet.Batch * window.Rows * window.Cols)
+	return convnet.Train(ctx, denoiserShape, steps, lesson)
 }
 
 // view cuts a window from x at random, mirrored and conjugated at random, with a random brightness.
