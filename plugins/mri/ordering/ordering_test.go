@@ -45,10 +45,10 @@ func TestVersionPinsTheOrders(t *testing.T) {
 		plugin.Definition
 		want []int
 	}{
-		{ordering.CentreOut, []int{}},
-		{ordering.Equispaced, []int{}},
-		{ordering.Learned, []int{}},
-		{ordering.Variance, []int{}},
+		{ordering.CentreOut, []int{45, 44, 46, 43, 47, 42, 48, 41, 49, 40, 50, 39, 51, 38}},
+		{ordering.Equispaced, []int{45, 44, 46, 43, 47, 42, 48, 41, 69, 20, 58, 31, 79, 10}},
+		{ordering.Learned, []int{45, 46, 44, 47, 43, 49, 41, 51, 38, 53, 36, 56, 32, 60}},
+		{ordering.Variance, []int{45, 46, 44, 47, 43, 49, 41, 51, 38, 54, 35, 57, 30, 62}},
 	} {
 		got := must(newPolicy(t, c.Definition, nil).Choose(t.Context(), plugin.ChooseRequest{Case: newCase(90, 8, 0), Budget: 14}))
 		if !slices.Equal(got, c.want) || c.Info.Version != "1" {
@@ -101,13 +101,17 @@ func TestLearnedOrderSuitsTheCoils(t *testing.T) {
 	const size = 48
 	reach := func(coils int) (sum int) {
 		c := newCase(size, coils, 0)
+		setup := must(cartesian.SetupOf(c))
+		setup.Slices, setup.Volume = 2, true
+		c.Setup = setup.Bundle()
 		learned := must(newPolicy(t, ordering.Learned, nil).(plugin.Fitter).Fit(t.Context(), func(yield func(plugin.Example, error) bool) {
 			for seed := range uint64(2) {
 				image := phantom.NewHead(seed).Slice(size, 0)
 				kspace := phantom.Scanner{Rows: size, Columns: size, Coils: coils, Noise: 0.002, Seed: seed}.KSpace(image, 0)
-				values := array.Bundle{"kspace": array.New(kspace, 1, coils, size, size).Transpose(3, 0, 1, 2)}
+				values := array.Bundle{"kspace": array.New(slices.Concat(make([]complex64, len(kspace)), kspace), 2, coils, size, size).Transpose(3, 0, 1, 2)}
 				yield(plugin.Example{
-					Case: c, Measured: plugin.Measurements{Actions: c.Untaken(nil), Values: values}, Truth: plugin.Truth{Value: array.New(image, size, size)},
+					Case: c, Measured: plugin.Measurements{Actions: c.Untaken(nil), Values: values},
+					Truth: plugin.Truth{Value: array.New(slices.Concat(make([]float32, len(image)), image), 2, size, size)},
 				}, nil)
 			}
 		}))

@@ -1,10 +1,12 @@
 package sense
 
 import (
+	"cmp"
 	"context"
 	"gonum.org/v1/gonum/floats"
 	"iter"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/convnet"
@@ -16,17 +18,18 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// Limits that keep training to about a minute of one core and half a gigabyte, whatever the data.
+// Limits on the training slices that are held in memory.
 const (
 	maxTrainingBytes  = 256 << 20 // of coil images
-	maxTrainingPixels = 3 << 19
+	maxTrainingPixels = 4 << 20
 )
 
 // A complete is a training slice.
 type complete struct {
 	encoding.Layout
 	virtual
-	lines *lines // without their values
+	lines *lines  // without their values
+	lot   float64 // random; those with the lowest are kept
 }
 
 // Fit trains the denoiser on most of the slices, and uses the others to choose its strength.
@@ -56,6 +59,7 @@ func (s *sampler) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, er
 	return denoiser{net, strengths[best]}.bundle(), ctx.Err()
 }
 
+// strengths lists those that Fit tries.
 var strengths = []float64{0.8, 1.2, 1.7, 2.4}
 
 // trial reconstructs the slice from about a fifth of its lines. For each strength it returns the log of the factor
@@ -98,10 +102,10 @@ func (m *model) miss(mask *encoding.Mask, coils []encoding.Tiles) float64 {
 	return kernel.Dot(along, along) + tiny
 }
 
-// keep returns the slices of the examples, or every second, fourth, … of them if all would exceed the limits.
+// keep returns the slices of the examples in their order, or a random share of them if all would exceed the limits.
 // It passes over slices that are empty or have gaps, since the truth of their coil images is unknown.
 func keep(examples iter.Seq2[plugin.Example, error], how method) (kept []*complete, err error) {
-	count, every := 0, 1
+	random, share := rand.New(rand.NewPCG(1, 1)), 1.0
 	for example, err := range examples {
 		if err != nil {
 			return nil, err
@@ -111,19 +115,18 @@ func keep(examples iter.Seq2[plugin.Example, error], how method) (kept []*comple
 			return nil, err
 		}
 		for index := range setup.Slices {
-			if count++; (count-1)%every != 0 {
+			lot := random.Float64()
+			if lot >= share {
 				continue
 			}
 			if d := newLines(setup, example.Measured.Actions, example.Measured.Actions, kspace, index); d.unit > 0 && !d.gaps {
 				s := newScan(d)
-				kept = append(kept, &complete{s.Layout, newVirtual(newCanvas(s.Layout), s, how), d})
+				kept = append(kept, &complete{s.Layout, newVirtual(newCanvas(s.Layout), s, how), d, lot})
 				d.values, d.present = nil, nil
 			}
-			if len(kept) > 1 && tooMany(kept) {
-				for i := range (len(kept) + 1) / 2 {
-					kept[i] = kept[2*i]
-				}
-				kept, every = slices.Delete(kept, (len(kept)+1)/2, len(kept)), 2*every
+			for len(kept) > 2 && tooMany(kept) {
+				share = slices.MaxFunc(kept, func(a, b *complete) int { return cmp.Compare(a.lot, b.lot) }).lot
+				kept = slices.DeleteFunc(kept, func(c *complete) bool { return c.lot == share })
 			}
 		}
 	}

@@ -22,8 +22,7 @@ func TestLearningHelpsAtAnotherSize(t *testing.T) {
 	s := simulate([2]int{75, 70}, [2]int{75, 70}, 6, 1, 0.008, 1, 1)
 	request := s.request(s.some(5))
 	with, without := psnr(must(newSampler(t, nil, learned).Sample(t.Context(), request)).Estimate, s.truth()), psnr(sample(t, request).Estimate, s.truth())
-	t.Log(with, without)
-	if !(with > without+0.1) {
+	if !(with > without+0.2) {
 		t.Errorf("PSNR %.2f with the learned prior, and %.2f without", with, without)
 	}
 }

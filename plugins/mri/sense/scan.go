@@ -6,94 +6,8 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
-
-// lines is the measured k-space of one slice.
-type lines struct {
-	cartesian.Setup
-	actions   []int       // of the case, measured or not
-	measured  []int       // the action of each line
-	values    []complex64 // (line, coil, readout), divided by unit
-	unit      float64     // keeps squares within single precision whatever the file's scale
-	present   []bool      // (line, readout): not zero in every coil
-	gaps      bool        // some lines were measured only in part
-	frequency [2]int      // the index that the sampler takes for zero frequency
-}
-
-// A few exact zeros are values that a converter rounded, not gaps.
-const maxChanceZeros = 0.01
-
-// newLines takes one slice of kspace, which has shape (line, slice, coil, readout).
-func newLines(setup cartesian.Setup, actions, measured []int, kspace []complex64, slice int) *lines {
-	d := &lines{Setup: setup, actions: actions, measured: measured, present: make([]bool, len(measured)*setup.Grid[0])}
-	size, largest := setup.Coils*setup.Grid[0], float32(0)
-	d.values = make([]complex64, 0, len(measured)*size)
-	for i := range measured {
-		d.values = append(d.values, kspace[(i*setup.Slices+slice)*size:][:size]...)
-	}
-	for _, v := range d.values {
-		if size := float32(math.Abs(float64(real(v))) + math.Abs(float64(imag(v)))); size > largest {
-			largest = size
-		}
-	}
-	if d.unit = float64(largest); largest > 0 {
-		for i, v := range d.values {
-			d.values[i] = complex(real(v)/largest, imag(v)/largest)
-		}
-		d.survey()
-	}
-	return d
-}
-
-func (d *lines) readout(line, coil int) []complex64 {
-	return d.values[(line*d.Coils+coil)*d.Grid[0]:][:d.Grid[0]]
-}
-
-// survey finds the echo, the gaps in it and the strongest point. Taking that point for zero frequency removes most
-// of a linear phase from the images.
-func (d *lines) survey() {
-	energy, strongest, count := make([]float32, d.Grid[0]), float32(0), 0
-	d.Echo = [2]int{d.Grid[0], 0}
-	for line, action := range d.measured {
-		clear(energy)
-		present := d.present[line*d.Grid[0]:]
-		for coil := range d.Coils {
-			for r, v := range d.readout(line, coil) {
-				energy[r] += power(v)
-			}
-		}
-		for r, e := range energy {
-			if present[r] = e > 0; present[r] {
-				d.Echo, count = [2]int{min(d.Echo[0], r), max(d.Echo[1], r+1)}, count+1
-			}
-			if e > strongest {
-				strongest, d.frequency = e, [2]int{r, action}
-			}
-		}
-	}
-	d.gaps = float64(count) < (1-maxChanceZeros)*float64(len(d.measured)*(d.Echo[1]-d.Echo[0]))
-}
-
-// index is the place on the grid of a frequency along an axis, and offset is its inverse.
-func (d *lines) index(axis, k int) int { return wrap(k+d.frequency[axis], d.Grid[axis]) }
-
-func (d *lines) offset(axis, index int) int {
-	n := d.Grid[axis]
-	return wrap(index-d.frequency[axis]+n/2, n) - n/2
-}
-
-// hybrid is the lines after the inverse transform along the readout.
-func (d *lines) hybrid() []complex64 {
-	n := d.Grid[0]
-	out, split := make([]complex64, 0, len(d.values)), d.index(0, -n/2)
-	for readout := range slices.Chunk(d.values, n) {
-		out = append(append(out, readout[split:]...), readout[:split]...)
-	}
-	fourier.Inverse(out, n, 1)
-	return out
-}
 
 // A scan is one slice, ready for the solver.
 type scan struct {
@@ -106,13 +20,18 @@ type scan struct {
 	signal        matrix           // between coils, in the central lines
 }
 
-// newScan transforms the lines. Whole lines leave the rows independent, so those outside the image are dropped.
-func newScan(d *lines) *scan {
-	s := &scan{Layout: encoding.Layout{Rows: d.Image[0], Cols: d.Grid[1]}, lines: d, left: (d.Grid[1] - d.Image[1]) / 2}
-	first, hybrid := (d.Grid[0]-d.Image[0])/2, d.hybrid()
+// layout drops the rows outside the image if lines are whole, since that leaves the rows independent.
+func (d *lines) layout() encoding.Layout {
 	if d.gaps {
-		s.Rows, s.top, first = d.Grid[0], first, 0
+		return encoding.Layout{Rows: d.Grid[0], Cols: d.Grid[1]}
 	}
+	return encoding.Layout{Rows: d.Image[0], Cols: d.Grid[1]}
+}
+
+func newScan(d *lines) *scan {
+	l := d.layout()
+	s := &scan{Layout: l, lines: d, top: (l.Rows - d.Image[0]) / 2, left: (l.Cols - d.Image[1]) / 2}
+	first, hybrid := (d.Grid[0]-l.Rows)/2, d.hybrid()
 	s.noise, s.signal = d.noiseCovariance(hybrid), d.signalCovariance(hybrid, first, s.Rows)
 	s.setMasks()
 	plan := fourier.For(s.Cols)

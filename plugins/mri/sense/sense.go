@@ -84,9 +84,14 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 		if ctx.Err() != nil {
 			return
 		}
-		m := newSlice(newLines(setup, request.Case.Untaken(nil), request.Measured.Actions, kspace, i), s.Method)
-		random := newNormals(request.Seed, uint64(i))
-		a := s.assess(m, recall(request.State, i, m.scan), random)
+		d := newLines(setup, request.Case.Untaken(nil), request.Measured.Actions, kspace, i)
+		previous := recall(request.State, i, d)
+		if previous != nil {
+			// The remembered phase holds for that centre only, even if a new line is stronger.
+			d.frequency = previous.frequency
+		}
+		m, random := newSlice(d, s.Method), newNormals(request.Seed, uint64(i))
+		a := s.assess(m, previous, random)
 		m.scan.export(estimate[i*pixels:][:pixels], a.estimate)
 		a.spread.sample(random, s.Samples, func(n int, plane []float32) {
 			m.scan.export(samples[n*len(estimate)+i*pixels:][:pixels], plane)

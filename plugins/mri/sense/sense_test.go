@@ -32,20 +32,20 @@ func kinds() map[string]struct {
 		*scan
 		psnr float64
 	}{
-		"plain":               {plain(1), 30},
-		"odd and prime":       {simulate([2]int{61, 59}, [2]int{61, 59}, 6, 1, 0.008, 1, 1), 30},
-		"oversampled":         {simulate([2]int{128, 77}, [2]int{63, 64}, 6, 1, 0.008, 1, 1), 30},
-		"volume":              {simulate(square, square, 6, 3, 0.008, 1, 1), 30},
-		"one coil":            {simulate(square, square, 1, 1, 0.008, 1, 1).bend(4), 15},
-		"64 coils":            {simulate(square, square, 64, 1, 0.004, 1, 1), 30},
-		"no noise":            {simulate(square, square, 6, 1, 0, 1, 1), 30},
-		"no background":       {simulate(square, square, 6, 1, 0.008, 2.2, 1), 30},
-		"strong phase":        {plain(1).bend(6), 30},
-		"partial Fourier":     {partialFourier, 30},
-		"partial echo":        {partialEcho, 30},
-		"off centre":          {offCentre, 30},
-		"correlated coils":    {plain(1).edit(func(at getter, c, r, l int) complex64 { return at(c, r, l)*complex(float32(1+c), 0) + 2i*at(c+1, r, l) }), 30},
-		"dead and twin coils": {plain(1).edit(func(at getter, c, r, l int) complex64 { return at(min(c, 4), r, l) * complex(float32(min(c, 1)), 0) }), 30},
+		"plain":               {plain(1), 38},
+		"odd and prime":       {simulate([2]int{61, 59}, [2]int{61, 59}, 6, 1, 0.008, 1, 1), 38},
+		"oversampled":         {simulate([2]int{128, 77}, [2]int{63, 64}, 6, 1, 0.008, 1, 1), 38},
+		"volume":              {simulate(square, square, 6, 3, 0.008, 1, 1), 38},
+		"one coil":            {simulate(square, square, 1, 1, 0.008, 1, 1).bend(4), 26},
+		"64 coils":            {simulate(square, square, 64, 1, 0.004, 1, 1), 38},
+		"no noise":            {simulate(square, square, 6, 1, 0, 1, 1), 38},
+		"no background":       {simulate(square, square, 6, 1, 0.008, 2.2, 1), 38},
+		"strong phase":        {plain(1).bend(6), 38},
+		"partial Fourier":     {partialFourier, 38},
+		"partial echo":        {partialEcho, 38},
+		"off centre":          {offCentre, 38},
+		"correlated coils":    {plain(1).edit(func(at getter, c, r, l int) complex64 { return at(c, r, l)*complex(float32(1+c), 0) + 2i*at(c+1, r, l) }), 38},
+		"dead and twin coils": {plain(1).edit(func(at getter, c, r, l int) complex64 { return at(min(c, 4), r, l) * complex(float32(min(c, 1)), 0) }), 38},
 	}
 }
 
@@ -59,7 +59,9 @@ func TestEveryKindOfScan(t *testing.T) {
 			}
 			part := sample(t, kind.request(kind.some(3)))
 			got, foreseen := psnr(part.Estimate, truth), psnr(part.Estimate, pixels(part.Samples.Row(5)))
-			t.Logf("%.1f foreseen %.1f", got, foreseen)
+			if name != "one coil" && !(math.Abs(got-foreseen) < 5) {
+				t.Errorf("PSNR %.1f, but the samples foresee %.1f", got, foreseen)
+			}
 			if !(got > kind.psnr) || !slices.Equal(part.Estimate.Shape(), kind.Shape()) {
 				t.Errorf("PSNR %.1f, want over %v; shape %v", got, kind.psnr, part.Estimate.Shape())
 			}
@@ -130,6 +132,16 @@ func TestResumingIsAsGoodAsStartingAfresh(t *testing.T) {
 	}
 }
 
+func TestResumesWhenANewLineIsTheStrongest(t *testing.T) {
+	s := plain(4)
+	first := slices.DeleteFunc(s.some(4), func(line int) bool { return line == 32 })
+	request := s.request(append(first, 32))
+	request.State = sample(t, s.request(first)).State
+	if p := sample(t, request); p.Features["foresight"] == 0 || !(psnr(p.Estimate, s.truth()) > 30) {
+		t.Errorf("PSNR %.1f, features %v", psnr(p.Estimate, s.truth()), p.Features)
+	}
+}
+
 func TestSameBitsOnAnyNumberOfProcessors(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	s := simulate([2]int{136, 128}, [2]int{136, 128}, 2, 1, 0.008, 1, 1)
@@ -188,8 +200,7 @@ func TestRealScanWithGaps(t *testing.T) {
 	reference := pixels(sample(t, s.request(s.all())).Estimate)
 	s.keep(func(r, line int) bool { return (r*7+line*3)%5 != 0 })
 	got, zeroFilled := psnr(sample(t, s.request(s.all())).Estimate, reference), psnr(array.New(s.truth()), reference)
-	t.Log(got, zeroFilled)
-	if !(got > 34 && got > zeroFilled+10) {
+	if !(got > 40 && got > zeroFilled+10) {
 		t.Errorf("PSNR %.1f, and %.1f zero-filled", got, zeroFilled)
 	}
 }
@@ -208,8 +219,20 @@ func TestVersionPinsTheResults(t *testing.T) {
 	s := plain(7)
 	p := sample(t, s.request(s.some(4)))
 	got := []float64{psnr(p.Estimate, s.truth()), psnr(p.Samples.Row(5), s.truth()), p.Features["noise"], p.Features["misfit"]}
-	want := map[string][]float64{"1": {0, 0, 0, 0}}[sense.Definition.Info.Version]
+	want := map[string][]float64{"1": {35.319, 31.567, -8.875, -0.275}}[sense.Definition.Info.Version]
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
 		t.Errorf("got %.3f, want %v", got, want)
+	}
+}
+
+func TestEachPartPays(t *testing.T) {
+	s := kinds()["correlated coils"].scan
+	request := s.request(s.some(5))
+	all := psnr(sample(t, request).Estimate, s.truth())
+	for _, part := range []string{"whitening", "refitting", "edges", "phase"} {
+		without := psnr(must(newSampler(t, map[string]any{"without": part}, nil).Sample(t.Context(), request)).Estimate, s.truth())
+		if !(without < all-0.2) {
+			t.Errorf("PSNR %.2f without %s, and %.2f with it", without, part, all)
+		}
 	}
 }

@@ -36,17 +36,17 @@ func (r memory) store(state array.Bundle, slice int) {
 	state[stateName("variance", slice)] = array.New(r.variance)
 }
 
-// recall returns a slice's memory, or nil if the state holds none that suits the scan.
-func recall(state array.Bundle, slice int, s *scan) *memory {
+// recall returns a slice's memory, or nil if the state holds none that suits its lines.
+func recall(state array.Bundle, slice int, d *lines) *memory {
 	sizes, noSizes := array.Get[float64](state, stateName("sizes", slice), 4)
-	maps, noMaps := array.Get[float32](state, stateName("maps", slice), s.Coils*coefficientCount)
-	image, noImage := array.Get[float32](state, stateName("image", slice), 2*s.Size())
-	variance, noVariance := array.Get[float64](state, stateName("variance", slice), s.Cols)
+	maps, noMaps := array.Get[float32](state, stateName("maps", slice), d.Coils*coefficientCount)
+	image, noImage := array.Get[float32](state, stateName("image", slice), 2*d.layout().Size())
+	variance, noVariance := array.Get[float64](state, stateName("variance", slice), d.Grid[1])
 	if cmp.Or(noSizes, noMaps, noImage, noVariance) != nil {
 		return nil
 	}
 	r := &memory{[2]int{int(sizes[0]), int(sizes[1])}, int(sizes[2]), sizes[3], maps, image, variance}
-	if r.frequency != s.frequency || r.lines < 1 || r.lines >= len(s.measured) || r.unit == 0 {
+	if r.lines < 1 || r.lines >= len(d.measured) || r.unit == 0 || d.unit == 0 {
 		return nil
 	}
 	return r

@@ -14,7 +14,8 @@ import (
 
 // train teaches the network to find noise that was added to the images of complete scans.
 func train(ctx context.Context, kept []*complete, how method) (convnet.Net, error) {
-	const side, epochs = 48, 40
+	// The limit on pixels keeps training to about a minute of one core.
+	const side, epochs, mostPixels = 48, 40, 3 << 19
 	images, window, pixels := make([]encoding.Image, len(kept)), encoding.Layout{Rows: side, Cols: side}, 0
 	parallel.For(len(kept), func(i int) { images[i] = kept[i].image(how) })
 	for _, c := range kept {
@@ -30,7 +31,7 @@ func train(ctx context.Context, kept []*complete, how method) (convnet.Net, erro
 		kernel.Affine(noise, float32(sd*magnify), noise, 0)
 		return c.inputs(x, sd), c.parts(noise)
 	}
-	steps := epochs * pixels / (convnet.Batch * window.Rows * window.Cols)
+	steps := epochs * min(pixels, mostPixels) / (convnet.Batch * window.Rows * window.Cols)
 	return convnet.Train(ctx, denoiserShape, steps, lesson)
 }
 

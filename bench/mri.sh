@@ -1,0 +1,9 @@
+#!/bin/sh
+# Times the MRI operator and `suffice reconstruct` beside BART. Needs Go, bart, GNU time, NumPy and ../shared (or $SHARED).
+# With $PROTOCOL, a calibrated protocol, it also times warm rounds on the last five files of $SCANS.
+set -eu
+cd "$(dirname "$0")/.."
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+go test -c -o "$folder/encoding.test" ./plugins/mri/encoding
+python3 bench/mri.py "$folder" "${SHARED:-../shared}/data/kspace/se_t1_sag.npy"
