@@ -24,7 +24,7 @@ type writer func(path string, cases int, seed uint64) error
 
 var examples = map[string]writer{
 	"survey": func(path string, cases int, seed uint64) error {
-		return survey.NewCampus(1000, 1).Write(path+".csv", cases/2, 4, seed)
+		return survey.NewCampus(1000, 1).Write(path+".csv", cases, 2, seed)
 	},
 	"antenna": func(path string, cases int, seed uint64) error {
 		return array.SaveBundle(path+".npz", antenna.Simulate(cases, seed))
@@ -60,8 +60,8 @@ func run(args []string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	if err := write(filepath.Join(folder, "calibration"), 500, 1); err != nil {
+	if err := write(filepath.Join(folder, "calibration"), 300, 1); err != nil {
 		return err
 	}
-	return write(filepath.Join(folder, "test"), 300, 2)
+	return write(filepath.Join(folder, "test"), 200, 2)
 }
