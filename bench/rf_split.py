@@ -1,7 +1,8 @@
-"""Split the POWDER survey for rf_splits.sh, and print an evaluation as a row of its table."""
+"""Split the POWDER survey for rf.sh and rf_splits.sh, and print rows of their tables."""
 
 import json
 import random
+import statistics
 import sys
 from pathlib import Path
 
@@ -31,8 +32,17 @@ def print_row(label: str) -> None:
     )
 
 
+def print_rounds(certificates: list[str]) -> None:
+    """Give the median time of the rounds of some runs."""
+    runs = [json.loads(Path(name).read_text()) for name in certificates]
+    median = statistics.median(r["seconds"] for run in runs for r in run["rounds"])
+    print(f"| A round of `run`, with storage and Temporal (median) | {1000 * median:.0f} ms | |")
+
+
 if __name__ == "__main__":
     if sys.argv[1] == "split":
         split(Path(sys.argv[2]), sys.argv[3], Path(sys.argv[4]))
+    elif sys.argv[1] == "rounds":
+        print_rounds(sys.argv[2:])
     else:
         print_row(sys.argv[2])
