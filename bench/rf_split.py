@@ -36,7 +36,9 @@ def print_rounds(certificates: list[str]) -> None:
     """Give the median time of the rounds of some runs."""
     runs = [json.loads(Path(name).read_text()) for name in certificates]
     median = statistics.median(r["seconds"] for run in runs for r in run["rounds"])
-    print(f"| A round of `run`, with storage and Temporal (median) | {1000 * median:.0f} ms | |")
+    print(
+        f"| A round of `run`, with storage and Temporal (median) | {1000 * median:.0f} ms | |"
+    )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
@@ -22,7 +23,8 @@ func smallestCircle(points []rss.Point) rss.Point {
 		for i, p := range points {
 			distances[i] = centre.Distance(p)
 		}
-		radius := margin * ranked(distances, int(share*float64(len(points))))
+		slices.Sort(distances)
+		radius := margin * distances[int(share*float64(len(points)))]
 		for range pulls {
 			centre = pull(points, centre, radius)
 		}
@@ -45,30 +47,4 @@ func pull(points []rss.Point, centre rss.Point, radius float64) rss.Point {
 	}
 	const damping = 0.3
 	return rss.Point{X: centre.X + damping*x/total, Y: centre.Y + damping*y/total}
-}
-
-// ranked returns the value that sorting would put at an index, by Hoare's selection. It reorders the values.
-func ranked(values []float64, index int) float64 {
-	for low, high := 0, len(values)-1; low < high; {
-		pivot, i, j := values[index], low, high
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for values[j] > pivot {
-				j--
-			}
-			if i <= j {
-				values[i], values[j] = values[j], values[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < index {
-			low = i
-		}
-		if index < i {
-			high = j
-		}
-	}
-	return values[index]
 }
