@@ -2,7 +2,9 @@ package recorded
 
 import (
 	"encoding/hex"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -32,6 +34,14 @@ func NPZ(parse func(array.Bundle) (*File, error)) func(path string) (*File, erro
 func FromArrays(c plugin.Case, y, truths array.Array, name string, labels array.Array) (*File, error) {
 	if y.NonFinite() >= 0 || truths.NonFinite() >= 0 {
 		return nil, input.Errorf("y or %s holds NaN or infinity: remove those cases", name)
+	}
+	// Costs decide what each round takes, so a calibration serves only those that it has seen.
+	var costs []float64
+	for _, a := range c.Actions {
+		costs = append(costs, a.Cost)
+	}
+	if slices.ContainsFunc(costs, func(cost float64) bool { return cost != 1 }) {
+		c.Geometry += ", costs " + Hash(fmt.Append(nil, costs))[:8]
 	}
 	file := &File{Case: c, Values: array.Bundle{"y": y}, Digests: rowHashes(y)}
 	file.Truth = func(index int) (array.Array, error) {

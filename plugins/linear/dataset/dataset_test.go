@@ -52,6 +52,9 @@ func TestReplay(t *testing.T) {
 	if e := trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"group": array.New([]string{"a", "a", "b"})})); e[0].Group != e[1].Group || e[0].Group == e[2].Group {
 		t.Error("the labels must decide the groups")
 	}
+	if other := trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"cost": array.Ints(3, 2, 1)})); other[0].Case.Geometry == e[0].Case.Geometry {
+		t.Error("other costs must make another geometry")
+	}
 	noisier := save(t, array.Bundle{"noise_sd": array.Scalar(0.2)})
 	for _, varying := range []bool{false, true} {
 		geometry := func(path string) string {
