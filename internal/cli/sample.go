@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -53,7 +54,7 @@ func (a *app) sample(ctx context.Context, path string, o *sampleOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := o.check(p); err != nil {
+	if err := o.check(path, p); err != nil {
 		return err
 	}
 	bar, began := newProgress("Draws"), time.Now()
@@ -80,12 +81,16 @@ func (a *app) sample(ctx context.Context, path string, o *sampleOptions) error {
 	return a.print(report, report.write)
 }
 
-func (o *sampleOptions) check(p posterior.Problem) error {
+func (o *sampleOptions) check(path string, p posterior.Problem) error {
+	problem, _ := os.Stat(path)
+	out, err := os.Stat(o.out)
 	switch {
+	case err == nil && os.SameFile(problem, out):
+		return input.Errorf("--out would replace the problem %s; name another file", path)
 	case !(o.level > 0 && o.level < 1):
 		return input.Errorf("--level must lie between 0 and 1, not %v", o.level)
-	case o.out == "":
-		return input.Errorf("--out needs the name of a file")
+	case o.out == "" || err == nil && out.IsDir():
+		return input.Errorf("--out needs the name of a file, not %q", o.out)
 	case o.variance.Method != "":
 		if err := o.variance.Check(p.Prior.Family); err != nil {
 			return err

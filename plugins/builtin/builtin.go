@@ -7,6 +7,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/linear/design"
 	"github.com/suffice-acq/suffice/plugins/linear/sampler"
 	"github.com/suffice-acq/suffice/plugins/metrics"
+	"github.com/suffice-acq/suffice/plugins/mri/linearised"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
@@ -28,6 +29,7 @@ func All() []plugin.Definition {
 
 		// MRI samplers and policies
 		sense.Definition, ordering.Variance, ordering.Learned, ordering.CentreOut, ordering.Equispaced,
+		linearised.Definition,
 
 		// Metrics
 		metrics.PSNR, metrics.SSIM, metrics.NMSE,

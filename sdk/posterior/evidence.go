@@ -78,7 +78,8 @@ func (l *learner) learn(ctx context.Context) (f fit, err error) {
 // unknown. A weight of zero marks an unknown to drop: one that is barely determined, and whose evidence is greatest
 // with no variance at all (Faul and Tipping 2002). It reports whether all have settled.
 func (l *learner) update(mean, variances []float64) (settled bool) {
-	const barely, tolerance = 0.01, 0.01
+	const tolerance = 1e-3
+	barely := min(0.01, 0.1*float64(len(l.y))/float64(l.n)) // well below the average
 	settled = true
 	for j := 0; j < l.n; j += l.parts {
 		weight, energy := l.weights[j], squaredNorm(mean[j:j+l.parts])/float64(l.parts)
@@ -87,7 +88,7 @@ func (l *learner) update(mean, variances []float64) (settled bool) {
 		if determined < barely && energy < determined*variances[j] || !(next > 0 && next < math.MaxFloat64) {
 			next = 0
 		}
-		settled = settled && next > 0 && math.Abs(math.Log(next/weight))*determined < tolerance/10
+		settled = settled && next > 0 && math.Abs(math.Log(next/weight))*determined < tolerance
 		for k := range l.parts {
 			l.weights[j+k] = next
 		}

@@ -7,17 +7,11 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func normals(rng *rand.Rand, n int) []float64 {
 	x := make([]float64, n)
@@ -29,9 +23,9 @@ func normals(rng *rand.Rand, n int) []float64 {
 
 func matrix(rows, cols, parts int, elements []float64) operator.Operator {
 	if parts == 2 {
-		return must(operator.Dense(rows, cols, operator.Complexes(elements)))
+		return fixture.Must(operator.Dense(rows, cols, operator.Complexes(elements)))
 	}
-	return must(operator.Dense(rows, cols, elements))
+	return fixture.Must(operator.Dense(rows, cols, elements))
 }
 
 // awkward is a problem with correlated columns, unknowns in units from 10^−decades to 10^decades, unequal noise, and a
@@ -90,7 +84,7 @@ func closedForm(p posterior.Problem) ([]float64, *mat.Dense) {
 	for i := range s.Rows {
 		seen.Set(i, i, seen.At(i, i)+math.Pow(p.NoiseSD[i/parts], 2)/float64(parts))
 	}
-	must(0, gain.Solve(&seen, &ac))
+	fixture.Must(0, gain.Solve(&seen, &ac))
 	var residual, mean mat.VecDense
 	residual.MulVec(a, mat.NewVecDense(s.Cols, p.Prior.Mean))
 	residual.SubVec(mat.NewVecDense(s.Rows, p.Y), &residual)

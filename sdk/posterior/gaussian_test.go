@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
@@ -27,7 +28,7 @@ func TestEveryMethodGivesTheGaussianPosterior(t *testing.T) {
 		mean, covariance := closedForm(p)
 		for _, method := range []posterior.Method{"exact", "perturb", "gibbs", "rwmh", "pcn", "myula", "hmc", "nuts", "laplace", "vb"} {
 			t.Run(fmt.Sprint(name, "/", method), func(t *testing.T) {
-				r := must(posterior.Sample(t.Context(), p, posterior.Options{Method: method}))
+				r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: method}))
 				checkMoments(t, r.Draws, mean, covariance, effective(t, r))
 				if r.Approximation != "" {
 					t.Errorf("it is called an approximation: %s", r.Approximation)
@@ -44,7 +45,7 @@ func TestMatrixFreeAndTextbookMethodsGiveIt(t *testing.T) {
 	for _, method := range []posterior.Method{"perturb", "gibbs", "rwmh", "pcn", "myula", "hmc", "nuts"} {
 		for _, textbook := range []bool{false, true} {
 			t.Run(fmt.Sprint(method, "/textbook ", textbook), func(t *testing.T) {
-				r := must(posterior.Sample(t.Context(), p, posterior.Options{Method: method, Textbook: textbook, MatrixFree: !textbook}))
+				r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: method, Textbook: textbook, MatrixFree: !textbook}))
 				if unadjusted := method == posterior.MYULA && textbook; unadjusted != (r.Approximation != "") {
 					t.Errorf("approximation: %q", r.Approximation)
 				}
@@ -75,7 +76,7 @@ func TestMomentsAndExactVariances(t *testing.T) {
 				}
 			}
 		}
-		checkRatios(t, must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), p.PerUnknown(diagonal), 1e-6)
+		checkRatios(t, fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), p.PerUnknown(diagonal), 1e-6)
 	}
 }
 
@@ -90,29 +91,29 @@ func checkRatios(t *testing.T, got, want []float64, tolerance float64) {
 
 // With A = 1, y = 2i and both sd 1, the misfit ‖r‖²/σ² gives the mean i and E|x − i|² = ½.
 func TestTheComplexConvention(t *testing.T) {
-	p := posterior.Problem{A: must(operator.Dense(1, 1, []complex128{1})), Y: []float64{0, 2}, NoiseSD: []float64{1}}
-	r := must(posterior.Sample(t.Context(), p, posterior.Options{}))
+	p := posterior.Problem{A: fixture.Must(operator.Dense(1, 1, []complex128{1})), Y: []float64{0, 2}, NoiseSD: []float64{1}}
+	r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{}))
 	checkMoments(t, r.Draws, []float64{0, 1}, mat.NewDense(2, 2, []float64{0.25, 0, 0, 0.25}), 4000)
-	checkRatios(t, must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), []float64{0.5}, 1e-12)
+	checkRatios(t, fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), []float64{0.5}, 1e-12)
 }
 
 func TestWithNoMeasurementsDrawsHaveThePriorsCovariance(t *testing.T) {
 	covariance := []float64{1, 1, 1, 4}
-	p := posterior.Problem{A: must(operator.Dense(0, 2, []float64{})), NoiseSD: []float64{1}, Prior: posterior.Prior{Covariance: covariance}}
-	checkMoments(t, must(posterior.Sample(t.Context(), p, posterior.Options{})).Draws, []float64{0, 0}, mat.NewDense(2, 2, covariance), 4000)
+	p := posterior.Problem{A: fixture.Must(operator.Dense(0, 2, []float64{})), NoiseSD: []float64{1}, Prior: posterior.Prior{Covariance: covariance}}
+	checkMoments(t, fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{})).Draws, []float64{0, 0}, mat.NewDense(2, 2, covariance), 4000)
 }
 
 // The sum of n unknowns is measured twice, to 1e-9: forming either Gram matrix loses the prior in round-off.
 func TestNearlyNoiselessMeasurements(t *testing.T) {
 	for _, n := range []int{3, 250} {
 		p := posterior.Problem{A: matrix(2, n, 1, slices.Repeat([]float64{1}, 2*n)), Y: []float64{5, 5}, NoiseSD: []float64{1e-9}}
-		r := must(posterior.Sample(t.Context(), p, posterior.Options{Options: mcmc.Options{Draws: 500}}))
+		r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Options: mcmc.Options{Draws: 500}}))
 		errors := 0.0
 		for i := range r.Draws.Count() {
 			errors += math.Pow((floats.Sum(r.Draws.Draw(i))-5)/1e-9, 2) / float64(r.Draws.Count())
 		}
 		checkRatios(t, []float64{errors, r.Draws.Variance()[0]}, []float64{0.5, 1 - 1/float64(n)}, 0.15)
-		checkRatios(t, must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), []float64{1 - 1/float64(n)}, 1e-6)
+		checkRatios(t, fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), []float64{1 - 1/float64(n)}, 1e-6)
 		checkRatios(t, r.Estimate, slices.Repeat([]float64{5 / float64(n)}, n), 1e-3)
 	}
 }
@@ -132,7 +133,7 @@ func TestTheMarkovRandomField(t *testing.T) {
 		}
 	}
 	var prior mat.Dense
-	must(0, prior.Inverse(precision))
+	fixture.Must(0, prior.Inverse(precision))
 	prior.Scale(scale*scale, &prior)
 	p := awkward(rand.New(rand.NewPCG(4, 4)), 3, rows*cols, 1, 0, false)
 	floats.Scale(20, p.NoiseSD)
@@ -140,7 +141,7 @@ func TestTheMarkovRandomField(t *testing.T) {
 	mean, covariance := closedForm(p)
 	p.Prior = p.Prior.With(posterior.MRF, scale, []int{rows, cols})
 	for _, o := range []posterior.Options{{}, {MatrixFree: true}, {Method: posterior.NUTS}, {Method: posterior.PCN, Textbook: true}} {
-		r := must(posterior.Sample(t.Context(), p, o))
+		r := fixture.Must(posterior.Sample(t.Context(), p, o))
 		checkMoments(t, r.Draws, mean, covariance, effective(t, r))
 	}
 }
@@ -148,11 +149,11 @@ func TestTheMarkovRandomField(t *testing.T) {
 func TestVarianceMapsWithoutAMatrix(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	for _, p := range []posterior.Problem{awkward(rng, 3, 12, 1, 3, false), awkward(rng, 2, 8, 2, 3, true)} {
-		want := must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{}))
+		want := fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{}))
 		for method, tolerance := range map[posterior.VarianceMethod]float64{posterior.Hutchinson: 0.15, posterior.Sampled: 0.1, posterior.LowRank: 1e-6} {
-			checkRatios(t, must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{Method: method, Count: 4000, MatrixFree: true})), want, tolerance)
+			checkRatios(t, fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{Method: method, Count: 4000, MatrixFree: true})), want, tolerance)
 		}
-		for j, v := range must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{Method: posterior.LowRank, Count: 2})) {
+		for j, v := range fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{Method: posterior.LowRank, Count: 2})) {
 			if v < want[j] {
 				t.Errorf("with too few directions variance %d is %v, below the true %v", j, v, want[j])
 			}

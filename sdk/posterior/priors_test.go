@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
@@ -55,12 +56,12 @@ func TestChainsAgreeWithQuadrature(t *testing.T) {
 		c.problem.Prior = posterior.Prior{Family: c.family, Scale: []float64{scale}}
 		for _, method := range []posterior.Method{"gibbs", "rwmh", "pcn", "myula", "hmc", "nuts"} {
 			t.Run(fmt.Sprint(c.family, c.problem.A.Shape(), method), func(t *testing.T) {
-				r := must(posterior.Sample(t.Context(), c.problem, posterior.Options{Method: method, Options: mcmc.Options{Warmup: 300}}))
+				r := fixture.Must(posterior.Sample(t.Context(), c.problem, posterior.Options{Method: method, Options: mcmc.Options{Warmup: 300}}))
 				checkMoments(t, r.Draws, mean, covariance, effective(t, r)/2)
 			})
 		}
 		for _, method := range []posterior.Method{"vb", "laplace", "bootstrap"} {
-			r := must(posterior.Sample(t.Context(), c.problem, posterior.Options{Method: method, Options: mcmc.Options{Draws: 5}}))
+			r := fixture.Must(posterior.Sample(t.Context(), c.problem, posterior.Options{Method: method, Options: mcmc.Options{Draws: 5}}))
 			if r.Approximation == "" {
 				t.Errorf("%s with the %s prior is passed off as exact", method, c.family)
 			}
@@ -92,9 +93,9 @@ func TestGibbsPassesSimulationBasedCalibration(t *testing.T) {
 			}
 			counts := mat.NewDense(len(quantities), ranks, nil)
 			for range trials {
-				truth := must(p.DrawPrior(t.Context(), rng))
+				truth := fixture.Must(p.DrawPrior(t.Context(), rng))
 				o := posterior.Options{Options: mcmc.Options{Chains: 1, Draws: ranks - 1, Warmup: 20, Thin: 5, Seed: rng.Uint64()}}
-				set := must(posterior.Sample(t.Context(), p.Measure(truth, rng), o)).Draws
+				set := fixture.Must(posterior.Sample(t.Context(), p.Measure(truth, rng), o)).Draws
 				for q, quantity := range quantities {
 					rank := 0
 					for i := range set.Count() {
@@ -118,11 +119,11 @@ func TestGibbsPassesSimulationBasedCalibration(t *testing.T) {
 func TestTotalVariationOnAGridByTwoRoutes(t *testing.T) {
 	p := posterior.Problem{A: operator.Diagonal(slices.Repeat([]float64{1}, 6)), Y: []float64{0, 0.2, 2, -0.3, 1.8, 2.1}, NoiseSD: []float64{0.5}}
 	p.Prior = posterior.Prior{Family: posterior.TV, Scale: []float64{0.4}, Grid: []int{2, 3}}
-	long := must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.NUTS, Options: mcmc.Options{Draws: 4000}})).Draws
+	long := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.NUTS, Options: mcmc.Options{Draws: 4000}})).Draws
 	var covariance mat.SymDense
 	stat.CovarianceMatrix(&covariance, mat.NewDense(long.Count(), 6, long.Values), nil)
 	for _, matrixFree := range []bool{false, true} {
-		r := must(posterior.Sample(t.Context(), p, posterior.Options{MatrixFree: matrixFree, Options: mcmc.Options{Warmup: 50}}))
+		r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{MatrixFree: matrixFree, Options: mcmc.Options{Warmup: 50}}))
 		checkMoments(t, r.Draws, long.Mean(), mat.DenseCopyOf(&covariance), effective(t, r)/2)
 	}
 }
@@ -138,7 +139,7 @@ func TestSparseMethodsFindAScene(t *testing.T) {
 			if p.Prior.Family = ""; method == "vb" {
 				p.Prior.Family = posterior.Horseshoe
 			}
-			r := must(posterior.Sample(t.Context(), p, posterior.Options{Method: method, Options: mcmc.Options{Draws: 100}}))
+			r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: method, Options: mcmc.Options{Draws: 100}}))
 			if miss := floats.Distance(r.Estimate, truth, math.Inf(1)); !(miss < tolerance) || r.Approximation == "" {
 				t.Errorf("%s, %d parts: the estimate is off by %v; approximation %q", method, parts, miss, r.Approximation)
 			}
@@ -154,7 +155,7 @@ func TestSparseMethodsFindAScene(t *testing.T) {
 func TestSparseBayesianLearningMaximisesTheEvidence(t *testing.T) {
 	for _, c := range [][2][]float64{{{4, 0.5, -2}, {3.75, 0, -1.5}}, {{0.1, 0.2, 0}, {0, 0, 0}}} {
 		p := posterior.Problem{A: operator.Diagonal{1, 1, 1}, Y: c[0], NoiseSD: []float64{1}}
-		if got := must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.Evidence})).Estimate; !floats.EqualApprox(got, c[1], 2e-3) {
+		if got := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.Evidence})).Estimate; !floats.EqualApprox(got, c[1], 2e-3) {
 			t.Errorf("for y = %v the mean is %v, want %v", c[0], got, c[1])
 		}
 	}
@@ -164,6 +165,6 @@ func TestSparseBayesianLearningMaximisesTheEvidence(t *testing.T) {
 func TestBootstrapOfAMean(t *testing.T) {
 	y := normals(rand.New(rand.NewPCG(9, 9)), 40)
 	p := posterior.Problem{A: matrix(40, 1, 1, slices.Repeat([]float64{1}, 40)), Y: y, NoiseSD: []float64{5}, Prior: posterior.Prior{Scale: []float64{1e4}}}
-	r := must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.Bootstrap}))
+	r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.Bootstrap}))
 	checkMoments(t, r.Draws, []float64{stat.Mean(y, nil)}, mat.NewDense(1, 1, []float64{stat.PopVariance(y, nil) / 40}), 4000)
 }

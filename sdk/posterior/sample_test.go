@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior"
@@ -43,10 +44,10 @@ func TestEveryMethodRepeatsCancelsOrRefuses(t *testing.T) {
 					}
 					continue
 				}
-				if !slices.Equal(first, must(run(t.Context(), 3, 1))) {
+				if !slices.Equal(first, fixture.Must(run(t.Context(), 3, 1))) {
 					t.Errorf("%v, %s, %s: one seed gave two results", shape, method, family)
 				}
-				if shape[0] > 1 && slices.Equal(first, must(run(t.Context(), 1, 2))) {
+				if shape[0] > 1 && slices.Equal(first, fixture.Must(run(t.Context(), 1, 2))) {
 					t.Errorf("%v, %s, %s: two seeds gave one result", shape, method, family)
 				}
 				if _, err := run(cancelled, 1, 1); !errors.Is(err, context.Canceled) {
@@ -59,7 +60,7 @@ func TestEveryMethodRepeatsCancelsOrRefuses(t *testing.T) {
 
 func TestChainsThatHaveNotMixedSaySo(t *testing.T) {
 	p := awkward(rand.New(rand.NewPCG(1, 3)), 30, 20, 1, 2, false)
-	r := must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.RandomWalk, Textbook: true, Options: mcmc.Options{Thin: 1}}))
+	r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.RandomWalk, Textbook: true, Options: mcmc.Options{Thin: 1}}))
 	if r.Mixed() || !strings.Contains(r.Warning(), "R-hat") || r.Bundle(p, 0.9)["mixed"].Bytes()[0] != 0 {
 		t.Errorf("mixed %v, warning %q", r.Mixed(), r.Warning())
 	}
@@ -97,7 +98,7 @@ func TestBadProblemsAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	p := must(posterior.ParseProblem(good))
+	p := fixture.Must(posterior.ParseProblem(good))
 	for want, prior := range map[string]posterior.Prior{
 		"determines the level": {Family: posterior.TV},
 		"does not hold":        {Family: posterior.MRF, Grid: []int{2, 2}},

@@ -50,5 +50,14 @@ func (s sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plug
 		return plugin.Posterior{}, err
 	}
 	p.Prior = p.Prior.With(s.Prior, s.Scale, s.Grid)
-	return s.Reply(ctx, p, s.Options(request.Seed), setup.Unknowns())
+	result, err := posterior.Sample(ctx, p, s.Options(request.Seed))
+	if err != nil {
+		return plugin.Posterior{}, err
+	}
+	reply := plugin.Posterior{
+		Samples:  p.Array(result.Draws.Spaced(s.Samples).Values, s.Samples, p.Unknowns()),
+		Estimate: p.Array(result.Estimate), Features: map[string]float64{},
+	}
+	Verdict(ctx, reply.Features, result)
+	return reply, nil
 }

@@ -3,9 +3,7 @@ package sampler
 import (
 	"context"
 	"log/slog"
-	"math"
 
-	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 )
@@ -31,29 +29,23 @@ func (s Settings) Options(seed uint64) posterior.Options {
 	return o
 }
 
-// Reply samples the problem, and keeps evenly spaced draws, each of the given shape.
-//
-// A method that runs chains adds the features "mixed" (1 or 0) and "rhat", and logs a warning if they have not mixed.
-func (s Settings) Reply(ctx context.Context, p posterior.Problem, o posterior.Options, shape ...int) (plugin.Posterior, error) {
-	result, err := posterior.Sample(ctx, p, o)
-	if err != nil {
-		return plugin.Posterior{}, err
-	}
-	reply := plugin.Posterior{
-		Samples:  p.Array(result.Draws.Spaced(s.Samples).Values, append([]int{s.Samples}, shape...)...),
-		Estimate: p.Array(result.Estimate, shape...),
-	}
+// Verdict adds to features what chains have to report: "mixed" (1 or 0) and "rhat", each the worst of all the results
+// given so far. It logs a warning for chains that have not mixed.
+func Verdict(ctx context.Context, features map[string]float64, result posterior.Result) {
 	if result.Chains == nil {
-		return reply, nil
+		return
 	}
 	const worstRHat = 10 // features must be finite
-	reply.Features = map[string]float64{"mixed": 1, "rhat": worstRHat}
-	if rHat := result.Chains.Worst.RHat; !math.IsNaN(rHat) {
-		reply.Features["rhat"] = min(rHat, worstRHat)
+	rHat := result.Chains.Worst.RHat
+	if !(rHat < worstRHat) {
+		rHat = worstRHat
+	}
+	features["rhat"] = max(features["rhat"], rHat)
+	if _, seen := features["mixed"]; !seen {
+		features["mixed"] = 1
 	}
 	if !result.Mixed() {
-		reply.Features["mixed"] = 0
+		features["mixed"] = 0
 		slog.WarnContext(ctx, result.Warning())
 	}
-	return reply, nil
 }

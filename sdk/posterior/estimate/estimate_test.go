@@ -10,18 +10,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/estimate"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/dense"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // random has neighbouring columns with the given correlation.
 func random(rng *rand.Rand, rows, cols, parts int, correlation float64) operator.Operator {
@@ -30,9 +24,9 @@ func random(rng *rand.Rand, rows, cols, parts int, correlation float64) operator
 		elements[k] = correlation*elements[k-parts] + math.Sqrt(1-correlation*correlation)*elements[k]
 	}
 	if floats.Scale(1/math.Sqrt(float64(rows*parts)), elements); parts == 2 {
-		return must(operator.Dense(rows, cols, operator.Complexes(elements)))
+		return fixture.Must(operator.Dense(rows, cols, operator.Complexes(elements)))
 	}
-	return must(operator.Dense(rows, cols, elements))
+	return fixture.Must(operator.Dense(rows, cols, elements))
 }
 
 // At the minimum, aⱼᴴr is penalty·xⱼ/|xⱼ| on the support, and no larger than the penalty off it.
@@ -69,12 +63,12 @@ func TestOMPAndTheMatchedFilterAreExactWithoutNoise(t *testing.T) {
 	d, truth, y, x := estimate.NewDictionary(a), make([]complex128, 100), make([]float64, 60), make([]float64, 200)
 	truth[7] = 1 - 2i
 	a.Apply(y, operator.Reals(truth))
-	if must(0, d.Matched(x, y)); cmplx.Abs(operator.Complexes(x)[7]-truth[7]) > 1e-12 {
+	if fixture.Must(0, d.Matched(x, y)); cmplx.Abs(operator.Complexes(x)[7]-truth[7]) > 1e-12 {
 		t.Errorf("the matched filter gives %v", x[14:16])
 	}
 	truth[40], truth[99] = 2i, -1
 	a.Apply(y, operator.Reals(truth))
-	if must(0, d.OMP(t.Context(), x, y, 1e-9, 100)); !floats.EqualApprox(x, operator.Reals(truth), 1e-12) {
+	if fixture.Must(0, d.OMP(t.Context(), x, y, 1e-9, 100)); !floats.EqualApprox(x, operator.Reals(truth), 1e-12) {
 		t.Errorf("OMP gives %v", x)
 	}
 	if err := d.Lasso(t.Context(), x, y[1:], d.Penalties(1)); !input.IsError(err) {
@@ -84,9 +78,9 @@ func TestOMPAndTheMatchedFilterAreExactWithoutNoise(t *testing.T) {
 
 // For ½|x − 3|² + |x| the minimum is 2, with curvature 1 along the real axis and 1 + ½ across it.
 func TestTheCovarianceOnTheSupport(t *testing.T) {
-	d, x := estimate.NewDictionary(must(operator.Dense(2, 2, []complex128{1, 0, 0, 1}))), make([]float64, 4)
-	must(0, d.Lasso(t.Context(), x, []float64{3, 0, 0.5, 0.5}, []float64{1, 1}))
-	if got := must(d.Support(x, []float64{1, 1}, 2)).Variance(); !floats.EqualApprox(got, []float64{2, 2 / 1.5, 0, 0}, 1e-9) {
+	d, x := estimate.NewDictionary(fixture.Must(operator.Dense(2, 2, []complex128{1, 0, 0, 1}))), make([]float64, 4)
+	fixture.Must(0, d.Lasso(t.Context(), x, []float64{3, 0, 0.5, 0.5}, []float64{1, 1}))
+	if got := fixture.Must(d.Support(x, []float64{1, 1}, 2)).Variance(); !floats.EqualApprox(got, []float64{2, 2 / 1.5, 0, 0}, 1e-9) {
 		t.Errorf("at %v the variances are %v", x, got)
 	}
 }
@@ -122,13 +116,13 @@ func BenchmarkFrame(b *testing.B) {
 	penalties := d.Penalties(noise * math.Sqrt(2*math.Log(cols)))
 	b.Run("matched", func(b *testing.B) {
 		for f := 0; b.Loop(); f++ {
-			must(0, d.Matched(x, frames[f%len(frames)]))
+			fixture.Must(0, d.Matched(x, frames[f%len(frames)]))
 		}
 	})
 	b.Run("lasso", func(b *testing.B) {
 		clear(x)
 		for f := 0; b.Loop(); f++ {
-			must(0, d.Lasso(b.Context(), x, frames[f%len(frames)], penalties))
+			fixture.Must(0, d.Lasso(b.Context(), x, frames[f%len(frames)], penalties))
 		}
 	})
 }

@@ -14,21 +14,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func run(t testing.TB, s mcmc.Sampler, o mcmc.Options) (draws.Set, mcmc.Report) {
 	set, report, err := mcmc.Run(t.Context(), s, o)
-	return set, must(report, err)
+	return set, fixture.Must(report, err)
 }
 
 func mixed(t *testing.T, s mcmc.Sampler, o mcmc.Options) (draws.Set, mcmc.Report) {
@@ -88,9 +82,9 @@ func TestWarmUpLearnsScalesAndCorrelations(t *testing.T) {
 func TestNUTSSeesEveryTurn(t *testing.T) {
 	for step := 0.05; step < 0.51; step += 0.01 {
 		s := mcmc.NUTS{Target: standardNormal(200), Tuning: mcmc.Tuning{Step: step}, Depth: 9}
-		chain := must(s.Start(t.Context(), rand.New(rand.NewPCG(1, 1)), 0))
+		chain := fixture.Must(s.Start(t.Context(), rand.New(rand.NewPCG(1, 1)), 0))
 		for range 30 {
-			if must(chain.Step(t.Context())).Saturated {
+			if fixture.Must(chain.Step(t.Context())).Saturated {
 				t.Fatalf("with step %.2f a trajectory ran past depth 9", step)
 			}
 		}
@@ -128,9 +122,9 @@ func observed(x, _ []float64) float64 {
 func acceptances(t testing.TB, n, steps int) (pcn, walk float64) {
 	target, tuning := mcmc.Target{Initial: make([]float64, n), Density: observed}, mcmc.Tuning{Step: 0.2}
 	rate := func(s mcmc.Sampler) (mean float64) {
-		chain := must(s.Start(t.Context(), rand.New(rand.NewPCG(1, 1)), 0))
+		chain := fixture.Must(s.Start(t.Context(), rand.New(rand.NewPCG(1, 1)), 0))
 		for range steps {
-			mean += must(chain.Step(t.Context())).Acceptance / float64(steps)
+			mean += fixture.Must(chain.Step(t.Context())).Acceptance / float64(steps)
 		}
 		return mean
 	}

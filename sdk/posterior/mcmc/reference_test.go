@@ -38,7 +38,7 @@ func indexed(name string, n int) (names []string) {
 }
 
 func loadReference(t testing.TB, name string) (r reference) {
-	must(0, json.Unmarshal(must(os.ReadFile(fixture.Shared(t, "data/posteriordb/"+name+".json"))), &r))
+	fixture.Must(0, json.Unmarshal(fixture.Must(os.ReadFile(fixture.Shared(t, "data/posteriordb/"+name+".json"))), &r))
 	var design []float64
 	switch d := r.Data; name {
 	case "eight_schools_noncentered":
@@ -103,7 +103,7 @@ func eightSchools(y, sigma []float64) mcmc.Target {
 // regression has the coefficients, and then the logarithm of the noise's sd.
 func regression(design, y []float64, priorSD float64, prior scalePrior) mcmc.Target {
 	n := len(design) / len(y)
-	a := must(operator.Dense(len(y), n, design))
+	a := fixture.Must(operator.Dense(len(y), n, design))
 	return mcmc.Target{
 		Initial: make([]float64, n+1),
 		Density: func(x, gradient []float64) float64 {
@@ -187,7 +187,7 @@ func blur(n int) mcmc.Target {
 	for k := range elements {
 		elements[k] = math.Exp(-math.Pow(float64(k/n-k%n)/3, 2)/2) / (3 * math.Sqrt(2*math.Pi)) / 0.05
 	}
-	a := must(operator.Dense(n, n, elements))
+	a := fixture.Must(operator.Dense(n, n, elements))
 	return mcmc.Target{Initial: make([]float64, n), Density: func(x, gradient []float64) float64 {
 		residual := make([]float64, n)
 		a.Apply(residual, x)
@@ -211,7 +211,7 @@ func BenchmarkNUTS(b *testing.B) {
 			for b.Loop() {
 				seed++
 				_, report, err := mcmc.Run(b.Context(), mcmc.NUTS{Target: target}, mcmc.Options{Seed: seed, Thin: 1})
-				total += must(report, err).Worst.BulkESS
+				total += fixture.Must(report, err).Worst.BulkESS
 			}
 			b.ReportMetric(total/b.Elapsed().Seconds(), "ESS/s")
 		})

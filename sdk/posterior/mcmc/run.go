@@ -77,9 +77,7 @@ func Run(ctx context.Context, sampler Sampler, options Options) (draws.Set, Repo
 		if report.Report, err = diagnose.Chains(ctx, r.set); err != nil {
 			break
 		}
-		// Thinning cannot improve draws that are nearly independent already.
-		independent := min(report.Worst.BulkESS, report.Worst.TailESS) > float64(r.set.Count())/2
-		if r.Thin > 0 || 2*r.thin > r.MostThin || r.Draws < 4 || independent || len(report.Report.Faults()) == 0 {
+		if r.Thin > 0 || 2*r.thin > r.MostThin || r.Draws < 8 || r.nearlyIndependent(report.Report) || len(report.Report.Faults()) == 0 {
 			return r.set, report, nil
 		}
 		err = r.double(ctx)
@@ -135,6 +133,19 @@ func newRand(seed [2]uint64) *rand.Rand {
 	})
 	source.Seed(seed[0], seed[1])
 	return rand.New(&source.PCG)
+}
+
+// nearlyIndependent reports whether thinning has nothing left to gain. Among few draws the worst coordinate is so by
+// chance, and the typical one decides.
+func (r *run) nearlyIndependent(report diagnose.Report) bool {
+	half, few := float64(r.set.Count())/2, r.set.Count() < 2000
+	slow := 0
+	for _, s := range report.Coordinates {
+		if !(s.BulkESS > half && (few || s.TailESS > half)) {
+			slow++
+		}
+	}
+	return slow == 0 || few && 2*slow < len(report.Coordinates)
 }
 
 // double keeps every second draw, counting back from the last, and refills the chains at twice the spacing.
