@@ -38,7 +38,7 @@ func (a *Activities) Certify(ctx context.Context, ending Ending) error {
 		if err != nil {
 			return nil, err
 		}
-		return nil, r.trace(ctx, certificate)
+		return nil, r.trace(ctx, certificate, len(ending.Decided))
 	})
 	return err
 }
@@ -130,16 +130,16 @@ func promise(spec conformal.Spec) string {
 	return fmt.Sprintf("Of all runs on cases like the calibration's, cleared or not, at most a share of %v %s, %s.", spec.Alpha, wrong, over)
 }
 
-// trace feeds the run to the drift test and to the running coverage.
-func (r *run) trace(ctx context.Context, c record.Certificate) error {
-	first, err := r.Assessment(0).Get(ctx)
-	if record.IsMissing(err) {
+// trace feeds the round at which the run ended to the drift test, and its audit to the running coverage.
+func (r *run) trace(ctx context.Context, c record.Certificate, rounds int) error {
+	if rounds == 0 || c.Outcome == record.Stopped || c.Outcome == record.Failed {
 		return nil
 	}
+	last, err := r.Assessment(rounds - 1).Get(ctx)
 	if err != nil {
 		return err
 	}
-	trace := record.Trace{Run: r.ID, Drift: first.Reading.Drift}
+	trace := record.Trace{Run: r.ID, Drift: last.Reading.Drift}
 	if c.Audit != nil {
 		trace.Covered = c.Audit.Covered
 	}

@@ -40,21 +40,20 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	if err != nil {
 		return "", err
 	}
-	drift := make([]float64, len(rollouts))
-	for i, rollout := range rollouts {
+	for _, rollout := range rollouts {
 		if _, err := calibration.Geometry(rollout.Geometry); err != nil {
 			return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
 		}
-		reading, err := rule.Read(rollout.Scores.Rounds[:1])
-		if err != nil {
-			return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
-		}
-		drift[i] = reading.Drift
 	}
-	evaluation := Evaluation{Calibration: calibration.ID, Drift: rule.Drift(drift), SeenGroups: study.SeenGroups}
+	evaluation := Evaluation{Calibration: calibration.ID, SeenGroups: study.SeenGroups}
 	if evaluation.Evaluation, err = rule.Evaluate(scores); err != nil {
 		return "", err
 	}
+	var drift []float64
+	for _, result := range evaluation.Results {
+		drift = append(drift, result.Drift)
+	}
+	evaluation.Drift = rule.Drift(drift)
 	if err := a.records.Evaluation(calibration.ID, study.Spec).Put(ctx, evaluation.Evaluation); err != nil {
 		return "", err
 	}

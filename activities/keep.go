@@ -59,6 +59,7 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []p
 	for _, recording := range all {
 		seen.Digests = append(seen.Digests, recording.Digest)
 	}
+	seen.Tuning = slices.Clone(seen.Digests[len(study.Training):][:study.Tuning])
 	slices.Sort(seen.Digests)
 	if c.Seen, err = a.records.Shared().PutJSON(ctx, seen); err != nil {
 		return c, err

@@ -16,24 +16,25 @@ import (
 type Step struct {
 	Run   string
 	Round int
-	// Repeat says that an earlier execution of the workflow may have asked for this measurement.
+	// Repeat says that these actions may have been asked for before.
 	Repeat bool `json:",omitempty"`
 }
 
 // Measure takes a step's actions, and returns once the measurements are in the store.
-func (a *Activities) Measure(ctx context.Context, step Step) error {
-	_, err := withRun(ctx, a, step.Run, func(ctx context.Context, r *run) (any, error) {
+// It reports whether they were there already.
+func (a *Activities) Measure(ctx context.Context, step Step) (bool, error) {
+	return withRun(ctx, a, step.Run, func(ctx context.Context, r *run) (bool, error) {
 		step.Repeat = step.Repeat || activity.GetInfo(ctx).Attempt > 1
 		measurement, err := r.Measurement(step.Round).Get(ctx)
+		stored := err == nil
 		if record.IsMissing(err) {
 			measurement, err = a.measure(ctx, r, step)
 		}
 		if err == nil && measurement.Unanswered && step.Round != record.Completion {
 			err = fmt.Errorf("%w: round %d was not answered in time", plugin.ErrWithheld, step.Round+1)
 		}
-		return nil, err
+		return stored, err
 	})
-	return err
 }
 
 func (a *Activities) measure(ctx context.Context, r *run, step Step) (measurement record.Measurement, err error) {
@@ -69,6 +70,9 @@ func (a *Activities) measure(ctx context.Context, r *run, step Step) (measuremen
 }
 
 func (r *run) actions(ctx context.Context, c plugin.Case, round int) ([]int, error) {
+	if _, err := r.Measurement(record.Completion).Get(ctx); err == nil {
+		return nil, fmt.Errorf("%w: the acquisition had been completed before the run was resumed", plugin.ErrWithheld)
+	}
 	switch round {
 	case 0:
 		return r.Opening().Get(ctx)

@@ -11,6 +11,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // Play plays a batch of a study's cases. Each finished case is cached by its content, so none is played twice.
@@ -22,15 +23,9 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	player, pipeline := a.player(&study.Pipeline), rolloutKey(&study.Pipeline)
 	var batch [][]byte
 	for _, recording := range study.Played[from:to] {
-		encoded, err := once(ctx, a.records.CachedBytes("rollout", pipeline, recording.Digest), func() ([]byte, error) {
-			rollout, err := player.Rollout(ctx, recording)
-			if err != nil {
-				return nil, fmt.Errorf("playing %s: %w", recording.Name, err)
-			}
-			return encode(rollout)
-		})
+		encoded, err := a.rollout(ctx, player, pipeline, recording)
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("playing %s: %w", recording.Name, err)
 		}
 		batch = append(batch, encoded)
 	}
@@ -41,7 +36,21 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	return a.records.Shared().Put(ctx, encoded, ".gob")
 }
 
-// rolloutKey covers all that shapes a rollout.
+func (a *Activities) rollout(ctx context.Context, player play.Player, pipeline string, recording plugin.Recording) ([]byte, error) {
+	known, err := player.Know(ctx, recording)
+	if err != nil {
+		return nil, err
+	}
+	return once(ctx, a.records.CachedBytes("rollout", pipeline, known.Content()), func() ([]byte, error) {
+		rollout, err := player.Rollout(ctx, known)
+		if err != nil {
+			return nil, err
+		}
+		return encode(rollout)
+	})
+}
+
+// rolloutKey covers all in a pipeline that shapes a rollout.
 func rolloutKey(p *record.Pipeline) string {
 	parts := []any{record.Format, p.Rounds, p.Instrument.Fingerprint("instrument")}
 	for _, fitter := range p.Fitters() {
@@ -49,9 +58,6 @@ func rolloutKey(p *record.Pipeline) string {
 	}
 	for _, metric := range p.Metrics {
 		parts = append(parts, metric.Fingerprint(metric.Name))
-	}
-	for _, geometry := range p.Geometries {
-		parts = append(parts, geometry)
 	}
 	return record.Digest(parts)
 }

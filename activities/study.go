@@ -3,11 +3,9 @@ package activities
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/split"
-	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -116,48 +114,4 @@ func (a *Activities) list(ctx context.Context, plan record.Blob) (study Study, e
 func (a *Activities) survey(ctx context.Context, study Study) (Survey, error) {
 	blob, err := a.records.Shared().PutJSON(ctx, study)
 	return Survey{blob, len(study.Played)}, err
-}
-
-// Fit lets each plugin that learns do so from the training cases, unless it has before.
-func (a *Activities) Fit(ctx context.Context, survey Survey) (Survey, error) {
-	var study Study
-	if err := a.records.JSON(ctx, survey.Study, &study); err != nil {
-		return survey, err
-	}
-	// What is learned must not depend on what files are called, and so on the order in which they are listed.
-	training := slices.SortedStableFunc(slices.Values(study.Training), func(x, y plugin.Recording) int { return strings.Compare(x.Group, y.Group) })
-	for _, fitter := range study.Pipeline.Fitters() {
-		if fitter.Info.Training == 0 {
-			continue
-		}
-		var err error
-		if fitter.Learned, err = a.fit(ctx, &study.Pipeline, *fitter, training); err != nil {
-			return survey, err
-		}
-	}
-	return a.survey(ctx, study)
-}
-
-func (a *Activities) fit(ctx context.Context, pipeline *record.Pipeline, fitter record.Plugin, training []plugin.Recording) (record.Blob, error) {
-	var content []string
-	for _, recording := range training {
-		content = append(content, recording.Group+"/"+recording.Digest)
-	}
-	slices.Sort(content)
-	cached := a.records.Cached("fit", pipeline.Instrument.Fingerprint("instrument"), fitter.Fingerprint(string(fitter.Info.Kind)), content)
-	blob, err := cached.Get(ctx)
-	var learned array.Bundle
-	if err == nil {
-		learned, err = a.records.Bundle(ctx, blob)
-	}
-	if record.IsMissing(err) {
-		learned, err = a.player(pipeline).Fit(ctx, fitter, training)
-	}
-	if err == nil {
-		blob, err = a.records.Shared().PutBundle(ctx, learned)
-	}
-	if err != nil {
-		return "", err
-	}
-	return blob, cached.Put(ctx, blob)
 }

@@ -58,8 +58,12 @@ func (s *scene) play(t *testing.T) (steps []string, ending activities.Ending, re
 		"Estimate": func(context.Context, string) error { return step("estimate") },
 		"Finish":   func(context.Context, string) error { return step("finish") },
 		"Certify":  func(_ context.Context, e activities.Ending) error { ending = e; return nil },
-		"Measure": func(_ context.Context, at activities.Step) error {
-			return step(strings.Replace(fmt.Sprint("m", at.Round+1), "m0", "rest", 1))
+		"Measure": func(_ context.Context, at activities.Step) (bool, error) {
+			name := strings.Replace(fmt.Sprint("m", at.Round+1), "m0", "rest", 1)
+			if at.Repeat {
+				name += "?"
+			}
+			return false, step(name)
 		},
 		"Assess": func(_ context.Context, at activities.Step) (conformal.Reading, error) {
 			reading := conformal.Reading{Estimates: []conformal.Estimate{{Raw: conformal.Number(s.raw[at.Round]), Spread: 1}}}
@@ -89,8 +93,8 @@ func (s *scene) play(t *testing.T) (steps []string, ending activities.Ending, re
 	if s.change != nil {
 		s.change(&run)
 	}
-	if env.ExecuteWorkflow(workflows.Acquire, run); env.GetWorkflowError() != nil {
-		t.Fatal(env.GetWorkflowError())
+	if env.ExecuteWorkflow(workflows.Acquire, run); (env.GetWorkflowError() != nil) != (s.outcome == "") {
+		t.Fatalf("the workflow's error is %v", env.GetWorkflowError())
 	}
 	return steps, ending, refused
 }
@@ -121,9 +125,10 @@ func TestAcquire(t *testing.T) {
 			steps: "open m1 rest estimate finish", outcome: record.Uncertified},
 		"a live case of a new geometry is completed": {
 			faults: faults{"open": activities.Withheld}, steps: "open rest estimate finish", outcome: record.Uncertified},
-		"a case that cannot be opened": {faults: faults{"open": activities.Broken}, steps: "open finish", outcome: record.Failed},
+		"an outage of the store leaves the run to be resumed": {raw: second, faults: faults{"m2": activities.Outage}, steps: "open m1 a1 m2"},
+		"a case that cannot be opened":                        {faults: faults{"open": activities.Broken}, steps: "open finish", outcome: record.Failed},
 		"an instrument that stays broken": {
-			raw: second, faults: faults{"m1": activities.Broken, "rest": activities.Broken}, steps: "open m1 rest finish", outcome: record.Failed},
+			raw: second, faults: faults{"m1": activities.Broken, "rest?": activities.Broken}, steps: "open m1 rest? finish", outcome: record.Failed},
 		"an unsure instrument waits for an operator": {
 			raw: second, faults: faults{"m2": activities.Unsure}, orders: orders{record.Approve, record.Resume}, refused: 1,
 			steps: "open m1 a1 m2 m2 a2 finish", outcome: record.Cleared, claims: true},
@@ -139,7 +144,7 @@ func TestAcquire(t *testing.T) {
 		"a stop certifies nothing, though the round cleared": {
 			raw: second, change: approve, orders: orders{record.Resume, record.Cancel}, steps: stopped, outcome: record.Stopped},
 		"a refusal outlasts a restart": {
-			raw: second, steps: fellBack, outcome: record.Uncertified,
+			raw: second, steps: strings.Replace(fellBack, "m1", "m1?", 1), outcome: record.Uncertified,
 			change: func(r *workflows.Run) {
 				approve(r)
 				r.Restarted = &record.Status{Events: []record.Event{{Command: record.Refuse}}}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/suffice-acq/suffice/activities"
@@ -39,12 +40,14 @@ type acquisition struct {
 	operator *operator
 	ending   activities.Ending
 	opened   bool      // the case is known, so it can be completed
+	doubtful bool      // the next actions may have been asked for before, with no answer stored
+	outage   error     // of the store
 	measured time.Time // when the latest measurement came in
 }
 
 func begin(ctx workflow.Context, run Run) (*acquisition, error) {
 	operator, err := listen(ctx, run)
-	return &acquisition{Run: run, operator: operator, ending: activities.Ending{Run: run.ID}}, err
+	return &acquisition{Run: run, operator: operator, ending: activities.Ending{Run: run.ID}, doubtful: run.Restarted != nil}, err
 }
 
 func (a *acquisition) open(ctx workflow.Context) error {
@@ -58,9 +61,13 @@ func (a *acquisition) open(ctx workflow.Context) error {
 }
 
 func (a *acquisition) measure(ctx workflow.Context, round int) error {
-	step := activities.Step{Run: a.ID, Round: round, Repeat: a.Restarted != nil}
 	take := func(ctx workflow.Context) error {
-		return workflow.ExecuteActivity(on(ctx, a.Queues.Instrument), do.Measure, step).Get(ctx, nil)
+		var stored bool
+		step := activities.Step{Run: a.ID, Round: round, Repeat: a.doubtful}
+		// A cancelled run waits for the instrument, so that its certificate accounts for all that was stored.
+		err := workflow.ExecuteActivity(workflow.WithWaitForCancellation(on(ctx, a.Queues.Instrument), true), do.Measure, step).Get(ctx, &stored)
+		a.doubtful = a.doubtful && stored || err != nil && activities.FaultOf(err).Kind == activities.Broken
+		return err
 	}
 	for {
 		err := a.operator.proceed(ctx)
@@ -76,8 +83,7 @@ func (a *acquisition) measure(ctx workflow.Context, round int) error {
 		if activities.FaultOf(err).Kind != activities.Unsure {
 			return measuringError{err}
 		}
-		a.operator.hold(ctx, record.Unsure)
-		step.Repeat = false // an operator who resumes vouches that it was not taken
+		a.operator.hold(ctx, record.Unsure) // an operator who resumes vouches that it may be taken again
 	}
 }
 
@@ -131,10 +137,17 @@ func (a *acquisition) withhold(reason string) record.Outcome {
 
 // giveUp falls back to the complete acquisition wherever there can be one.
 func (a *acquisition) giveUp(err error) record.Outcome {
-	fault := activities.FaultOf(err)
-	a.ending.Reasons = append(a.ending.Reasons, fault)
-	if !a.opened || fault.Kind == activities.BadInput && errors.As(err, new(measuringError)) && !a.Live {
+	if kind := a.note(err); kind == activities.Outage || !a.opened || kind == activities.BadInput && errors.As(err, new(measuringError)) && !a.Live {
 		return record.Failed
 	}
 	return record.Uncertified
+}
+
+// note keeps the reason for the certificate.
+func (a *acquisition) note(err error) activities.FaultKind {
+	fault := activities.FaultOf(err)
+	if a.ending.Reasons = append(a.ending.Reasons, fault); fault.Kind == activities.Outage {
+		a.outage, _ = errors.AsType[*temporal.ActivityError](err)
+	}
+	return fault.Kind
 }

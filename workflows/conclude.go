@@ -17,7 +17,11 @@ func (a *acquisition) conclude(ctx workflow.Context, outcome record.Outcome) (re
 	if outcome != record.Failed && (a.Audited || outcome != record.Cleared && !reports) {
 		a.complete(a.operator.interruptible)
 	}
-	if by, stopped := a.operator.close(ctx); stopped {
+	by, stopped := a.operator.close(ctx)
+	if a.outage != nil { // the run has not ended: starting it again goes on from what is stored
+		return "", a.outage
+	}
+	if stopped {
 		a.ending.Outcome, a.ending.Claims, a.ending.Audit = record.Stopped, false, ""
 		a.ending.Reasons = []activities.Fault{{Text: "it was stopped by " + by}}
 	}
@@ -38,18 +42,18 @@ func (a *acquisition) complete(ctx workflow.Context) {
 	would := a.ending
 	a.ending.Claims = false
 	if err := a.measure(ctx, record.Completion); err != nil {
-		a.ending.Reasons = append(a.ending.Reasons, activities.FaultOf(err))
+		a.note(err)
 		a.ending.Outcome = record.Failed
 		return
 	}
 	if a.Audited {
 		a.ending.Outcome = a.withhold("it was audited, so it acquired everything")
 		if err := workflow.ExecuteActivity(on(ctx, a.Queues.Instrument), do.Audit, would).Get(ctx, &a.ending.Audit); err != nil {
-			a.ending.Reasons = append(a.ending.Reasons, activities.FaultOf(err))
+			a.note(err)
 		}
 	}
 	// The measurements are safe whether or not the sampler can make anything of them.
 	if err := workflow.ExecuteActivity(on(ctx, a.Queues.Sampler), do.Estimate, a.ID).Get(ctx, nil); err != nil {
-		a.ending.Reasons = append(a.ending.Reasons, activities.FaultOf(err))
+		a.note(err)
 	}
 }

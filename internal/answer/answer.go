@@ -61,8 +61,9 @@ func flatten(flat []float64, value any) (_ []float64, err error) {
 	return nil, input.Errorf("%.40q is not a number", fmt.Sprint(value))
 }
 
-// Conform gives values the names, types and shapes of a layout, for so many actions. NaN stands for a gap.
-func Conform(values, layout array.Bundle, actions int) (array.Bundle, error) {
+// Conform gives values the names, types and shapes of a layout, for so many actions.
+// NaN stands for a gap, and so does each of the declared values.
+func Conform(values, layout array.Bundle, actions int, gaps ...float64) (array.Bundle, error) {
 	needed := slices.DeleteFunc(layout.Names(), func(name string) bool { return name == missing })
 	if bare, ok := values[unnamed]; ok && len(needed) == 1 {
 		values = array.Bundle{needed[0]: bare}
@@ -86,7 +87,7 @@ func Conform(values, layout array.Bundle, actions int) (array.Bundle, error) {
 		}
 	}
 	for _, name := range needed {
-		if err := markGaps(elements[name], elements[missing]); err != nil {
+		if err := markGaps(elements[name], elements[missing], gaps); err != nil {
 			return nil, fmt.Errorf("array %q: %w", name, err)
 		}
 	}
@@ -119,10 +120,10 @@ func read(told, like array.Array, size int) ([]complex128, error) {
 }
 
 // markGaps moves NaN into the marks, and puts 0 wherever there is a mark, as a replay instrument does.
-func markGaps(elements, marks []complex128) error {
+func markGaps(elements, marks []complex128, gaps []float64) error {
 	for i, v := range elements {
 		switch {
-		case len(marks) == len(elements) && (cmplx.IsNaN(v) || marks[i] != 0):
+		case len(marks) == len(elements) && (cmplx.IsNaN(v) || marks[i] != 0 || slices.Contains(gaps, real(v))):
 			elements[i], marks[i] = 0, 1
 		case cmplx.IsNaN(v):
 			return fmt.Errorf("value %d is missing, and this model allows no gaps", i+1)

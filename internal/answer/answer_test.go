@@ -19,12 +19,12 @@ func tell(text string, layout array.Bundle) (array.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	return answer.Conform(values, layout, 2)
+	return answer.Conform(values, layout, 2, -120)
 }
 
 func TestEverySpellingOfAGapIsOneMeasurement(t *testing.T) {
 	want := array.Bundle{"rss": array.New([]float32{-70.5, 0}), "missing": array.New([]uint8{0, 1})}
-	for _, text := range []string{`[-70.5, null]`, `{"rss": [-70.5, null]}`, `{"rss": [-70.5, -101], "missing": [false, true]}`} {
+	for _, text := range []string{`[-70.5, null]`, `[-70.5, -120]`, `{"rss": [-70.5, null]}`, `{"rss": [-70.5, -101], "missing": [false, true]}`} {
 		if got, err := tell(text, survey); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}

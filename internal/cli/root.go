@@ -75,7 +75,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		// Acquiring
 		a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.runCommand(), a.reconstructCommand(),
-		a.runsCommand(), a.calibrationsCommand(), a.askCommand(), a.tellCommand(), a.workerCommand(), a.collectCommand(),
+		a.runsCommand(), a.calibrationsCommand(), a.askCommand(), a.tellCommand(), a.workerCommand(), a.collectCommand(), a.versionCommand(),
 
 		// Statistics
 		a.boundsCommand(),

@@ -24,16 +24,31 @@ type Rollout struct {
 	Caveats  []string
 }
 
+// A Known is a recording with its case and its truth.
+type Known struct {
+	plugin.Recording
+	Case  plugin.Case
+	Truth plugin.Truth
+}
+
+// Know opens a recording, and gets its truth.
+func (p Player) Know(ctx context.Context, recording plugin.Recording) (k Known, err error) {
+	k.Recording = recording
+	if k.Case, err = p.Open(ctx, recording.Source); err == nil {
+		k.Truth, err = p.Truth(ctx, recording.Source)
+	}
+	return k, err
+}
+
+// Content changes with anything in the recording that can change a result. Its Digest covers only the measurements,
+// and so stays the same when a reference or a noise level is corrected.
+func (k Known) Content() string {
+	return record.Digest([]any{k.Digest, k.Case, k.Case.Setup.Digest(), array.Bundle{"": k.Truth.Value}.Digest(), k.Truth.Extra.Digest()})
+}
+
 // Rollout plays a recording.
-func (p Player) Rollout(ctx context.Context, recording plugin.Recording) (Rollout, error) {
-	c, err := p.Open(ctx, recording.Source)
-	if err != nil {
-		return Rollout{}, err
-	}
-	truth, err := p.Truth(ctx, recording.Source)
-	if err != nil {
-		return Rollout{}, err
-	}
+func (p Player) Rollout(ctx context.Context, recording Known) (Rollout, error) {
+	c, truth := recording.Case, recording.Truth
 	g := &Progress{Name: recording.Name, Case: c}
 	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost()}, Geometry: c.Geometry, Caveats: c.Caveats}
 	for round := range p.Pipeline.Rounds {
@@ -91,16 +106,13 @@ func (p Player) examples(ctx context.Context, training []plugin.Recording) iter.
 	}
 }
 
-func (p Player) example(ctx context.Context, recording plugin.Recording) (e plugin.Example, err error) {
-	e.Group = recording.Group
-	if e.Case, err = p.Open(ctx, recording.Source); err != nil {
-		return e, err
+func (p Player) example(ctx context.Context, recording plugin.Recording) (plugin.Example, error) {
+	known, err := p.Know(ctx, recording)
+	if err != nil {
+		return plugin.Example{}, err
 	}
-	if e.Measured, err = p.MeasureAll(ctx, recording.Source, e.Case); err != nil {
-		return e, err
-	}
-	e.Truth, err = p.Truth(ctx, recording.Source)
-	return e, err
+	measured, err := p.MeasureAll(ctx, recording.Source, known.Case)
+	return plugin.Example{Case: known.Case, Group: recording.Group, Measured: measured, Truth: known.Truth}, err
 }
 
 // Reconstruct samples once from whatever a recording holds.

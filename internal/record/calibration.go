@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -42,6 +43,21 @@ type Count struct {
 type Seen struct {
 	Digests []string `json:"digests"`
 	Groups  []string `json:"groups"`
+	Tuning  []string `json:"tuning"` // those of the digests
+}
+
+// MarkShown notes that a calibration's tuning cases have guided someone's choice of thresholds.
+// From then on their groups never calibrate its protocol.
+func (r Records) MarkShown(ctx context.Context, c *Calibration) error {
+	var seen Seen
+	if err := r.JSON(ctx, c.Seen, &seen); err != nil {
+		return err
+	}
+	shown, err := r.Shown(c.Protocol).Get(ctx)
+	if err != nil && !IsMissing(err) {
+		return err
+	}
+	return r.Shown(c.Protocol).Put(ctx, slices.Compact(slices.Sorted(slices.Values(append(shown, seen.Tuning...)))))
 }
 
 // A Geometry is a form of case that a calibration has seen.
@@ -148,6 +164,9 @@ func (r Records) RuleFor(ctx context.Context, c *Calibration, spec conformal.Spe
 		return "", err
 	}
 	rule, err := conformal.Calibrate(tuning, calibration, spec)
+	if err != nil && c.Calibration.Groups >= conformal.GroupsNeeded(spec) { // it names thresholds that the tuning cases reach
+		err = cmp.Or(r.MarkShown(ctx, c), err)
+	}
 	if err != nil {
 		return "", err
 	}

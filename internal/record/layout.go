@@ -65,7 +65,7 @@ func (r Records) Current(protocol string, fingerprint Fingerprint) Document[stri
 	return Document[string]{r.Store, protocolKey(protocol) + "current/" + fingerprint.String() + ".json"}
 }
 
-// Shown is the place of the groups whose scores were shown to someone choosing a protocol's thresholds.
+// Shown is the place of the digests of the cases whose scores were shown to someone choosing a protocol's thresholds.
 func (r Records) Shown(protocol string) Document[[]string] {
 	return Document[[]string]{r.Store, protocolKey(protocol) + "shown.json"}
 }

@@ -33,6 +33,8 @@ type Request struct {
 	Stop        conformal.Stop     `json:"stop"`
 	// Shared says that standing workers serve the run. Otherwise the command that started it does.
 	Shared bool `json:"shared,omitempty"`
+	// Home is the identity of the home that it was started in.
+	Home string `json:"home"`
 }
 
 // Key is the idempotency key of a step's measurement.

@@ -140,7 +140,14 @@ func (s *Service) conformed(ctx context.Context, run record.Run, request *record
 	if err != nil {
 		return nil, err
 	}
-	if values, err = answer.Conform(values, layout, actions); err != nil {
+	// Hardware reports "no reading" as its recordings do, and the replay instrument's setting says how.
+	var declared struct{ Missing []float64 }
+	if _, allowsGaps := layout["missing"]; allowsGaps {
+		if err := (plugin.Config{Settings: request.Pipeline.Replay.Settings}).Decode(&declared); err != nil {
+			return nil, err
+		}
+	}
+	if values, err = answer.Conform(values, layout, actions, declared.Missing...); err != nil {
 		return nil, input.Errorf("the answer does not fit the question: %w", err)
 	}
 	return values, nil

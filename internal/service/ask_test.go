@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/engine/embedded"
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/service"
@@ -50,6 +51,16 @@ func TestAskAndTellEqualsReplay(t *testing.T) {
 	if c := s.wait("field"); c.Outcome != record.Cleared || !reflect.DeepEqual(c.Bounds, replayed.Bounds) {
 		t.Errorf("got %+v, want %+v", c, replayed)
 	}
+}
+
+func TestAnotherHomeCannotDriveALiveRun(t *testing.T) {
+	s := newSite(t)
+	s.startAsking("field", "")
+	other := service.New(t.TempDir(), s.Records.Store, service.Options{Embedded: embedded.Start, Builtins: toys})
+	defer other.Close()
+	_, err := other.Start(t.Context(), service.Start{Protocol: s.protocol("use: meter", "use: ask, replay: meter"), ID: "field"})
+	s.refused(err, "another home")
+	s.refused(other.Control(t.Context(), "field", record.Stop, "tester"), "another home")
 }
 
 func TestASilentSensorEndsTheRunUncertified(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/lease"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/storage/dir"
 	"github.com/suffice-acq/suffice/workflows"
 )
 
@@ -26,9 +27,11 @@ type backend struct {
 	engine     *engine.Engine
 	records    record.Records
 	prefix     string // of task queues and workflow IDs; it names the store
+	home       string // the identity of this home
 	outside    bool   // the server is not the home's own
 	lender     *lease.Lender
 	activities *activities.Activities
+	supervisor *activities.Supervisor
 	standing   atomic.Bool // this process serves the shared queue for as long as it lives
 
 	alive context.Context // ends when the service closes
@@ -46,12 +49,20 @@ func (s *Service) connect(ctx context.Context) (*backend, error) {
 	if err != nil {
 		return nil, err
 	}
+	local, err := dir.Open(s.lockFolder())
+	if err != nil {
+		return nil, err
+	}
+	home, err := record.Records{Store: local}.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
 	e, err := engine.Connect(ctx, engine.Options{Home: s.Home, Address: s.options.Temporal, Embedded: s.options.Embedded, Logger: s.options.Logger})
 	if err != nil {
 		return nil, err
 	}
-	b := &backend{engine: e, records: s.Records, prefix: "suffice-" + identity, outside: s.options.Temporal != "", lender: lease.NewLender(e)}
-	b.activities = activities.New(s.Records, s.plugins, b.lender)
+	b := &backend{engine: e, records: s.Records, prefix: "suffice-" + identity, home: home, outside: s.options.Temporal != "", lender: lease.NewLender(e)}
+	b.activities, b.supervisor = activities.New(s.Records, s.plugins, b.lender), &activities.Supervisor{Records: s.Records}
 	b.alive, b.end = context.WithCancel(context.Background())
 	s.backend = b
 	return b, nil
@@ -86,6 +97,7 @@ func (s *Service) Work(ctx context.Context, queues ...string) error {
 func (b *backend) stopWork() {
 	b.end()
 	b.tasks.Wait()
+	b.supervisor.Drain()
 	b.lender.Close()
 }
 
@@ -100,8 +112,7 @@ func (b *backend) queue(name string) string {
 // serve runs workers for a task queue until ctx ends.
 func (b *backend) serve(ctx context.Context, queue string, rollouts bool) error {
 	options := worker.Options{
-		Interceptors:                 []interceptor.WorkerInterceptor{&activities.Supervisor{Records: b.records}},
-		MaxHeartbeatThrottleInterval: activities.HeartbeatInterval,
+		Interceptors:                 []interceptor.WorkerInterceptor{b.supervisor},
 		StickyScheduleToStartTimeout: time.Second,
 		DeadlockDetectionTimeout:     workflowTaskTimeout,
 	}

@@ -130,15 +130,7 @@ func (s *Service) TuningScores(ctx context.Context, c *record.Calibration) (conf
 	if err != nil {
 		return tuning, err
 	}
-	shown, err := s.Records.Shown(c.Protocol).Get(ctx)
-	if err != nil && !record.IsMissing(err) {
-		return tuning, err
-	}
-	for _, tuned := range tuning.Cases {
-		shown = append(shown, tuned.Group)
-	}
-	slices.Sort(shown)
-	return tuning, s.Records.Shown(c.Protocol).Put(ctx, slices.Compact(shown))
+	return tuning, s.Records.MarkShown(ctx, c)
 }
 
 // Order gives every action of a calibrated protocol in the order in which runs take them.

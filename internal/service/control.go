@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"go.temporal.io/api/serviceerror"
@@ -52,22 +51,16 @@ func (s *Service) Control(ctx context.Context, id string, command record.Command
 
 // orphaned reports whether the process that served a run is known to be gone.
 func (s *Service) orphaned(ctx context.Context, b *backend, r *record.Request) (bool, error) {
-	if r.Shared && b.standing.Load() {
+	switch {
+	case r.Home != b.home && !b.outside:
+		return false, elsewhere(r)
+	case r.Shared && b.standing.Load():
 		return false, nil
-	}
-	if r.Shared || b.outside {
+	case r.Shared || r.Home != b.home:
 		served, err := b.served(ctx, b.runQueue(r))
-		if err != nil || !served || r.Shared {
-			return !served, err
-		}
+		return !served, err
 	}
-	lock, err := s.runLock(r)
-	if err != nil {
-		return false, err
-	}
-	if _, err := os.Stat(lock.Path()); err != nil { // it was started in another home
-		return !b.outside, nil
-	}
+	lock := s.runLock(r)
 	defer lock.Close()
 	return lock.TryLock()
 }

@@ -76,10 +76,7 @@ func (s *Service) tend(ctx context.Context, b *backend, r *record.Request) error
 		b.tasks.Go(func() { b.standBy(ctx) })
 		return nil
 	}
-	lock, err := s.runLock(r)
-	if err != nil {
-		return err
-	}
+	lock := s.runLock(r)
 	serve := func() error {
 		context.AfterFunc(ctx, func() { _ = lock.Unlock() }) // the system releases it in any case when the process ends
 		return b.serve(ctx, b.runQueue(r), false)
@@ -95,9 +92,11 @@ func (s *Service) tend(ctx context.Context, b *backend, r *record.Request) error
 	return nil
 }
 
-func (s *Service) runLock(r *record.Request) (*flock.Flock, error) {
-	folder := filepath.Join(s.Home, "serving")
-	return flock.New(filepath.Join(folder, r.Token)), os.MkdirAll(folder, 0o700)
+// lockFolder has a lock for each run that a process of this home serves.
+func (s *Service) lockFolder() string { return filepath.Join(s.Home, "serving") }
+
+func (s *Service) runLock(r *record.Request) *flock.Flock {
+	return flock.New(filepath.Join(s.lockFolder(), r.Token))
 }
 
 // Wait returns a run's certificate once the run has ended, and its instrument has been told.
@@ -122,7 +121,7 @@ func (s *Service) Wait(ctx context.Context, id string) (record.Certificate, erro
 		return certificate, fmt.Errorf("interrupted; "+resume, id)
 	}
 	if certificate, err = run.Certificate().Get(ctx); err == nil {
-		_ = os.Remove(filepath.Join(s.Home, "serving", request.Token)) // there is none if other workers served it
+		_ = os.Remove(s.runLock(request).Path()) // there is none if other workers served it
 	} else if errors.As(ended, new(*serviceerror.NotFound)) {
 		err = fmt.Errorf("this Temporal server does not know the run; "+resume, id)
 	} else if ended != nil {

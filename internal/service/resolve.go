@@ -66,7 +66,7 @@ func (r resolver) plugin(ctx context.Context, kind plugin.Kind, key string, use 
 	}
 	resolved.Settings, err = resolved.Info.CheckSettings(use.Settings)
 	if wrong, ok := errors.AsType[plugin.SettingError](err); ok {
-		return resolved, r.protocol.At(key+"."+wrong.Name, wrong.Err)
+		return resolved, r.protocol.At(key+"."+strings.ToLower(wrong.Name), wrong.Err)
 	}
 	arrays := array.Bundle{}
 	for _, setting := range resolved.Info.Settings {
@@ -126,9 +126,12 @@ func (r resolver) replay(ctx context.Context, name string, live protocol.Use) (r
 	}
 	use := protocol.Use{Name: name, Settings: map[string]any{}}
 	for _, setting := range entry.Info.Settings {
-		if value, given := live.Settings[setting.Name]; given {
-			use.Settings[setting.Name] = value
+		// The live instrument's defaults count too. Only a file is taken as it was typed.
+		value := r.pipeline.Instrument.Settings[setting.Name]
+		if setting.Type == plugin.Arrays {
+			value = live.Settings[strings.ToLower(setting.Name)]
 		}
+		use.Settings[setting.Name] = value
 	}
 	return r.plugin(ctx, plugin.KindInstrument, "instrument", use)
 }

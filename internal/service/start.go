@@ -3,8 +3,12 @@ package service
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
+	"reflect"
 	"time"
+
+	"go.temporal.io/api/enums/v1"
 
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -43,7 +47,7 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 		if err := s.same(ctx, start, &request); err != nil {
 			return "", err
 		}
-		if _, err := run.Certificate().Get(ctx); !record.IsMissing(err) {
+		if resume, err := s.resumable(ctx, &request); !resume || err != nil {
 			return id, err
 		}
 	}
@@ -63,7 +67,7 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 		pipeline = pipeline.Replaying()
 	}
 	// Such a run takes its case from the calibration, and with it which sensors are exclusive.
-	if pipeline.Asks && start.Data == "" && record.Digest(pipeline.Replay.Settings) != record.Digest(calibration.Pipeline.Replay.Settings) {
+	if pipeline.Asks && start.Data == "" && !maps.EqualFunc(pipeline.Replay.Settings, calibration.Pipeline.Replay.Settings, reflect.DeepEqual) {
 		return record.Request{}, changed(p, []string{"the instrument's settings are not those with which the case to ask for was described"})
 	}
 	rule, blob, err := s.Rule(ctx, calibration, p.Spec)
@@ -79,6 +83,7 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if err != nil {
 		return request, err
 	}
+	request.Home = b.home
 	// A live instrument is attached to one machine: that of its queue, or else this one.
 	if start.Data != "" || pipeline.Asks || pipeline.Instrument.Queue != "" {
 		if request.Shared, err = b.shares(ctx); err != nil {
@@ -112,4 +117,29 @@ func (s *Service) same(ctx context.Context, start Start, request *record.Request
 		return refuse(ErrConflict, `the run %q is of another case; choose a new ID, or leave out --data to attach to it`, request.ID)
 	}
 	return nil
+}
+
+// resumable reports whether this process has anything to do for an existing run.
+func (s *Service) resumable(ctx context.Context, r *record.Request) (bool, error) {
+	b, err := s.connect(ctx)
+	if err != nil {
+		return false, err
+	}
+	if _, err := s.Records.Run(r.ID).Certificate().Get(ctx); err == nil { // its instrument may still be waiting to hear
+		description, _ := b.engine.Client.DescribeWorkflowExecution(ctx, b.workflowID(r), "")
+		return description.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING, nil
+	}
+	// To replay a recording twice does no harm, but a live instrument must be driven from one place.
+	if r.Home == b.home || r.Data != "" || r.Shared && b.outside {
+		return true, nil
+	}
+	if !b.outside {
+		return false, elsewhere(r)
+	}
+	served, err := b.served(ctx, b.runQueue(r))
+	return !served, err
+}
+
+func elsewhere(r *record.Request) error {
+	return refuse(ErrConflict, "the run %q is on the Temporal server of another home; give that --home, or the same --temporal", r.ID)
 }

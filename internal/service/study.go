@@ -93,7 +93,16 @@ func (s *Service) study(ctx context.Context, procedure any, study activities.Stu
 	if err != nil {
 		return err
 	}
-	return b.await(ctx, execution, show, result)
+	waiting, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	go func() { // batches may rightly wait for hours behind others, so no timeout of theirs could tell this
+		for argument.Queue != "" && pause(waiting, 10*time.Second) == nil {
+			if _, err := b.ownQueue(waiting, study.Pipeline.Sampler); input.IsError(err) {
+				abandon(err)
+			}
+		}
+	}()
+	return b.await(waiting, execution, show, result)
 }
 
 // await shows a study's progress until it ends, and ends it if ctx does.
@@ -120,6 +129,9 @@ func (b *backend) await(ctx context.Context, execution client.WorkflowRun, show 
 		ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
 		_ = b.engine.Client.TerminateWorkflow(ending, id, runID, "interrupted") // or else the next start does
+		if cause := context.Cause(ctx); input.IsError(cause) {
+			return cause
+		}
 		return errors.New("interrupted; the same command goes on from the cases that are finished")
 	case temporal.IsTerminatedError(err):
 		return errors.New("the same command was started elsewhere, and has taken over")

@@ -12,6 +12,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/service"
+	"github.com/suffice-acq/suffice/sdk/array"
 )
 
 func TestALiveRunEqualsItsRollout(t *testing.T) {
@@ -62,6 +63,19 @@ func TestCasesAreKnownByContent(t *testing.T) {
 	s.must(os.Rename(filepath.Join(s.data, "patient-001.npy"), filepath.Join(s.unseen, "new.npy")))
 	_, err = s.Evaluate(ctx, s.protocol(), s.unseen, nil)
 	s.refused(err, "already seen 1 of the 11 cases")
+}
+
+func TestACorrectedTruthIsScoredAgain(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	before := fixture.Must(s.Evaluate(ctx, s.protocol(), s.unseen, nil))
+	for _, path := range fixture.Must(filepath.Glob(filepath.Join(s.unseen, "*"))) {
+		values := fixture.Must(readToy(path))
+		values[0] += 100
+		s.must(array.Save(path, array.New(values)))
+	}
+	if after := fixture.Must(s.Evaluate(ctx, s.protocol(), s.unseen, nil)); before.ErrorAmongCleared == 1 || after.ErrorAmongCleared != 1 {
+		t.Errorf("the error among cleared runs went from %v to %v", before.ErrorAmongCleared, after.ErrorAmongCleared)
+	}
 }
 
 func TestAnInterruptedCalibrationGoesOn(t *testing.T) {

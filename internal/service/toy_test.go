@@ -74,7 +74,7 @@ func (t *toyPlugin) List(_ context.Context, request plugin.ListRequest) (recordi
 		if err != nil {
 			return nil, err
 		}
-		digest := fmt.Sprintf("%x", array.Bundle{"": array.New(values)}.Digest())
+		digest := fmt.Sprintf("%x", array.Bundle{"": array.New(values[1:])}.Digest())
 		recordings = append(recordings, plugin.Recording{Source: plugin.Source{Path: path}, Name: filepath.Base(path), Group: digest, Digest: digest})
 	}
 	return recordings, nil

@@ -20,7 +20,7 @@ type Shares struct {
 	Tuning   float64 // of all groups; 0 for the default
 	// Needed is the least number of calibration groups. The other sides shrink to leave that many.
 	Needed int
-	// Shown are groups that someone has looked at to choose thresholds. They never calibrate.
+	// Shown has the digests of cases that someone has looked at to choose thresholds. Their groups never calibrate.
 	Shown []string
 }
 
@@ -61,9 +61,10 @@ func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
 			side[group] = &sides.Calibration
 		}
 	}
-	for _, group := range shares.Shown {
-		if side[group] == &sides.Calibration {
-			side[group] = &sides.Tuning
+	shown := slices.Sorted(slices.Values(shares.Shown))
+	for _, recording := range recordings {
+		if _, found := slices.BinarySearch(shown, recording.Digest); found && side[recording.Group] == &sides.Calibration {
+			side[recording.Group] = &sides.Tuning
 		}
 	}
 	for _, recording := range recordings {

@@ -48,9 +48,9 @@ func TestTooFewSubjects(t *testing.T) {
 
 func TestShownGroupsNeverCalibrate(t *testing.T) {
 	before, _ := split.ByGroup(subjects(60), split.Shares{Needed: 19})
-	shown := split.Groups(before.Calibration)[:5]
+	shown := []string{before.Calibration[0].Digest}
 	after, err := split.ByGroup(subjects(60), split.Shares{Needed: 19, Shown: shown})
-	if want := split.Groups(before.Calibration)[5:]; err != nil || !slices.Equal(split.Groups(after.Calibration), want) {
+	if want := split.Groups(before.Calibration[3:]); err != nil || !slices.Equal(split.Groups(after.Calibration), want) {
 		t.Errorf("got %q, %v; want %q", split.Groups(after.Calibration), err, want)
 	}
 }

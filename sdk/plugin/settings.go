@@ -29,14 +29,17 @@ func (i Info) CheckSettings(given map[string]any) (map[string]any, error) {
 	for n, s := range i.Settings {
 		names[n] = s.Name
 	}
+	values := make([]any, len(names))
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.Contains(names, name) {
+		n := slices.IndexFunc(names, func(declared string) bool { return strings.EqualFold(declared, name) })
+		if n < 0 {
 			return nil, SettingError{name, input.Unknown("setting of "+i.Name, name, names)}
 		}
+		values[n] = given[name]
 	}
 	checked := map[string]any{}
-	for _, s := range i.Settings {
-		value := given[s.Name]
+	for n, s := range i.Settings {
+		value := values[n]
 		if value == nil {
 			value = s.Default
 		}

@@ -1,0 +1,114 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/interceptor"
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/suffice-acq/suffice/internal/play"
+	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+const (
+	// HeartbeatTimeout is how long the death of a worker can go unnoticed.
+	HeartbeatTimeout = 5 * time.Second
+	// heartbeatInterval is also how soon an activity learns that it was cancelled.
+	heartbeatInterval = 500 * time.Millisecond
+	// outageAttempts is how often an activity is tried while the store fails: about a minute's worth.
+	outageAttempts = 20
+	// damageAttempts is how often it is tried while a blob comes back damaged.
+	damageAttempts = 6
+)
+
+// Supervisor is a worker interceptor. It sends every activity's heartbeats, and decides which errors are retried.
+type Supervisor struct {
+	interceptor.WorkerInterceptorBase
+	Records record.Records
+
+	running sync.RWMutex // held for reading by each activity
+}
+
+// Drain gives the activities of stopped workers a moment to store what they have measured.
+func (s *Supervisor) Drain() {
+	drained := make(chan struct{})
+	go func() {
+		s.running.Lock()
+		defer s.running.Unlock()
+		close(drained)
+	}()
+	select {
+	case <-drained:
+	case <-time.After(HeartbeatTimeout):
+	}
+}
+
+// InterceptActivity implements [interceptor.WorkerInterceptor].
+func (s *Supervisor) InterceptActivity(_ context.Context, next interceptor.ActivityInboundInterceptor) interceptor.ActivityInboundInterceptor {
+	return &supervised{interceptor.ActivityInboundInterceptorBase{Next: next}, s}
+}
+
+type supervised struct {
+	interceptor.ActivityInboundInterceptorBase
+	supervisor *Supervisor
+}
+
+func (s *supervised) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteActivityInput) (any, error) {
+	s.supervisor.running.RLock()
+	defer s.supervisor.running.RUnlock()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() { cancel(beat(ctx)) }()
+	result, err := s.Next.ExecuteActivity(ctx, in)
+	switch {
+	case err == nil:
+		return result, nil
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	}
+	return nil, s.supervisor.seal(ctx, err)
+}
+
+// beat sends heartbeats until the activity is no longer wanted. The SDK's own heartbeat would also end the activity
+// at the first slow reply, and so abandon a measurement whenever the server stalls for a second.
+func beat(ctx context.Context) error {
+	for ticks := time.Tick(heartbeatInterval); ; {
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return nil
+		}
+		err := activity.GetClient(ctx).RecordActivityHeartbeat(ctx, activity.GetInfo(ctx).TaskToken)
+		if temporal.IsCanceledError(err) || errors.As(err, new(*serviceerror.NotFound)) {
+			return err
+		}
+	}
+}
+
+func (s *Supervisor) seal(ctx context.Context, err error) error {
+	fault, attempts := Fault{Kind: Broken}, int32(1)
+	switch {
+	case errors.Is(err, plugin.ErrWithheld):
+		fault.Kind = Withheld
+	case errors.Is(err, plugin.ErrUnsure):
+		fault.Kind = Unsure
+	case input.IsError(err):
+		fault.Kind = BadInput
+	case errors.Is(err, record.ErrDamaged) || record.IsMissing(err):
+		attempts = damageAttempts
+	case !errors.As(err, new(play.Failure)):
+		fault.Kind, attempts = Outage, outageAttempts
+	}
+	if fault.Message, err = s.Records.Shared().Put(ctx, []byte(err.Error()), ".txt"); err != nil {
+		fault.Message, fault.Text = "", err.Error()
+	}
+	return temporal.NewApplicationErrorWithOptions(string(fault.Kind), string(fault.Kind),
+		temporal.ApplicationErrorOptions{NonRetryable: activity.GetInfo(ctx).Attempt >= attempts, Details: []any{fault}})
+}
