@@ -1825,7 +1825,7 @@ singleTest:
 	RET
 
 // func products1AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·products1AVX2(SB), NOSPLIT, $0-120
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
@@ -1893,8 +1893,7 @@ single:
 singleTest:
 	CMPQ         R11, $0x01
 	JGE          single
-	MOVSD        alpha+112(FP), X4
-	VBROADCASTSD X4, Y4
+	VBROADCASTSD alpha+112(FP), Y4
 	MOVQ         AX, R8
 	VHADDPD      Y1, Y0, Y0
 	VHADDPD      Y3, Y2, Y2
@@ -1911,7 +1910,7 @@ singleTest:
 	RET
 
 // func products2AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·products2AVX2(SB), NOSPLIT, $0-120
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
@@ -1994,8 +1993,7 @@ single:
 singleTest:
 	CMPQ         R13, $0x01
 	JGE          single
-	MOVSD        alpha+112(FP), X8
-	VBROADCASTSD X8, Y8
+	VBROADCASTSD alpha+112(FP), Y8
 	MOVQ         AX, R10
 	VHADDPD      Y1, Y0, Y0
 	VHADDPD      Y3, Y2, Y2
@@ -2019,7 +2017,7 @@ singleTest:
 	RET
 
 // func products3AVX2(dst []float64, x []float64, y []float64, dstStride int, xStride int, yStride int, blocks int, n int, alpha float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·products3AVX2(SB), NOSPLIT, $0-120
 	MOVQ dst_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
@@ -2117,8 +2115,7 @@ single:
 singleTest:
 	CMPQ         R13, $0x01
 	JGE          single
-	MOVSD        alpha+112(FP), X12
-	VBROADCASTSD X12, Y12
+	VBROADCASTSD alpha+112(FP), Y12
 	MOVQ         AX, R10
 	VHADDPD      Y1, Y0, Y0
 	VHADDPD      Y3, Y2, Y2

@@ -118,7 +118,7 @@ func products(vectors int) {
 			}
 		})
 		alpha := YMM()
-		VBROADCASTSD(Load(Param("alpha"), XMM()), alpha)
+		VBROADCASTSD(NewParamAddr("alpha", 112), alpha) // Load would use an SSE instruction, which stalls among AVX ones
 		dstRows, _ := rowsAt(dst.Base, dstStride, vectors)
 		for j, row := range dstRows {
 			v := totals(sums[4*j:])

@@ -69,7 +69,12 @@ func (d *Dictionary) violators(penalties []float64) (found []int) {
 		}
 	}
 	slices.SortFunc(found, func(a, b int) int { return cmp.Compare(excess(b), excess(a)) })
-	return found[:min(len(found), 16+len(d.members)/2)]
+	found = found[:min(len(found), 16+len(d.members)/2)]
+	// Much weaker ones are mostly sidelobes of the strongest, and vanish once that has joined.
+	if weak := slices.IndexFunc(found, func(j int) bool { return excess(j) < excess(found[0])/2 }); weak > 0 {
+		found = found[:weak]
+	}
+	return found
 }
 
 // descend minimises over the working set, one unknown at a time, and keeps slope = Aᴴ(y − Ax) up to date.
