@@ -18,8 +18,7 @@ func newColumn(w Warp, sorted []float64) column {
 	if low == high {
 		low, high = w.apply(sorted[0]), w.apply(sorted[len(sorted)-1])
 	}
-	const huge = 1e50 // its fourth power is finite
-	low, high = min(max(low, -huge), huge), min(max(high, -huge), huge)
+	low, high = min(max(low, -huge), huge), min(max(high, -huge), huge) // a tiny unit can overflow
 	return column{Warp: w, Low: low - (high-low)/2, High: high + (high-low)/2}
 }
 

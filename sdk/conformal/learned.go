@@ -29,6 +29,13 @@ func spread(logSpread float64, line ridge.Line) Number {
 	return Number(math.Exp(min(max(logSpread, line.Intercept-2), line.Intercept+2)))
 }
 
+// learnable reports whether a regression fits in about half a gigabyte, as it does for 40 rounds of 3 metrics and 40 features.
+func (d dataset) learnable() bool {
+	metrics, columns := len(d.examples[0].Truth[0]), len(d.examples[0].history[0])
+	inputs := columns + 3*(columns-(statCount-2)*metrics)
+	return d.rounds()*inputs*inputs <= 1_500_000
+}
+
 // folds orders the cases so that each of up to five folds is a range of them. It never splits a group, unless
 // there is only one.
 func (d dataset) folds() (order, starts []int) {

@@ -24,7 +24,7 @@ const fewCases = 12
 func fit(tuning dataset) model {
 	var candidates []model
 	name := tuning.spec.Predictor
-	if name == auto && len(tuning.examples) < fewCases {
+	if name == auto && (len(tuning.examples) < fewCases || !tuning.learnable()) {
 		name = quantileName
 	}
 	switch name {
@@ -106,7 +106,7 @@ func (m *model) fitMaps(d dataset) {
 			for i, e := range d.examples {
 				scores[r][i] = m.forecasts[i][r][k].score(s.warped(e.truth[r][k]))
 			}
-			scores[r] = finiteSorted(slices.DeleteFunc(scores[r], func(s float64) bool { return s < hopeless/2 }))
+			scores[r] = finiteSorted(scores[r])
 		}
 		if len(d.examples) < fewCases {
 			scores = slices.Repeat([][]float64{finiteSorted(slices.Concat(scores...))}, len(scores))

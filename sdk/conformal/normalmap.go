@@ -68,9 +68,12 @@ func piecewise(xs, ys []float64, x float64) float64 {
 	return ys[from] + (x-xs[from])*((ys[to]-ys[from])/(xs[to]-xs[from]))
 }
 
-// finiteSorted drops what is not finite and sorts the rest, in place.
+// huge is where learning takes a value for infinite. Its fourth power is still finite.
+const huge = 1e50
+
+// finiteSorted drops what is huge or NaN and sorts the rest, in place.
 func finiteSorted(values []float64) []float64 {
-	values = slices.DeleteFunc(values, func(v float64) bool { return !finite(v) })
+	values = slices.DeleteFunc(values, func(v float64) bool { return !(math.Abs(v) < huge) })
 	slices.Sort(values)
 	return values
 }

@@ -11,7 +11,7 @@ import (
 type Rule struct{ stored stored }
 
 // ruleFormat changes whenever a stored rule would be read differently.
-const ruleFormat = 2
+const ruleFormat = 1
 
 type stored struct {
 	Format    int       `json:"format"`

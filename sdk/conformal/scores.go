@@ -32,10 +32,16 @@ type Scores struct {
 	Cases             []Case
 }
 
+// maxNumbers limits the metrics, and the features, of a round.
+const maxNumbers = 256
+
 // Validate refuses uneven shapes, NaN and impossible costs, and names the place. Metrics may be infinite.
 func (s Scores) Validate() error {
 	if len(s.Cases) == 0 {
 		return input.Errorf("there are no cases")
+	}
+	if len(s.Metrics) > maxNumbers || len(s.Features) > maxNumbers {
+		return input.Errorf("there are %d metrics and %d features; keep at most %d of each", len(s.Metrics), len(s.Features), maxNumbers)
 	}
 	for i, name := range s.Metrics {
 		if indexFold(s.Metrics, name) != i {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 // A summary is all that predictors see of one round: these statistics of each metric's samples, then the features.
@@ -75,6 +77,10 @@ func newDataset(s Scores, spec Spec) (dataset, error) {
 		d.examples[i] = e
 	}
 	d.groups = s.groups()
+	if (spec.Predictor == ridgeName || spec.Predictor == scaledName) && !d.learnable() {
+		return dataset{}, input.Errorf("%d rounds of %d metrics and %d features are too many for the predictor %s; use fewer, or the predictor %s",
+			s.rounds(), len(s.Metrics), len(s.Features), spec.Predictor, quantileName)
+	}
 	return d, nil
 }
 
