@@ -57,7 +57,7 @@ func hostsEngine(pid int) bool {
 func TestKillsOnOneMachine(test *testing.T) {
 	test.Parallel()
 	s := newSite(test)
-	t := newTrial(s, fixture.Must(dir.Open(s.path("home/store"))), 2)
+	t := newTrial(s, fixture.Must(dir.Open(s.path("home/store"))))
 	command := func(host bool) func(*rand.Rand) bool {
 		return func(rng *rand.Rand) bool {
 			commands, _ := t.processes()
@@ -124,7 +124,7 @@ func TestKillsOnManyMachines(test *testing.T) {
 	workers := []*exec.Cmd{startWorker(s, 0), startWorker(s, 1)}
 	pids := func() []int { return []int{workers[0].Process.Pid, workers[1].Process.Pid} }
 
-	t := newTrial(s, fixture.Must(s3.Open(test.Context(), location)), 2)
+	t := newTrial(s, fixture.Must(s3.Open(test.Context(), location)))
 	restart := func(daemon *fixture.Daemon) func(*rand.Rand) bool {
 		return func(*rand.Rand) bool { daemon.Kill(); daemon.Start(); return true }
 	}

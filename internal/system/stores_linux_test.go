@@ -71,13 +71,13 @@ func TestFaultyStores(test *testing.T) {
 	})
 	variables.Set(test)
 	const location = s3.Scheme + storagetest.Bucket
-	t := newTrial(newSite(test, variables...).with("SUFFICE_STORE="+location), fixture.Must(s3.Open(test.Context(), location)), 1)
+	t := newTrial(newSite(test, variables...).with("SUFFICE_STORE="+location), fixture.Must(s3.Open(test.Context(), location)))
 
 	for id, f := range map[string]fault{"slow": slow, "briefly-full": full(time.Second), "briefly-damaged": damaging(2)} {
 		current.Store(&f)
 		t.expectUndisturbed(t.insist(id, 0), 0)
 	}
-	if *kills > 0 { // a run takes a minute to give up
+	if *kills > 0 { // a run takes minutes to give up
 		for id, f := range map[string]fault{"full": full(time.Hour), "damaged": damaging(1 << 60)} {
 			current.Store(&f)
 			certificate, why := t.attempt(id, 0)

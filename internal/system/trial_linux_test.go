@@ -40,11 +40,11 @@ type trial struct {
 	ended   []string
 }
 
-func newTrial(s site, store storage.Store, cases int) *trial {
+func newTrial(s site, store storage.Store) *trial {
 	t := &trial{site: s, store: store, running: map[*exec.Cmd]bool{}, plugins: map[int]bool{}}
 	s.writeProblems()
 	s.calibrate("small.yaml", s.addJournal(""))
-	for number := range cases {
+	for number := range min(1+*kills, 2) {
 		t.undisturbed = append(t.undisturbed, t.insist(fmt.Sprint("undisturbed-", number), number))
 	}
 	if t.undisturbed[0].Outcome != record.Cleared || len(t.undisturbed[0].Rounds) < 2 {
