@@ -19,8 +19,8 @@ SUFFICE = os.environ.get("SUFFICE", "suffice")
 SMALL_PROTOCOL = """name: link
 instrument: {use: mrd}
 sampler: {use: mri-sense, samples: 16}
-policy: {use: equispaced}
-rounds: [24, 28, 36, 46]
+policy: {use: learned}
+rounds: [24, 32, 44]
 targets: [psnr >= 33, ssim >= 0.9]
 alpha: 0.1
 """
@@ -76,7 +76,7 @@ def main() -> None:
     time_ssim(sys.argv[2])
     if "SCANS" in os.environ:
         scans = sorted(Path(os.environ["SCANS"]).glob("*.h5"))
-        protocol = os.environ.get("PROTOCOL") or calibrate(Path(sys.argv[1]), scans[:-3][:30])
+        protocol = os.environ.get("PROTOCOL") or calibrate(Path(sys.argv[1]), scans[:-3][:24])
         time_link(protocol, scans[-3:])
 
 
