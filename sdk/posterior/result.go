@@ -43,10 +43,13 @@ func (r Result) Warning() string {
 func (r Result) Bundle(p Problem, level float64) array.Bundle {
 	n, size := p.Unknowns(), r.Draws.Dimension
 	equalTailed, highest := make([]float64, 2*size), make([]float64, 2*size)
-	parallel.For(size, func(j int) {
-		marginal := r.Draws.Marginal(j)
-		e, h := marginal.EqualTailed(level), marginal.HighestDensity(level)
-		equalTailed[j], equalTailed[size+j], highest[j], highest[size+j] = e.Low, e.High, h.Low, h.High
+	const share = 32 // coordinates for a core at a time
+	parallel.For((size+share-1)/share, func(i int) {
+		for j, values := range r.Draws.Coordinates(i*share, min((i+1)*share, size)) {
+			marginal := draws.NewMarginal(values)
+			e, h := marginal.EqualTailed(level), marginal.HighestDensity(level)
+			equalTailed[j], equalTailed[size+j], highest[j], highest[size+j] = e.Low, e.High, h.Low, h.High
+		}
 	})
 	b := array.Bundle{
 		"draws": p.Array(r.Draws.Values, r.Draws.Chains, r.Draws.Length, n), "estimate": p.Array(r.Estimate, n),

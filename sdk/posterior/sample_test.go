@@ -18,6 +18,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
+	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
 
 // Every pairing of a method and a prior either repeats for a seed, on any number of cores, or names an alternative.
@@ -63,6 +64,24 @@ func TestChainsThatHaveNotMixedSaySo(t *testing.T) {
 	r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.RandomWalk, Textbook: true, Options: mcmc.Options{Thin: 1}}))
 	if r.Mixed() || !strings.Contains(r.Warning(), "R-hat") || r.Bundle(p, 0.9)["mixed"].Bytes()[0] != 0 {
 		t.Errorf("mixed %v, warning %q", r.Mixed(), r.Warning())
+	}
+}
+
+// With A = I and both sd 1, unknown j has the mean yⱼ/2, and each of its parts the sd ½.
+func TestTheLayoutOfDraws(t *testing.T) {
+	const n = 21
+	y, identity := floats.Span(make([]float64, 2*n), -40, 42), operator.Diagonal(slices.Repeat([]float64{1}, 2*n))
+	p := posterior.Problem{A: operator.AsComplex(identity), Y: y, NoiseSD: []float64{1}}
+	b := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.PCN})).Bundle(p, 0.95)
+	fixture.Must(array.Get[complex128](b, "draws", 4, 1000, n))
+	mcse := fixture.Must(array.Get[float64](b, "mcse", n, 2))
+	checkRatios(t, mcse, slices.Repeat([]float64{0.5 / math.Sqrt(4000)}, 2*n), 0.2)
+	for _, name := range []string{"equal_tailed", "highest_density"} {
+		for k, end := range operator.Reals(fixture.Must(array.Get[complex128](b, name, 2, n))) {
+			if want := y[k%(2*n)]/2 + 0.98*float64(k/(2*n)*2-1); math.Abs(end-want) > 0.2 {
+				t.Fatalf("element %d of %s is %v, want %v", k, name, end, want)
+			}
+		}
 	}
 }
 

@@ -46,8 +46,10 @@ func Chains(ctx context.Context, set draws.Set) (Report, error) {
 	for w := range workers {
 		group.Go(func() error {
 			e := newExaminer(set.Chains, set.Length, scores)
-			for j := w * set.Dimension / workers; j < (w+1)*set.Dimension/workers && ctx.Err() == nil; j++ {
-				r.Coordinates[j] = e.examine(set.Coordinate(j))
+			for j, values := range set.Coordinates(w*set.Dimension/workers, (w+1)*set.Dimension/workers) {
+				if r.Coordinates[j] = e.examine(values); ctx.Err() != nil {
+					break
+				}
 			}
 			return ctx.Err()
 		})
@@ -112,7 +114,7 @@ func (e *examiner) examine(values []float64) Statistics {
 	s.MCSE = sd / math.Sqrt(centre(e.work, half).ess())
 
 	if e.length%2 == 1 { // splitting left out the middle draws
-		sorted = draws.Set{Chains: 1, Length: len(values), Dimension: 1, Values: values}.Marginal(0)
+		sorted = draws.NewMarginal(values)
 	}
 	// Where values are tied one tail may hold every draw, and says nothing.
 	s.TailESS = math.NaN()

@@ -2,13 +2,12 @@
 package draws
 
 import (
-	"math"
+	"iter"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/sdk/posterior/internal/radix"
 )
 
 // A Set is the draws of several chains of equal length. Complex unknowns are in real form (see package operator).
@@ -35,6 +34,27 @@ func (s Set) Coordinate(j int) []float64 {
 		values[i] = s.Values[i*s.Dimension+j]
 	}
 	return values
+}
+
+// Coordinates yields [Set.Coordinate] for each j from first up to last. It is quicker, since it copies a cache line of
+// each draw at a time, and a slice is valid only until the next is yielded.
+func (s Set) Coordinates(first, last int) iter.Seq2[int, []float64] {
+	return func(yield func(int, []float64) bool) {
+		block := kernel.NewMatrix(min(8, last-first), s.Count())
+		for from := first; from < last; from += block.Rows {
+			width := min(block.Rows, last-from)
+			for i := range block.Cols {
+				for k, v := range s.Values[i*s.Dimension+from:][:width] {
+					block.Data[k*block.Stride+i] = v
+				}
+			}
+			for k := range width {
+				if !yield(from+k, block.Row(k)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Spaced is a copy of count draws, spaced evenly through the chains, as one chain.
@@ -95,49 +115,4 @@ func (m *Moments) Variance() []float64 {
 }
 
 // Marginal is the distribution of coordinate j.
-func (s Set) Marginal(j int) Marginal {
-	sorted, order := make([]float64, s.Count()), make([]uint64, 2*s.Count())
-	radix.Sort(sorted, s.Coordinate(j), order[:s.Count()], order[s.Count():])
-	return sorted
-}
-
-// A Marginal is at least one draw of one quantity, in ascending order. Levels and probabilities lie in [0, 1].
-type Marginal []float64
-
-// An Interval is a closed range of values.
-type Interval struct{ Low, High float64 }
-
-// Excess is how far x lies outside the interval; 0 or less if it is inside.
-func (i Interval) Excess(x float64) float64 { return max(i.Low-x, x-i.High) }
-
-// Quantile interpolates linearly between draws, as NumPy does.
-func (m Marginal) Quantile(p float64) float64 {
-	whole, fraction := math.Modf(min(max(p, 0), 1) * float64(len(m)-1))
-	below, above := m[int(whole)], m[min(int(whole)+1, len(m)-1)]
-	return below + fraction*(above-below)
-}
-
-// EqualTailed leaves out (1 − level)/2 on each side.
-func (m Marginal) EqualTailed(level float64) Interval {
-	return Interval{m.Quantile((1 - level) / 2), m.Quantile((1 + level) / 2)}
-}
-
-// HighestDensity is the shortest interval that holds that share of the draws.
-func (m Marginal) HighestDensity(level float64) Interval {
-	span, best := min(max(int(level*float64(len(m))), 0), len(m)-1), 0
-	for i := range len(m) - span {
-		if m[i+span]-m[i] < m[best+span]-m[best] {
-			best = i
-		}
-	}
-	return Interval{m[best], m[best+span]}
-}
-
-// CRPS is the continuous ranked probability score, E|X − truth| − ½E|X − X′|. Lower is better.
-func (m Marginal) CRPS(truth float64) (score float64) {
-	n := float64(len(m))
-	for i, v := range m {
-		score += math.Abs(v-truth)/n - (2*float64(i)+1-n)*(v-truth)/(n*n)
-	}
-	return score
-}
+func (s Set) Marginal(j int) Marginal { return NewMarginal(s.Coordinate(j)) }
