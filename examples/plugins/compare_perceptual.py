@@ -11,11 +11,10 @@ from unittest import mock
 
 import lpips
 import numpy as np
+import suffice
 import torch
 import torchvision
 from DISTS_pytorch import DISTS
-
-import suffice
 
 HERE = Path(__file__).parent
 

@@ -44,7 +44,9 @@ func (a *app) pluginAddCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(entry, func(w io.Writer) { fmt.Fprintf(w, "Added the %s %s, with digest %.12s.\n", entry.Info.Kind, entry, entry.Digest) })
+			return a.print(entry, func(w io.Writer) {
+				fmt.Fprintf(w, "Added the %s %s, with digest %.12s.\n", entry.Info.Kind, entry, entry.Digest)
+			})
 		}),
 	}
 }

@@ -27,6 +27,18 @@ func TestAPluginThatNeverGreetsIsExplained(t *testing.T) {
 	}
 }
 
+func TestLoadingMayTakeLongerThanGoPluginsMinute(t *testing.T) {
+	if os.Getenv("CI") != "true" {
+		t.Skip("it sleeps for a minute, so it runs only in CI")
+	}
+	t.Parallel()
+	manifest := fmt.Sprintf(`command: [%q, -c, 'sleep 62; exec "$0" as-plugin', %q]`, fixture.Program(t, "sh"), fixture.Must(os.Executable()))
+	dir := write(t, folder(t, "slow@1", ""), map[string]string{"plugin.yaml": manifest})
+	if _, err := add(t, registry.New(nil, memory.New(), t.TempDir()), dir); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAnAttachedPluginHasADigestOfItsOwn(t *testing.T) {
 	r := registry.New(nil, memory.New(), t.TempDir())
 	added := fixture.Must(add(t, r, folder(t, "mine@1", "added")))

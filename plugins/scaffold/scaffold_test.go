@@ -64,7 +64,8 @@ func TestPythonPluginsPassUntouched(t *testing.T) {
 	}
 }
 
-// All kinds are built in one folder, so that its copy of the SDK is compiled once.
+// All kinds are built in one folder, so that its copy of the SDK is compiled once. Linking each still takes seconds,
+// so outside CI the instrument's own test and the sampler stand for the rest.
 func TestGoPluginsPassUntouched(t *testing.T) {
 	shared := write(t, scaffold.Plugin{Name: "mine", Kind: plugin.KindInstrument, Language: "go"})
 	run(t, shared, fixture.Program(t, "go"), "test", "-vet=off", "-ldflags=-s -w")
@@ -73,6 +74,9 @@ func TestGoPluginsPassUntouched(t *testing.T) {
 			code := fixture.Must(os.ReadFile(filepath.Join(write(t, scaffold.Plugin{Name: "mine", Kind: kind, Language: "go"}), "main.go")))
 			if formatted, err := format.Source(code); err != nil || string(formatted) != string(code) {
 				t.Errorf("the code is not formatted: %v", err)
+			}
+			if kind != plugin.KindSampler && os.Getenv("CI") != "true" {
+				return
 			}
 			if err := os.WriteFile(filepath.Join(shared, "main.go"), code, 0o600); err != nil {
 				t.Fatal(err)

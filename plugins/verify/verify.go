@@ -46,7 +46,9 @@ type field struct {
 
 var fields = map[string]field{
 	cartesian.Model: {"mri-replay", func(dir string) error { return phantom.Write(dir, 4, 1, 1) }},
-	rss.Model:       {"rf-replay", func(dir string) error { return survey.NewCampus(100, 1).Write(filepath.Join(dir, "survey.csv"), 20, 4, 1) }},
+	rss.Model: {"rf-replay", func(dir string) error {
+		return survey.NewCampus(100, 1).Write(filepath.Join(dir, "survey.csv"), 20, 4, 1)
+	}},
 	antenna.Model: {"antenna-replay", func(dir string) error {
 		return array.SaveBundle(filepath.Join(dir, "cases.npz"), antenna.Simulate(40, 1))
 	}},

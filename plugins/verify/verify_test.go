@@ -1,12 +1,16 @@
 package verify_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/plugins/registry"
@@ -19,6 +23,20 @@ import (
 func TestMain(m *testing.M) {
 	host.ServeBuiltin(builtin.All())
 	os.Exit(m.Run())
+}
+
+// The other examples need JAX or PyTorch, which are too large to install for a test.
+func TestTheBARTExamplePasses(t *testing.T) {
+	release := fixture.Must(exec.Command(fixture.Program(t, "bart"), "version").Output())
+	dir, manifest := t.TempDir(), fmt.Appendf(nil, "python: plugin.py\ninterpreter: %q", fixture.Python(t, "numpy", "grpc", "google.protobuf"))
+	example := os.DirFS(filepath.Join(fixture.Root(), "examples", "plugins", "bart"))
+	if err := errors.Join(os.CopyFS(dir, example), os.WriteFile(filepath.Join(dir, "plugin.yaml"), manifest, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	options := verify.Options{Log: io.Discard, Settings: map[string]any{"iterations": 2, "release": strings.TrimSpace(string(release))}}
+	if report, err := verify.Folder(t.Context(), registry.New(builtin.All(), memory.New(), t.TempDir()), dir, options); err != nil || !report.Passed {
+		t.Errorf("got %v, %v", report.Results, err)
+	}
 }
 
 func TestEveryBuiltinPasses(t *testing.T) {

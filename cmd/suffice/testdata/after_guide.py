@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-
 from suffice.client import Client, ServerError
 
 

@@ -1,10 +1,9 @@
 """DISTS (Ding, Ma, Wang and Simoncelli, 2020). Images are taken at their own size."""
 
+import suffice
 import torch
 from torch.nn import functional
 from vgg import Perceptual
-
-import suffice
 
 HEAD = ("DISTS-pytorch", "DISTS_pytorch/weights.pt", "f5e65c96230b7f6ca995691647d482237e4cab8a50c5c4a5784f219ef0748218")
 C = 1e-6  # keeps both ratios defined for a channel that is silent

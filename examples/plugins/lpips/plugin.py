@@ -1,10 +1,9 @@
 """LPIPS (Zhang, Isola, Efros, Shechtman and Wang, 2018), version 0.1 on VGG-16."""
 
+import suffice
 import torch
 from torch.nn import functional
 from vgg import Perceptual
-
-import suffice
 
 HEAD = ("lpips", "lpips/weights/v0.1/vgg.pth", "a78928a0af1e5f0fcb1f3b9e8f8c3a2a5a3de244d830ad5c1feddc79b8432868")
 

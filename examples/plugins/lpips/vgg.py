@@ -6,12 +6,11 @@ from importlib import metadata
 from pathlib import Path
 
 import numpy as np
+import suffice
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from torch.nn import functional
-
-import suffice
 
 # torchvision's ImageNet weights, on which both metrics were defined.
 REPOSITORY, FILE = "timm/vgg16.tv_in1k", "model.safetensors"

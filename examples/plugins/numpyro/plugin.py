@@ -5,10 +5,9 @@ from functools import partial
 import jax
 import numpy as np
 import numpyro
+import suffice
 from numpyro import distributions
 from numpyro.infer import MCMC, NUTS
-
-import suffice
 
 numpyro.enable_x64()
 

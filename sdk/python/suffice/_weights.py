@@ -20,7 +20,5 @@ def pinned(path: str | Path, sha256: str) -> Path:
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from error
     if digest.hexdigest() != sha256.lower():
-        raise BadInput(
-            f"{path} has SHA-256 {digest.hexdigest()}, not {sha256}; restore the file, or pin the new hash and calibrate again"
-        )
+        raise BadInput(f"{path} has SHA-256 {digest.hexdigest()}, not {sha256}; restore the file, or pin the new hash and calibrate again")
     return Path(path)

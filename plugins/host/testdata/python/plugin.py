@@ -7,7 +7,6 @@ import time
 from functools import cache
 
 import numpy as np
-
 import suffice
 
 print("printed on import")
