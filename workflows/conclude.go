@@ -18,8 +18,8 @@ func (a *acquisition) conclude(ctx workflow.Context, outcome record.Outcome) (re
 		a.complete(a.operator.interruptible)
 	}
 	by, stopped := a.operator.close(ctx)
-	if a.outage != nil { // the run has not ended: starting it again goes on from what is stored
-		return "", a.outage
+	if a.outage != nil {
+		return "", a.suspend(ctx, a.outage)
 	}
 	if stopped {
 		a.ending.Outcome, a.ending.Claims, a.ending.Audit = record.Stopped, false, ""
@@ -28,7 +28,7 @@ func (a *acquisition) conclude(ctx workflow.Context, outcome record.Outcome) (re
 	a.ending.Events = a.operator.status.Events
 
 	if err := workflow.ExecuteActivity(on(ctx, ""), do.Certify, a.ending).Get(ctx, nil); err != nil {
-		return "", err
+		return "", a.suspend(ctx, err)
 	}
 	if !a.Asks {
 		// The certificate stands whether or not the instrument hears of it.
@@ -56,4 +56,14 @@ func (a *acquisition) complete(ctx workflow.Context) {
 	if err := workflow.ExecuteActivity(on(ctx, a.Queues.Sampler), do.Estimate, a.ID).Get(ctx, nil); err != nil {
 		a.note(err)
 	}
+}
+
+// suspend leaves a run that cannot write to the store. Started again, it goes on from what is stored.
+func (a *acquisition) suspend(ctx workflow.Context, err error) error {
+	if a.Patience == 0 {
+		return err
+	}
+	again := a.Run
+	again.Patience, again.Restarted = a.Patience-1, &a.operator.status
+	return workflow.NewContinueAsNewError(ctx, Acquire, again)
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,5 +96,22 @@ func (s *Service) Delete(ctx context.Context, id string) error {
 	if _, err := run.Certificate().Get(ctx); record.IsMissing(err) {
 		return refuse(ErrConflict, `the run %q has not ended; "suffice runs cancel %[1]s" ends it`, id)
 	}
+	if request.Pipeline.Instrument.Info.Streams {
+		if err := s.quiesce(ctx, request); err != nil {
+			return err
+		}
+	}
 	return run.Delete(ctx, request.Started)
+}
+
+// quiesce makes sure that a streaming instrument will store nothing more under a run that has its certificate.
+func (s *Service) quiesce(ctx context.Context, r *record.Request) error {
+	b, err := s.connect(ctx)
+	if err != nil || !b.isOpen(ctx, r) {
+		return err
+	}
+	if orphan, err := s.orphaned(ctx, b, r); err != nil || !orphan {
+		return cmp.Or(err, refuse(ErrConflict, "the run %q is still receiving its scan; delete it once that has ended", r.ID))
+	}
+	return b.engine.Client.TerminateWorkflow(ctx, b.workflowID(r), "", "deleted")
 }

@@ -28,6 +28,15 @@ func (b *backend) runQueue(r *record.Request) string {
 	return b.queue("") + "/own/" + r.Token
 }
 
+// streamingPatience keeps a scanner's lines in memory through about an hour without a store.
+const streamingPatience = 60
+
+// isOpen reports whether this Temporal server has the run's workflow, and it has not ended.
+func (b *backend) isOpen(ctx context.Context, r *record.Request) bool {
+	description, _ := b.engine.Client.DescribeWorkflowExecution(ctx, b.workflowID(r), "")
+	return description.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING
+}
+
 // launch sees to it that a run's workflow is open, and that some process serves it.
 func (s *Service) launch(ctx context.Context, r *record.Request, fresh bool) error {
 	b, err := s.connect(ctx)
@@ -37,6 +46,9 @@ func (s *Service) launch(ctx context.Context, r *record.Request, fresh bool) err
 	run := workflows.Run{
 		ID: r.ID, Rounds: len(r.Pipeline.Rounds), Stop: r.Stop, Otherwise: r.Spec.Otherwise,
 		Oversight: r.Oversight, Audited: r.Audited, Asks: r.Pipeline.Asks, Live: r.Data == "",
+	}
+	if r.Pipeline.Instrument.Info.Streams {
+		run.Patience = streamingPatience
 	}
 	if name := r.Pipeline.Instrument.Queue; name != "" {
 		run.Queues.Instrument = b.queue(name)

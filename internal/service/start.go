@@ -8,8 +8,6 @@ import (
 	"reflect"
 	"time"
 
-	"go.temporal.io/api/enums/v1"
-
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -126,8 +124,7 @@ func (s *Service) resumable(ctx context.Context, r *record.Request) (bool, error
 		return false, err
 	}
 	if _, err := s.Records.Run(r.ID).Certificate().Get(ctx); err == nil { // its instrument may still be waiting to hear
-		description, _ := b.engine.Client.DescribeWorkflowExecution(ctx, b.workflowID(r), "")
-		return description.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING, nil
+		return b.isOpen(ctx, r), nil
 	}
 	// To replay a recording twice does no harm, but a live instrument must be driven from one place.
 	if r.Home == b.home || r.Data != "" || r.Shared && b.outside {
