@@ -17,57 +17,113 @@ FOLDER, SUFFICE = Path(sys.argv[1]), sys.argv[2]
 def run(*command: str | Path) -> tuple[str, float, float]:
     """A program's output, its seconds, and its peak memory in MB."""
     began, usage = time.perf_counter(), FOLDER / "usage"
-    done = subprocess.run(["time", "-f", "%M", "-o", usage, *command], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        ["time", "-f", "%M", "-o", usage, *command],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     if done.returncode:
         sys.exit(done.stdout + done.stderr)
     return done.stdout, time.perf_counter() - began, int(usage.read_text()) / 1024
 
 
-def benchmark(package: str, name: str, unit: str, length: str = "1s") -> tuple[float, float]:
+def benchmark(
+    package: str, name: str, unit: str, length: str = "1s"
+) -> tuple[float, float]:
     """A figure of a Go benchmark, and its peak memory."""
-    output, _, memory = run(FOLDER / f"{package}.test", "-test.run=^$", f"-test.bench={name}", f"-test.benchtime={length}")
+    output, _, memory = run(
+        FOLDER / f"{package}.test",
+        "-test.run=^$",
+        f"-test.bench={name}",
+        f"-test.benchtime={length}",
+    )
     return float(re.findall(rf"([\d.]+) {unit}", output)[0]), memory
 
 
 def sample(flags: str, **problem: Any) -> tuple[dict[str, Any], float, float]:
     """The report of suffice sample, and the seconds and memory of the whole command."""
     np.savez(FOLDER / "problem.npz", **problem)
-    output, seconds, memory = run(SUFFICE, "sample", FOLDER / "problem.npz", "--out", FOLDER / "draws.npz", "--json", *flags.split())
+    output, seconds, memory = run(
+        SUFFICE,
+        "sample",
+        FOLDER / "problem.npz",
+        "--out",
+        FOLDER / "draws.npz",
+        "--json",
+        *flags.split(),
+    )
     return json.loads(output), seconds, memory
 
 
 def compare(work: str, ours: float, peer: str, theirs: float) -> None:
-    print(f"| {work} | {ours:,.0f} | {peer}: {theirs:,.0f} | {ours / theirs:.1f}× |", flush=True)
+    print(
+        f"| {work} | {ours:,.0f} | {peer}: {theirs:,.0f} | {ours / theirs:.1f}× |",
+        flush=True,
+    )
 
 
 def nuts(peers: Any) -> None:
     for name in ["eight_schools_noncentered", "sblrc-blr", "arK"]:
         ours = benchmark("mcmc", f"NUTS/{name}", "ESS/s")[0]
-        compare(f"NUTS, ESS/s: {name}", ours, "NumPyro", peers.nuts_rate(peers.reference(name)))
+        compare(
+            f"NUTS, ESS/s: {name}",
+            ours,
+            "NumPyro",
+            peers.nuts_rate(peers.reference(name)),
+        )
     t = np.arange(100)
     blur = np.exp(-(((t[:, None] - t) / 3) ** 2) / 2) / (3 * np.sqrt(2 * np.pi))
     y = 1.0 - 2 * (t // 20 % 2)
     theirs = peers.nuts_rate(peers.linear(blur, y, 0.05, np.ones(100)))
-    compare("NUTS, ESS/s: blur of 100, as any log density", benchmark("mcmc", "NUTS/blur", "ESS/s", "3x")[0], "NumPyro", theirs)
+    compare(
+        "NUTS, ESS/s: blur of 100, as any log density",
+        benchmark("mcmc", "NUTS/blur", "ESS/s", "3x")[0],
+        "NumPyro",
+        theirs,
+    )
     report = sample("--method nuts", A=blur, y=y, noise_sd=0.05)[0]
-    compare("NUTS, ESS/s: blur of 100, `suffice sample`", report["diagnostics"]["ess_bulk"] / report["seconds"], "NumPyro", theirs)
+    compare(
+        "NUTS, ESS/s: blur of 100, `suffice sample`",
+        report["diagnostics"]["ess_bulk"] / report["seconds"],
+        "NumPyro",
+        theirs,
+    )
 
     rng = np.random.default_rng()  # a new problem in every run
     prior_sd = 10 ** rng.uniform(-2, 2, 40)
     a = rng.normal(size=(60, 40)).cumsum(axis=1) / prior_sd
     y = a @ (prior_sd * rng.normal(size=40)) + rng.normal(size=60)
     report = sample("--method nuts", A=a, y=y, noise_sd=1.0, prior_sd=prior_sd)[0]
-    ours, theirs = report["diagnostics"]["ess_bulk"] / report["seconds"], peers.nuts_rate(peers.linear(a, y, 1.0, prior_sd))
-    compare("NUTS, ESS/s: 40 random, badly scaled, correlated unknowns", ours, "NumPyro", theirs)
+    ours, theirs = (
+        report["diagnostics"]["ess_bulk"] / report["seconds"],
+        peers.nuts_rate(peers.linear(a, y, 1.0, prior_sd)),
+    )
+    compare(
+        "NUTS, ESS/s: 40 random, badly scaled, correlated unknowns",
+        ours,
+        "NumPyro",
+        theirs,
+    )
 
 
 def steps(peers: Any) -> None:
     a, y, noise_sd = peers.deconvolution()
-    for name, flags in [("pCN", "--method pcn"), ("MYULA", "--method myula --prior laplace --scale 0.5")]:
+    for name, flags in [
+        ("pCN", "--method pcn"),
+        ("MYULA", "--method myula --prior laplace --scale 0.5"),
+    ]:
         theirs = peers.step_rate(name.lower(), a, y, noise_sd, 0.5)
         for form, flag in [("as published", "--textbook"), ("preconditioned", "")]:
-            report = sample(f"{flags} {flag} --draws 1000 --thin 50", A=a, y=y, noise_sd=noise_sd)[0]
-            compare(f"{name} {form}, steps/s: deconvolution of 128", report["diagnostics"]["steps"] / report["seconds"], "CUQIpy", theirs)
+            report = sample(
+                f"{flags} {flag} --draws 1000 --thin 50", A=a, y=y, noise_sd=noise_sd
+            )[0]
+            compare(
+                f"{name} {form}, steps/s: deconvolution of 128",
+                report["diagnostics"]["steps"] / report["seconds"],
+                "CUQIpy",
+                theirs,
+            )
 
 
 def budgets() -> None:
@@ -77,12 +133,25 @@ def budgets() -> None:
     rng = np.random.default_rng()
     a, x = rng.normal(size=(1000, 10_000)) / np.sqrt(1000), np.zeros(10_000)
     x[rng.choice(10_000, 50, replace=False)] = rng.normal(size=50)
-    _, seconds, memory = sample("--method sbl --draws 25", A=a, y=a @ x + 0.02 * rng.normal(size=1000), noise_sd=0.02)
-    error = np.linalg.norm(np.load(FOLDER / "draws.npz")["estimate"] - x) / np.linalg.norm(x)
-    print(f"| Sparse Bayesian learning, 1,000 × 10,000 (relative error {error:.2f}) | {seconds:.1f} s, {memory:.0f} MB | | |")
+    _, seconds, memory = sample(
+        "--method sbl --draws 25",
+        A=a,
+        y=a @ x + 0.02 * rng.normal(size=1000),
+        noise_sd=0.02,
+    )
+    error = np.linalg.norm(
+        np.load(FOLDER / "draws.npz")["estimate"] - x
+    ) / np.linalg.norm(x)
+    print(
+        f"| Sparse Bayesian learning, 1,000 × 10,000 (relative error {error:.2f}) | {seconds:.1f} s, {memory:.0f} MB | | |"
+    )
     for n in [250_000, 1_000_000]:
-        nanoseconds, memory = benchmark("posterior", f"VarianceMap/^{n}$", "ns/op", "1x")
-        print(f"| Variance map, {n:,} unknowns, matrix-free, 20 probes | {nanoseconds / 1e9:.1f} s, {memory:.0f} MB | | |")
+        nanoseconds, memory = benchmark(
+            "posterior", f"VarianceMap/^{n}$", "ns/op", "1x"
+        )
+        print(
+            f"| Variance map, {n:,} unknowns, matrix-free, 20 probes | {nanoseconds / 1e9:.1f} s, {memory:.0f} MB | | |"
+        )
 
 
 def main() -> None:

@@ -42,13 +42,17 @@ def regression(design: Array, y: Array, sigma_prior: Any) -> Model:
 def reference(name: str) -> Model:
     """A posterior of posteriordb."""
     path = Path("../shared/data/posteriordb", name + ".json")
-    data = {k: np.array(v, float) for k, v in json.loads(path.read_text())["data"].items()}
+    data = {
+        k: np.array(v, float) for k, v in json.loads(path.read_text())["data"].items()
+    }
     y = data["y"]
     if name == "sblrc-blr":
         return regression(data["X"], y, dist.HalfNormal(10))
     if name == "arK":
         lags = [y[5 - k : -k] for k in range(1, 6)]
-        return regression(np.column_stack([*lags, np.ones(len(y) - 5)]), y[5:], dist.HalfCauchy(2.5))
+        return regression(
+            np.column_stack([*lags, np.ones(len(y) - 5)]), y[5:], dist.HalfCauchy(2.5)
+        )
 
     def eight_schools() -> None:
         z = numpyro.sample("z", dist.Normal(np.zeros(8), 1))
@@ -65,9 +69,16 @@ def nuts_rate(model: Model) -> float:
 
     @jax.jit
     def chain(key: Any) -> Any:
-        mcmc = numpyro.infer.MCMC(numpyro.infer.NUTS(model), num_warmup=1000, num_samples=1000, progress_bar=False)
+        mcmc = numpyro.infer.MCMC(
+            numpyro.infer.NUTS(model),
+            num_warmup=1000,
+            num_samples=1000,
+            progress_bar=False,
+        )
         mcmc.run(key)
-        return {name: draws for name, draws in mcmc.get_samples().items() if name != "z"}
+        return {
+            name: draws for name, draws in mcmc.get_samples().items() if name != "z"
+        }
 
     compiled = chain.lower(jax.random.PRNGKey(0)).compile()
     keys = list(jax.random.split(jax.random.PRNGKey(1), 4))
@@ -80,16 +91,22 @@ def nuts_rate(model: Model) -> float:
 
 def deconvolution() -> tuple[Array, Array, float]:
     """CUQIpy's own test problem: its matrix, data and noise."""
-    problem = cuqi.testproblem.Deconvolution1D(dim=128, phantom="square", noise_std=0.01)
+    problem = cuqi.testproblem.Deconvolution1D(
+        dim=128, phantom="square", noise_std=0.01
+    )
     matrix = np.column_stack([problem.model(unit) for unit in np.eye(128)])
     return matrix, np.asarray(problem.data), 0.01
 
 
-def step_rate(method: str, a: Array, data: Array, noise_sd: float, scale: float) -> float:
+def step_rate(
+    method: str, a: Array, data: Array, noise_sd: float, scale: float
+) -> float:
     """Steps a second, of pCN under a standard normal prior or of MYULA under a Laplace prior of this scale."""
 
     def shrink(x: Array, restoration_strength: float) -> tuple[Array, None]:
-        return np.sign(x) * np.maximum(np.abs(x) - restoration_strength / scale, 0), None
+        return np.sign(x) * np.maximum(
+            np.abs(x) - restoration_strength / scale, 0
+        ), None
 
     if method == "pcn":
         x = cuqi.distribution.Gaussian(np.zeros(a.shape[1]), 1, name="x")
@@ -100,7 +117,9 @@ def step_rate(method: str, a: Array, data: Array, noise_sd: float, scale: float)
     if method == "pcn":
         sampler = cuqi.sampler.PCN(posterior, scale=0.01)
     else:
-        sampler = cuqi.sampler.MYULA(posterior, scale=noise_sd**2 / 4, smoothing_strength=noise_sd**2)
+        sampler = cuqi.sampler.MYULA(
+            posterior, scale=noise_sd**2 / 4, smoothing_strength=noise_sd**2
+        )
     steps = 5000
     with contextlib.redirect_stderr(io.StringIO()):
         began = time.perf_counter()

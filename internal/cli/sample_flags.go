@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -41,6 +42,9 @@ func (f *samplingFlags) load(path string) (posterior.Problem, error) {
 	arrays, err := array.LoadBundle(path)
 	if err != nil {
 		return posterior.Problem{}, err
+	}
+	if arrays["A"].Size() > 1<<22 {
+		debug.SetGCPercent(25) // by default garbage may grow as large as the matrix and its copy together
 	}
 	p, err := posterior.ParseProblem(arrays)
 	if err != nil {

@@ -76,7 +76,7 @@ func parseSparse[T float64 | complex128](b array.Bundle) (operator.Operator, err
 		return nil, err
 	}
 	if shape[0] < 0 || shape[1] > 1<<27 {
-		return nil, fmt.Errorf("A_shape %v is negative, or over the limit of 2²⁷ unknowns", shape)
+		return nil, fmt.Errorf("the shape %v in A_shape is negative, or over the limit of 2²⁷ unknowns", shape)
 	}
 	starts, noStarts := array.Get[int64](b, "A_indptr", int(shape[0])+1)
 	indices, noIndices := array.Get[int64](b, "A_indices", array.Any)

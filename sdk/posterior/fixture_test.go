@@ -13,6 +13,8 @@ import (
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
 
+func squared(x float64) float64 { return x * x }
+
 func normals(rng *rand.Rand, n int) []float64 {
 	x := make([]float64, n)
 	for i := range x {
@@ -71,7 +73,7 @@ func closedForm(p posterior.Problem) ([]float64, *mat.Dense) {
 	switch {
 	case p.Prior.Covariance == nil:
 		for j := range s.Cols {
-			c.Set(j, j, math.Pow(p.Prior.Scale[j/parts], 2)/float64(parts))
+			c.Set(j, j, squared(p.Prior.Scale[j/parts])/float64(parts))
 		}
 	case s.Complex:
 		c.Scale(0.5, operator.RealForm(s.Cols/2, s.Cols/2, operator.Complexes(p.Prior.Covariance)))
@@ -82,7 +84,7 @@ func closedForm(p posterior.Problem) ([]float64, *mat.Dense) {
 	ac.Mul(a, c)
 	seen.Mul(&ac, a.T())
 	for i := range s.Rows {
-		seen.Set(i, i, seen.At(i, i)+math.Pow(p.NoiseSD[i/parts], 2)/float64(parts))
+		seen.Set(i, i, seen.At(i, i)+squared(p.NoiseSD[i/parts])/float64(parts))
 	}
 	fixture.Must(0, gain.Solve(&seen, &ac))
 	var residual, mean mat.VecDense

@@ -110,7 +110,7 @@ func TestNearlyNoiselessMeasurements(t *testing.T) {
 		r := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Options: mcmc.Options{Draws: 500}}))
 		errors := 0.0
 		for i := range r.Draws.Count() {
-			errors += math.Pow((floats.Sum(r.Draws.Draw(i))-5)/1e-9, 2) / float64(r.Draws.Count())
+			errors += squared((floats.Sum(r.Draws.Draw(i))-5)/1e-9) / float64(r.Draws.Count())
 		}
 		checkRatios(t, []float64{errors, r.Draws.Variance()[0]}, []float64{0.5, 1 - 1/float64(n)}, 0.15)
 		checkRatios(t, fixture.Must(posterior.VarianceMap(t.Context(), p, posterior.VarianceOptions{})), []float64{1 - 1/float64(n)}, 1e-6)

@@ -36,10 +36,10 @@ func TestChainsAgreeWithQuadrature(t *testing.T) {
 	const scale, sd = 0.4, 0.6
 	pair := posterior.Problem{A: matrix(2, 2, 1, []float64{1, 0.6, 0.2, 1}), Y: []float64{1.5, -0.3}, NoiseSD: []float64{sd}}
 	pairFit := func(a, b float64) float64 {
-		return -(math.Pow(a+0.6*b-1.5, 2) + math.Pow(0.2*a+b+0.3, 2)) / (2 * sd * sd)
+		return -(squared(a+0.6*b-1.5) + squared(0.2*a+b+0.3)) / (2 * sd * sd)
 	}
 	single := posterior.Problem{A: matrix(1, 1, 2, []float64{0, 1}), Y: []float64{-0.5, 1}, NoiseSD: []float64{sd}}
-	singleFit := func(a, b float64) float64 { return -(math.Pow(0.5-b, 2) + math.Pow(a-1, 2)) / (sd * sd) }
+	singleFit := func(a, b float64) float64 { return -(squared(0.5-b) + squared(a-1)) / (sd * sd) }
 	cauchy := func(x float64) float64 { return -math.Log1p(x * x / (scale * scale)) }
 	for _, c := range []struct {
 		problem    posterior.Problem

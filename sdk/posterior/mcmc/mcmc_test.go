@@ -20,6 +20,8 @@ import (
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 )
 
+func squared(x float64) float64 { return x * x }
+
 func run(t testing.TB, s mcmc.Sampler, o mcmc.Options) (draws.Set, mcmc.Report) {
 	set, report, err := mcmc.Run(t.Context(), s, o)
 	return set, fixture.Must(report, err)
@@ -115,7 +117,7 @@ func TestDrawsStayWithinTheSupport(t *testing.T) {
 
 // observed measures the mean of a function on n points, whose prior is white noise, as 1 ± 0.5.
 func observed(x, _ []float64) float64 {
-	return -2 * math.Pow(floats.Sum(x)/math.Sqrt(float64(len(x)))-1, 2)
+	return -2 * squared(floats.Sum(x)/math.Sqrt(float64(len(x)))-1)
 }
 
 // acceptances runs pCN and the random walk with one step size, on that problem.

@@ -102,7 +102,7 @@ func (w *window) axes(scale []float64) dense.Matrix {
 	n := len(scale)
 	inverse := floats.DivTo(make([]float64, n), unitMetric(n).scale, scale)
 	ratio := math.Sqrt(float64(n*n) / float64(len(w.positions.kept)))
-	chance, power := math.Pow((1+ratio)/(1-ratio), 2), 0.5
+	chance, power := (1+ratio)*(1+ratio)/((1-ratio)*(1-ratio)), 0.5
 	spread, factor := w.positions.covariance(inverse), dense.Triangle{Matrix: dense.Identity(n)}
 	if w.gradients.Moments != nil {
 		// With Cov(g) = LLᵀ, Σ = L⁻ᵀ·(Lᵀ·Cov(x)·L)^½·L⁻¹.

@@ -185,7 +185,7 @@ func TestThePosteriorsOfPosteriordb(t *testing.T) {
 func blur(n int) mcmc.Target {
 	elements := make([]float64, n*n)
 	for k := range elements {
-		elements[k] = math.Exp(-math.Pow(float64(k/n-k%n)/3, 2)/2) / (3 * math.Sqrt(2*math.Pi)) / 0.05
+		elements[k] = math.Exp(-squared(float64(k/n-k%n)/3)/2) / (3 * math.Sqrt(2*math.Pi)) / 0.05
 	}
 	a := fixture.Must(operator.Dense(n, n, elements))
 	return mcmc.Target{Initial: make([]float64, n), Density: func(x, gradient []float64) float64 {

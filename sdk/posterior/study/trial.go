@@ -40,9 +40,10 @@ func (s *simulation) try(ctx context.Context, p posterior.Problem, rng *rand.Ran
 	if err != nil {
 		return trial{}, err
 	}
+	miss := floats.Distance(result.Estimate, truth, 2)
 	t := trial{
 		method: result.Method, approximation: result.Approximation, mixed: result.Mixed(),
-		squaredError: math.Pow(floats.Distance(result.Estimate, truth, 2), 2) / float64(p.Unknowns()),
+		squaredError: miss * miss / float64(p.Unknowns()),
 		excesses:     make([][]float64, len(nominal)), widths: make([]float64, len(nominal)),
 	}
 	rng.Shuffle(len(judged), func(i, j int) { judged[i], judged[j] = judged[j], judged[i] })
