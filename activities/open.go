@@ -50,7 +50,7 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		opened.Case = calibration.Geometries[0].Example
 		return opened, nil
 	}
-	opened.Source.Run = r.ID
+	opened.Source.Run = r.ID + "/" + r.request.Token // an ID alone may be used again once its run is deleted
 	c, err := r.player.Open(ctx, opened.Source)
 	if err == nil {
 		opened.Case, err = r.Shelf().PutCase(ctx, c)

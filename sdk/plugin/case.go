@@ -13,7 +13,7 @@ import (
 type Source struct {
 	Path  string `json:"path,omitempty"` // absolute; empty for a live case
 	Index int    `json:"index"`          // which case within that file
-	Run   string `json:"run,omitempty"`  // the run's ID, by which a live instrument tells its cases apart
+	Run   string `json:"run,omitempty"`  // unique to the run, by which a live instrument tells its cases apart
 }
 
 // A Recording is a case that can be replayed.

@@ -37,9 +37,13 @@ func (s *session) awaitResult() plugin.FinishRequest {
 
 // answer sends the stop if the run cleared, then the images and the certificate.
 func (s *session) answer(result plugin.FinishRequest) {
-	err := s.stop(result)
+	var err error
+	stops := s.mayStop(result)
+	if stops {
+		err = s.send(mrd.Stop{ID: s.StopID, Name: s.StopName, Payload: s.StopPayload})
+	}
 	if err == nil {
-		err = s.sendImages(result)
+		err = s.sendImages(result, stops)
 	}
 	if err == nil && len(result.Certificate) > 0 {
 		err = s.send(mrd.Text(result.Certificate))
@@ -49,25 +53,25 @@ func (s *session) answer(result plugin.FinishRequest) {
 	}
 }
 
-func (s *session) stop(result plugin.FinishRequest) error {
+func (s *session) mayStop(result plugin.FinishRequest) bool {
 	// After the scan's end a stop could only hit the next one.
 	if !result.Cleared || s.hasEnded() || !s.fits(result.Estimate) {
-		return nil
+		return false
 	}
-	if fault := s.lines.firstFault(); fault != nil {
+	fault := s.lines.firstFault()
+	if fault != nil {
 		s.tell("the run cleared, but the scanner is not stopped: since then %v", fault)
-		return nil
 	}
-	return s.send(mrd.Stop{ID: s.StopID, Name: s.StopName, Payload: s.StopPayload})
+	return fault == nil
 }
 
 func (s *session) fits(images array.Array) bool {
 	return slices.Equal(images.Shape(), s.lines.Setup.Shape())
 }
 
-// sendImages follows an estimate that has not cleared with the plain transform of the whole scan, so that the scanner
+// sendImages follows the estimate with the plain transform of a scan that was not stopped, so that the scanner
 // has an image of everything it took, whatever failed.
-func (s *session) sendImages(result plugin.FinishRequest) (err error) {
+func (s *session) sendImages(result plugin.FinishRequest, stopped bool) (err error) {
 	comment := "estimate, not cleared"
 	if result.Cleared {
 		comment = "estimate, cleared"
@@ -78,7 +82,7 @@ func (s *session) sendImages(result plugin.FinishRequest) (err error) {
 	if err == nil && s.fits(result.SD) {
 		err = s.sendSeries(result.SD, mrd.SeriesSD, "standard deviation of the estimate")
 	}
-	if err != nil || result.Cleared && s.fits(result.Estimate) {
+	if err != nil || stopped {
 		return err
 	}
 	images, err := s.lines.images(context.Background()) // the scan ends, if only by stalling
