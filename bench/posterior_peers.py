@@ -67,7 +67,6 @@ def reference(name: str) -> Model:
 def nuts_rate(model: Model) -> float:
     """The least bulk ESS a second of 4 chains of 1,000 + 1,000 draws. A whole chain is compiled beforehand."""
 
-    @jax.jit
     def chain(key: Any) -> Any:
         mcmc = numpyro.infer.MCMC(
             numpyro.infer.NUTS(model),
@@ -80,7 +79,7 @@ def nuts_rate(model: Model) -> float:
             name: draws for name, draws in mcmc.get_samples().items() if name != "z"
         }
 
-    compiled = chain.lower(jax.random.PRNGKey(0)).compile()
+    compiled = jax.jit(chain).lower(jax.random.PRNGKey(0)).compile()
     keys = list(jax.random.split(jax.random.PRNGKey(1), 4))
     began = time.perf_counter()
     chains = [jax.block_until_ready(compiled(key)) for key in keys]
