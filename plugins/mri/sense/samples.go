@@ -54,7 +54,7 @@ func (s *spread) draw(dst, weights []float32, spare encoding.Image, random *norm
 }
 
 // blend gives the weights of the solves in each sample. Weights of unit length make every sample a draw from the
-// posterior. The first samples take one solve each, and are independent.
+// posterior. The first samples take one solve each.
 func blend(samples, solves int, random *normals) [][]float32 {
 	weights := slices.Collect(slices.Chunk(make([]float32, samples*solves), solves))
 	for i, w := range weights {

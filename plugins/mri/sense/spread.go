@@ -70,9 +70,21 @@ func (m *slice) spread(draws []encoding.Image) *spread {
 	kernel.Combine(energy, 1/float32(solves), energy, -1/float32(solves), s.variance, 0)
 	kernel.Affine(s.variance, 1/float32(solves), s.variance, 0)
 	m.blur(energy, 1)
-	m.blur(s.variance, 1)
+	s.steady()
 	s.addNoise(m.scan.noise.scaled(m.scan.missing.Share), coils, energy)
 	return s
+}
+
+// steady blurs the variance, which a few draws give only roughly at each pixel, and scales the draws to match.
+func (s *spread) steady() {
+	ratio := s.Plane()
+	kernel.Affine(ratio, 1, s.variance, tiny*tiny)
+	s.blur(s.variance, 1)
+	kernel.Div(ratio, s.variance, ratio)
+	kernel.Root(ratio, ratio)
+	for i := range s.errors.Count {
+		kernel.Mul(s.errors.Row(i), s.errors.Row(i), ratio)
+	}
 }
 
 // deviate sets dst to Re Σ conj(coils)·δ, where δ is what a draw e adds to the unmeasured points.
