@@ -7,23 +7,42 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
+
+	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 const requirements = "requirements.txt"
 
-// environmentDir is named after all that decides what pip installs, so plugins and versions with equal needs share it.
-func (r *Registry) environmentDir(p Package, lock *Lock) string {
-	var inputs []File
-	for _, f := range p.Files {
-		if base := path.Base(f.Path); strings.HasPrefix(base, "requirements") || strings.HasPrefix(base, "constraints") || path.Ext(base) == ".whl" {
-			inputs = append(inputs, f)
+var (
+	// fromIndex matches a requirement that is a name, perhaps with versions: no option, path, archive or URL.
+	fromIndex = regexp.MustCompile(`^\w[\w-]*(\[[\w, -]*\])?\s*([<>=!~;][^/\\]*)?$`)
+	editable  = regexp.MustCompile(`^(-e|--editable)`)
+)
+
+// readRequirements returns the lines of the package's requirements, without comments. It may have none.
+func readRequirements(dir string) (lines []string) {
+	text, _ := os.ReadFile(filepath.Join(dir, requirements))
+	for line := range strings.Lines(string(text)) {
+		if line, _, _ = strings.Cut(" "+line, " #"); strings.TrimSpace(line) != "" {
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
-	encoded, _ := json.Marshal([]any{sdkNeeds, inputs, lock})
+	return lines
+}
+
+// environmentDir is named after all that decides what pip installs, so plugins and versions with equal needs share it.
+func (r *Registry) environmentDir(p Package, dir string, lock *Lock) string {
+	needs := readRequirements(dir)
+	inputs := []any{sdkNeeds, needs, lock}
+	if slices.ContainsFunc(needs, func(line string) bool { return !fromIndex.MatchString(line) }) {
+		inputs = append(inputs, p.Files) // pip may read any of them
+	}
+	encoded, _ := json.Marshal(inputs)
 	return filepath.Join(r.cacheDir, "python", hash(encoded)[:16])
 }
 
@@ -37,7 +56,10 @@ func pythonIn(environment string) string {
 // environment returns the Python of a virtual environment with the requirements of the package in dir:
 // at the versions of the lock, or at the newest if that is nil.
 func (r *Registry) environment(ctx context.Context, p Package, dir string, lock *Lock, log io.Writer) (string, error) {
-	home := r.environmentDir(p, lock)
+	if slices.ContainsFunc(readRequirements(dir), editable.MatchString) {
+		return "", input.Errorf("%s has an editable requirement, whose code could change under a calibration; drop the -e", requirements)
+	}
+	home := r.environmentDir(p, dir, lock)
 	unlock, err := lockFolder(ctx, home)
 	if err != nil {
 		return "", err

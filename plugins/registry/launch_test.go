@@ -64,9 +64,11 @@ func TestAnAttachedPluginHasADigestOfItsOwn(t *testing.T) {
 func TestChangedPythonDependenciesAreRefused(t *testing.T) {
 	python, site, source := fixture.Python(t, "numpy", "grpc", "google.protobuf"), t.TempDir(), t.TempDir()
 	t.Setenv("PYTHONPATH", site)
-	write(t, source, map[string]string{"lab.py": "gain = 1"})
+	write(t, source, map[string]string{"lab/__init__.py": "", "lab/data/net.pt": "1"})
 	write(t, site, map[string]string{
 		"solver.dist-info/METADATA": "Name: solver\nVersion: 1.0\n", "lab.dist-info/METADATA": "Name: lab\nVersion: 0.1\n",
+		"net.dist-info/METADATA": "Name: net\nVersion: 1\n", "net.dist-info/direct_url.json": `{"url": "file:///net", "dir_info": {}}`,
+		"net.dist-info/RECORD": "net/w.pt,sha256=old,1\n", "net/w.pt": "",
 		"lab.dist-info/direct_url.json": fmt.Sprintf(`{"url": "file://%s", "dir_info": {"editable": true}}`, filepath.ToSlash(source)),
 	})
 	r := registry.New(nil, memory.New(), t.TempDir())
@@ -78,9 +80,10 @@ func TestChangedPythonDependenciesAreRefused(t *testing.T) {
 	if _, err := r.Prepare(t.Context(), entry, io.Discard); err != nil {
 		t.Errorf("a new, unrelated package gave %v", err)
 	}
-	write(t, site, map[string]string{"solver.dist-info/METADATA": "Name: solver\nVersion: 1.1\n"})
-	write(t, source, map[string]string{"lab.py": "gain = 2"})
+	write(t, site, map[string]string{"solver.dist-info/METADATA": "Name: solver\nVersion: 1.1\n", "net.dist-info/RECORD": "net/w.pt,sha256=new,1\n"})
+	write(t, source, map[string]string{"lab/data/net.pt": "2"})
 	_, err := r.Prepare(t.Context(), entry, io.Discard)
 	expectRefusal(t, err, "solver is 1.1, not 1.0")
 	expectRefusal(t, err, "lab is 0.1 (source")
+	expectRefusal(t, err, "net is 1 (source")
 }

@@ -12,18 +12,27 @@ from urllib.request import url2pathname
 
 
 def source_hash(root: str) -> str:
-    """An editable install keeps its version number while its code changes, so the code stands in for it."""
+    """An editable install keeps its version number while its code changes, so the code stands in for it,
+    with everything else, such as weights, that lies within its packages."""
     digest = hashlib.sha256()
+    packages = set()
     for folder, folders, files in os.walk(root):
-        folders[:] = sorted(f for f in folders if f[0] != "." and not Path(folder, f, "pyvenv.cfg").exists())
-        for path in sorted(Path(folder, f) for f in files if f.endswith((".py", ".so", ".pyd"))):
+        folders[:] = sorted(f for f in folders if f[0] != "." and f != "__pycache__" and not Path(folder, f, "pyvenv.cfg").exists())
+        if "__init__.py" in files or os.path.dirname(folder) in packages:
+            packages.add(folder)
+        for path in sorted(Path(folder, f) for f in files if f[0] != "." and (folder in packages or f.endswith((".py", ".so", ".pyd")))):
             digest.update(os.fsencode(path.relative_to(root)) + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
 
 
+def is_local(top: str) -> bool:
+    return top == ".." or top.endswith(".dist-info")
+
+
 def installed_hash(distribution: metadata.Distribution) -> str:
     """One built from a folder or a repository can be installed again under the same number. Its record of files differs."""
-    files = (f"{f} {f.hash.value}" for f in distribution.files or () if f.hash and f.suffix == ".py" and ".." not in f.parts)
+    # Scripts (under "..") and the installer's own notes hold the paths of this machine.
+    files = (f"{f} {f.hash.value}" for f in distribution.files or () if f.hash and f.suffix != ".pyc" and not is_local(f.parts[0]))
     return hashlib.sha256("\n".join(sorted(files)).encode()).hexdigest()
 
 

@@ -59,7 +59,7 @@ func (r *Registry) lockPython(ctx context.Context, p *Package, source, dir strin
 func (r *Registry) lockedPython(ctx context.Context, p Package, dir string, log io.Writer) (python string, err error) {
 	if p.Manifest.Interpreter != "" {
 		python, err = findPython(p.Manifest.Interpreter)
-	} else if python = pythonIn(r.environmentDir(p, nil)); exists(python) && checkLock(ctx, python, p, dir) == nil {
+	} else if python = pythonIn(r.environmentDir(p, dir, nil)); exists(python) && checkLock(ctx, python, p, dir) == nil {
 		return python, nil // this is the machine where the plugin was added
 	} else {
 		python, err = r.environment(ctx, p, dir, p.Lock, log)
