@@ -82,6 +82,9 @@ func TestErrorsKeepTheirKindAndTheProcess(t *testing.T) {
 			t.Errorf("%s gave %v", what, err)
 		}
 	}
+	if _, err := p.Sample(t.Context(), plugin.SampleRequest{Case: plugin.Case{Shape: []int{3}}}); !errors.Is(err, ErrBadReply) {
+		t.Errorf("samples of another shape than the truth gave %v", err)
+	}
 	if _, err := p.Truth(t.Context(), plugin.Source{}); !errors.Is(err, errors.ErrUnsupported) {
 		t.Errorf("a missing method gave %v", err)
 	}

@@ -42,7 +42,12 @@ func (c checked) Truth(ctx context.Context, source Source) (Truth, error) {
 
 func (c checked) Sample(ctx context.Context, request SampleRequest) (Posterior, error) {
 	reply, err := c.Any.Sample(ctx, request)
-	reply, err = judge(c, reply, err, func() error { return checkPosterior(reply) })
+	reply, err = judge(c, reply, err, func() error {
+		if err := checkPosterior(reply); err != nil {
+			return err
+		}
+		return checkShape("each sample", reply.Samples.Row(0), request.Case)
+	})
 	if err == nil && reply.Estimate.IsZero() {
 		reply.Estimate = mean(reply.Samples)
 	}
@@ -51,7 +56,9 @@ func (c checked) Sample(ctx context.Context, request SampleRequest) (Posterior, 
 
 func (c checked) Estimate(ctx context.Context, request EstimateRequest) (array.Array, error) {
 	reply, err := c.Any.Estimate(ctx, request)
-	return judge(c, reply, err, func() error { return checkNumbers("the estimate", reply) })
+	return judge(c, reply, err, func() error {
+		return errors.Join(checkNumbers("the estimate", reply), checkShape("the estimate", reply, request.Case))
+	})
 }
 
 func (c checked) Score(ctx context.Context, request ScoreRequest) ([]float64, error) {

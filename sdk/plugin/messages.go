@@ -34,7 +34,7 @@ func decodeRecordings(m *pb.ListResponse) []Recording {
 
 func (e *encoder) aCase(c Case) *pb.Case {
 	m := &pb.Case{Model: c.Model, Geometry: c.Geometry, Unit: c.Unit, Caveats: c.Caveats, Setup: e.bundle(c.Setup)}
-	m.Actions = make([]*pb.Action, len(c.Actions))
+	m.Shape, m.Actions = converted[int64](c.Shape), make([]*pb.Action, len(c.Actions))
 	for i, a := range c.Actions {
 		m.Actions[i] = &pb.Action{Id: int64(a.ID), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive}
 	}
@@ -43,6 +43,9 @@ func (e *encoder) aCase(c Case) *pb.Case {
 
 func (d *decoder) aCase(m *pb.Case) Case {
 	c := Case{Model: m.GetModel(), Geometry: m.GetGeometry(), Unit: m.GetUnit(), Caveats: m.GetCaveats(), Setup: d.bundle(m.GetSetup())}
+	if len(m.GetShape()) > 0 {
+		c.Shape = converted[int](m.Shape)
+	}
 	c.Actions = make([]Action, len(m.GetActions()))
 	for i, a := range m.GetActions() {
 		c.Actions[i] = Action{ID: int(a.Id), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive}

@@ -19,6 +19,13 @@ func checkNumbers(what string, a array.Array) error {
 	return nil
 }
 
+func checkShape(what string, a array.Array, c Case) error {
+	if len(c.Shape) > 0 && !slices.Equal(a.Shape(), c.Shape) {
+		return fmt.Errorf("%s is %v; give it the truth's shape, %v", what, a, c.Shape)
+	}
+	return nil
+}
+
 func checkCase(info Info, c Case) error {
 	if c.Model == "" || !info.Accepts(c.Model) {
 		return fmt.Errorf("the case has model %q; give it the one that the plugin declares, %q", c.Model, info.Models)

@@ -30,6 +30,9 @@ func (s *suite) instrument(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := s.declaredShape(ctx, source, c); err != nil {
+		return "", err
+	}
 	// Backwards, to catch an instrument that answers in its own order.
 	ids := c.Untaken(nil)
 	slices.Reverse(ids)
@@ -68,7 +71,7 @@ func (s *suite) joinable(ctx context.Context, later call) error {
 	return nil
 }
 
-// recorded checks the listing and the truth, and returns the case to measure.
+// recorded checks the listing, and returns the case to measure.
 func (s *suite) recorded(ctx context.Context) (none plugin.Source, _ error) {
 	if s.Data == nil {
 		return none, errors.New("an instrument that replays needs data to be tried on")
@@ -89,9 +92,19 @@ func (s *suite) recorded(ctx context.Context) (none plugin.Source, _ error) {
 	} else if !slices.Equal(first, second) {
 		return none, errors.New("two listings differ; sort the files, and derive groups and digests from content alone")
 	}
-	source := first[len(first)-1].Source
-	_, err = s.checked().Truth(ctx, source)
-	return source, err
+	return first[len(first)-1].Source, nil
+}
+
+// declaredShape holds a recorded case against its truth.
+func (s *suite) declaredShape(ctx context.Context, source plugin.Source, c plugin.Case) error {
+	if !s.remote.Has("list") {
+		return nil
+	}
+	truth, err := s.checked().Truth(ctx, source)
+	if err == nil && !slices.Equal(c.Shape, truth.Value.Shape()) {
+		err = fmt.Errorf("the case has shape %v and its truth is %v; give the case the truth's shape, so that runs can check samples", c.Shape, truth.Value)
+	}
+	return err
 }
 
 func list(ctx context.Context, instrument plugin.Any, path string) ([]plugin.Recording, error) {

@@ -26,7 +26,7 @@ var (
 func LinearExamples(count int) []plugin.Example {
 	rng := rand.New(rand.NewPCG(1, 2))
 	a, noise := make([]float64, linearActions*unknowns), make([]float64, linearActions)
-	c := plugin.Case{Model: "linear/v1", Geometry: fmt.Sprintf("%d real unknowns, %dx1 rows", unknowns, linearActions)}
+	c := plugin.Case{Model: "linear/v1", Shape: []int{unknowns}, Geometry: fmt.Sprintf("%d real unknowns, %dx1 rows", unknowns, linearActions)}
 	for i := range a {
 		a[i] = rng.NormFloat64()
 	}

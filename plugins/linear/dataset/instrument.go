@@ -55,7 +55,7 @@ func (s settings) parse(b array.Bundle) (*recorded.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := plugin.Case{Model: model.Name, Geometry: setup.Geometry(), Unit: "measurements", Setup: setup.Bundle()}
+	c := plugin.Case{Model: model.Name, Geometry: setup.Geometry(), Unit: "measurements", Shape: []int{setup.Unknowns()}, Setup: setup.Bundle()}
 	if !s.Varying {
 		c.Geometry += fmt.Sprintf(", setup %.4x", c.Setup.Digest())
 	}

@@ -21,7 +21,7 @@ func (s Setup) Case(lines Span) plugin.Case {
 	for i := range actions {
 		actions[i] = plugin.Action{ID: lines[0] + i, Cost: 1}
 	}
-	return plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Setup: s.Bundle()}
+	return plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Shape: s.Shape(), Setup: s.Bundle()}
 }
 
 // geometry leaves out what is usual: a centre in the middle, a whole echo and every line.

@@ -34,7 +34,7 @@ func parseFile(b array.Bundle) (*recorded.File, error) {
 	if _, err := array.Get[float64](b, "position", cases, 2); err != nil && !b["position"].IsZero() {
 		return nil, err
 	}
-	c := plugin.Case{Model: Model, Unit: "pilots", Setup: s.bundle()}
+	c := plugin.Case{Model: Model, Unit: "pilots", Shape: []int{2}, Setup: s.bundle()}
 	c.Geometry = fmt.Sprintf("%d elements, %d pilots, setup %.4x", s.size(), len(s.wavelengths), c.Setup.Digest())
 	if !b["simulated"].IsZero() {
 		c.Caveats = []string{"the array and its surroundings are simulated"}

@@ -60,7 +60,7 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 		return nil, err
 	}
 	file := &recorded.File{
-		Case:   plugin.Case{Model: rss.Model, Geometry: v.geometry(), Unit: "receivers", Actions: actions, Setup: v.coordinates.Bundle()},
+		Case:   plugin.Case{Model: rss.Model, Geometry: v.geometry(), Unit: "receivers", Actions: actions, Shape: []int{2}, Setup: v.coordinates.Bundle()},
 		Values: v.values(), Truth: v.truth,
 	}
 	if len(s.Costs) > 0 {

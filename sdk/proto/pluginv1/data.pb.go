@@ -313,8 +313,10 @@ type Case struct {
 	Unit    string    `protobuf:"bytes,3,opt,name=unit,proto3" json:"unit,omitempty"`
 	Actions []*Action `protobuf:"bytes,4,rep,name=actions,proto3" json:"actions,omitempty"`
 	// Repeated on calibrations and certificates.
-	Caveats       []string          `protobuf:"bytes,5,rep,name=caveats,proto3" json:"caveats,omitempty"`
-	Setup         map[string]*Array `protobuf:"bytes,6,rep,name=setup,proto3" json:"setup,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Caveats []string          `protobuf:"bytes,5,rep,name=caveats,proto3" json:"caveats,omitempty"`
+	Setup   map[string]*Array `protobuf:"bytes,6,rep,name=setup,proto3" json:"setup,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The shape of the truth, against which samples and estimates are checked; empty if it is not declared.
+	Shape         []int64 `protobuf:"varint,7,rep,packed,name=shape,proto3" json:"shape,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -387,6 +389,13 @@ func (x *Case) GetCaveats() []string {
 func (x *Case) GetSetup() map[string]*Array {
 	if x != nil {
 		return x.Setup
+	}
+	return nil
+}
+
+func (x *Case) GetShape() []int64 {
+	if x != nil {
+		return x.Shape
 	}
 	return nil
 }
@@ -664,14 +673,15 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x01R\x04cost\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1c\n" +
-	"\texclusive\x18\x04 \x01(\tR\texclusive\"\xa9\x02\n" +
+	"\texclusive\x18\x04 \x01(\tR\texclusive\"\xbf\x02\n" +
 	"\x04Case\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1a\n" +
 	"\bgeometry\x18\x02 \x01(\tR\bgeometry\x12\x12\n" +
 	"\x04unit\x18\x03 \x01(\tR\x04unit\x123\n" +
 	"\aactions\x18\x04 \x03(\v2\x19.suffice.plugin.v1.ActionR\aactions\x12\x18\n" +
 	"\acaveats\x18\x05 \x03(\tR\acaveats\x128\n" +
-	"\x05setup\x18\x06 \x03(\v2\".suffice.plugin.v1.Case.SetupEntryR\x05setup\x1aR\n" +
+	"\x05setup\x18\x06 \x03(\v2\".suffice.plugin.v1.Case.SetupEntryR\x05setup\x12\x14\n" +
+	"\x05shape\x18\a \x03(\x03R\x05shape\x1aR\n" +
 	"\n" +
 	"SetupEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +

@@ -49,7 +49,7 @@ class Case:
     """What is known before anything is measured.
 
     `geometry` says in a short line what a calibration must have seen to serve the case. `unit` is that of cost, in the
-    plural. `caveats` are repeated on certificates.
+    plural. `caveats` are repeated on certificates. `shape` is that of the truth, and so of every sample and estimate.
     """
 
     model: str
@@ -58,6 +58,7 @@ class Case:
     setup: Bundle = field(default_factory=dict)
     unit: str = ""
     caveats: Sequence[str] = ()
+    shape: Sequence[int] = ()
 
     def afford(self, preferred: Iterable[int], taken: Iterable[int], budget: float) -> list[int]:
         """Go through the preferred actions in order, and keep each untaken one that the budget still allows."""

@@ -139,7 +139,7 @@ class Decoder:
 
     def case(self, m: Message) -> Case:
         actions = [Action(a.id, a.cost, a.name, a.exclusive) for a in m.actions]
-        return Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats))
+        return Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats), tuple(m.shape))
 
     def measurements(self, m: Message) -> Measurements:
         return Measurements(list(m.actions), self.bundle(m.values))

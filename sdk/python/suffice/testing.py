@@ -10,6 +10,6 @@ def linear_example(seed: int = 0, unknowns: int = 4, actions: int = 12, noise_sd
     rng = np.random.default_rng(seed)
     a, x = rng.standard_normal((actions, 1, unknowns)), rng.standard_normal(unknowns)
     setup = {"A": a, "noise_sd": np.full((actions, 1), noise_sd), "prior_mean": np.zeros(unknowns), "prior_sd": np.ones(unknowns)}
-    case = Case("linear/v1", f"{unknowns} real unknowns, {actions}x1 rows", [Action(i) for i in range(actions)], setup)
+    case = Case("linear/v1", f"{unknowns} real unknowns, {actions}x1 rows", [Action(i) for i in range(actions)], setup, shape=(unknowns,))
     y = a @ x + noise_sd * rng.standard_normal((actions, 1))
     return Example(case, str(seed), Measurements(list(range(actions)), {"y": y}), Truth(x))
