@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/suffice-acq/suffice/internal/engine"
 	"github.com/suffice-acq/suffice/internal/record"
@@ -44,8 +45,9 @@ type Service struct {
 	Records  record.Records
 	Registry *registry.Registry
 
-	options Options
-	plugins *host.Pool
+	options  Options
+	plugins  *host.Pool
+	watchers atomic.Int64
 
 	mutex   sync.Mutex
 	backend *backend

@@ -167,6 +167,10 @@ func (view *Run) readRounds(ctx context.Context, run record.Run, request *record
 // Watch shows a run now and whenever it changes, until it has ended or show returns false.
 func (s *Service) Watch(ctx context.Context, id string, show func(Run) bool) error {
 	const quickest, slowest = 10 * time.Millisecond, 250 * time.Millisecond
+	// However many watch, together they look 200 times a second at most. More would starve the runs that they watch.
+	const turn = 5 * time.Millisecond
+	s.watchers.Add(1)
+	defer s.watchers.Add(-1)
 	var last []byte
 	for wait := quickest; ; wait = min(wait*5/4, slowest) {
 		run, err := s.Run(ctx, id)
@@ -178,7 +182,7 @@ func (s *Service) Watch(ctx context.Context, id string, show func(Run) bool) err
 				return nil
 			}
 		}
-		if err := pause(ctx, wait); err != nil {
+		if err := pause(ctx, max(wait, time.Duration(s.watchers.Load())*turn)); err != nil {
 			return err
 		}
 	}
