@@ -53,7 +53,7 @@ write_scan(Path("unseen/scan.h5"), rng)
 Path("p.yaml").write_text(PROTOCOL)
 suffice("calibrate", "p.yaml", "--data", "scans")
 original = actions, bounds, estimate, _ = run("unseen/scan.h5")
-unacquired = np.setdiff1d(range(COLUMNS), sum(actions, []))
+unacquired = np.setdiff1d(range(COLUMNS), np.concatenate(actions))
 assert len(unacquired) > 0
 
 for filling in (1 + 1j, 0, np.nan):
