@@ -2,7 +2,6 @@ package array
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -102,12 +101,12 @@ func SaveBundle(path string, b Bundle) error {
 }
 
 func save(path string, write func(io.Writer) error) error {
-	var encoded bytes.Buffer
-	if err := write(&encoded); err != nil {
-		return err
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(path, encoded.Bytes(), 0o666)
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(f), f.Close())
 }
