@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/report"
 	"github.com/suffice-acq/suffice/internal/service"
@@ -54,8 +55,11 @@ func (a *app) demoCommand() *cobra.Command {
 				for i, certificate := range shown.Runs {
 					fmt.Fprintf(w, "%s\n  %s\n", certificate.Sentence(), shown.Pictures[i])
 				}
-				fmt.Fprintf(w, "\nThe last run, round by round: %s\n", shown.Report)
-				fmt.Fprintf(w, "Try it yourself: suffice evaluate %s --data %s\n", shown.Protocol, shown.Unseen)
+				e := shown.Evaluation
+				fmt.Fprintf(w, "\nOver all %d unseen cases, %s of the runs claimed nothing false (the promise is %s), at a mean cost of %.1f of %v.\n",
+					e.Cases, asPercent(e.Coverage), asPercent(1-e.Alpha), e.MeanCost, e.FullCost)
+				fmt.Fprintf(w, "The last run, round by round: %s\n", shown.Report)
+				fmt.Fprintf(w, "Try it yourself: suffice run %s --data %s --case %d\n", shown.Protocol, shown.Unseen, len(shown.Runs))
 			})
 		},
 	}
@@ -70,6 +74,8 @@ type shown struct {
 	Runs     []record.Certificate `json:"runs"`
 	Pictures []string             `json:"pictures"`
 	Report   string               `json:"report"` // of the last run
+
+	Evaluation activities.Evaluation `json:"evaluation"` // on all the unseen cases
 }
 
 func (a *app) show(ctx context.Context, field string, d demo, dir string) (result shown, err error) {
@@ -111,6 +117,11 @@ func (a *app) show(ctx context.Context, field string, d demo, dir string) (resul
 		result.Runs, result.Pictures = append(result.Runs, certificate), append(result.Pictures, picture)
 	}
 	fmt.Fprintln(a.log)
+	bar = stageBar{}
+	result.Evaluation, err = s.Evaluate(ctx, p, result.Unseen, bar.show)
+	if bar.close(); err != nil {
+		return result, err
+	}
 	result.Report = filepath.Join(dir, "report.html")
 	return result, report.Save(ctx, s, result.Runs[d.runs-1].ID, result.Report)
 }

@@ -72,8 +72,12 @@ func (s *Service) monitor(ctx context.Context, rule *conformal.Rule, blob record
 	m := Monitor{Runs: len(traces), CoverageInterval: [2]float64{0, 1}}
 	var drift []float64
 	var covered, missed float64
+	seen := map[float64]bool{}
 	for _, trace := range traces {
-		switch drift = append(drift, trace.Drift); {
+		if !seen[trace.Drift] { // a recording that is replayed again is no further evidence of drift
+			drift, seen[trace.Drift] = append(drift, trace.Drift), true
+		}
+		switch {
 		case trace.Covered == nil:
 		case *trace.Covered:
 			covered++

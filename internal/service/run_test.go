@@ -122,6 +122,10 @@ func TestRunsTakeTurnsAtAnExclusiveSensor(t *testing.T) {
 		}
 	}
 
+	if m := fixture.Must(s.Monitor(t.Context(), s.calibration, s.protocol().Spec)); m.Runs != 4 || m.Drift.Runs != 1 {
+		t.Errorf("four runs of one case gave %+v", m)
+	}
+
 	var listed []string
 	for page, cursor := 0, ""; page == 0 || cursor != ""; page++ {
 		runs, next, err := s.Runs(t.Context(), cursor, 3)
