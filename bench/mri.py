@@ -130,7 +130,7 @@ def time_rounds(protocol: str) -> None:
     seconds: list[float] = []
     for scan in sorted(Path(os.environ["SCANS"]).glob("*.h5"))[-5:]:
         # A run that does not clear ends with status 3, and its rounds count all the same.
-        run = subprocess.run((SUFFICE, "run", protocol, "--data", scan, "--json"), check=False, stdout=subprocess.PIPE)
+        run = subprocess.run((SUFFICE, "run", protocol, "--data", scan, "--json"), check=False, capture_output=True)
         seconds += [r["seconds"] for r in json.loads(run.stdout)["rounds"][1:]]
     print(f"\nA warm round takes {1e3 * statistics.median(seconds):.0f} ms, in the median of {len(seconds)}.")
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/plugins/policy"
@@ -29,7 +30,7 @@ func find(t *testing.T, kind plugin.Kind, name, model string) plugin.Definition 
 func TestExamplesBeatRandomChoice(t *testing.T) {
 	for name, write := range examples {
 		t.Run(name, func(t *testing.T) {
-			p, dir := trial.Must(protocol.Load(filepath.Join("..", name+".yaml")))(t), t.TempDir()
+			p, dir := fixture.Must(protocol.Load(filepath.Join("..", name+".yaml"))), t.TempDir()
 			if err := write(filepath.Join(dir, "cases"), 80, 3); err != nil {
 				t.Fatal(err)
 			}

@@ -69,7 +69,7 @@ func (s site) complete(api server, protocol string, number int) (id string, err 
 // perRound is what each further round adds to a run, by the certificates' own clocks.
 func (s site) perRound(runs int) time.Duration {
 	api := s.serve("protocols", "--data-root=data")
-	defer api.cmd.Process.Kill()
+	defer func() { s.check(api.cmd.Process.Kill()) }()
 	lasts := func(protocol string, rounds int) time.Duration {
 		return median(runs, func(int) time.Duration {
 			var c record.Certificate

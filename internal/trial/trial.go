@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -15,39 +16,29 @@ import (
 // Settings are a plugin's, as a protocol would give them.
 type Settings = map[string]any
 
-// Must returns a function that returns the value, or fails the test that it is given.
-func Must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 // Make makes a plugin.
 func Make(t testing.TB, d plugin.Definition, settings Settings, learned array.Bundle) plugin.Any {
 	t.Helper()
-	return Must(d.Make(t.Context(), plugin.Config{Settings: Must(d.Info.CheckSettings(settings))(t), Learned: learned}))(t)
+	return fixture.Must(d.Make(t.Context(), plugin.Config{Settings: fixture.Must(d.Info.CheckSettings(settings)), Learned: learned}))
 }
 
 // Examples measures every case of a file completely.
 func Examples(t testing.TB, instrument plugin.Definition, settings Settings, path string) []plugin.Example {
 	t.Helper()
-	return Must(plugintest.Replay(t.Context(), Make(t, instrument, settings, nil), path, 1<<30))(t)
+	return fixture.Must(plugintest.Replay(t.Context(), Make(t, instrument, settings, nil), path, 1<<30))
 }
 
 // Fit lets a plugin learn.
 func Fit(t testing.TB, d plugin.Definition, examples []plugin.Example) array.Bundle {
 	t.Helper()
-	return Must(Make(t, d, nil, nil).Fit(t.Context(), func(yield func(plugin.Example, error) bool) {
+	return fixture.Must(Make(t, d, nil, nil).Fit(t.Context(), func(yield func(plugin.Example, error) bool) {
 		for _, example := range examples {
 			if !yield(example, nil) {
 				return
 			}
 		}
-	}))(t)
+	}))
+
 }
 
 // Take returns some of the measurements of an example whose actions count from 0.
@@ -77,18 +68,18 @@ func (p Pipeline) Scores(t testing.TB, examples []plugin.Example) conformal.Scor
 	}
 	for i, e := range examples {
 		c := conformal.Case{Name: fmt.Sprint(i), Group: e.Group, FullCost: e.Case.FullCost()}
-		truth := Must(e.Truth.Value.Reshape(append([]int{1}, e.Truth.Value.Shape()...)...))(t)
+		truth := fixture.Must(e.Truth.Value.Reshape(append([]int{1}, e.Truth.Value.Shape()...)...))
 		request := plugin.ChooseRequest{Case: e.Case, Seed: uint64(i)}
 		for _, total := range p.Rounds {
 			request.Budget = total - e.Case.Cost(request.Measured.Actions)
-			chosen := Must(p.Policy.Choose(t.Context(), request))(t)
-			request.Measured = Must(request.Measured.Join(Take(e, chosen...)))(t)
-			request.Posterior = Must(p.Sampler.Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: request.Seed}))(t)
+			chosen := fixture.Must(p.Policy.Choose(t.Context(), request))
+			request.Measured = fixture.Must(request.Measured.Join(Take(e, chosen...)))
+			request.Posterior = fixture.Must(p.Sampler.Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: request.Seed}))
 			var samples [][]float64
 			var truths []float64
 			for _, metric := range metrics {
 				score := func(references array.Array) []float64 {
-					return Must(metric.Score(t.Context(), plugin.ScoreRequest{Case: e.Case, Estimate: request.Posterior.Estimate, References: references}))(t)
+					return fixture.Must(metric.Score(t.Context(), plugin.ScoreRequest{Case: e.Case, Estimate: request.Posterior.Estimate, References: references}))
 				}
 				samples, truths = append(samples, score(request.Posterior.Samples)), append(truths, score(truth)...)
 			}

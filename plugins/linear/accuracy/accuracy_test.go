@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -25,7 +26,7 @@ func TestMetrics(t *testing.T) {
 		{accuracy.MaxError, []float64{4, 0, 1}},
 	} {
 		metric := trial.Make(t, c.metric, nil, nil)
-		if got := trial.Must(metric.Score(t.Context(), request))(t); !floats.EqualApprox(got, c.want, 1e-12) || c.metric.Info.Version != "1" {
+		if got := fixture.Must(metric.Score(t.Context(), request)); !floats.EqualApprox(got, c.want, 1e-12) || c.metric.Info.Version != "1" {
 			t.Errorf("%s: got %v, want %v", c.metric.Info.Name, got, c.want)
 		}
 		if _, err := metric.Score(t.Context(), plugin.ScoreRequest{Estimate: array.Ints(1, 2, 3), References: request.References}); !input.IsError(err) {

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
 	"github.com/suffice-acq/suffice/plugins/linear/dataset"
@@ -43,7 +44,7 @@ func TestConformance(t *testing.T) {
 
 func TestReplay(t *testing.T) {
 	e := trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"cost": array.Ints(1, 2, 3)}))
-	if y := trial.Must(array.Get[float64](e[1].Measured.Values, "y", 3, 1))(t); !slices.Equal(y, []float64{3, 4.1, 7}) || e[1].Case.FullCost() != 6 {
+	if y := fixture.Must(array.Get[float64](e[1].Measured.Values, "y", 3, 1)); !slices.Equal(y, []float64{3, 4.1, 7}) || e[1].Case.FullCost() != 6 {
 		t.Errorf("measured %v at the cost %v", y, e[1].Case.FullCost())
 	}
 	if e[0].Group != e[2].Group || e[0].Group == e[1].Group {
@@ -70,9 +71,9 @@ func TestSimulatedNoiseHasItsSD(t *testing.T) {
 	x := floats.Span(make([]float64, 2000), 0, 1)
 	for _, a := range []array.Array{array.New([]float64{2, 3}, 2, 1), array.New([]complex128{2, 3i}, 2, 1)} {
 		examples := trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"A": a, "x": array.New(x), "y": {}, "noise_sd": array.New([]float64{0.1, 0.5})}))
-		gains, squares := trial.Must(array.Values[complex128](a))(t), make([]float64, 2)
+		gains, squares := fixture.Must(array.Values[complex128](a)), make([]float64, 2)
 		for i, e := range examples {
-			for k, y := range trial.Must(array.Get[complex128](e.Measured.Values, "y"))(t) {
+			for k, y := range fixture.Must(array.Get[complex128](e.Measured.Values, "y")) {
 				squares[k] += math.Pow(cmplx.Abs(y-gains[k]*complex(x[i], 0)), 2) / float64(len(x))
 			}
 		}
@@ -84,7 +85,7 @@ func TestSimulatedNoiseHasItsSD(t *testing.T) {
 
 // A change in this needs a new Version.
 func TestSimulatedGolden(t *testing.T) {
-	got := trial.Must(array.Get[float64](trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"y": {}}))[0].Measured.Values, "y"))(t)
+	got := fixture.Must(array.Get[float64](trial.Examples(t, dataset.Instrument, nil, save(t, array.Bundle{"y": {}}))[0].Measured.Values, "y"))
 	if want := []float64{1.076886, 2.019814, 3.011528}; !floats.EqualApprox(got, want, 1e-5) || dataset.Instrument.Info.Version != "1" {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -114,7 +115,7 @@ func TestPropose(t *testing.T) {
 		"rounds: [0.3125, 0.625]": {"cost": array.New([]float64{0.1, 0.2, 0.3})},
 		"There is no x":           {"x": {}, "y": array.Ints(1, 2, 3)},
 	} {
-		text := trial.Must(dataset.Propose(t.Context(), save(t, changes)))(t).Text("cases", conformal.Bounds)
+		text := fixture.Must(dataset.Propose(t.Context(), save(t, changes))).Text("cases", conformal.Bounds)
 		if _, err := protocol.Parse("proposed", strings.NewReader(text)); err != nil || !strings.Contains(text, want) {
 			t.Errorf("%v; want %q in\n%s", err, want, text)
 		}

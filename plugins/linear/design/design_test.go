@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/linear/design"
 	"github.com/suffice-acq/suffice/plugins/linear/model"
@@ -17,8 +18,8 @@ import (
 )
 
 func newCase(t *testing.T, b array.Bundle) (plugin.Case, model.Setup) {
-	setup := trial.Must(model.ParseSetup(b))(t)
-	return plugin.Case{Setup: setup.Bundle(), Actions: trial.Must(recorded.Actions(setup.Actions(), b["cost"]))(t)}, setup
+	setup := fixture.Must(model.ParseSetup(b))
+	return plugin.Case{Setup: setup.Bundle(), Actions: fixture.Must(recorded.Actions(setup.Actions(), b["cost"]))}, setup
 }
 
 // criterion is the trace or the log determinant of the posterior covariance, from its definition.
@@ -57,7 +58,7 @@ func TestEachChoiceIsTheBestPerUnitOfCost(t *testing.T) {
 		c, setup := newCase(t, b)
 		for i, d := range []plugin.Definition{design.Variance, design.Information} {
 			taken, budget := []int{3}, 7.0
-			chosen := trial.Must(trial.Make(t, d, nil, nil).Choose(t.Context(), plugin.ChooseRequest{Case: c, Measured: plugin.Measurements{Actions: taken}, Budget: budget}))(t)
+			chosen := fixture.Must(trial.Make(t, d, nil, nil).Choose(t.Context(), plugin.ChooseRequest{Case: c, Measured: plugin.Measurements{Actions: taken}, Budget: budget}))
 			rate := func(id int) float64 {
 				return (criterion(t, setup, taken, i == 1) - criterion(t, setup, append(slices.Clone(taken), id), i == 1)) / cost[id]
 			}
@@ -80,7 +81,7 @@ func TestSamplesDrawTheDesignToWhatWasSeen(t *testing.T) {
 	c, _ := newCase(t, array.Bundle{"A": array.New([]float64{1, 0, 0, 1}, 2, 2), "noise_sd": array.Scalar(0.1)})
 	request := plugin.ChooseRequest{Case: c, Budget: 1, Posterior: plugin.Posterior{Samples: array.New([]float64{0.01, 2, -0.01, -3}, 2, 2)}}
 	for covariance, want := range map[string]int{"model": 0, "samples": 1} {
-		if got := trial.Must(trial.Make(t, design.Variance, trial.Settings{"covariance": covariance}, nil).Choose(t.Context(), request))(t); !slices.Equal(got, []int{want}) {
+		if got := fixture.Must(trial.Make(t, design.Variance, trial.Settings{"covariance": covariance}, nil).Choose(t.Context(), request)); !slices.Equal(got, []int{want}) {
 			t.Errorf("with the covariance of the %s: got %v, want %d", covariance, got, want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/plugins/rf/antenna"
@@ -36,7 +37,7 @@ func TestConformance(t *testing.T) {
 
 func TestMetricsWrap(t *testing.T) {
 	request := plugin.ScoreRequest{Estimate: array.New([]float64{-10, 10}), References: array.New([]float64{-20, -20, 10, -10, -10, 10}, 3, 2)}
-	angles, radii := trial.Must(trial.Make(t, antenna.Angle, nil, nil).Score(t.Context(), request))(t), trial.Must(trial.Make(t, antenna.Radius, nil, nil).Score(t.Context(), request))(t)
+	angles, radii := fixture.Must(trial.Make(t, antenna.Angle, nil, nil).Score(t.Context(), request)), fixture.Must(trial.Make(t, antenna.Radius, nil, nil).Score(t.Context(), request))
 	if !floats.EqualApprox(angles, []float64{90, 180, 0}, 1e-9) || !floats.EqualApprox(radii, []float64{10 * math.Sqrt2, 0, 0}, 1e-9) {
 		t.Errorf("got the angles %v and the radii %v", angles, radii)
 	}
@@ -63,7 +64,7 @@ func TestPilotsResolveTheModes(t *testing.T) {
 // The mean of bearings either side of 0° is 180°, unless they wrap.
 func TestEstimateWraps(t *testing.T) {
 	b := antenna.Simulate(1, 1)
-	elements, wavelengths := trial.Must(array.Get[float64](b, "elements"))(t), trial.Must(array.Get[float64](b, "wavelength"))(t)
+	elements, wavelengths := fixture.Must(array.Get[float64](b, "elements")), fixture.Must(array.Get[float64](b, "wavelength"))
 	var y []complex128
 	for _, wavelength := range wavelengths {
 		for m := range 4 {

@@ -74,10 +74,10 @@ func TestOnACampus(t *testing.T) {
 	t.Run("a dear sensor waits", func(t *testing.T) {
 		chooser := trial.Make(t, locate.Information, nil, learned)
 		request := plugin.ChooseRequest{Case: e.Case, Budget: 5}
-		best := trial.Must(chooser.Choose(t.Context(), request))(t)[0]
+		best := fixture.Must(chooser.Choose(t.Context(), request))[0]
 		request.Case.Actions = slices.Clone(e.Case.Actions)
 		request.Case.Actions[best].Cost = 4
-		if chosen := trial.Must(chooser.Choose(t.Context(), request))(t); len(chosen) != 5 || slices.Contains(chosen, best) {
+		if chosen := fixture.Must(chooser.Choose(t.Context(), request)); len(chosen) != 5 || slices.Contains(chosen, best) {
 			t.Errorf("chose %v, though %d is dear", chosen, best)
 		}
 	})
@@ -95,13 +95,13 @@ func TestOnACampus(t *testing.T) {
 	// A change in these needs a new Version.
 	t.Run("golden", func(t *testing.T) {
 		request := plugin.ChooseRequest{Case: e.Case, Measured: trial.Take(e, 0, 5), Budget: 3}
-		request.Posterior = trial.Must(trial.Make(t, locate.Sampler, nil, learned).Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: 1}))(t)
-		got := append(trial.Must(array.Values[float64](request.Posterior.Estimate))(t), request.Posterior.Features["entropy"])
+		request.Posterior = fixture.Must(trial.Make(t, locate.Sampler, nil, learned).Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: 1}))
+		got := append(fixture.Must(array.Values[float64](request.Posterior.Estimate)), request.Posterior.Features["entropy"])
 		if want := []float64{385.22, 393.12, 5.8258}; !floats.EqualApprox(got, want, 1e-3) || locate.Sampler.Info.Version != "1" {
 			t.Errorf("estimate and entropy: got %v, want %v", got, want)
 		}
 		for _, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
-			got, want := trial.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request))(t), []int{4, 2, 10}
+			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), []int{4, 2, 10}
 			if !slices.Equal(got, want) || chooser.Info.Version != "1" {
 				t.Errorf("%s chose %v, want %v", chooser.Info.Name, got, want)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -16,7 +17,7 @@ func list(t *testing.T, header string, rows int, row func(i int) string) []plugi
 	for i := range rows {
 		lines = append(lines, row(i))
 	}
-	return trial.Must(trial.Make(t, survey.Instrument, nil, nil).List(t.Context(), plugin.ListRequest{Path: write(t, strings.Join(lines, "\n"))}))(t)
+	return fixture.Must(trial.Make(t, survey.Instrument, nil, nil).List(t.Context(), plugin.ListRequest{Path: write(t, strings.Join(lines, "\n"))}))
 }
 
 func TestNeighboursAreGrouped(t *testing.T) {

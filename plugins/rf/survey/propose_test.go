@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -14,8 +13,8 @@ import (
 
 func expectProposal(t *testing.T, path string, wanted ...string) string {
 	t.Helper()
-	text := trial.Must(survey.Propose(t.Context(), path))(t).Text("survey", conformal.Bounds)
-	trial.Must(protocol.Parse("proposed", strings.NewReader(text)))(t)
+	text := fixture.Must(survey.Propose(t.Context(), path)).Text("survey", conformal.Bounds)
+	fixture.Must(protocol.Parse("proposed", strings.NewReader(text)))
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from\n%s", want, text)

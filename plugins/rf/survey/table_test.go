@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/trial"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -34,8 +35,8 @@ func write(t testing.TB, text string) string {
 // meaning is all that a table gives to a run, but the spelling of its names.
 func meaning(t *testing.T, text string, settings trial.Settings) (lines []string) {
 	for _, e := range trial.Examples(t, survey.Instrument, settings, write(t, text)) {
-		lines = append(lines, fmt.Sprint(e.Case.Geometry, " ", e.Group[:8], trial.Must(array.Values[float64](e.Truth.Value))(t),
-			trial.Must(array.Get[float64](e.Measured.Values, "rss"))(t), trial.Must(array.Get[uint8](e.Measured.Values, "missing"))(t)))
+		lines = append(lines, fmt.Sprint(e.Case.Geometry, " ", e.Group[:8], fixture.Must(array.Values[float64](e.Truth.Value)),
+			fixture.Must(array.Get[float64](e.Measured.Values, "rss")), fixture.Must(array.Get[int64](e.Measured.Values, "missing"))))
 	}
 	return lines
 }
@@ -55,7 +56,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	for name, text := range map[string]string{
 		"byte-order mark": "\ufeff" + clean,
-		"UTF-16":          trial.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(replace(",", "\t")))(t),
+		"UTF-16":          fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(replace(",", "\t"))),
 		"CRLF":            replace("\n", "\r\n"),
 		"CR":              replace("\n", "\r"),
 		"decimal commas":  "sep=;\n" + replace(",", ";", ".", ","),
@@ -96,7 +97,7 @@ func TestUnitsOfThePosition(t *testing.T) {
 		"x,y,a\n-111.842,40.77,-50\n-111.843,40.771,-60":              "in degrees [40.77 -111.842]",
 	} {
 		e := trial.Examples(t, survey.Instrument, nil, write(t, text))[0]
-		if got := fmt.Sprint(e.Case.Geometry, " ", trial.Must(array.Values[float64](e.Truth.Value))(t)); !strings.HasSuffix(got, want) {
+		if got := fmt.Sprint(e.Case.Geometry, " ", fixture.Must(array.Values[float64](e.Truth.Value))); !strings.HasSuffix(got, want) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
@@ -139,7 +140,7 @@ func TestSettingsOfSensors(t *testing.T) {
 	settings := trial.Settings{"sensors": []string{"roof", "Door"}, "costs": "door = 2.5", "exclusive": "roof"}
 	e := trial.Examples(t, survey.Instrument, settings, write(t, clean))[0]
 	want := []plugin.Action{{ID: 0, Cost: 1, Name: "roof", Exclusive: "roof"}, {ID: 1, Cost: 2.5, Name: "Door"}}
-	if levels := trial.Must(array.Get[float64](e.Measured.Values, "rss"))(t); !reflect.DeepEqual(e.Case.Actions, want) || levels[0] != -60.25 {
+	if levels := fixture.Must(array.Get[float64](e.Measured.Values, "rss")); !reflect.DeepEqual(e.Case.Actions, want) || levels[0] != -60.25 {
 		t.Errorf("got %v with the levels %v", e.Case.Actions, levels)
 	}
 	if e.Case.Geometry == trial.Examples(t, survey.Instrument, nil, write(t, clean))[0].Case.Geometry {
