@@ -179,7 +179,8 @@ func alive(pid int) bool {
 func (t *trial) judge() {
 	byRun := map[string][]entry{}
 	for _, e := range readJournal(t.path("journal")) {
-		byRun[e.Source.Run] = append(byRun[e.Source.Run], e)
+		id := path.Dir(e.Source.Run)
+		byRun[id] = append(byRun[id], e)
 	}
 	repeats := 0
 	for _, id := range t.ended {

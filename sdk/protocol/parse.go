@@ -41,7 +41,7 @@ func Parse(file string, r io.Reader) (*Protocol, error) {
 	if len(text) > MaxBytes {
 		return nil, p.At("", errors.New("it is over 1 MiB, too large for a protocol"))
 	}
-	root, err := p.parseYAML(strings.ReplaceAll(string(text), "\r\n", "\n"))
+	root, err := p.parseYAML(strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(text)))
 	if err != nil {
 		return nil, err
 	}

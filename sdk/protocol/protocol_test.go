@@ -43,6 +43,7 @@ func TestProtocolsAsPeopleSaveThem(t *testing.T) {
 		"byte-order mark": "\ufeff" + brain,
 		"UTF-16":          utf16,
 		"CRLF":            strings.ReplaceAll(brain, "\n", "\r\n"),
+		"no-break spaces": strings.ReplaceAll(brain, " ", "\u00a0"),
 		"empty lines":     "\n\n---\n" + strings.ReplaceAll(brain, "\n", "\n\n"),
 		"letter case":     strings.NewReplacer("alpha", "Alpha", "bounds", "BOUNDS", "psnr", "PSNR", "samples", "Samples").Replace(brain),
 		"decimal comma":   strings.Replace(brain, "0.05", "0,05", 1),
