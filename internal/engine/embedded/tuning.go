@@ -41,6 +41,7 @@ func tuning() dc.StaticClient {
 
 		// Keep memory small, and flat over any number of runs.
 		dc.HistoryCacheHostLevelMaxSize.Key():                        512,
+		dc.XDCCacheMaxSizeBytes.Key():                                0, // it serves replication between clusters
 		dc.TransferProcessorSchedulerWorkerCount.Key():               goroutines,
 		dc.TimerProcessorSchedulerWorkerCount.Key():                  goroutines,
 		dc.VisibilityProcessorSchedulerWorkerCount.Key():             2,
