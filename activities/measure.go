@@ -8,6 +8,7 @@ import (
 
 	"go.temporal.io/sdk/activity"
 
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -94,14 +95,12 @@ func (r *run) ask(ctx context.Context, round int, actions []int) (record.Measure
 	if err != nil {
 		return record.Measurement{}, err
 	}
-	for pause := time.Millisecond; time.Now().Before(question.Deadline); pause = min(pause*5/4, 200*time.Millisecond) {
+	for wait := time.Millisecond; time.Now().Before(question.Deadline); wait = min(wait*5/4, 200*time.Millisecond) {
 		if answer, err := r.Measurement(round).Get(ctx); !record.IsMissing(err) {
 			return answer, err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return record.Measurement{}, ctx.Err()
+		if err := pause.For(ctx, wait); err != nil {
+			return record.Measurement{}, err
 		}
 	}
 	return r.Measurement(round).Settle(ctx, record.Measurement{Unanswered: true, Ended: time.Now().UTC()})

@@ -22,6 +22,7 @@ import (
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/suffice-acq/suffice/internal/engine"
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/record"
 )
 
@@ -96,7 +97,7 @@ func (l *Lender) acquire(ctx context.Context, run, sensor string) (client.Workfl
 		ID: workflowID(sensor), TaskQueue: l.queue, WorkflowRunTimeout: term, Memo: map[string]any{"run": run},
 		WorkflowExecutionErrorWhenAlreadyStarted: true,
 	}
-	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 250*time.Millisecond) {
+	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 250*time.Millisecond) {
 		// A start that was abandoned could still take effect, and nothing would release that lease.
 		starting, cancel := context.WithTimeout(context.WithoutCancel(ctx), term)
 		lease, err := l.engine.Client.ExecuteWorkflow(starting, options, Lease)
@@ -104,10 +105,8 @@ func (l *Lender) acquire(ctx context.Context, run, sensor string) (client.Workfl
 		if !errors.As(err, new(*serviceerror.WorkflowExecutionAlreadyStarted)) {
 			return lease, err
 		}
-		select {
-		case <-time.After(pause/2 + rand.N(pause)):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := pause.For(ctx, wait/2+rand.N(wait)); err != nil {
+			return nil, err
 		}
 	}
 }

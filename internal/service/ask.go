@@ -7,6 +7,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/answer"
 	"github.com/suffice-acq/suffice/internal/lease"
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -60,7 +61,7 @@ func (s *Service) Ask(ctx context.Context, id string) (asking Run, err error) {
 		if held, err := s.holds(ctx, id, asking.Question.sensors); held || err != nil {
 			return asking, err
 		}
-		if err := pause(ctx, 250*time.Millisecond); err != nil {
+		if err := pause.For(ctx, 250*time.Millisecond); err != nil {
 			return Run{}, err
 		}
 	}

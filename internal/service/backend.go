@@ -16,6 +16,7 @@ import (
 	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/internal/engine"
 	"github.com/suffice-acq/suffice/internal/lease"
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage/dir"
@@ -188,17 +189,8 @@ func (b *backend) standBy(ctx context.Context) {
 		if served, err := b.served(ctx, b.queue("")); err == nil && !served && b.serve(ctx, b.queue(""), true) == nil {
 			return
 		}
-		if pause(ctx, 5*time.Second) != nil {
+		if pause.For(ctx, 5*time.Second) != nil {
 			return
 		}
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/suffice-acq/suffice/activities"
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/play"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -96,7 +97,7 @@ func (s *Service) study(ctx context.Context, procedure any, study activities.Stu
 	waiting, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	go func() { // batches may rightly wait for hours behind others, so no timeout of theirs could tell this
-		for argument.Queue != "" && pause(waiting, 10*time.Second) == nil {
+		for argument.Queue != "" && pause.For(waiting, 10*time.Second) == nil {
 			if _, err := b.ownQueue(waiting, study.Pipeline.Sampler); input.IsError(err) {
 				abandon(err)
 			}
@@ -112,7 +113,7 @@ func (b *backend) await(ctx context.Context, execution client.WorkflowRun, show 
 	watched := make(chan struct{})
 	go func() {
 		defer close(watched)
-		for show != nil && pause(watching, 500*time.Millisecond) == nil {
+		for show != nil && pause.For(watching, 500*time.Millisecond) == nil {
 			var progress workflows.Progress
 			if answer, err := b.engine.Client.QueryWorkflow(watching, id, runID, workflows.ProgressQuery); err == nil && answer.Get(&progress) == nil {
 				show(progress)

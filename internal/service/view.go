@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/play"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -182,7 +183,7 @@ func (s *Service) Watch(ctx context.Context, id string, show func(Run) bool) err
 				return nil
 			}
 		}
-		if err := pause(ctx, max(wait, time.Duration(s.watchers.Load())*turn)); err != nil {
+		if err := pause.For(ctx, max(wait, time.Duration(s.watchers.Load())*turn)); err != nil {
 			return err
 		}
 	}

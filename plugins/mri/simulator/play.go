@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/internal/pause"
 )
 
 // A Scanner says how a recording is played.
@@ -60,9 +61,7 @@ func (s Scanner) connect(ctx context.Context) (net.Conn, error) {
 		if err == nil {
 			return conn, nil
 		}
-		select {
-		case <-time.After(50 * time.Millisecond):
-		case <-waiting.Done():
+		if pause.For(waiting, 50*time.Millisecond) != nil {
 			return nil, cmp.Or(ctx.Err(), fmt.Errorf("no server after %v: %w; start `suffice run` with the instrument mrd", s.Patience, err))
 		}
 	}
@@ -77,10 +76,8 @@ func (s Scanner) scan(ctx context.Context, conn net.Conn, r Recording, start tim
 		return 0, err
 	}
 	for ; taken < len(r.Lines) && !replies.stopped.Load(); taken++ {
-		select {
-		case <-time.After(time.Until(start.Add(time.Duration(taken+1) * s.RepetitionTime))):
-		case <-ctx.Done():
-			return taken, ctx.Err()
+		if err := pause.For(ctx, time.Until(start.Add(time.Duration(taken+1)*s.RepetitionTime))); err != nil {
+			return taken, err
 		}
 		if err := send(r.Lines[taken]...); err != nil {
 			return taken, err
