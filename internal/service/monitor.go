@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
@@ -88,12 +86,7 @@ func (s *Service) monitor(ctx context.Context, rule *conformal.Rule, blob record
 	m.Drift, m.Audited = rule.Drift(drift), int(covered+missed)
 	if m.Audited > 0 {
 		m.Coverage = new(covered / (covered + missed))
-	}
-	if covered > 0 {
-		m.CoverageInterval[0] = distuv.Beta{Alpha: covered, Beta: missed + 1}.Quantile(0.025)
-	}
-	if missed > 0 {
-		m.CoverageInterval[1] = distuv.Beta{Alpha: covered + 1, Beta: missed}.Quantile(0.975)
+		m.CoverageInterval = conformal.RateInterval(*m.Coverage, covered+missed)
 	}
 	return m, nil
 }
@@ -129,7 +122,7 @@ func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec con
 	for _, geometry := range c.Geometries {
 		summary.Geometries = append(summary.Geometries, geometry.Name)
 	}
-	rule, _, err := s.Rule(ctx, c, spec)
+	rule, blob, err := s.Rule(ctx, c, spec)
 	if err != nil {
 		return summary, err
 	}
@@ -143,6 +136,6 @@ func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec con
 		return summary, err
 	}
 	summary.TuningClearedRate, summary.TuningMeanCost, summary.FullCost = e.ClearedRate, e.MeanCost, e.FullCost
-	summary.Monitor, err = s.Monitor(ctx, c, spec)
+	summary.Monitor, err = s.monitor(ctx, rule, blob)
 	return summary, err
 }

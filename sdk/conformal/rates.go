@@ -63,6 +63,11 @@ func (g grouping) interval(is func(i int) bool) [2]float64 {
 	if variance > 0 && groups > 1 {
 		n = min(cases, max(1, p*(1-p)/variance*(groups-1)/groups))
 	}
+	return RateInterval(p, n)
+}
+
+// RateInterval is Clopper and Pearson's 95 % interval for a rate p seen in n independent cases. n need not be whole.
+func RateInterval(p, n float64) [2]float64 {
 	bounds := [2]float64{0, 1}
 	if p > 0 {
 		bounds[0] = distuv.Beta{Alpha: n * p, Beta: n*(1-p) + 1}.Quantile(0.025)
