@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -28,17 +27,8 @@ func (a *app) calibrateCommand() *cobra.Command {
 			if bar.close(); err != nil {
 				return err
 			}
-			if err := exportScores(ctx, s, calibration, scores); err != nil {
-				return err
-			}
-			summary, err := s.Summarise(ctx, calibration, p.Spec)
-			if err != nil {
-				return err
-			}
-			return a.print(summary, func(w io.Writer) {
-				printCalibration(w, summary)
-				fmt.Fprintf(w, "\nNext, check it on unseen data: suffice evaluate %s --data PATH\n", args[0])
-			})
+			next := fmt.Sprintf("\nNext, check it on unseen data: suffice evaluate %s --data PATH\n", args[0])
+			return a.showCalibration(ctx, s, calibration, p.Spec, scores, next)
 		},
 	}
 	dataFlag(cmd, &data, true)

@@ -67,18 +67,26 @@ func (a *app) calibrationsShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := exportScores(ctx, s, calibration, scores); err != nil {
-				return err
-			}
-			summary, err := s.Summarise(ctx, calibration, p.Spec)
-			if err != nil {
-				return err
-			}
-			return a.print(summary, func(w io.Writer) { printCalibration(w, summary) })
+			return a.showCalibration(ctx, s, calibration, p.Spec, scores, "")
 		},
 	}
 	cmd.Flags().StringVar(&scores, "scores", "", "write the scores to this .npz file")
 	return cmd
+}
+
+// showCalibration prints a calibration with advice for people after it, and writes its scores to a file if one is named.
+func (a *app) showCalibration(ctx context.Context, s *service.Service, c *record.Calibration, spec conformal.Spec, scores, advice string) error {
+	if err := exportScores(ctx, s, c, scores); err != nil {
+		return err
+	}
+	summary, err := s.Summarise(ctx, c, spec)
+	if err != nil {
+		return err
+	}
+	return a.print(summary, func(w io.Writer) {
+		printCalibration(w, summary)
+		fmt.Fprint(w, advice)
+	})
 }
 
 func exportScores(ctx context.Context, s *service.Service, c *record.Calibration, path string) error {
