@@ -45,6 +45,15 @@ func TestPython(t *testing.T) {
 	})
 	t.Run("large arrays", func(t *testing.T) { expectEcho(t, p) })
 	t.Run("fit", func(t *testing.T) { expectFit(t, p) })
+	t.Run("a fit whose examples break off leaves the process free", func(t *testing.T) {
+		// gRPC tells the plugin in one of two orders, and the rarer comes about once in fifty times.
+		for range 300 {
+			_, err := p.Fit(t.Context(), func(yield func(plugin.Example, error) bool) { yield(plugin.Example{}, input.Errorf("truncated")) })
+			if !input.IsError(err) || must(t, p, "").Features["pid"] != first.Features["pid"] {
+				t.Fatalf("the fit gave %v, or the process was replaced", err)
+			}
+		}
+	})
 	t.Run("prints", func(t *testing.T) {
 		var own strings.Builder
 		if _, err := do(WithLog(t.Context(), &own), p, "print"); err != nil || own.String() != "faulty-py: from Python\nfaulty-py: from a child\n" {

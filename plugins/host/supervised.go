@@ -80,15 +80,17 @@ func call[Q, R any](ctx context.Context, s supervised, method func(Plugin, conte
 	if ctx.Value(logKey{}) != nil {
 		m.flush()
 	}
-	if err != nil && ctx.Err() != nil {
+	switch {
+	case err == nil:
+		t.release(m)
+	case ctx.Err() != nil:
+		err = ctx.Err()
 		go t.releaseOnceIdle(m)
-		return reply, ctx.Err()
+	default:
+		err = s.failed(m, err, limited.Err() != nil)
+		t.releaseOnceIdle(m) // a fit whose examples broke off was abandoned too
 	}
-	defer t.release(m)
-	if err != nil {
-		return reply, s.failed(m, err, limited.Err() != nil)
-	}
-	return reply, nil
+	return reply, err
 }
 
 // failed kills a member that can no longer be trusted, and names the plugin in an error that is its own fault.

@@ -103,8 +103,7 @@ class _Service:
 
         def hang_up() -> None:
             if ended := call:
-                ended.cancel()
-                self.main.interrupt()
+                self._cancel(ended)
 
         context.add_callback(hang_up)
         for first in requests:
@@ -121,9 +120,18 @@ class _Service:
             self._workers.submit(call.run)
         else:
             self.main.submit(call)
-        while response := call.outbox.get():
-            messages, last = response
-            yield from messages
-            if last or (first := next(requests, None)) is None:
-                return
-            call.inbox.put(Decoder(first, requests))
+        last = False
+        try:
+            while response := call.outbox.get():
+                messages, last = response
+                yield from messages
+                if last or (first := next(requests, None)) is None:
+                    return
+                call.inbox.put(Decoder(first, requests))
+        finally:
+            if not last:  # gRPC may report a cancelled stream as ended before it calls back, and a fit would wait for ever
+                self._cancel(call)
+
+    def _cancel(self, call: Call) -> None:
+        call.cancel()
+        self.main.interrupt()
