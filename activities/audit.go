@@ -30,7 +30,7 @@ func (r *run) audit(ctx context.Context, ending Ending) (record.Audit, error) {
 		return record.Audit{}, err
 	}
 	audit := record.Audit{Outcome: would.Outcome, Cost: would.Cost, Bounds: would.Bounds}
-	if rounds := len(ending.Decided); ending.Claims {
+	if rounds := len(ending.Decided); ending.Claims || ending.Outcome == record.Exhausted && r.request.Spec.Otherwise == conformal.Report {
 		audit.Cost = would.Rounds[rounds-1].Cost
 	}
 	// The truth is sought even with no claim to check, or runs without one would be counted more often than the rest.

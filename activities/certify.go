@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -82,6 +83,9 @@ func (r *run) account(ctx context.Context, c *record.Certificate, decided []time
 			c.Caveats = append(c.Caveats, "in the calibration, "+caveat)
 		}
 	}
+	if reset := r.request.Reset; reset != nil {
+		c.Caveats = append(c.Caveats, fmt.Sprintf("the calibration's alarm went off, and %s reset it on %s", reset.By, reset.At.Format(time.DateOnly)))
+	}
 	for i, step := range steps {
 		c.Cost = opened.Case.Cost(record.Taken(steps[:i+1]))
 		round := record.Round{Actions: append([]int{}, step.Actions...), Cost: c.Cost, Completion: step.Round == record.Completion}
@@ -139,9 +143,11 @@ func (r *run) trace(ctx context.Context, c record.Certificate, rounds int) error
 	if err != nil {
 		return err
 	}
-	trace := record.Trace{Run: r.ID, Drift: last.Reading.Drift}
+	// A live case is named after its run, so only replays of one recording agree in both name and scores.
+	seen := c.Case + path.Base(string(last.Observations[rounds-1]))
+	trace := record.Trace{Case: record.Digest(seen)[:16], Rule: r.request.Rule, Drift: last.Reading.Drift}
 	if c.Audit != nil {
 		trace.Covered = c.Audit.Covered
 	}
-	return r.PutTrace(ctx, r.request.Rule, r.request.Started, trace)
+	return r.PutTrace(ctx, &r.request, trace)
 }

@@ -21,10 +21,11 @@ type Run struct {
 	Otherwise conformal.Otherwise
 	Oversight protocol.Oversight
 	Audited   bool
+	Alarm     string `json:",omitempty"` // why it is audited, if not by chance
 	Asks      bool
 	Live      bool // the case is not a recording, so it is worth completing whatever went wrong
 	Queues    Queues
-	// Patience is how many outages of the store the run starts over after, for an instrument that holds data in memory.
+	// Patience is how many outages of the store the run starts over after.
 	Patience int `json:",omitempty"`
 	// Restarted carries on from an earlier execution that could not write its certificate.
 	Restarted *record.Status `json:",omitempty"`

@@ -15,7 +15,7 @@ import (
 )
 
 func (a *app) calibrationsCommand() *cobra.Command {
-	return group("calibrations", "List calibrations, and see whether one still holds", a.calibrationsListCommand(), a.calibrationsShowCommand())
+	return group("calibrations", "List calibrations, and see whether one still holds", a.calibrationsListCommand(), a.calibrationsShowCommand(), a.calibrationsResetCommand())
 }
 
 // group is a command that only holds others. Cobra would answer a mistyped one with help and success.
@@ -55,23 +55,53 @@ func (a *app) calibrationsShowCommand() *cobra.Command {
 	var scores string
 	cmd := &cobra.Command{
 		Use:   "show PROTOCOL",
-		Short: "Show a protocol's calibration, its running coverage and its drift alarm",
+		Short: "Show a protocol's calibration, its running coverage and its alarm",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			s, p, err := a.load(ctx, args[0])
+			s, calibration, spec, err := a.calibrated(ctx, args[0])
 			if err != nil {
 				return err
 			}
-			_, calibration, err := s.Calibrated(ctx, p)
-			if err != nil {
-				return err
-			}
-			return a.showCalibration(ctx, s, calibration, p.Spec, scores, "")
+			return a.showCalibration(ctx, s, calibration, spec, scores, "")
 		},
 	}
 	cmd.Flags().StringVar(&scores, "scores", "", "write the scores to this .npz file")
 	return cmd
+}
+
+func (a *app) calibrationsResetCommand() *cobra.Command {
+	var by string
+	cmd := &cobra.Command{
+		Use:   "reset PROTOCOL",
+		Short: "Turn a calibration's alarm off, once its cause is gone",
+		Long: "While the alarm is on, runs acquire everything and claim nothing. If the cases have changed, calibrate on recent ones instead.\n" +
+			"Later certificates say who reset it.",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			s, calibration, spec, err := a.calibrated(ctx, args[0])
+			if err == nil {
+				err = s.ResetAlarm(ctx, calibration, by)
+			}
+			if err != nil {
+				return err
+			}
+			return a.showCalibration(ctx, s, calibration, spec, "", "")
+		},
+	}
+	cmd.Flags().StringVar(&by, "by", operatorName(), "who resets it")
+	return cmd
+}
+
+// calibrated reads a protocol, and finds its current calibration.
+func (a *app) calibrated(ctx context.Context, path string) (*service.Service, *record.Calibration, conformal.Spec, error) {
+	s, p, err := a.load(ctx, path)
+	if err != nil {
+		return nil, nil, conformal.Spec{}, err
+	}
+	_, calibration, err := s.Calibrated(ctx, p)
+	return s, calibration, p.Spec, err
 }
 
 // showCalibration prints a calibration with advice for people after it, and writes its scores to a file if one is named.
@@ -102,16 +132,12 @@ func exportScores(ctx context.Context, s *service.Service, c *record.Calibration
 
 // tuningScores gives the scores from which a protocol's thresholds may be chosen.
 func (a *app) tuningScores(ctx context.Context, protocolPath string) (conformal.Scores, conformal.Spec, error) {
-	s, p, err := a.load(ctx, protocolPath)
+	s, calibration, spec, err := a.calibrated(ctx, protocolPath)
 	if err != nil {
-		return conformal.Scores{}, conformal.Spec{}, err
-	}
-	_, calibration, err := s.Calibrated(ctx, p)
-	if err != nil {
-		return conformal.Scores{}, p.Spec, err
+		return conformal.Scores{}, spec, err
 	}
 	scores, err := s.TuningScores(ctx, calibration)
-	return scores, p.Spec, err
+	return scores, spec, err
 }
 
 func printCalibration(w io.Writer, c service.CalibrationSummary) {
@@ -133,16 +159,13 @@ func printCalibration(w io.Writer, c service.CalibrationSummary) {
 		if m.Coverage != nil {
 			fmt.Fprintf(table, "Running coverage\t%s\n", withInterval(*m.Coverage, m.CoverageInterval))
 		}
-		fmt.Fprintf(table, "Drift\t%s\n", describeDrift(m.Drift))
+	}
+	if m := c.Monitor; m.Alarm != "" {
+		fmt.Fprintf(table, "Alarm\tON: %s\n", m.Alarm)
+	} else if m.Runs > 0 {
+		fmt.Fprintf(table, "Alarm\toff; the evidence of drift has come %.0f %% of the way to it\n", 100*m.Drift.Evidence)
 	}
 	table.Flush()
-}
-
-func describeDrift(drift conformal.DriftState) string {
-	if drift.Alarm {
-		return "ALARM: these cases are no longer like the calibration's, so its promise may not hold; calibrate on recent data"
-	}
-	return "no alarm"
 }
 
 func local(t time.Time) string { return t.Local().Format(time.DateTime) }

@@ -25,7 +25,12 @@ func (a *app) evaluateCommand() *cobra.Command {
 			}
 			return a.print(e, func(w io.Writer) {
 				printEvaluation(w, e.Evaluation)
-				fmt.Fprintf(w, "\nDrift: %s\n", describeDrift(e.Drift))
+				if e.Drift.Alarm {
+					fmt.Fprintf(w, "\nDrift: ALARM after %d cases. They are not like the calibration's, so from there on runs would acquire everything and claim nothing.\n"+
+						"The figures above leave that out. Calibrate on data like this.\n", e.Drift.At)
+				} else {
+					fmt.Fprintln(w, "\nDrift: no alarm")
+				}
 				if e.SeenGroups > 0 {
 					fmt.Fprintf(w, "%d of the groups share a subject or place with the calibration, which flatters these figures.\n", e.SeenGroups)
 				}

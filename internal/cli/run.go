@@ -41,7 +41,6 @@ func (a *app) runCommand() *cobra.Command {
 			if err := saveRun(ctx, s, &certificate, out); err != nil {
 				return err
 			}
-			a.warnOfDrift(ctx, s, start, &certificate)
 			return a.conclude(&certificate)
 		},
 	}
@@ -79,19 +78,6 @@ func (a *app) acquire(ctx context.Context, s *service.Service, start service.Sta
 		err = s.Watch(ctx, id, story.tell)
 	}
 	return certificate, err
-}
-
-func (a *app) warnOfDrift(ctx context.Context, s *service.Service, start service.Start, certificate *record.Certificate) {
-	calibration, err := s.Calibration(ctx, certificate.Calibration)
-	var monitor service.Monitor
-	if err == nil {
-		monitor, err = s.Monitor(ctx, calibration, start.Protocol.Spec)
-	}
-	if err != nil {
-		fmt.Fprintln(a.log, "Drift: not checked:", err)
-	} else if monitor.Drift.Alarm {
-		fmt.Fprintln(a.log, "Drift:", describeDrift(monitor.Drift))
-	}
 }
 
 // conclude prints a certificate, and turns its outcome into the exit status.

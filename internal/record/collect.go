@@ -48,7 +48,7 @@ func (r Records) Collect(ctx context.Context, cutoff time.Time) (Collected, erro
 		visit  func(context.Context, storage.Entry) error
 	}{
 		{protocolPrefix, c.markCurrent}, {indexPrefix, c.markRun}, {calibrationPrefix, c.markCalibration},
-		{calibrationPrefix, c.sweep}, {cachePrefix, c.sweep}, {sharedPrefix, c.sweep},
+		{calibrationPrefix, c.sweep}, {cachePrefix, c.sweep}, {sharedPrefix, c.sweep}, {monitorPrefix, c.sweepTrace},
 	} {
 		for entry, err := range r.Store.List(ctx, step.prefix, "") {
 			if err == nil {
@@ -106,6 +106,13 @@ func (c *collector) markBlobs(ctx context.Context, key string) error {
 		c.live[string(match[1])] = true
 	}
 	return err
+}
+
+func (c *collector) sweepTrace(ctx context.Context, entry storage.Entry) error {
+	if c.live[c.Calibration(strings.Split(entry.Key, "/")[1]).key] {
+		return nil
+	}
+	return c.sweep(ctx, entry)
 }
 
 func (c *collector) sweep(ctx context.Context, entry storage.Entry) error {

@@ -4,64 +4,62 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// A Trace is what one run adds to the monitoring of its rule.
+// A Trace is what one run adds to the monitoring of its calibration.
 type Trace struct {
-	Run     string
+	Key     string // set on reading
+	Case    string // the same for runs that replay one recording
+	Rule    Blob
 	Drift   float64
 	Covered *bool // of an audited run
 }
 
-// monitorKey holds a rule's traces. Each trace is all in its key, so that one listing reads thousands.
-func monitorKey(rule Blob) string { return monitorPrefix + path.Base(string(rule))[:32] + "/" }
+// An Alarm says whether a calibration's runs may claim anything.
+type Alarm struct {
+	// Reason is empty while they may.
+	Reason string `json:"reason,omitempty"`
+	// After is the key of the last trace that no longer counts towards the alarm.
+	After  string  `json:"after,omitempty"`
+	Resets []Reset `json:"resets,omitempty"`
+}
 
-// PutTrace adds a run's trace.
-func (r Records) PutTrace(ctx context.Context, rule Blob, started time.Time, t Trace) error {
+// A Reset is a person's word that an alarm no longer applies.
+type Reset struct {
+	At time.Time `json:"at"`
+	By string    `json:"by"`
+}
+
+// PutTrace adds a run's trace. It is all in its key, so that one listing reads thousands.
+func (r Records) PutTrace(ctx context.Context, request *Request, t Trace) error {
 	covered := "unaudited"
 	if t.Covered != nil {
 		covered = strconv.FormatBool(*t.Covered)
 	}
 	drift := strings.ReplaceAll(strconv.FormatFloat(t.Drift, 'g', -1, 64), "+", "")
-	return r.Store.Put(ctx, fmt.Sprintf("%s%019d=%s=%s=%s", monitorKey(rule), started.UnixNano(), t.Run, drift, covered), nil)
+	return r.Store.Put(ctx, fmt.Sprintf("%s%s/%019d=%s=%s=%s=%s=%s", monitorPrefix, request.Calibration,
+		request.Started.UnixNano(), request.Token, t.Case, path.Base(string(t.Rule)), drift, covered), nil)
 }
 
-// Rules names the rules that have been derived from a calibration, each once.
-func (r Records) Rules(ctx context.Context, calibration string) (rules []Blob, err error) {
-	for entry, err := range r.Store.List(ctx, calibrationPrefix+calibration+"/rules/", "") {
-		if err != nil {
-			return nil, err
-		}
-		rule, err := Document[Blob]{r.Store, entry.Key}.Get(ctx)
-		if err != nil {
-			return nil, err
-		}
-		rules = append(rules, rule)
-	}
-	slices.Sort(rules)
-	return slices.Compact(rules), nil
-}
-
-// Traces reads the traces of a rule in the order in which their runs started. They outlast the runs.
-func (r Records) Traces(ctx context.Context, rule Blob) ([]Trace, error) {
+// Traces reads a calibration's traces past a key, in the order in which their runs started. They outlast the runs.
+func (r Records) Traces(ctx context.Context, calibration, after string) ([]Trace, error) {
 	var traces []Trace
-	for entry, err := range r.Store.List(ctx, monitorKey(rule), "") {
+	for entry, err := range r.Store.List(ctx, monitorPrefix+calibration+"/", after) {
 		if err != nil {
 			return nil, err
 		}
 		fields := strings.Split(entry.Key, "=")
-		if len(fields) != 4 {
+		if len(fields) != 6 {
 			return nil, fmt.Errorf("%s in the store is not a trace of a run", entry.Key)
 		}
-		t := Trace{Run: fields[1]}
-		if t.Drift, err = strconv.ParseFloat(fields[2], 64); err != nil {
+		t := Trace{Key: entry.Key, Case: fields[2], Rule: Blob(sharedPrefix + fields[3])}
+		if t.Drift, err = strconv.ParseFloat(fields[4], 64); err != nil {
 			return nil, fmt.Errorf("reading %s: %w", entry.Key, err)
 		}
-		if covered, err := strconv.ParseBool(fields[3]); err == nil {
+		if covered, err := strconv.ParseBool(fields[5]); err == nil {
 			t.Covered = &covered
 		}
 		traces = append(traces, t)

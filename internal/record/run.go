@@ -31,6 +31,10 @@ type Request struct {
 	Features    []string           `json:"features,omitempty"`
 	Rule        Blob               `json:"rule"`
 	Stop        conformal.Stop     `json:"stop"`
+	// Alarm is why the run may claim nothing, if its calibration's alarm was on. Such a run is audited.
+	Alarm string `json:"alarm,omitempty"`
+	// Reset is the latest reset of that alarm.
+	Reset *Reset `json:"reset,omitempty"`
 	// Shared says that standing workers serve the run. Otherwise the command that started it does.
 	Shared bool `json:"shared,omitempty"`
 	// Home is the identity of the home that it was started in.

@@ -28,8 +28,9 @@ func (b *backend) runQueue(r *record.Request) string {
 	return b.queue("") + "/own/" + r.Token
 }
 
-// streamingPatience keeps a scanner's lines in memory through about an hour without a store.
-const streamingPatience = 60
+// patience lasts about an hour without a store. It is for a scanner whose lines are in memory, and for a server's runs,
+// which nobody is there to resume.
+const patience = 60
 
 // isOpen reports whether this Temporal server has the run's workflow, and it has not ended.
 func (b *backend) isOpen(ctx context.Context, r *record.Request) bool {
@@ -45,10 +46,10 @@ func (s *Service) launch(ctx context.Context, r *record.Request, fresh bool) err
 	}
 	run := workflows.Run{
 		ID: r.ID, Rounds: len(r.Pipeline.Rounds), Stop: r.Stop, Otherwise: r.Spec.Otherwise,
-		Oversight: r.Oversight, Audited: r.Audited, Asks: r.Pipeline.Asks, Live: r.Data == "",
+		Oversight: r.Oversight, Audited: r.Audited, Alarm: r.Alarm, Asks: r.Pipeline.Asks, Live: r.Data == "",
 	}
-	if r.Pipeline.Instrument.Info.Streams {
-		run.Patience = streamingPatience
+	if r.Pipeline.Instrument.Info.Streams || b.standing.Load() {
+		run.Patience = patience
 	}
 	if name := r.Pipeline.Instrument.Queue; name != "" {
 		run.Queues.Instrument = b.queue(name)

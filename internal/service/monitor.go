@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -12,21 +11,15 @@ import (
 // A Monitor is what the runs under one rule say about whether it still holds.
 type Monitor struct {
 	Runs    int `json:"runs"`
-	Audited int `json:"audited"` // runs that were checked against the truth
-	// Coverage is the share of the audited runs whose claims held; nil if there are none.
+	Audited int `json:"audited"` // cases that were checked against the truth
+	// Coverage is the share of the audited cases whose claims held; nil if there are none.
 	Coverage *float64 `json:"coverage"`
-	// CoverageInterval is Clopper and Pearson's, at 95 %. It takes the runs for independent.
-	CoverageInterval [2]float64           `json:"coverage_interval"`
-	Drift            conformal.DriftState `json:"drift"`
-}
-
-// Monitor reads the traces that the runs of a calibration and a spec have left.
-func (s *Service) Monitor(ctx context.Context, c *record.Calibration, spec conformal.Spec) (Monitor, error) {
-	rule, blob, err := s.Rule(ctx, c, spec)
-	if err != nil {
-		return Monitor{}, err
-	}
-	return s.monitor(ctx, rule, blob)
+	// CoverageInterval is Clopper and Pearson's, at 95 %. It takes the cases for independent.
+	CoverageInterval [2]float64 `json:"coverage_interval"`
+	// Drift is the test of the runs that count towards the alarm.
+	Drift conformal.DriftState `json:"drift"`
+	// Alarm is why runs claim nothing, under any rule of the calibration; empty if they may.
+	Alarm string `json:"alarm,omitempty"`
 }
 
 // A Use is a spec under which a calibration serves runs. A protocol's targets can change without a new calibration.
@@ -35,107 +28,86 @@ type Use struct {
 	Monitor
 }
 
-// Uses monitors a calibration under its own spec, which comes first, and under every other that has had runs.
-func (s *Service) Uses(ctx context.Context, c *record.Calibration) ([]Use, error) {
-	_, own, err := s.Rule(ctx, c, c.Spec)
-	if err != nil {
-		return nil, err
-	}
-	blobs, err := s.Records.Rules(ctx, c.ID)
-	if err != nil {
-		return nil, err
-	}
-	var uses []Use
-	for _, blob := range append([]record.Blob{own}, slices.DeleteFunc(blobs, func(b record.Blob) bool { return b == own })...) {
-		rule := new(conformal.Rule)
-		if err := s.Records.JSON(ctx, blob, rule); err != nil {
-			return nil, err
-		}
-		monitor, err := s.monitor(ctx, rule, blob)
-		if err != nil {
-			return nil, err
-		}
-		if blob == own || monitor.Runs > 0 {
-			uses = append(uses, Use{rule.Spec(), monitor})
-		}
-	}
-	return uses, nil
-}
-
-func (s *Service) monitor(ctx context.Context, rule *conformal.Rule, blob record.Blob) (Monitor, error) {
-	traces, err := s.Records.Traces(ctx, blob)
+// Monitor reads the traces that the runs of a calibration and a spec have left.
+func (s *Service) Monitor(ctx context.Context, c *record.Calibration, spec conformal.Spec) (Monitor, error) {
+	uses, err := s.uses(ctx, c, spec)
 	if err != nil {
 		return Monitor{}, err
 	}
-	m := Monitor{Runs: len(traces), CoverageInterval: [2]float64{0, 1}}
-	var drift []float64
-	var covered, missed float64
-	seen := map[float64]bool{}
+	return uses[0].Monitor, nil
+}
+
+// Uses monitors a calibration under its own spec, which comes first, and under every other that has had runs.
+func (s *Service) Uses(ctx context.Context, c *record.Calibration) ([]Use, error) {
+	return s.uses(ctx, c, c.Spec)
+}
+
+func (s *Service) uses(ctx context.Context, c *record.Calibration, first conformal.Spec) ([]Use, error) {
+	blob, err := s.Records.RuleFor(ctx, c, first)
+	if err != nil {
+		return nil, err
+	}
+	alarm, err := s.Alarm(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	traces, err := s.Records.Traces(ctx, c.ID, "")
+	if err != nil {
+		return nil, err
+	}
+	histories, err := s.histories(ctx, traces, blob)
+	uses := make([]Use, len(histories))
+	for i, h := range histories {
+		uses[i] = Use{h.rule.Spec(), h.monitor(alarm)}
+	}
+	return uses, err
+}
+
+// A history is the traces of the runs under one rule.
+type history struct {
+	rule   *conformal.Rule
+	traces []record.Trace
+}
+
+// histories sorts traces by rule. The rules that are named come first, even if they have none.
+func (s *Service) histories(ctx context.Context, traces []record.Trace, blobs ...record.Blob) ([]history, error) {
+	byRule := map[record.Blob][]record.Trace{}
 	for _, trace := range traces {
-		if !seen[trace.Drift] { // a recording that is replayed again is no further evidence of drift
-			drift, seen[trace.Drift] = append(drift, trace.Drift), true
-		}
-		switch {
-		case trace.Covered == nil:
-		case *trace.Covered:
-			covered++
-		default:
-			missed++
+		if byRule[trace.Rule] = append(byRule[trace.Rule], trace); !slices.Contains(blobs, trace.Rule) {
+			blobs = append(blobs, trace.Rule)
 		}
 	}
-	m.Drift, m.Audited = rule.Drift(drift), int(covered+missed)
-	if m.Audited > 0 {
-		m.Coverage = new(covered / (covered + missed))
-		m.CoverageInterval = conformal.RateInterval(*m.Coverage, covered+missed)
+	histories := make([]history, len(blobs))
+	for i, blob := range blobs {
+		histories[i].traces = byRule[blob]
+		if err := s.Records.JSON(ctx, blob, &histories[i].rule); err != nil {
+			return nil, err
+		}
 	}
-	return m, nil
+	return histories, nil
 }
 
-// A CalibrationSummary is a calibration under one spec, for people.
-type CalibrationSummary struct {
-	ID          string    `json:"id"`
-	Protocol    string    `json:"protocol"`
-	Created     time.Time `json:"created"`
-	Fingerprint string    `json:"fingerprint"`
-	conformal.Spec
-	Training    record.Count `json:"training"`
-	Tuning      record.Count `json:"tuning"`
-	Calibration record.Count `json:"calibration"`
-	Geometries  []string     `json:"geometries"`
-	Caveats     []string     `json:"caveats,omitempty"`
-	Scores      record.Blob  `json:"scores"` // the key of its SCORES.npz in the store
-
-	// What runs cost on the tuning cases is a rough guide only, since the predictor was fitted to them.
-	TuningClearedRate float64 `json:"tuning_cleared_rate"`
-	TuningMeanCost    float64 `json:"tuning_mean_cost"`
-	FullCost          float64 `json:"full_cost"`
-
-	Monitor Monitor `json:"monitor"`
+// evidence gives the drift and the audits of the traces past a key. A recording that is replayed again adds none.
+func (h history) evidence(after string) (drift []float64, covered []bool) {
+	seen, audited := map[string]bool{}, map[string]bool{}
+	for _, trace := range h.traces {
+		if trace.Key > after && !seen[trace.Case] {
+			drift, seen[trace.Case] = append(drift, trace.Drift), true
+		}
+		if trace.Key > after && !audited[trace.Case] && trace.Covered != nil {
+			covered, audited[trace.Case] = append(covered, *trace.Covered), true
+		}
+	}
+	return drift, covered
 }
 
-// Summarise describes a calibration under a spec.
-func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec conformal.Spec) (CalibrationSummary, error) {
-	summary := CalibrationSummary{
-		ID: c.ID, Protocol: c.Protocol, Created: c.Created, Fingerprint: c.Fingerprint.String(),
-		Training: c.Training, Tuning: c.Tuning, Calibration: c.Calibration, Caveats: c.Caveats, Scores: c.Scores,
+func (h history) monitor(alarm record.Alarm) Monitor {
+	drift, _ := h.evidence(alarm.After)
+	_, covered := h.evidence("")
+	m := Monitor{Runs: len(h.traces), Audited: len(covered), CoverageInterval: [2]float64{0, 1}, Drift: h.rule.Drift(drift), Alarm: alarm.Reason}
+	if audited := float64(m.Audited); audited > 0 {
+		m.Coverage = new(float64(len(slices.DeleteFunc(covered, func(held bool) bool { return !held }))) / audited)
+		m.CoverageInterval = conformal.RateInterval(*m.Coverage, audited)
 	}
-	for _, geometry := range c.Geometries {
-		summary.Geometries = append(summary.Geometries, geometry.Name)
-	}
-	rule, blob, err := s.Rule(ctx, c, spec)
-	if err != nil {
-		return summary, err
-	}
-	summary.Spec, summary.Predictor = spec, rule.Predictor()
-	tuning, _, err := s.Records.Scores(ctx, c)
-	if err != nil {
-		return summary, err
-	}
-	e, err := rule.Evaluate(tuning)
-	if err != nil {
-		return summary, err
-	}
-	summary.TuningClearedRate, summary.TuningMeanCost, summary.FullCost = e.ClearedRate, e.MeanCost, e.FullCost
-	summary.Monitor, err = s.monitor(ctx, rule, blob)
-	return summary, err
+	return m
 }

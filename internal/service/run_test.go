@@ -78,6 +78,21 @@ func TestShadowModeMatchesTheEvaluation(t *testing.T) {
 	}
 }
 
+func TestAnAuditCostsWhatTheRunWouldHave(t *testing.T) {
+	s := newSite(t)
+	edit := append(adding("guarantee: thresholds\notherwise: report"), "error <= 1", "error <= 0.45")
+	for number := range 10 {
+		if plain := s.wait(s.start("", number, edit...)); plain.Outcome == record.Exhausted {
+			edit[1] = "shadow: true\n" + edit[1]
+			if audit := s.wait(s.start("", number, edit...)).Audit; audit.Cost != plain.Cost || audit.Cost != 12 {
+				t.Errorf("the run cost %v, and its audit says %+v", plain.Cost, audit)
+			}
+			return
+		}
+	}
+	t.Error("every run cleared")
+}
+
 func TestThresholdsGiveNoBounds(t *testing.T) {
 	s := newSite(t)
 	id := s.start("", 0, adding("guarantee: thresholds")...)

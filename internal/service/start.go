@@ -72,25 +72,39 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if err != nil {
 		return record.Request{}, err
 	}
+	alarm, err := s.Alarm(ctx, calibration)
+	if err != nil {
+		return record.Request{}, err
+	}
 	request := record.Request{
 		Started: time.Now().UTC(), By: start.By, Protocol: p.Name, Case: start.Case, Pipeline: *pipeline, Spec: p.Spec,
-		Oversight: p.Oversight, Audited: rand.Float64() < p.Oversight.Audit,
+		Oversight: p.Oversight, Audited: rand.Float64() < p.Oversight.Audit || alarm.Reason != "", Alarm: alarm.Reason,
 		Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Stop: rule.Stop(),
 	}
+	if n := len(alarm.Resets); n > 0 {
+		request.Reset = &alarm.Resets[n-1]
+	}
+	err = s.place(ctx, start, &request)
+	return request, err
+}
+
+// place settles who serves a run, and where its data is.
+func (s *Service) place(ctx context.Context, start Start, request *record.Request) error {
 	b, err := s.connect(ctx)
 	if err != nil {
-		return request, err
+		return err
 	}
+	pipeline := &request.Pipeline
 	request.Home = b.home
 	// A live instrument is attached to one machine: that of its queue, or else this one.
 	if start.Data != "" || pipeline.Asks || pipeline.Instrument.Queue != "" {
 		if request.Shared, err = b.shares(ctx); err != nil {
-			return request, err
+			return err
 		}
 	}
 	for _, queued := range []record.Plugin{pipeline.Instrument, pipeline.Sampler} {
 		if _, err := b.ownQueue(ctx, queued); err != nil {
-			return request, err
+			return err
 		}
 	}
 	if start.Data != "" {
@@ -98,7 +112,7 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	} else if start.Case != 0 {
 		err = input.Errorf("--case counts within --data, which is not given")
 	}
-	return request, err
+	return err
 }
 
 // same refuses to answer a request for one thing with the run of another.

@@ -61,8 +61,25 @@ var stakes = []float64{0.3, 0.9}
 // over the tail's own share, has mean at most 1 however alike the runs are. Neighbouring blocks can share a group,
 // so the odd and the even ones feed Shiryaev–Roberts statistics of their own, R ← (R + 1)·bet. After n blocks R has
 // mean at most n, so by Doob's inequality it has reached n/p with probability at most p.
-func (r *Rule) Drift(statistics []float64) DriftState {
-	t, state := r.stored.Drift, DriftState{Runs: len(statistics)}
+func (r *Rule) Drift(statistics []float64) DriftState { return r.stored.Drift.run(statistics) }
+
+// Undercovers makes the same test of runs that were checked against the truth, in time order: whether more than α of
+// them claimed something false. If no more do, it says yes as rarely as [Rule.Drift] raises a false alarm.
+func (r *Rule) Undercovers(covered []bool) bool {
+	misses := make([]float64, len(covered))
+	for i, held := range covered {
+		if !held {
+			misses[i] = 1
+		}
+	}
+	return driftTest{Tails: []tail{{Share: r.stored.Spec.Alpha}}, Block: r.stored.Drift.Block}.run(misses).Alarm
+}
+
+// Memory is how many of the latest runs those tests need.
+func (r *Rule) Memory() int { return max(DriftHorizon, 40*r.stored.Drift.Block) }
+
+func (t driftTest) run(statistics []float64) DriftState {
+	state := DriftState{Runs: len(statistics)}
 	limit := max(DriftHorizon/float64(t.Block), 1) / DriftFalseAlarm
 	lanes := grid(min(t.Block, 2), len(t.Tails)*len(stakes))
 	for b := 0; (b+1)*t.Block <= len(statistics); b++ {
