@@ -82,6 +82,9 @@ func (c *collector) markCurrent(ctx context.Context, entry storage.Entry) error 
 
 func (c *collector) markRun(ctx context.Context, entry storage.Entry) error {
 	_, id, _ := strings.Cut(entry.Key, "=")
+	if CheckID(id) != nil {
+		return nil
+	}
 	request, err := c.Run(id).Request().Get(ctx)
 	if err != nil {
 		return err
@@ -91,7 +94,7 @@ func (c *collector) markRun(ctx context.Context, entry storage.Entry) error {
 }
 
 func (c *collector) markCalibration(ctx context.Context, entry storage.Entry) error {
-	if id := strings.Split(entry.Key, "/")[1]; !c.live[id] && !c.replaced && !entry.Modified.After(c.cutoff) {
+	if id := strings.Split(entry.Key, "/")[1]; !ownKey.MatchString(entry.Key) || !c.live[id] && !c.replaced && !entry.Modified.After(c.cutoff) {
 		return nil
 	}
 	c.live[entry.Key] = true
@@ -115,8 +118,12 @@ func (c *collector) sweepTrace(ctx context.Context, entry storage.Entry) error {
 	return c.sweep(ctx, entry)
 }
 
+// ownKey tells what suffice wrote from a user's own files, in a folder or bucket that has both.
+var ownKey = regexp.MustCompile(`^((` + sharedPrefix + `|` + cachePrefix + `)[0-9a-f]{64}\.(json|npz|gob|txt)$|(` +
+	calibrationPrefix + `|` + monitorPrefix + `)[0-9a-f]{16}/)`)
+
 func (c *collector) sweep(ctx context.Context, entry storage.Entry) error {
-	if c.live[entry.Key] || entry.Modified.After(c.cutoff) {
+	if !ownKey.MatchString(entry.Key) || c.live[entry.Key] || entry.Modified.After(c.cutoff) {
 		return nil
 	}
 	// A listing can be old by now, and a blob that was written again since is wanted again.

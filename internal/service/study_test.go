@@ -148,7 +148,15 @@ func TestCollectKeepsAllThatIsUsed(t *testing.T) {
 	if removed := fixture.Must(s.Records.Collect(ctx, time.Now().Add(-time.Hour))); removed.Keys != 0 {
 		t.Errorf("it removed %d young objects", removed.Keys)
 	}
+	theirs := []string{"cache/notes.json", "blobs/scan.npz", "calibrations/coil/map.json", "monitor/cpu.csv", "index/page.html"}
+	for _, key := range theirs {
+		s.must(s.Records.Store.Put(ctx, key, []byte("a user's own")))
+	}
 	fixture.Must(s.Records.Collect(ctx, time.Now().Add(time.Second)))
+	for _, key := range theirs {
+		fixture.Must(s.Records.Store.Stat(ctx, key))
+		s.must(s.Records.Store.Delete(ctx, key))
+	}
 	if _, err := s.Records.Bytes(ctx, unused.Scores); !record.IsMissing(err) {
 		t.Errorf("the scores of a calibration that nothing uses are still there: %v", err)
 	}
