@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/play"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -20,8 +21,8 @@ import (
 const (
 	// HeartbeatTimeout is how long the death of a worker can go unnoticed.
 	HeartbeatTimeout = 5 * time.Second
-	// heartbeatInterval is also how soon an activity learns that it was cancelled.
-	heartbeatInterval = 500 * time.Millisecond
+	// Heartbeats are also how an activity learns that it was cancelled. They slow down, since a server limits their rate.
+	quickestBeat, slowestBeat = 500 * time.Millisecond, 1500 * time.Millisecond
 	// outageAttempts is how often an activity is tried while the store fails: about a minute's worth.
 	outageAttempts = 20
 	// damageAttempts is how often it is tried while a blob comes back damaged.
@@ -79,17 +80,13 @@ func (s *supervised) ExecuteActivity(ctx context.Context, in *interceptor.Execut
 // beat sends heartbeats until the activity is no longer wanted. The SDK's own heartbeat would also end the activity
 // at the first slow reply, and so abandon a measurement whenever the server stalls for a second.
 func beat(ctx context.Context) error {
-	for ticks := time.Tick(heartbeatInterval); ; {
-		select {
-		case <-ticks:
-		case <-ctx.Done():
-			return nil
-		}
+	for wait := quickestBeat; pause.For(ctx, wait) == nil; wait = min(wait*11/10, slowestBeat) {
 		err := activity.GetClient(ctx).RecordActivityHeartbeat(ctx, activity.GetInfo(ctx).TaskToken)
 		if temporal.IsCanceledError(err) || errors.As(err, new(*serviceerror.NotFound)) {
 			return err
 		}
 	}
+	return nil
 }
 
 func (s *Supervisor) seal(ctx context.Context, err error) error {
