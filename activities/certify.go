@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -65,7 +66,29 @@ func (r *run) certificate(ctx context.Context, ending Ending) (record.Certificat
 	if err := r.account(ctx, &c, ending.Decided); err != nil {
 		return c, err
 	}
-	return c, r.claim(ctx, &c, ending)
+	if err := r.claim(ctx, &c, ending); err != nil {
+		return c, err
+	}
+	return c, r.quote(ctx, &c)
+}
+
+// quote copies a small estimate into the certificate.
+func (r *run) quote(ctx context.Context, c *record.Certificate) error {
+	if c.Estimate == "" {
+		return nil
+	}
+	if stored, err := r.Store.Stat(ctx, string(c.Estimate)); err != nil || stored.Size > 4096 {
+		return err // a scanner is waiting, so an image is not read only to find that it is large
+	}
+	result, err := r.Bundle(ctx, c.Estimate)
+	if estimate := result["estimate"]; err == nil && estimate.Size() <= record.MaxValue && !estimate.DType().IsComplex() {
+		var values []float64
+		values, err = array.Values[float64](estimate)
+		for _, v := range values {
+			c.Value = append(c.Value, conformal.Number(v))
+		}
+	}
+	return err
 }
 
 // account fills in what was measured.

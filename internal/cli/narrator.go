@@ -64,6 +64,8 @@ func describeRound(run service.Run, i int) string {
 
 func describeWait(run service.Run) string {
 	switch {
+	case run.State == service.Interrupted:
+		return fmt.Sprintf(`Its process has ended. Nothing is lost: "suffice run PROTOCOL --id %s" resumes it, and "suffice runs cancel %[1]s" ends it.`, run.ID)
 	case run.State == record.Paused:
 		return fmt.Sprintf(`Paused. "suffice runs resume %s" goes on.`, run.ID)
 	case run.State == record.AwaitingApproval:
@@ -71,7 +73,7 @@ func describeWait(run service.Run) string {
 	case run.State == record.Unsure:
 		return fmt.Sprintf(`The instrument cannot tell whether it took the last measurement. If it may take it again, "suffice runs resume %s"; if not, "suffice runs stop %[1]s".`, run.ID)
 	case run.Question != nil:
-		return fmt.Sprintf(`Waiting to be told the results of actions %v; see "suffice ask %s".`, run.Question.Actions, run.ID)
+		return fmt.Sprintf(`Waiting to be told the results of round %d; "suffice ask %s" says what to measure.`, run.Question.Round, run.ID)
 	}
 	return ""
 }

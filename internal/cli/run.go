@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os/user"
 
@@ -84,7 +83,7 @@ func (a *app) acquire(ctx context.Context, s *service.Service, start service.Sta
 func (a *app) conclude(c *record.Certificate) error {
 	err := a.print(c, func(w io.Writer) {
 		if c.Outcome != record.Failed {
-			fmt.Fprintln(w, plain(c.Sentence()))
+			printCertificate(w, c)
 		}
 	})
 	switch {

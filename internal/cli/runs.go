@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -108,8 +109,19 @@ func printEnding(w io.Writer, run service.Run) {
 		fmt.Fprintf(w, "It is %s.\n", run.State)
 		return
 	}
+	printCertificate(w, c)
+}
+
+func printCertificate(w io.Writer, c *record.Certificate) {
 	for _, caveat := range c.Caveats {
 		fmt.Fprintln(w, "Caveat:", plain(caveat))
+	}
+	var value []string
+	for _, v := range c.Value {
+		value = append(value, record.Figure(float64(v)))
+	}
+	if value != nil {
+		fmt.Fprintln(w, "Estimate:", strings.Join(value, ", "))
 	}
 	fmt.Fprintln(w, plain(c.Sentence()))
 }

@@ -48,6 +48,8 @@ type Certificate struct {
 	Rounds   []Round `json:"rounds"`
 	// Estimate holds "estimate" and "sd". Any claim is about this estimate.
 	Estimate Blob `json:"estimate,omitempty"`
+	// Value is that estimate itself, if it is at most MaxValue real numbers, as a position is.
+	Value []conformal.Number `json:"value,omitempty"`
 
 	Protocol    string    `json:"protocol"`
 	Calibration string    `json:"calibration"`
@@ -57,6 +59,9 @@ type Certificate struct {
 	Started     time.Time `json:"started"`
 	Ended       time.Time `json:"ended"`
 }
+
+// MaxValue limits a certificate's Value.
+const MaxValue = 8
 
 // A Round is one step of a run.
 type Round struct {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"go.temporal.io/api/serviceerror"
@@ -61,9 +62,23 @@ func (s *Service) orphaned(ctx context.Context, b *backend, r *record.Request) (
 		served, err := b.served(ctx, b.runQueue(r))
 		return !served, err
 	}
+	return s.unlocked(r)
+}
+
+// unlocked reports whether no process of this home serves a run. Those who only look do not shut each other out.
+func (s *Service) unlocked(r *record.Request) (bool, error) {
 	lock := s.runLock(r)
 	defer lock.Close()
-	return lock.TryLock()
+	return lock.TryRLock()
+}
+
+// interrupted reports whether a process of this home served a run, and has ended. It needs no Temporal.
+func (s *Service) interrupted(r *record.Request) bool {
+	if _, err := os.Stat(s.runLock(r).Path()); err != nil {
+		return false
+	}
+	unlocked, _ := s.unlocked(r)
+	return unlocked
 }
 
 func (b *backend) update(ctx context.Context, r *record.Request, order workflows.Order) error {

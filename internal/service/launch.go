@@ -150,7 +150,7 @@ func (s *Service) find(ctx context.Context, id string) (record.Run, *record.Requ
 		return run, nil, err
 	}
 	request, err := run.Request().Get(ctx)
-	if record.IsMissing(err) {
+	if record.IsMissing(err) || err == nil && request.ID != id {
 		err = refuse(ErrNotFound, `there is no run %q; "suffice runs list" shows those there are`, id)
 	}
 	return run, &request, err

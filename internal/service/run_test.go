@@ -56,6 +56,7 @@ func TestARunWithoutAProcessCanBeCancelled(t *testing.T) {
 	s.await(s.start("scan", 0, adding("approve: true")...), record.AwaitingApproval)
 	s.refused(s.Delete(t.Context(), "scan"), "has not ended")
 	s.restart()
+	s.await("scan", service.Interrupted)
 	s.must(s.Control(t.Context(), "scan", record.Cancel, "night shift"))
 	if c := s.wait("scan"); c.Outcome != record.Stopped || c.Bounds != nil || !strings.Contains(c.Reason, "night shift") {
 		t.Errorf("got %+v", c)
@@ -93,6 +94,15 @@ func TestAnAuditCostsWhatTheRunWouldHave(t *testing.T) {
 	t.Error("every run cleared")
 }
 
+func TestReconstructLendsWhatWasLearned(t *testing.T) {
+	s := newSite(t)
+	if progress, err := s.Reconstruct(t.Context(), s.protocol(), s.unseen, 0); err != nil || progress.Cost() != 16 {
+		t.Errorf("got %+v, %v", progress, err)
+	}
+	_, err := s.Reconstruct(t.Context(), s.protocol("name: toy", "name: other"), s.unseen, 0)
+	s.refused(err, "without what it learned")
+}
+
 func TestThresholdsGiveNoBounds(t *testing.T) {
 	s := newSite(t)
 	id := s.start("", 0, adding("guarantee: thresholds")...)
@@ -118,6 +128,11 @@ func TestVerifyFindsAFalseCertificate(t *testing.T) {
 		t.Errorf("a tighter bound gave: %s", got)
 	}
 	s.must(s.Records.Run("scan").Certificate().Put(ctx, c))
+	forged = c
+	forged.Value = []conformal.Number{c.Value[0] + 1}
+	if got := differences(&forged); !strings.Contains(got, "its value") {
+		t.Errorf("another value gave: %s", got)
+	}
 	s.must(s.Records.Store.Put(ctx, string(fixture.Must(s.Service.Run(ctx, "scan")).Rounds[0].Measurements), []byte("rot")))
 	if got := differences(nil); !strings.Contains(got, "checksum") {
 		t.Errorf("a damaged blob gave: %s", got)

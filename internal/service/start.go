@@ -40,6 +40,9 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if request.ID != id { // some file systems ignore case
+		return "", refuse(ErrConflict, "there is a run %q, which this store cannot tell from %q; choose another ID", request.ID, id)
+	}
 	fresh := request.Token == token
 	if !fresh {
 		if err := s.same(ctx, start, &request); err != nil {

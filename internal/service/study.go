@@ -13,7 +13,6 @@ import (
 
 	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/internal/pause"
-	"github.com/suffice-acq/suffice/internal/play"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -146,26 +145,4 @@ func locate(data string, elsewhere bool) (string, error) {
 		return "", input.Errorf("reading the data: %w", err)
 	}
 	return filepath.Abs(data)
-}
-
-// Reconstruct samples once from whatever a recorded case holds. It uses no calibration, and claims nothing.
-func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data string, number int) (*play.Progress, error) {
-	pipeline, err := s.Resolve(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	if data, err = locate(data, false); err != nil {
-		return nil, err
-	}
-	player := s.player(pipeline.Replaying())
-	go player.Warm(ctx)
-	recording, err := player.Find(ctx, data, number)
-	if err != nil {
-		return nil, err
-	}
-	return player.Reconstruct(ctx, recording)
-}
-
-func (s *Service) player(pipeline *record.Pipeline) play.Player {
-	return play.Player{Records: s.Records, Plugins: s.plugins, Pipeline: pipeline}
 }

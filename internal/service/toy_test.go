@@ -15,6 +15,7 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -133,7 +134,7 @@ func (t *toyPlugin) Sample(ctx context.Context, request plugin.SampleRequest) (p
 	earlier, _ := array.Get[int64](request.State, "n")
 	switch {
 	case !t.learned:
-		return plugin.Posterior{}, errors.New("it was launched without what it learned")
+		return plugin.Posterior{}, input.Errorf("it was launched without what it learned")
 	case len(y) == 16:
 	case len(y) > 4 && len(earlier) == 0:
 		return plugin.Posterior{}, errors.New("its state was not handed back")

@@ -77,6 +77,9 @@ func (v *verifier) verify(ctx context.Context, claimed *record.Certificate) erro
 	}
 	v.expect(near(c.Cost, all.Cost()), "its cost is %v, but the measurements cost %v", c.Cost, all.Cost())
 	result, err := v.run.Bundle(ctx, c.Estimate)
+	values, _ := array.Values[float64](result["estimate"])
+	same := slices.EqualFunc(c.Value, values, func(a conformal.Number, b float64) bool { return float64(a) == b })
+	v.expect(err != nil || c.Value == nil || same, "its value is not its estimate")
 	if err != nil || c.Outcome != record.Cleared && c.Bounds == nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-
 	"slices"
 	"time"
 
@@ -86,8 +85,11 @@ func (s *Service) Runs(ctx context.Context, cursor string, limit int) ([]Summary
 	return slices.DeleteFunc(summaries, func(s Summary) bool { return s.ID == "" }), next, err
 }
 
-// Damaged is the state shown for a run whose records cannot be read, so that one such run does not hide the rest.
-const Damaged record.State = "damaged"
+// States that are shown, and never stored.
+const (
+	Damaged     record.State = "damaged"     // its records cannot be read, which must not hide the other runs
+	Interrupted record.State = "interrupted" // the command that served it has ended
+)
 
 func (s *Service) unended(ctx context.Context, id string) (Summary, error) {
 	run, err := s.Run(ctx, id)
@@ -115,6 +117,7 @@ func (s *Service) Run(ctx context.Context, id string) (Run, error) {
 		By:      request.By, Calibration: request.Calibration, Planned: request.Pipeline.Rounds, Rounds: []Round{},
 		Targets: request.Spec.Targets, Alpha: request.Spec.Alpha, Guarantee: request.Spec.Guarantee,
 	}
+	interrupted := s.interrupted(request) // a run that ends writes its certificate before it lets go
 	// The certificate is read first: if it is there, so is everything else.
 	certificate, err := run.Certificate().Get(ctx)
 	if err == nil {
@@ -123,6 +126,9 @@ func (s *Service) Run(ctx context.Context, id string) (Run, error) {
 		var status record.Status
 		if status, err = run.Status().Get(ctx); err == nil {
 			view.State, view.Events = status.State, status.Events
+		}
+		if interrupted {
+			view.State = Interrupted
 		}
 	}
 	if err == nil || record.IsMissing(err) {
