@@ -19,8 +19,7 @@ import (
 	"github.com/suffice-acq/suffice/storage/storagetest"
 )
 
-// A fault answers a request to the store in place of the healthy server.
-type fault func(w http.ResponseWriter, r *http.Request, healthy http.Handler)
+type fault = storagetest.Fault
 
 func slow(w http.ResponseWriter, r *http.Request, healthy http.Handler) {
 	time.Sleep(time.Duration(rand.IntN(60)) * time.Millisecond)
@@ -60,14 +59,12 @@ func damaging(readings int64) fault {
 
 func TestFaultyStores(test *testing.T) {
 	var current atomic.Pointer[fault]
-	variables := storagetest.FakeS3(test, func(healthy http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if f := current.Load(); f != nil {
-				(*f)(w, r, healthy)
-			} else {
-				healthy.ServeHTTP(w, r)
-			}
-		})
+	variables := storagetest.FakeS3(test, func(w http.ResponseWriter, r *http.Request, healthy http.Handler) {
+		if f := current.Load(); f != nil {
+			(*f)(w, r, healthy)
+		} else {
+			healthy.ServeHTTP(w, r)
+		}
 	})
 	variables.Set(test)
 	const location = s3.Scheme + storagetest.Bucket

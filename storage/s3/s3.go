@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"sync/atomic"
 
 	"github.com/minio/minio-go/v7"
 
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage"
 )
 
@@ -18,7 +20,11 @@ import (
 type Store struct {
 	client                minio.Core
 	bucket, prefix, place string
+	conditional           atomic.Bool // the server has been seen to honour If-None-Match
 }
+
+// largestValue is Amazon's limit on an upload in one part.
+const largestValue = 5 << 30
 
 // Get implements [storage.Store].
 func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
@@ -46,27 +52,10 @@ func (s *Store) Put(ctx context.Context, key string, value []byte) error {
 	})
 }
 
-// Create implements [storage.Store].
-func (s *Store) Create(ctx context.Context, key string, value []byte) error {
-	// If the reply to an upload is lost, its repeat finds the key taken. The mark tells by whom.
-	const markName = "Writer"
-	mark := rand.Text()
-	options := minio.PutObjectOptions{UserMetadata: map[string]string{markName: mark}}
-	options.SetMatchETagExcept("*")
-	return s.do(ctx, "writing", key, func(w *watchdog, object string) error {
-		err := s.upload(w, object, value, options)
-		if code := minio.ToErrorResponse(err).Code; code != minio.PreconditionFailed && code != "ConditionalRequestConflict" {
-			return err
-		}
-		info, err := s.client.StatObject(w, s.bucket, object, minio.StatObjectOptions{})
-		if err == nil && info.UserMetadata[markName] != mark {
-			return storage.ErrExists
-		}
-		return err
-	})
-}
-
 func (s *Store) upload(w *watchdog, object string, value []byte, options minio.PutObjectOptions) error {
+	if int64(len(value)) > largestValue {
+		return input.Errorf("it has %d bytes, and a value in S3 may have 5 GiB", len(value))
+	}
 	options.DisableMultipart = true // minio-go drops If-None-Match from an upload in parts
 	options.SendContentMd5 = true
 	options.DisableContentSha256 = true
@@ -87,10 +76,16 @@ func (s *Store) Stat(ctx context.Context, key string) (entry storage.Entry, err 
 
 // Delete implements [storage.Store].
 func (s *Store) Delete(ctx context.Context, key string) error {
-	return s.do(ctx, "deleting", key, func(w *watchdog, object string) error {
+	err := s.do(ctx, "deleting", key, func(w *watchdog, object string) error {
 		return s.client.RemoveObject(w, s.bucket, object, minio.RemoveObjectOptions{})
 	})
+	if errors.Is(err, storage.ErrNotFound) { // Amazon never says so, but not every server follows it
+		return nil
+	}
+	return err
 }
+
+const rights = "s3:GetObject, s3:PutObject and s3:DeleteObject on the prefix, and s3:ListBucket on the bucket"
 
 // do calls f with the object of key, and says in any error what was being done.
 func (s *Store) do(ctx context.Context, doing, key string, f func(w *watchdog, object string) error) error {
@@ -103,8 +98,11 @@ func (s *Store) do(ctx context.Context, doing, key string, f func(w *watchdog, o
 	if err == nil {
 		return nil
 	}
-	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+	switch response := minio.ToErrorResponse(err); {
+	case response.Code == minio.NoSuchKey:
 		err = storage.ErrNotFound
+	case response.StatusCode == http.StatusForbidden: // also Amazon's answer for a missing key, to those who may not list it
+		err = fmt.Errorf("%w; the credentials need %s", err, rights)
 	}
 	return fmt.Errorf("%s %s in %s: %w", doing, key, s.place, cmp.Or(context.Cause(w), err))
 }

@@ -40,16 +40,19 @@ func (v Variables) Set(t testing.TB) {
 	}
 }
 
-// FakeS3 serves S3 from memory, over TLS, until the test ends. If wrap is not nil, requests pass through it.
-func FakeS3(t testing.TB, wrap func(http.Handler) http.Handler) Variables {
+// A Fault answers a request in place of the healthy server, to which it may pass it.
+type Fault func(w http.ResponseWriter, r *http.Request, healthy http.Handler)
+
+// FakeS3 serves S3 from memory, over TLS, until the test ends. The fault may be nil.
+func FakeS3(t testing.TB, fault Fault) Variables {
 	t.Helper()
 	backend := s3mem.New()
 	if err := backend.CreateBucket(Bucket); err != nil {
 		t.Fatal(err)
 	}
 	handler := gofakes3.New(backend).Server()
-	if wrap != nil {
-		handler = wrap(handler)
+	if healthy := handler; fault != nil {
+		handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fault(w, r, healthy) })
 	}
 	server := httptest.NewUnstartedServer(handler)
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
