@@ -79,7 +79,7 @@ func startTemporal(s site) (address string, daemon *fixture.Daemon) {
 		"--db-filename=temporal.db", "--sqlite-pragma=journal_mode=wal", "--namespace=lab", "--log-level=error",
 		"--dynamic-config-value=frontend.enableServerVersionCheck=false", "--disable-config-file", "--disable-config-env")
 	address = "127.0.0.1:" + ports[0]
-	fixture.Eventually(s, func() error {
+	daemon.Await(func() error {
 		e, err := engine.Connect(s.Context(), engine.Options{Address: address, Namespace: "lab"})
 		if err == nil {
 			e.Close()

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -67,6 +68,8 @@ func (s site) write(name, text string) {
 func (s site) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(s.Context(), cmp.Or(os.Getenv("SUFFICE"), "suffice"), args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = s.dir, s.env, new(bytes.Buffer)
+	cmd.WaitDelay = 5 * time.Second // the plugins of a killed command hold its pipes for a moment
+	fixture.DieWithTest(cmd)
 	return cmd
 }
 

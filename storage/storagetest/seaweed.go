@@ -2,6 +2,7 @@ package storagetest
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,15 +15,15 @@ import (
 	"github.com/suffice-acq/suffice/internal/fixture"
 )
 
-// SeaweedFS runs the real server, the program weed, on loopback until the test ends. It returns once a write works.
+// SeaweedFS runs the real server, the program weed, on loopback until the test ends. It returns once writes work.
 func SeaweedFS(t testing.TB) (Variables, *fixture.Daemon) {
 	t.Helper()
 	fixture.Program(t, "weed")
 	dir := t.TempDir()
 	const identities = `{"identities": [{"name": "test", "actions": ["Admin", "Read", "Write", "List"],
 		"credentials": [{"accessKey": "` + accessKey + `", "secretKey": "` + secretKey + `"}]}]}`
-	if err := os.WriteFile(filepath.Join(dir, "s3.json"), []byte(identities), 0o600); err != nil {
-		t.Fatal(err)
+	for name, text := range map[string]string{"s3.json": identities, "master.toml": "[master.volume_growth]\ncopy_1 = 1\n"} {
+		fixture.Must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	args := strings.Fields(`server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.peers=none -master.electionTimeout=500ms
 		-s3 -s3.port.iceberg=0 -s3.config=s3.json -master.volumeSizeLimitMB=256 -volume.max=32 -volume.preStopSeconds=0
@@ -38,12 +39,15 @@ func SeaweedFS(t testing.TB) (Variables, *fixture.Daemon) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fixture.Eventually(t, func() error {
+	daemon.Await(func() error {
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 		defer cancel()
 		_ = client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{}) // it may exist by now; the write will tell
-		_, err := client.PutObject(ctx, Bucket, "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
-		return err
+		write := func() error {
+			_, err := client.PutObject(ctx, Bucket, "ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
+			return err
+		}
+		return errors.Join(write(), write()) // version 4.18 takes one write, and then holds all until it is 15 s old
 	})
 	return variables("http://"+address, ""), daemon
 }

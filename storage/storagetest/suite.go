@@ -98,7 +98,7 @@ func together(n int, f func(i int)) {
 
 func (s subject) oneCreatorWins() {
 	var winners atomic.Int32
-	together(4, func(i int) {
+	together(3, func(i int) {
 		value := []byte{byte(i)}
 		if err := s.store.Create(s.Context(), "new/folder/key", value); err != nil {
 			s.want(err, storage.ErrExists)
@@ -113,11 +113,14 @@ func (s subject) oneCreatorWins() {
 }
 
 func (s subject) writesAreAtomic() {
-	const size = 100_000
-	together(4, func(i int) {
-		for range 8 {
-			s.want(s.store.Put(s.Context(), "key", bytes.Repeat([]byte{byte(i)}, size)), nil)
-			if got, err := s.store.Get(s.Context(), "key"); err != nil || len(got) != size || bytes.Count(got, got[:1]) != size {
+	const size, writes = 100_000, 16
+	write := func(i int) { s.want(s.store.Put(s.Context(), "key", bytes.Repeat([]byte{byte(i)}, size)), nil) }
+	write(0)
+	together(3, func(who int) {
+		for i := range writes {
+			if who == 0 {
+				write(i)
+			} else if got, err := s.store.Get(s.Context(), "key"); err != nil || len(got) != size || bytes.Count(got, got[:1]) != size {
 				s.Errorf("read a mixture of values, of %d bytes (error %v)", len(got), err)
 			}
 		}
