@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -47,56 +46,23 @@ type version struct {
 // keptFiles bounds the memory. Cases are played file by file, so a few are enough.
 const keptFiles = 8
 
-// Files lists a file itself, or those within a folder that have one of the extensions and are not hidden.
-func Files(path string, extensions []string) ([]string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, input.Errorf("reading the data: %w", err)
-	}
-	if !info.IsDir() {
-		return []string{path}, nil
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, input.Errorf("reading the data: %w", err)
-	}
-	var files []string
-	for _, entry := range entries {
-		name := entry.Name()
-		hidden := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$")
-		if !entry.IsDir() && !hidden && slices.Contains(extensions, strings.ToLower(filepath.Ext(name))) {
-			files = append(files, filepath.Join(path, name))
-		}
-	}
-	if len(files) == 0 {
-		return nil, input.Errorf("the folder %s holds no %s file", path, strings.Join(extensions, " or "))
-	}
-	return files, nil
-}
-
 // List names the cases, file by file.
 func (in *Instrument) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
-	paths, err := Files(request.Path, in.Extensions)
-	if err != nil {
-		return nil, err
-	}
-	var recordings []plugin.Recording
-	for _, path := range paths {
-		file, err := in.load(plugin.Source{Path: path})
+	files, err := ReadAll(request.Path, in.Extensions, func(path string) ([]plugin.Recording, error) {
+		file, err := in.current(path)
 		if err != nil {
 			return nil, err
 		}
+		recordings := make([]plugin.Recording, len(file.Digests))
 		for i, digest := range file.Digests {
-			recordings = append(recordings, plugin.Recording{
+			recordings[i] = plugin.Recording{
 				Source: plugin.Source{Path: path, Index: i}, Name: fmt.Sprintf("%s[%d]", filepath.Base(path), i),
 				Group: file.Groups[i], Digest: digest,
-			})
+			}
 		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-	return recordings, nil
+		return recordings, ctx.Err()
+	})
+	return slices.Concat(files...), err
 }
 
 // Open describes a case.

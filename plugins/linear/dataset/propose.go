@@ -15,21 +15,14 @@ import (
 
 // Propose suggests a protocol for a .npz file, or a folder of them.
 func Propose(_ context.Context, data string) (protocol.Proposal, error) {
-	paths, err := recorded.Files(data, extensions)
+	files, err := recorded.ReadAll(data, extensions, recorded.NPZ(settings{}.parse))
 	if err != nil {
 		return protocol.Proposal{}, err
 	}
-	var first plugin.Case
+	first := files[0].Case
 	var count int
 	var varying, unjudged bool
-	for i, path := range paths {
-		file, err := recorded.NPZ(settings{}.parse)(path)
-		if err != nil {
-			return protocol.Proposal{}, err
-		}
-		if i == 0 {
-			first = file.Case
-		}
+	for _, file := range files {
 		_, noTruth := file.Truth(0)
 		count, varying, unjudged = count+len(file.Digests), varying || file.Case.Geometry != first.Geometry, unjudged || noTruth != nil
 	}

@@ -19,13 +19,14 @@ type design struct {
 	futures  [][]float64 // the particles' weights in each
 	truths   []int       // the true particle of each future
 	planned  int
-	open     []plugin.Action // neither taken nor planned
+	open     []plugin.Action // screened, and not yet planned
 	outcomes [][]outcome     // by sensor and particle
 	gains    []float64       // by sensor
 }
 
 // These keep a round's choice quick among hundreds of sensors.
 const (
+	screened    = 16 // the sensors that are weighed at all
 	futureCount = 4
 	maxPlanned  = 6 // few particles are left after that many imagined readings
 	shortlist   = 6 // the sensors that are weighed again after each
@@ -34,6 +35,7 @@ const (
 func newDesign(l lookahead, readings []rss.Reading, cells []int, request plugin.ChooseRequest) *design {
 	d := &design{gain: l.gain, futures: [][]float64{nil}, outcomes: make([][]outcome, l.radio.Sensors()), gains: make([]float64, l.radio.Sensors())}
 	slices.Sort(cells)
+	d.screen(l.radio, cells, request)
 	for i, cell := range cells {
 		if i == 0 || cell != cells[i-1] {
 			d.points, d.futures[0] = append(d.points, l.radio.Point(cell)), append(d.futures[0], 0)
@@ -41,17 +43,32 @@ func newDesign(l lookahead, readings []rss.Reading, cells []int, request plugin.
 		d.futures[0][len(d.points)-1] += 1 / float64(len(cells))
 	}
 	forecaster := l.radio.Forecaster(readings, slices.Compact(cells))
-	for _, a := range request.Case.Actions {
-		if slices.Contains(request.Measured.Actions, a.ID) {
-			continue
-		}
-		// A sensor that is out of range of every particle tells nothing.
-		if forecasts := forecaster.Forecast(a.ID); slices.ContainsFunc(forecasts, func(f radiomap.Forecast) bool { return f.Heard > 0.03 }) {
-			d.open, d.outcomes[a.ID] = append(d.open, a), outcomes(forecasts)
-			d.gains[a.ID] = d.weigh(a.ID)
-		}
+	for _, a := range d.open {
+		d.outcomes[a.ID] = outcomes(forecaster.Forecast(a.ID))
+		d.gains[a.ID] = d.weigh(a.ID)
 	}
 	return d
+}
+
+// screen opens the sensors that a quick guess finds most promising. The others keep that guess, scaled down so far
+// that they come last.
+func (d *design) screen(radio *radiomap.Map, cells []int, request plugin.ChooseRequest) {
+	const last = 1e-9
+	taken := make([]bool, radio.Sensors())
+	for _, id := range request.Measured.Actions {
+		taken[id] = true
+	}
+	for _, a := range request.Case.Actions {
+		if !taken[a.ID] && a.Cost <= request.Budget+plugin.CostTolerance {
+			d.open, d.gains[a.ID] = append(d.open, a), last*radio.Contrast(a.ID, cells)
+		}
+	}
+	d.rank()
+	d.open = d.open[:min(len(d.open), screened)]
+}
+
+func (d *design) rank() {
+	slices.SortStableFunc(d.open, func(a, b plugin.Action) int { return cmp.Compare(d.gains[b.ID]/b.Cost, d.gains[a.ID]/a.Cost) })
 }
 
 func (d *design) weigh(sensor int) (mean float64) {
@@ -70,7 +87,7 @@ func (d *design) Plan(sensor int) {
 	}
 	d.imagine(d.outcomes[sensor])
 	d.open = slices.DeleteFunc(d.open, func(a plugin.Action) bool { return a.ID == sensor })
-	slices.SortStableFunc(d.open, func(a, b plugin.Action) int { return cmp.Compare(d.gains[b.ID]/b.Cost, d.gains[a.ID]/a.Cost) })
+	d.rank()
 	var before, after float64
 	for i, a := range d.open {
 		if i < shortlist {

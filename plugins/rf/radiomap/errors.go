@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -98,17 +99,27 @@ func fitErrors(trials []trial, sensors int) errorModel {
 // Such a matrix need not be positive definite, so its eigenvalues are raised.
 func correlate(errors [][]float64, sensors int) []float64 {
 	const shrinkage, leastEigenvalue = 30, 0.1
+	// products[a, b] sums e_a·e_b, and squares[a, b] e_a², over the rows that both heard.
+	products, squares := make([]float64, sensors*sensors), make([]float64, sensors*sensors)
+	clipped, heard := make([]float64, sensors), make([]float64, sensors)
+	for _, row := range errors {
+		for j, e := range row {
+			if clipped[j], heard[j] = clip(e), 1; math.IsNaN(e) {
+				clipped[j], heard[j] = 0, 0
+			}
+		}
+		for a, e := range clipped {
+			if e != 0 {
+				floats.AddScaled(products[a*sensors:][:a], e, clipped[:a])
+				floats.AddScaled(squares[a*sensors:][:sensors], e*e, heard)
+			}
+		}
+	}
 	pairwise := mat.NewSymDense(sensors, nil)
 	for a := range sensors {
 		pairwise.SetSym(a, a, 1)
 		for b := range a {
-			ab, aa, bb := 0.0, float64(shrinkage), float64(shrinkage)
-			for _, row := range errors {
-				if x, y := clip(row[a]), clip(row[b]); !math.IsNaN(x + y) {
-					ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
-				}
-			}
-			pairwise.SetSym(a, b, ab/math.Sqrt(aa*bb))
+			pairwise.SetSym(a, b, products[a*sensors+b]/math.Sqrt((shrinkage+squares[a*sensors+b])*(shrinkage+squares[b*sensors+a])))
 		}
 	}
 	var eigen mat.EigenSym

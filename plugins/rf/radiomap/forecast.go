@@ -63,3 +63,19 @@ func (f Forecaster) Errors() (mean, rms float64) {
 	n := float64(len(f.heard) * len(f.cells))
 	return mean / n, math.Sqrt(rms / n)
 }
+
+// Contrast is a quick guess, in nats, at what a sensor alone tells about which of some equally likely cells holds the
+// transmitter: whether it hears at all, and then its level, taken as Gaussian. It ignores the readings so far.
+func (m *Map) Contrast(sensor int, cells []int) float64 {
+	mean, spread, heard, doubt := m.of(m.mean, sensor), m.of(m.spread, sensor), m.of(m.heard, sensor), m.of(m.hearingEntropy, sensor)
+	var hearing, entropy, sum, squares, noise float64
+	for _, cell := range cells {
+		h, level, s := float64(heard[cell]), float64(mean[cell]-mean[cells[0]]), float64(spread[cell])
+		hearing, entropy = hearing+h, entropy+float64(doubt[cell])
+		sum, squares, noise = sum+h*level, squares+h*level*level, noise+h*s*s
+	}
+	n := float64(len(cells))
+	return max(0, binaryEntropy(hearing/n)-entropy/n+hearing/n*math.Log1p((squares-sum*sum/hearing)/noise)/2)
+}
+
+func binaryEntropy(p float64) float64 { return -p*math.Log(p) - (1-p)*math.Log1p(-p) }

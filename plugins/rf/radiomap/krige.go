@@ -90,16 +90,20 @@ func (k kriging) predict(near []*site, at rss.Point, sensors []int) []prediction
 		covariance[a*n+a], cross[a] = 1+k.nugget*(0.3+0.7/s.rows), math.Exp(-s.point.Distance(at)/k.length)
 	}
 	all := uint64(1)<<n - 1
-	weights := map[uint64][]float64{all: solve(covariance, cross, all)}
+	ofAll := solve(covariance, cross, all)
+	weights := map[uint64][]float64{all: ofAll}
 	predictions := make([]prediction, len(sensors))
 	for i, j := range sensors {
 		var hearing uint64
 		p := prediction{k.level[j], 1 + k.nugget, k.heard[j]}
 		for a, s := range near {
-			p.heard += weights[all][a] * (s.heard[j] - k.heard[j])
+			p.heard += ofAll[a] * (s.heard[j] - k.heard[j])
 			if s.heard[j] > 0 {
 				hearing |= 1 << a
 			}
+		}
+		if predictions[i] = p; hearing == 0 {
+			continue
 		}
 		if weights[hearing] == nil {
 			weights[hearing] = solve(covariance, cross, hearing)

@@ -32,7 +32,7 @@ type Map struct {
 	// One overlap is for levels, the other for being heard at all.
 	overlap [2]float64
 
-	logSpread, logHeard, logMissed []float32
+	logSpread, logHeard, logMissed, hearingEntropy []float32
 }
 
 // Sensors is the number of sensors.
@@ -41,9 +41,11 @@ func (m *Map) Sensors() int { return m.sensors }
 // prepare takes the logarithms that every round needs.
 func (m *Map) prepare() {
 	m.logSpread, m.logHeard, m.logMissed = make([]float32, len(m.mean)), make([]float32, len(m.mean)), make([]float32, len(m.mean))
+	m.hearingEntropy = make([]float32, len(m.mean))
 	for i := range m.mean {
 		m.logSpread[i] = float32(math.Log(float64(m.spread[i])))
 		m.logHeard[i], m.logMissed[i] = float32(math.Log(float64(m.heard[i]))), float32(math.Log1p(-float64(m.heard[i])))
+		m.hearingEntropy[i] = -m.heard[i]*m.logHeard[i] - (1-m.heard[i])*m.logMissed[i]
 	}
 }
 

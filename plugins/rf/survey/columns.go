@@ -1,55 +1,11 @@
 package survey
 
 import (
-	"math"
-	"regexp"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 )
-
-// Words that the names of columns are made of.
-var (
-	axisWords = [][2][]string{
-		{{"lat", "latitude"}, {"lon", "lng", "long", "longitude"}},
-		{{"x", "easting"}, {"y", "northing"}},
-	}
-	// positionWords may stand beside an axis in the name of the transmitter's position.
-	positionWords = strings.Fields("tx transmitter true truth gt ref target source pos position loc location coord coords coordinate " +
-		"gps utm m metre metres meter meters deg degrees in")
-	otherUnits = strings.Fields("mm cm km ft feet inch inches px pixel pixels")
-	levelWords = strings.Fields("rss rssi rsrp db dbm")
-	// otherWords mark a column as no sensor. Some tell of the position, which a sampler must never see.
-	otherWords = strings.Fields("time timestamp date datetime day epoch utc index idx unnamed id row seq sample group session run trial label " +
-		"floor building room space spaceid buildingid userid phoneid relativeposition user phone device point place " +
-		"z alt altitude height elevation heading direction orientation speed accuracy hdop temperature frequency freq channel note notes comment")
-	wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\p{L}+|\d+`)
-)
-
-// words splits a name such as "TxLat (deg)" into its words, in lower case.
-func words(name string) []string {
-	found := wordPattern.FindAllString(name, -1)
-	for i := range found {
-		found[i] = strings.ToLower(found[i])
-	}
-	return found
-}
-
-// key is equal for names that differ only in letter case, spaces, hyphens and underscores.
-func key(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == ' ' || r == '_' || r == '-' }), "_")
-}
-
-func hasAny(name string, wanted []string) bool {
-	return slices.ContainsFunc(words(name), func(w string) bool { return slices.Contains(wanted, w) })
-}
-
-// without is the words of a name, less some.
-func without(name string, unwanted ...[]string) []string {
-	all := slices.Concat(unwanted...)
-	return slices.DeleteFunc(words(name), func(w string) bool { return slices.Contains(all, w) })
-}
 
 // A pair is two columns that hold a position.
 type pair struct {
@@ -61,32 +17,23 @@ type pair struct {
 // pairs finds the positions in a header. Latitude and longitude come before x and y.
 func pairs(header []string) (found []pair) {
 	for kind, axes := range axisWords {
-		owner := func(c, axis int) string { return strings.Join(without(header[c], axes[axis], positionWords), " ") }
-		for first := range header {
-			if !hasAny(header[first], axes[0]) {
+		seconds := map[string]int{} // by owner
+		for c, name := range slices.Backward(header) {
+			if hasAny(name, axes[1]) {
+				seconds[without(name, axes[1], positionWords)] = c
+			}
+		}
+		for first, name := range header {
+			if !hasAny(name, axes[0]) {
 				continue
 			}
-			for second := range header {
-				if second != first && hasAny(header[second], axes[1]) && owner(first, 0) == owner(second, 1) {
-					found = append(found, pair{[2]int{first, second}, kind == 0, owner(first, 0)})
-				}
+			owner := without(name, axes[0], positionWords)
+			if second, ok := seconds[owner]; ok && second != first {
+				found = append(found, pair{[2]int{first, second}, kind == 0, owner})
 			}
 		}
 	}
 	return found
-}
-
-// find returns the column with a name.
-func (t *table) find(name string) (int, error) {
-	same := func(h string) bool { return key(h) == key(name) }
-	column := slices.IndexFunc(t.header, same)
-	if column < 0 {
-		return 0, input.Errorf("%s: %w", t.path, input.Unknown("column", name, t.header))
-	}
-	if slices.ContainsFunc(t.header[column+1:], same) {
-		return 0, input.Errorf("%s has two columns named %q: rename one", t.path, name)
-	}
-	return column, nil
 }
 
 // findPosition returns the named columns, or else those that can only be the transmitter's position.
@@ -118,6 +65,18 @@ func (t *table) findPosition(names []string) (pair, error) {
 	return first, nil
 }
 
+// findGroup returns the named column, or else the one called "group", or -1.
+func (t *table) findGroup(name string) (int, error) {
+	if name != "" {
+		return t.find(name)
+	}
+	at := slices.IndexFunc(t.keys, func(k string) bool { return k == "group" || k == "group_id" || k == "groupid" })
+	if at < 0 {
+		return -1, nil
+	}
+	return t.find(t.header[at])
+}
+
 // findSensors returns the columns that hold the levels of fixed sensors, and the names of sensors that move.
 func (t *table) findSensors(used []int) (sensors []int, moving []string) {
 	owners := map[string]bool{}
@@ -126,43 +85,63 @@ func (t *table) findSensors(used []int) (sensors []int, moving []string) {
 		owners[p.owner] = p.owner != "" && t.varies(p.columns[0])
 	}
 	var positive []int
+	known := map[string]bool{} // the series of the sensors
 	for c, name := range t.header {
-		numeric, negative := t.looksLikeLevels(c)
-		unclaimed := without(name, otherWords, positionWords)
-		other := len(unclaimed) == 0 && (hasAny(name, otherWords) || name == "")
-		switch {
-		case slices.Contains(used, c) || other || !numeric:
-		case owners[strings.Join(without(name, levelWords, positionWords), " ")]:
+		switch column := &t.columns[c]; {
+		case slices.Contains(used, c) || !column.numeric() || isOther(name):
+		case owners[without(name, levelWords, positionWords)]:
 			moving = append(moving, name)
-		case negative || hasAny(name, levelWords):
-			sensors = append(sensors, c)
+		case column.negative || column.numbers == 0 || hasAny(name, levelWords):
+			sensors, known[series(name)] = append(sensors, c), true
 		case !hasAny(name, otherWords):
 			positive = append(positive, c)
 		}
 	}
-	// Levels in decibels are mostly negative. Beside such columns, one with no negative value is a count or a label.
-	if len(positive) > 0 && len(sensors) < 2 {
-		sensors = append(sensors, positive...)
-		slices.Sort(sensors)
+	// Levels in decibels are mostly negative. Beside such columns, one with no negative value is a count or a label,
+	// unless it is of their series: then it holds only a placeholder such as 100.
+	few := len(sensors) < 2
+	for _, c := range positive {
+		if few || known[series(t.header[c])] {
+			sensors = append(sensors, c)
+		}
 	}
+	slices.Sort(sensors)
 	return sensors, moving
 }
 
-// looksLikeLevels reports whether a column is meant to hold numbers, and whether any of them could be a level in dBm.
-// A column of blanks could be.
-func (t *table) looksLikeLevels(column int) (numeric, negative bool) {
-	var texts, values int
-	for _, row := range t.rows {
-		switch value, ok := number(row[column]); {
-		case !ok:
-			texts++
-		case !math.IsNaN(value):
-			values, negative = values+1, negative || value < 0
+// isOther reports whether a name says that its column holds something else than levels.
+func isOther(name string) bool {
+	return name == "" || without(name, otherWords, vagueWords, positionWords) == "" && (hasAny(name, otherWords) || hasAny(name, vagueWords)) ||
+		hasAny(name, otherQuantities) && !hasAny(name, levelWords)
+}
+
+// checkWide refuses a table with a row for each reading, whose one column of levels would pass for a single sensor.
+func (t *table) checkWide(sensors []int) error {
+	nameless := func(c int) bool {
+		return without(t.header[c], levelWords, []string{"signal", "strength", "value"}) == ""
+	}
+	if !slices.ContainsFunc(sensors, nameless) {
+		return nil
+	}
+	for _, name := range t.header {
+		if hasAny(name, senderWords) && without(name, senderWords, []string{"id", "name"}) == "" {
+			return input.Errorf("%s seems to have a row for each reading, with the sensor in %q: pivot it, so that each transmission has one row and each sensor a column",
+				t.path, name)
 		}
 	}
-	return texts <= values || negative, negative || values == 0
+	return nil
+}
+
+// findFloors returns the name of a column of floors that varies, if there is one.
+func (t *table) findFloors() string {
+	for c, name := range t.header {
+		if hasAny(name, floorWords) && isOther(name) && t.varies(c) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (t *table) varies(column int) bool {
-	return slices.ContainsFunc(t.rows, func(row []string) bool { return row[column] != t.rows[0][column] })
+	return slices.ContainsFunc(t.rows, func(row []float64) bool { return cmp.Compare(row[column], t.rows[0][column]) != 0 })
 }

@@ -30,6 +30,16 @@ func (v *survey) groups(size int) [][]int {
 	return groups
 }
 
+// fillsGrid reports whether the places are points of a grid, of which they fill at least a third. A transmitter within
+// it is no farther from the other points than one of them is, so each can be a group without flattering the result.
+func (v *survey) fillsGrid() bool {
+	xs, ys, places := map[float64]bool{}, map[float64]bool{}, map[[2]float64]bool{}
+	for _, p := range v.located() {
+		xs[p[0]], ys[p[1]], places[p] = true, true, true
+	}
+	return min(len(xs), len(ys)) > 3 && 3*len(places) >= len(xs)*len(ys)
+}
+
 // followsRoute reports whether places that follow each other in the table are much closer than others.
 func (v *survey) followsRoute(places [][]int) bool {
 	median := func(lag int) float64 {
@@ -87,7 +97,7 @@ func (v *survey) identify(groupRows int) (groups, digests []string) {
 }
 
 func (v *survey) content(row int, order []int) string {
-	var encoded []byte
+	encoded := make([]byte, 0, 8*(2+len(order)))
 	add := func(value float64) {
 		if math.IsNaN(value) {
 			value = math.Inf(1)

@@ -72,10 +72,7 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 
 // geometry tells sets of sensors apart, and their orders, since those give the IDs.
 func (v *survey) geometry() string {
-	keys := make([]string, len(v.sensors))
-	for j, name := range v.sensors {
-		keys[j] = key(name)
-	}
+	keys := keys(v.sensors)
 	return fmt.Sprintf("%d sensors (%s to %s, set %.8s), in %s", len(keys), keys[0], keys[len(keys)-1], recorded.Hash([]byte(strings.Join(keys, "\n"))), v.coordinates)
 }
 
@@ -107,8 +104,9 @@ func (s settings) actions() ([]plugin.Action, error) {
 			actions[j].Exclusive = key(name)
 		}
 	}
+	known := keys(s.Sensors)
 	named := func(name string) (*plugin.Action, error) {
-		if j := slices.IndexFunc(s.Sensors, func(sensor string) bool { return key(sensor) == key(name) }); j >= 0 {
+		if j := slices.Index(known, key(name)); j >= 0 {
 			return &actions[j], nil
 		}
 		return nil, input.Unknown("sensor", name, s.Sensors)

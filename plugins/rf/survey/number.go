@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -15,6 +16,9 @@ var blanks = []string{"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–"
 
 // number reads a cell, with either decimal mark. A blank is NaN.
 func number(cell string) (value float64, ok bool) {
+	if cell == "" {
+		return math.NaN(), true
+	}
 	value, err := strconv.ParseFloat(cell, 64)
 	if err != nil || math.IsInf(value, 0) {
 		cell = strings.ToLower(strings.ReplaceAll(cell, "−", "-"))
@@ -29,37 +33,64 @@ func number(cell string) (value float64, ok bool) {
 	return value, err == nil && !(math.Abs(value) > 1e12)
 }
 
-// numbers reads some columns, row by row. All of them must use the same decimal mark, since the other one would
-// separate thousands.
-func (t *table) numbers(columns []int) ([][]float64, error) {
-	type cell struct{ row, column int }
-	var comma, point *cell
-	onlyThousands := t.separator == ','
-	values := make([][]float64, len(t.rows))
-	for r, row := range t.rows {
-		values[r] = make([]float64, len(columns))
-		for i, c := range columns {
-			var ok bool
-			if values[r][i], ok = number(row[c]); !ok {
-				return nil, t.cellError(r, c, "is not a number: write it plainly, or leave the cell empty if there is no value")
-			}
-			if strings.Contains(row[c], ",") {
-				if onlyThousands = onlyThousands && thousands.MatchString(row[c]); comma == nil {
-					comma = &cell{r, c}
-				}
-			} else if point == nil && strings.Contains(row[c], ".") {
-				point = &cell{r, c}
-			}
-		}
-	}
-	if comma != nil && (point != nil || onlyThousands) {
-		return nil, t.cellError(comma.row, comma.column, "is ambiguous: save the table with one decimal mark throughout, and no thousands separators")
-	}
-	return values, nil
+// A cell is kept to be shown in a message. Its line is 0 if there is none.
+type cell struct {
+	line int
+	text string
+}
+
+// A column sums up how its cells are written.
+type column struct {
+	texts, numbers int
+	negative       bool
+	text, comma    cell // the first that is no number, and the first number with a comma
+	point          bool
+	decimalComma   bool // some comma cannot be a thousands separator
 }
 
 var thousands = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
 
-func (t *table) cellError(row, column int, problem string) error {
-	return input.Errorf("%s:%d: %q in the column %q %s", t.path, t.lines[row], t.rows[row][column], t.header[column], problem)
+// add notes a cell and returns its number, or NaN.
+func (c *column) add(at cell) float64 {
+	value, ok := number(at.text)
+	if !ok {
+		c.texts, c.text = c.texts+1, cmp.Or(c.text, at)
+		return math.NaN()
+	}
+	if !math.IsNaN(value) {
+		c.numbers, c.negative = c.numbers+1, c.negative || value < 0
+	}
+	if strings.Contains(at.text, ",") {
+		c.comma, c.decimalComma = cmp.Or(c.comma, at), c.decimalComma || !thousands.MatchString(at.text)
+	} else {
+		c.point = c.point || strings.Contains(at.text, ".")
+	}
+	return value
+}
+
+// numeric reports whether the column is meant to hold numbers.
+func (c *column) numeric() bool { return c.texts <= c.numbers || c.negative }
+
+// checkNumbers makes sure that some columns hold only numbers and blanks. All must use the same decimal mark,
+// since the other one would separate thousands.
+func (t *table) checkNumbers(columns []int) error {
+	comma, point, decimalComma := -1, false, t.separator != ','
+	for _, c := range columns {
+		column := t.columns[c]
+		if column.texts > 0 {
+			return t.cellError(c, column.text, "is not a number: write it plainly, or leave the cell empty if there is no value")
+		}
+		if comma < 0 && column.comma.line > 0 {
+			comma = c
+		}
+		point, decimalComma = point || column.point, decimalComma || column.decimalComma
+	}
+	if comma >= 0 && (point || !decimalComma) {
+		return t.cellError(comma, t.columns[comma].comma, "is ambiguous: save the table with one decimal mark throughout, and no thousands separators")
+	}
+	return nil
+}
+
+func (t *table) cellError(column int, at cell, problem string) error {
+	return input.Errorf("%s:%d: %q in the column %q %s", t.path, at.line, at.text, t.header[column], problem)
 }

@@ -33,7 +33,7 @@ func TestProposeIndoors(t *testing.T) {
 			}
 			text += fmt.Sprintf("%d,%d,0,%d,%s,%s\n", i%40, i/40, -35-i%61, second, absent)
 		}
-		proposed := expectProposal(t, write(t, text), "coordinates: metres", "2 sensors, with 17 %", `- "AP: \"1\" #a"`, "distance <= 5]", "rounds: [1, 2]")
+		proposed := expectProposal(t, write(t, text), "coordinates: metres", "2 sensors, with 17 %", `"AP: \"1\" #a", "AP2",`, `never have a reading: "AP3"`, "200 rows in 200 groups", "distance <= 5]", "rounds: [1, 2]")
 		if got := strings.Contains(proposed, "missing: ["+absent+"]"); got != (absent != "") {
 			t.Errorf("for the placeholder %q:\n%s", absent, proposed)
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -34,7 +35,7 @@ type survey struct {
 	sensors     []string
 	moving      []string // sensors left out because they move
 	ignored     []string // all columns that are not used
-	group       string   // the name of the column; empty if there is none
+	floors      string   // the column that shows several floors, if there is one
 
 	positions [][2]float64 // by row; NaN where unknown
 	levels    [][]float64  // by row and sensor; NaN where there is no reading
@@ -43,11 +44,9 @@ type survey struct {
 
 // read reads a table. Sensors that the settings do not list come in the table's order.
 func read(path string, s settings) (*survey, error) {
-	t, err := readTable(path, func(cells []string) bool {
-		return len(cells) > 2 && (len(pairs(cells)) > 0 || len(s.Position) > 0 && slices.ContainsFunc(cells, func(c string) bool { return key(c) == key(s.Position[0]) }))
-	})
+	t, err := openTable(path, s.isHeader)
 	if errors.Is(err, errNoHeader) {
-		return nil, input.Errorf("%s has no header that names the transmitter's position: save it as CSV, with columns lat and lon, or x and y in metres, and one for each sensor", path)
+		return nil, input.Errorf("%s has no header that names the transmitter's position: save it as CSV, with columns named lat and lon, or x and y in metres, and one for each sensor", path)
 	}
 	if err != nil {
 		return nil, err
@@ -56,65 +55,65 @@ func read(path string, s settings) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &survey{path: path, lines: t.lines}
-	used, err := v.readLabels(t, s.Group)
+	group, err := t.findGroup(s.Group)
 	if err != nil {
 		return nil, err
 	}
-	used = append(used, position.columns[:]...)
-	sensors, err := v.chooseSensors(t, s.Sensors, used)
+	labels, err := t.readRows(group)
 	if err != nil {
 		return nil, err
 	}
-	values, err := t.numbers(slices.Concat(position.columns[:], sensors))
-	if err != nil {
-		return nil, err
+	if r := slices.Index(labels, ""); r >= 0 {
+		return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", path, t.lines[r], t.header[group])
 	}
-	for _, row := range values {
-		v.positions, v.levels = append(v.positions, [2]float64(row)), append(v.levels, row[2:])
+	v := &survey{path: path, lines: t.lines, labels: labels, floors: t.findFloors()}
+	if err := v.takeColumns(t, position, group, s.Sensors); err != nil {
+		return nil, err
 	}
 	v.declareMissing(s.Missing)
-	for c, name := range t.header {
-		if !slices.Contains(used, c) && !slices.Contains(sensors, c) {
-			v.ignored = append(v.ignored, name)
-		}
-	}
 	return v, v.settleCoordinates(t, position, s.Coordinates)
 }
 
-// readLabels reads the column of groups, if there is one, and returns it.
-func (v *survey) readLabels(t *table, name string) ([]int, error) {
-	if name == "" {
-		at := slices.IndexFunc(t.header, func(h string) bool { return slices.Contains([]string{"group", "group_id", "groupid"}, key(h)) })
-		if at < 0 {
-			return nil, nil
-		}
-		name = t.header[at]
-	}
-	column, err := t.find(name)
+func (s settings) isHeader(cells []string) bool {
+	return len(cells) > 2 && (len(s.Position) > 0 && slices.Contains(keys(cells), key(s.Position[0])) || len(pairs(cells)) > 0)
+}
+
+// takeColumns moves the positions and the levels out of a table.
+func (v *survey) takeColumns(t *table, position pair, group int, names []string) error {
+	used := append(position.columns[:], group)
+	sensors, err := v.chooseSensors(t, names, used)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	v.group = t.header[column]
+	columns := slices.Concat(position.columns[:], sensors)
+	if err := t.checkNumbers(columns); err != nil {
+		return err
+	}
 	for r, row := range t.rows {
-		if row[column] == "" {
-			return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", t.path, t.lines[r], v.group)
-		}
-		v.labels = append(v.labels, row[column])
+		row, t.rows[r] = pick(row, columns), nil
+		v.positions, v.levels = append(v.positions, [2]float64(row)), append(v.levels, row[2:])
 	}
-	return []int{column}, nil
+	for c, name := range t.header {
+		if c != group && !slices.Contains(columns, c) && name != "" {
+			v.ignored = append(v.ignored, name)
+		}
+	}
+	return nil
 }
 
 func (v *survey) chooseSensors(t *table, names []string, used []int) ([]int, error) {
-	if v.sensors = names; len(names) == 0 {
-		var found []int
-		found, v.moving = t.findSensors(used)
-		for _, c := range found {
-			v.sensors = append(v.sensors, t.header[c])
-		}
+	found, moving := t.findSensors(used)
+	if len(found) == 0 && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(t.keys, key(name)) }) {
+		return nil, input.Errorf("%s %w: it needs a column of signal levels for each sensor", t.path, recorded.ErrStray)
 	}
-	if len(v.sensors) == 0 || len(v.sensors) > maxSensors {
-		return nil, input.Errorf("%s has %d columns of signal levels: it needs one for each sensor, and at most %d", t.path, len(v.sensors), maxSensors)
+	if v.sensors = names; len(names) == 0 {
+		if err := t.checkWide(found); err != nil {
+			return nil, err
+		}
+		v.sensors, v.moving = pick(t.header, found), moving
+	}
+	if len(v.sensors) > maxSensors {
+		return nil, input.Errorf("%s has %d sensors, where at most %d are allowed: remove those that hear least", t.path, len(v.sensors), maxSensors)
 	}
 	var columns []int
 	for _, name := range v.sensors {
@@ -142,9 +141,9 @@ func (v *survey) declareMissing(values []float64) {
 
 // byName lists the sensors in the order of their names, which no arrangement of the columns changes.
 func (v *survey) byName() []int {
-	order, keys := make([]int, len(v.sensors)), make([]string, len(v.sensors))
-	for j, name := range v.sensors {
-		order[j], keys[j] = j, key(name)
+	order, keys := make([]int, len(v.sensors)), keys(v.sensors)
+	for j := range order {
+		order[j] = j
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 	return order

@@ -75,6 +75,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"degrees as x, y": replace("tx_lat", "tx_x_coord", "tx_lon", "tx_y_coord"),
 		"pandas index":    replace("timestamp", ",timestamp", "2022", "7,2022"),
 		"floor and count": replace("timestamp", "floor,satellites,timestamp", "2022", "-1,9,2022"),
+		"phone's sensors": replace("timestamp", "MagneticFieldZ,Azimuth,door RTT(mm),Floor number,t", "2022-07-05 10:51:4", "-35.5,-170,-120,-1,"),
+		"run together":    replace("tx_lat", "GPSLat", "tx_lon", "GPSLon"),
 		"moving sensor":   replace("timestamp", "bus_rss,bus_x,bus_y,t", "2022-07-05 10:51:43", "-70,1,2,0", "2022-07-05 10:51:48", "-75,3,4,5"),
 		"other order":     "roof,tx_lon,door,tx_lat,group\n-60.25,-111.8420,-91.5,40.7702,a\n-61.125,-111.8431,,40.7712,b",
 	} {
@@ -89,9 +91,28 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAnUnheardSensorOfASeriesIsKept(t *testing.T) {
+	got := meaning(t, "WAP1,WAP2,WAP3,x,y,SceneID\n-50,100,-60,1,2,7", trial.Settings{"missing": 100})
+	if !strings.HasSuffix(got[0], "[-50 0 -60] [0 1 0]") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAListOfReceiversMayLieBesideTheSurvey(t *testing.T) {
+	folder := filepath.Dir(write(t, clean))
+	if err := os.WriteFile(filepath.Join(folder, "receivers.csv"), []byte("name,lat,lon\ndoor,40.77,-111.84\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if got := trial.Examples(t, survey.Instrument, trial.Settings{"sensors": []string{"door", "roof"}}, folder); len(got) != 2 {
+		t.Errorf("got %d cases, want 2", len(got))
+	}
+}
+
 func TestUnitsOfThePosition(t *testing.T) {
 	for text, want := range map[string]string{
 		"x,y,a\n1.5,2.25,-50\n3,2,-60":                                "in metres [1.5 2.25]",
+		"MAC7,NCoord,ECoord\n-50,2.25,1.5":                            "in metres [1.5 2.25]",
+		"posx,posy,a\n1.5,2.25,-50":                                   "in metres [1.5 2.25]",
 		"x,y,a\n1.5,2.25,-50":                                         "in metres [1.5 2.25]",
 		"LONGITUDE,LATITUDE,a\n-7541.3,4864921,-50\n-7536,4864934,-6": "in metres [-7541.3 4.864921e+06]",
 		"x,y,a\n-111.842,40.77,-50\n-111.843,40.771,-60":              "in degrees [40.77 -111.842]",
@@ -111,7 +132,7 @@ func TestBadTables(t *testing.T) {
 		{"", "no header", nil},
 		{"a,b,c\n1,2,3", "no header", nil},
 		{"x,y,a\n", "no rows", nil},
-		{"x,y,note\n1,2,hello", "0 columns of signal", nil},
+		{"x,y,note\n1,2,hello", "needs a column of signal levels", nil},
 		{"x,y,a\n1,2,-50\n1,2", "survey.csv:3: the row has 2 cells", nil},
 		{"x,y,a\n1,2,-50,5", "survey.csv:2: the row has 4 cells", nil},
 		{"x,y,a\n1,2,-50\n1,3,-5O", `survey.csv:3: "-5O" in the column "a" is not a number`, nil},
@@ -123,6 +144,9 @@ func TestBadTables(t *testing.T) {
 		{"x,y,a\n48.137,11.575,-50\n48.138,11.576,-60", "either could be the latitude", nil},
 		{"lat,lon,a\n40,11,-50\n40,11,-50\n407,11,-60", "survey.csv:4: (407, 11) is not a latitude", nil},
 		{"a_x,a_y,b_x,b_y,c\n1,2,3,4,-50", "several positions", nil},
+		{"x,y,MAC address,RSSI (dBm)\n1,2,aa:01,-50\n1,2,aa:02,-60", `a row for each reading, with the sensor in "MAC address"`, nil},
+		{"x,y,a" + strings.Repeat(",", 10_000), "10000 columns", nil},
+		{"x,y,a" + strings.Repeat("\n", 1_000_100), "1000000 rows", nil},
 		{"group,x,y,a\n,1,2,-50", "has no group", nil},
 		{clean, `did you mean "roof"`, trial.Settings{"sensors": "rooof"}},
 		{clean, "is the position", trial.Settings{"sensors": "tx_lat"}},
