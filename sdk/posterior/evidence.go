@@ -50,7 +50,7 @@ func newLearner(m *model) *learner {
 		column := m.columns.Row(j - j%m.parts)
 		l.kept[j], l.weights[j] = j, kernel.Dot64(column, column)/share
 	}
-	l.prune()
+	l.prune(false)
 	return l
 }
 
@@ -60,18 +60,22 @@ func (l *learner) learn(ctx context.Context) (f fit, err error) {
 		if f.at, err = f.mean(ctx); err != nil {
 			return f, err
 		}
-		variances, err := f.variances(ctx, operator.Diagonal(spread(nil, l.n, 1)))
-		if err != nil {
-			return f, err
+		if f.settled = l.update(f.at, l.marginals(f.whitener)); f.settled || ctx.Err() != nil {
+			return f, ctx.Err()
 		}
-		if f.settled = l.update(f.at, variances); f.settled {
-			return f, nil
-		}
-		l.prune()
+		l.prune(!l.isWide())
 	}
 	f.conditional = l.given(slices.Clone(l.weights))
 	f.at, err = f.mean(ctx)
 	return f, err
+}
+
+// marginals is the posterior variance of each coordinate. Both parts of a complex unknown have the same.
+func (l *learner) marginals(w whitener) []float64 {
+	if t, ok := w.(tall); ok && l.n > 0 {
+		return spread(t.c.InverseDiagonal(l.parts), l.n, 1)
+	}
+	return w.variances(operator.Diagonal(spread(nil, l.n, 1)))
 }
 
 // update is MacKay's: each weight becomes γ/μ², where γ = 1 − weight·variance says how well the data determine the
@@ -96,20 +100,29 @@ func (l *learner) update(mean, variances []float64) (settled bool) {
 	return settled
 }
 
-func (l *learner) prune() {
-	n := 0
+// prune drops the unknowns whose weight is zero. What is known of BᵀB is kept, since the long end of the iteration
+// drops one unknown at a time.
+func (l *learner) prune(gramKnown bool) {
+	var left []int
 	for j, weight := range l.weights {
-		if weight > 0 {
+		if n := len(left); weight > 0 {
 			copy(l.columns.Row(n), l.columns.Row(j))
-			l.kept[n], l.weights[n] = l.kept[j], weight
-			n++
+			l.kept[n], l.weights[n], left = l.kept[j], weight, append(left, j)
 		}
 	}
-	if n < l.n {
-		l.n, l.terms.n, l.kept, l.weights = n, n, l.kept[:n], l.weights[:n]
-		columns := l.columns
-		columns.Rows = n
-		l.form(columns)
+	n, columns, old := len(left), l.columns, l.gram
+	if n == l.n {
+		return
+	}
+	l.n, l.terms.n, l.kept, l.weights, columns.Rows = n, n, l.kept[:n], l.weights[:n], n
+	if l.form(columns); gramKnown {
+		whole, gram := old(), kernel.NewMatrix(n, n)
+		for a, i := range left {
+			for b, j := range left[:a+1] {
+				gram.Row(a)[b] = whole.Row(i)[j]
+			}
+		}
+		l.gram = func() kernel.Matrix { return gram }
 	}
 }
 

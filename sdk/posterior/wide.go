@@ -29,17 +29,7 @@ func newWide(m *model, weights []float64) whitener {
 	for j, weight := range weights {
 		w.sd[j] = 1 / math.Sqrt(weight)
 	}
-	h := dense.Identity(len(m.y))
-	part := kernel.NewMatrix(h.Rows, min(batch, m.n))
-	for first := 0; first < m.n; first += batch {
-		part.Cols = min(batch, m.n-first)
-		for j := range part.Cols {
-			for i, v := range m.columns.Row(first + j) {
-				part.Data[i*part.Stride+j] = v * w.sd[first+j]
-			}
-		}
-		dense.AddGram(h, part)
-	}
+	h := w.outer()
 	trace, ok := 0.0, false
 	for i := range h.Rows {
 		trace += h.Row(i)[i]
@@ -52,6 +42,35 @@ func newWide(m *model, weights []float64) whitener {
 		w.shifted.Row(i)[i]++
 	}
 	return w
+}
+
+// outer is the lower triangle of I + GGᵀ. The column of an imaginary part is that of the real part turned by a right
+// angle, so its share follows from theirs.
+func (w wide) outer() dense.Matrix {
+	h := kernel.NewMatrix(len(w.y), len(w.y))
+	part := kernel.NewMatrix(h.Rows, min(batch, w.n))
+	for first := 0; first < w.n; first += batch * w.parts {
+		part.Cols = min(batch, (w.n-first)/w.parts)
+		for c := range part.Cols {
+			j := first + c*w.parts
+			for i, v := range w.columns.Row(j) {
+				part.Data[i*part.Stride+c] = v * w.sd[j]
+			}
+		}
+		dense.AddGram(h, part)
+	}
+	for i := 0; i < h.Rows && w.parts == 2; i += 2 {
+		upper, lower := h.Row(i), h.Row(i+1)
+		upper[i+1] = lower[i]
+		for j := 0; j <= i; j += 2 {
+			re, im := upper[j]+lower[j+1], lower[j]-upper[j+1]
+			upper[j], upper[j+1], lower[j], lower[j+1] = re, -im, im, re
+		}
+	}
+	for i := range h.Rows {
+		h.Row(i)[i]++
+	}
+	return h
 }
 
 func (w wide) Shape() operator.Shape { return operator.Shape{Rows: w.n, Cols: w.n} }

@@ -70,17 +70,10 @@ type visitor = func(row, col int, value float64)
 func each(a Operator, visit visitor) {
 	switch a := a.(type) {
 	case realDense:
-		for i := range a.m.Rows {
-			for j, v := range a.m.Row(i) {
-				visit(i, j, v)
-			}
-		}
+		inBands(a.m.Rows, a.m.Cols, func(i, j int) { visit(i, j, a.m.Data[i*a.m.Stride+j]) })
 	case complexDense:
-		for i := range a.m.Rows {
-			for j, v := range Complexes(a.m.Row(i)) {
-				visitBlock(visit, i, j, v)
-			}
-		}
+		elements := Complexes(a.m.Data)
+		inBands(a.m.Rows, a.m.Cols/2, func(i, j int) { visitBlock(visit, i, j, elements[i*a.m.Stride/2+j]) })
 	case sparse:
 		for _, e := range a.elements {
 			visit(int(e.row), int(e.col), e.value)
@@ -93,6 +86,18 @@ func each(a Operator, visit visitor) {
 		a.each(visit)
 	default:
 		probe(a, visit)
+	}
+}
+
+// inBands goes through a matrix a few rows at a time, so that a copy by columns stays within the cache too.
+func inBands(rows, cols int, visit func(i, j int)) {
+	const band = 16
+	for first := 0; first < rows; first += band {
+		for j := range cols {
+			for i := first; i < min(first+band, rows); i++ {
+				visit(i, j)
+			}
+		}
 	}
 }
 

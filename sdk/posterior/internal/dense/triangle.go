@@ -55,6 +55,25 @@ func Factor(h Matrix, stack func() Matrix) Triangle {
 // Solve replaces x by L⁻¹x.
 func (l Triangle) Solve(x []float64) { l.SolveRows(kernel.RowVector(x)) }
 
+// InverseDiagonal is every stride-th element of the diagonal of (LLᵀ)⁻¹. A column of L⁻¹ starts at the diagonal,
+// which leaves a third of the work of a general solve.
+func (l Triangle) InverseDiagonal(stride int) (diagonal []float64) {
+	room := make([]float64, block*l.Rows)
+	for first := 0; first < l.Rows; first += block * stride {
+		rest := l.Rows - first
+		units := Of(min(block, rest/stride), rest, room)
+		clear(room)
+		for i := range units.Rows {
+			units.Row(i)[i*stride] = 1
+		}
+		Triangle{l.Block(first, first, rest, rest)}.SolveRows(units)
+		for i := range units.Rows {
+			diagonal = append(diagonal, kernel.Dot64(units.Row(i), units.Row(i)))
+		}
+	}
+	return diagonal
+}
+
 // SolveRows applies [Triangle.Solve] to every row of x.
 func (l Triangle) SolveRows(x Matrix) {
 	const step = 4
