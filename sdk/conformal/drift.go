@@ -46,7 +46,7 @@ func newDriftTest(calibration []Result, groups grouping) driftTest {
 	for _, share := range []float64{0.5, 0.2, 0.05, 0} {
 		distance := interpolate(distances, 1-share)
 		most := groups.interval(func(i int) bool { return calibration[i].Drift > distance })[1]
-		t.Tails = append(t.Tails, tail{distance, most + unusualRate}) // no calibration case is unusual, but a run can be
+		t.Tails = append(t.Tails, tail{distance, most + 2*unusualRate}) // no calibration case is unusual, but a run can be
 	}
 	return t
 }

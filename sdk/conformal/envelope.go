@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// unusualRate is the share of ordinary groups that may have a case outside the envelope in some round, if every
-// watched number had exponential tails and all were independent. Real ones are kinder.
-const unusualRate = 0.01
+// unusualRate is the share of ordinary groups that may have a case outside the envelope in some round, if all the
+// watched numbers were independent. It leaves room, under 1 % of cases, for long tails that few groups do not reveal.
+const unusualRate = 0.005
 
 // An envelope holds the numbers that ordinary cases show. Outside it the calibration says little, so a run withholds
 // its claim. Withholding never breaks the promise, so the envelope may learn from the calibration cases too.
@@ -92,22 +92,6 @@ func centreAndWidth(values []float64) (centre, width float64) {
 		width += math.Abs(v-centre) / float64(len(sorted))
 	}
 	return centre, width
-}
-
-// tailLimit is a value that a new group exceeds at the given rate. It exceeds the greatest of n with probability
-// 1/(n+1). In an exponential tail whose scale s is estimated from the top m, it then goes on for a further k·s with
-// probability (1 + k/m)^−m. So a number with a sharp edge gets a tight limit, and one with a long tail a wide one.
-func tailLimit(extremes []float64, rate float64) float64 {
-	n := float64(len(extremes))
-	slices.Sort(extremes)
-	top := slices.Compact(extremes)
-	top = top[max(len(top)-1-int(3+math.Sqrt(n)), 0):]
-	greatest, m := top[len(top)-1], float64(len(top)-1)
-	further := 0.0
-	for _, v := range top[1:] {
-		further += (v - top[0]) * (math.Pow(rate*(n+1), -1/m) - 1)
-	}
-	return greatest + max(further, 0.5)
 }
 
 // outside says why a round lies outside the envelope, or returns "".

@@ -1,8 +1,11 @@
 package conformal
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 func TestUnusualCases(t *testing.T) {
@@ -14,7 +17,7 @@ func TestUnusualCases(t *testing.T) {
 	usual, loud := ordinary.scores(1, 200), noisy.scores(2, 40)
 	// Ordinary noise spans a factor of 4, so the quietest of the noisy cases lie just past its edge.
 	// Few groups cannot place that edge, and must err towards ordinary.
-	for groups, least := range map[int]float64{24: 0.25, 88: 0.85} {
+	for groups, least := range map[int]float64{24: 0.6, 88: 0.95} {
 		var lost, caught average
 		for seed := range uint64(10) {
 			rule := must(Calibrate(ordinary.scores(10+seed, groups/4), ordinary.scores(30+seed, groups-groups/4), spec))
@@ -23,6 +26,29 @@ func TestUnusualCases(t *testing.T) {
 		}
 		if lost.value() > 0.01 || caught.value() < least {
 			t.Errorf("%d groups: %.4f of ordinary cases are unusual, and %.2f of noisy ones", groups, lost.value(), caught.value())
+		}
+	}
+}
+
+func TestTailLimitsStayNearTheirRate(t *testing.T) {
+	const rate, trials = 0.002, 300
+	for name, d := range map[string]interface {
+		Quantile(float64) float64
+		Survival(float64) float64
+	}{"uniform": distuv.Uniform{Max: 4}, "normal": distuv.UnitNormal, "exponential": distuv.Exponential{Rate: 1}} {
+		for _, n := range []int{25, 100} {
+			random, values := rand.New(rand.NewPCG(1, 2)), make([]float64, n)
+			var beyond average
+			for range trials {
+				for i := range values {
+					values[i] = d.Quantile(random.Float64())
+				}
+				beyond.add(d.Survival(tailLimit(values, rate)))
+			}
+			// An exponential tail is the heaviest that the model allows, so its errors are all to one side.
+			if most := map[bool]float64{false: 2, true: 5}[name == "exponential"]; beyond.value() > most*rate {
+				t.Errorf("%s, %d groups: a share of %.4f lies beyond the limit", name, n, beyond.value())
+			}
 		}
 	}
 }
