@@ -15,7 +15,9 @@ import (
 
 type calibrationView struct {
 	*record.Calibration
-	Uses []service.Use // its own spec first
+	Live  bool
+	Alarm record.Alarm
+	Uses  []service.Use // its own spec first
 	// Unseen is the latest evaluation, if there has been one.
 	Unseen *conformal.Evaluation
 
@@ -31,9 +33,12 @@ type curve struct {
 }
 
 func (v Views) summarise(ctx context.Context, c *record.Calibration) (view calibrationView, err error) {
-	view = calibrationView{Calibration: c}
+	view = calibrationView{Calibration: c, Live: v.Live}
 	if len(c.Geometries) > 0 {
 		view.Unit = c.Geometries[0].Example.Unit
+	}
+	if view.Alarm, err = v.Service.Alarm(ctx, c); err != nil {
+		return view, err
 	}
 	if view.Uses, err = v.Service.Uses(ctx, c); err != nil {
 		return view, err

@@ -105,7 +105,27 @@ func (v Views) Runs(ctx context.Context, cursor string, limit int) (template.HTM
 	if err != nil {
 		return "", err
 	}
-	return render("runs.html", map[string]any{"Runs": runs, "Cursor": cursor, "Next": next})
+	alarmed, err := v.alarmed(ctx)
+	if err != nil {
+		return "", err
+	}
+	return render("runs.html", map[string]any{"Runs": runs, "Cursor": cursor, "Next": next, "Alarmed": alarmed})
+}
+
+// alarmed lists the current calibrations whose alarm has been found to be on. It runs no test, since it is asked every
+// second or so: the start of the next run does that.
+func (v Views) alarmed(ctx context.Context) (alarmed []record.Calibration, err error) {
+	calibrations, err := v.Service.Records.CurrentCalibrations(ctx)
+	for _, c := range calibrations {
+		alarm, err := v.Service.Records.Alarm(c.ID).Get(ctx)
+		if err != nil && !record.IsMissing(err) {
+			return nil, err
+		}
+		if alarm.Reason != "" {
+			alarmed = append(alarmed, c)
+		}
+	}
+	return alarmed, err
 }
 
 // Plugins draws the list of plugins.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"html/template"
@@ -71,6 +72,7 @@ var commands = map[record.State][]record.Command{
 	record.Running:          {record.Pause, record.Stop, record.Cancel},
 	record.Paused:           {record.Resume, record.Stop, record.Cancel},
 	record.Unsure:           {record.Resume, record.Stop, record.Cancel},
+	service.Interrupted:     {record.Stop},
 	record.AwaitingApproval: {record.Approve, record.Refuse, record.Cancel},
 }
 
@@ -105,6 +107,9 @@ func newProgress(run service.Run, target conformal.Target) progress {
 		costs, values = append(costs, round.Cost), append(values, standing(run, round, target))
 		p.Value, p.Met = provisional(run, round, target), round.Margins[target.Metric] > 0
 	}
+	if run.Alarm != "" {
+		p.Status, p.Met = "not certified", false
+	}
 	// Only the certificate says what is certified.
 	if c := run.Certificate; c != nil {
 		switch bound, claimed := c.Bounds[target.Metric]; {
@@ -120,7 +125,7 @@ func newProgress(run service.Run, target conformal.Target) progress {
 	if run.Guarantee == conformal.Thresholds {
 		threshold, lowerIsBetter = 0, false
 	}
-	p.Graph = newGraph(costLabel(run.Unit), slices.Concat(run.Planned, costs), append(slices.Clone(values), threshold))
+	p.Graph = newGraph(cmp.Or(run.Unit, "cost"), slices.Concat(run.Planned, costs), append(slices.Clone(values), threshold))
 	p.Graph.level(threshold, lowerIsBetter)
 	p.Graph.line("main", costs, values, func(i int) (class, title string) {
 		if rounds[i].Margins[target.Metric] > 0 {
@@ -129,11 +134,4 @@ func newProgress(run service.Run, target conformal.Target) progress {
 		return class, provisional(run, rounds[i], target)
 	})
 	return p
-}
-
-func costLabel(unit string) string {
-	if unit == "" {
-		return "cost"
-	}
-	return unit
 }

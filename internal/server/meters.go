@@ -75,11 +75,13 @@ func (m *meters) collectCalibrations(ctx context.Context, gauge gauge) error {
 		if err != nil {
 			return err
 		}
+		gauge("calibration_alarm", "1 while the calibration's runs acquire everything and claim nothing.",
+			prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID}, oneIf(uses[0].Alarm != ""))
 		for _, use := range uses {
 			labels := prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID, "spec": fmt.Sprint(use.Spec)}
 			gauge("calibration_runs", "Runs made under a calibration.", labels, float64(use.Runs))
 			gauge("calibration_audited_runs", "Those that were checked against the truth.", labels, float64(use.Audited))
-			gauge("calibration_drift_alarm", "1 if recent cases differ from the calibration's.", labels, oneIf(use.Drift.Alarm))
+			gauge("calibration_drift_evidence", "From 0 to 1, where the alarm goes off.", labels, use.Drift.Evidence)
 			if use.Coverage != nil {
 				gauge("calibration_coverage", "The share of audited runs whose claims held.", labels, *use.Coverage)
 			}

@@ -46,8 +46,11 @@ func (s *Server) observe(next http.Handler) http.Handler {
 }
 
 func innermost(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return innermost(joined.Unwrap()[0])
+	}
+	if inner := errors.Unwrap(err); inner != nil {
+		return innermost(inner)
 	}
 	return err
 }

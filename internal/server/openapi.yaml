@@ -56,10 +56,7 @@ paths:
     post:
       operationId: controlRun
       summary: Give a run an operator's command
-      requestBody:
-        content:
-          application/json:
-            schema: {type: object, additionalProperties: false, properties: {by: {type: string, maxLength: 80}}}
+      requestBody: {$ref: "#/components/requestBodies/By"}
       responses:
         "200": {$ref: "#/components/responses/Run"}
         default: {$ref: "#/components/responses/Error"}
@@ -162,7 +159,18 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
       operationId: showCalibration
-      summary: Read a calibration, with its running coverage and drift alarm
+      summary: Read a calibration, with its running coverage and its alarm
+      responses:
+        "200":
+          description: The calibration.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Calibration"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /calibrations/{id}/reset:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      operationId: resetAlarm
+      summary: Turn a calibration's alarm off, once its cause is gone
+      requestBody: {$ref: "#/components/requestBodies/By"}
       responses:
         "200":
           description: The calibration.
@@ -174,7 +182,7 @@ paths:
       summary: List the protocols that callers may run
       responses:
         "200":
-          description: Each has its calibration, or the problem that keeps it from running.
+          description: Each has its calibration, or the problem that keeps it from running. A file that cannot be read has only a problem.
           content:
             application/json:
               schema:
@@ -188,6 +196,7 @@ paths:
                         name: {type: string}
                         targets: {$ref: "#/components/schemas/Targets"}
                         calibration: {type: string}
+                        alarm: {$ref: "#/components/schemas/Alarm"}
                         problem: {type: string}
         default: {$ref: "#/components/responses/Error"}
   /plugins:
@@ -227,6 +236,12 @@ components:
     token: {type: http, scheme: bearer}
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string, maxLength: 100}}
+  requestBodies:
+    By:
+      description: Who asks, for the record.
+      content:
+        application/json:
+          schema: {type: object, additionalProperties: false, properties: {by: {type: string, maxLength: 80}}}
   responses:
     Run:
       description: The run.
@@ -237,6 +252,7 @@ components:
   schemas:
     Command: {type: string, enum: [pause, resume, approve, refuse, stop, cancel]}
     Outcome: {type: string, enum: [cleared, exhausted, stopped, uncertified, failed]}
+    Alarm: {type: string, description: "Why runs acquire everything and claim nothing. It is missing while the alarm is off."}
     Guarantee: {type: string, enum: [bounds, thresholds]}
     Targets: {type: array, items: {type: string, examples: [psnr >= 33]}}
     Actions: {type: array, items: {type: integer}}
@@ -258,7 +274,7 @@ components:
         id: {type: string}
         protocol: {type: string}
         case: {type: string}
-        state: {type: string, enum: [running, paused, awaiting-approval, unsure, ended, damaged]}
+        state: {type: string, enum: [running, paused, awaiting-approval, unsure, interrupted, ended, damaged]}
         outcome: {$ref: "#/components/schemas/Outcome"}
         cost: {type: number}
         full_cost: {type: number}
@@ -270,6 +286,7 @@ components:
       properties:
         by: {type: string}
         calibration: {type: string}
+        alarm: {$ref: "#/components/schemas/Alarm"}
         targets: {$ref: "#/components/schemas/Targets"}
         alpha: {type: number}
         guarantee: {$ref: "#/components/schemas/Guarantee"}
@@ -316,6 +333,7 @@ components:
         targets: {$ref: "#/components/schemas/Targets"}
         bounds: {$ref: "#/components/schemas/ByMetric"}
         margins: {$ref: "#/components/schemas/ByMetric"}
+        value: {type: array, items: {type: [number, "null"]}, description: "The estimate, if it is at most 8 real numbers."}
         promise: {type: string}
         caveats: {type: array, items: {type: string}}
         cost: {type: number}
@@ -341,9 +359,11 @@ components:
         fingerprint: {type: object, additionalProperties: {type: string}}
         spec: {type: object}
         caveats: {type: array, items: {type: string}}
+        alarm: {$ref: "#/components/schemas/Alarm"}
+        resets: {type: array, items: {type: object, properties: {at: {type: string, format: date-time}, by: {type: string}}}}
         uses:
           type: array
-          description: Its own spec, then every other that has had runs. Only for a single calibration.
+          description: Its own spec, then every other that has had runs.
           items:
             type: object
             properties:
@@ -352,4 +372,4 @@ components:
               audited: {type: integer}
               coverage: {type: [number, "null"]}
               coverage_interval: {type: array, items: {type: number}}
-              drift: {type: object, properties: {alarm: {type: boolean}, runs: {type: integer}}}
+              drift: {type: object, properties: {runs: {type: integer}, evidence: {type: number, description: "From 0 to 1, where the alarm goes off."}}}

@@ -33,6 +33,7 @@ func (s *Server) api() map[string]http.Handler {
 		"GET /runs/{id}/artifacts/{name}": handler(s.sendArtifact),
 		"GET /calibrations":               answer(s.listCalibrations),
 		"GET /calibrations/{id}":          answer(s.showCalibration),
+		"POST /calibrations/{id}/reset":   answer(s.resetAlarm),
 		"GET /protocols":                  answer(s.listProtocols),
 		"GET /plugins":                    answer(s.listPlugins),
 		"GET /server":                     answer(s.describe),
@@ -86,6 +87,11 @@ func (s *Server) ready(r *http.Request) (health, error) {
 		return health{}, refusal(http.StatusServiceUnavailable, "Temporal does not answer")
 	}
 	return health{"ok"}, nil
+}
+
+func (s *Server) listPlugins(r *http.Request) (any, error) {
+	plugins, err := s.service.Registry.List(r.Context())
+	return map[string]any{"plugins": plugins}, err
 }
 
 func (s *Server) describe(*http.Request) (any, error) {

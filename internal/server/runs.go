@@ -74,6 +74,17 @@ func caller(name string) (string, error) {
 	return name + " (API)", nil
 }
 
+// readCaller reads a body that says only who asks.
+func readCaller(r *http.Request) (string, error) {
+	var body struct {
+		By string `json:"by"`
+	}
+	if err := decode(r, &body); err != nil {
+		return "", err
+	}
+	return caller(body.By)
+}
+
 func (s *Server) showRun(r *http.Request) (service.Run, error) {
 	return s.service.Run(r.Context(), r.PathValue("id"))
 }
@@ -101,13 +112,7 @@ func (s *Server) controlRun(r *http.Request) (run service.Run, err error) {
 	if !slices.Contains(commands, command) {
 		return run, refusal(http.StatusNotFound, "there is no command %.40q; the commands are %v", command, commands)
 	}
-	var body struct {
-		By string `json:"by"`
-	}
-	if err := decode(r, &body); err != nil {
-		return run, err
-	}
-	by, err := caller(body.By)
+	by, err := readCaller(r)
 	if err != nil {
 		return run, err
 	}

@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,8 +18,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/service"
 	"github.com/suffice-acq/suffice/internal/temporalui"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/storage"
-	"github.com/suffice-acq/suffice/storage/dir"
 )
 
 // Options say what a server offers, and to whom.
@@ -60,10 +57,10 @@ func Listen(ctx context.Context, svc *service.Service, options Options) (_ *Serv
 	if s.roots, err = newRoots(options.DataRoots); err != nil {
 		return nil, err
 	}
-	if _, err := s.protocols.load(); err != nil {
-		return nil, err
+	if _, unread := s.protocols.load(); unread != nil {
+		return nil, errors.Join(unread...)
 	}
-	if err := s.findToken(ctx); err != nil {
+	if s.Token, s.TokenFile, err = findToken(ctx, options.Token, svc.Home); err != nil {
 		return nil, err
 	}
 	if s.URL, err = s.listen(options.Listen, s.observe(s.guard(s.routes()))); err == nil && options.TemporalUI != "" {
@@ -76,23 +73,6 @@ func Listen(ctx context.Context, svc *service.Service, options Options) (_ *Serv
 		return nil, err
 	}
 	return s, nil
-}
-
-func (s *Server) findToken(ctx context.Context) error {
-	if s.Token = strings.TrimSpace(s.options.Token); s.Token != "" {
-		return nil
-	}
-	const name = "token"
-	home, err := dir.Open(s.service.Home)
-	if err != nil {
-		return err
-	}
-	token, err := storage.GetOrCreate(ctx, home, name, func() ([]byte, error) { return []byte(rand.Text() + "\n"), nil })
-	s.Token, s.TokenFile = strings.TrimSpace(string(token)), filepath.Join(s.service.Home, name)
-	if err == nil && s.Token == "" {
-		err = input.Errorf("%s is empty; delete it to have a new token made", s.TokenFile)
-	}
-	return err
 }
 
 func (s *Server) guard(next http.Handler) http.Handler {
@@ -118,7 +98,6 @@ func (s *Server) listenForUI(ctx context.Context) error {
 
 // listen opens a port for handler, and returns its URL.
 func (s *Server) listen(address string, handler http.Handler) (string, error) {
-	const shortestToken = 16
 	if strings.HasPrefix(address, ":") {
 		address = "127.0.0.1" + address // to be open to the network takes saying so
 	}
@@ -126,19 +105,15 @@ func (s *Server) listen(address string, handler http.Handler) (string, error) {
 	switch {
 	case err != nil:
 		return "", input.Errorf("cannot listen on %q: %w; give host:port, such as 127.0.0.1:8642", address, err)
-	case resolved.IP.IsLoopback():
-	case s.options.Certificate == "" && !s.options.PlainHTTP:
+	case !resolved.IP.IsLoopback() && s.options.Certificate == "" && !s.options.PlainHTTP:
 		return "", input.Errorf("on %s the token would cross the network in the clear; give --tls-cert and --tls-key, or --plain-http behind a proxy that has TLS", address)
-	case len(s.Token) < shortestToken:
-		return "", input.Errorf("on %s the token must have at least %d characters", address, shortestToken)
 	}
 	scheme, secure := "http://", func(l net.Listener) net.Listener { return l }
 	if s.options.Certificate != "" {
-		pair, err := tls.LoadX509KeyPair(s.options.Certificate, s.options.Key)
+		config, err := renewingTLS(s.options.Certificate, s.options.Key)
 		if err != nil {
 			return "", input.Errorf("reading --tls-cert and --tls-key: %w", err)
 		}
-		config := &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2", "http/1.1"}}
 		scheme, secure = "https://", func(l net.Listener) net.Listener { return tls.NewListener(l, config) }
 	}
 	listener, err := net.ListenTCP("tcp", resolved)

@@ -1,6 +1,10 @@
 package server
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
 	"maps"
 	"os"
 	"path/filepath"
@@ -55,6 +59,26 @@ func TestRootsConfineCallers(t *testing.T) {
 		if got, err := r.find(name); got != want || (err == nil) != (want != "") {
 			t.Errorf("find(%q) = %q, %v; want %q", name, got, err, want)
 		}
+	}
+}
+
+func TestARenewedCertificateIsServed(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "pair.pem")
+	renew := func() []byte {
+		public, private, _ := ed25519.GenerateKey(nil)
+		certificate := fixture.Must(x509.CreateCertificate(rand.Reader, new(x509.Certificate), new(x509.Certificate), public, private))
+		fixture.Must(0, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
+			pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: fixture.Must(x509.MarshalPKCS8PrivateKey(private))})...), 0o600))
+		return certificate
+	}
+	renew()
+	config := fixture.Must(renewingTLS(file, file))
+	renewed := renew()
+	for _, when := range []string{"after a renewal", "while the file is half written"} {
+		if !slices.Equal(fixture.Must(config.GetCertificate(nil)).Certificate[0], renewed) {
+			t.Errorf("%s another certificate is served", when)
+		}
+		fixture.Must(0, os.Truncate(file, 100))
 	}
 }
 

@@ -36,6 +36,7 @@ type Run struct {
 	Summary
 	By          string              `json:"by,omitempty"`
 	Calibration string              `json:"calibration"`
+	Alarm       string              `json:"alarm,omitempty"` // why it will claim nothing
 	Targets     []conformal.Target  `json:"targets"`
 	Alpha       float64             `json:"alpha"`
 	Guarantee   conformal.Guarantee `json:"guarantee"`
@@ -114,7 +115,7 @@ func (s *Service) Run(ctx context.Context, id string) (Run, error) {
 	}
 	view := Run{
 		Summary: Summary{ID: id, Protocol: request.Protocol, State: record.Running, Started: request.Started},
-		By:      request.By, Calibration: request.Calibration, Planned: request.Pipeline.Rounds, Rounds: []Round{},
+		By:      request.By, Calibration: request.Calibration, Alarm: request.Alarm, Planned: request.Pipeline.Rounds, Rounds: []Round{},
 		Targets: request.Spec.Targets, Alpha: request.Spec.Alpha, Guarantee: request.Spec.Guarantee,
 	}
 	interrupted := s.interrupted(request) // a run that ends writes its certificate before it lets go

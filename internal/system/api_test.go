@@ -18,8 +18,10 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/client"
+	"github.com/suffice-acq/suffice/storage/dir"
 )
 
 // send makes a request with the token. Headers come as name and value in turn.
@@ -34,6 +36,13 @@ func (s server) send(t *testing.T, route, body string, headers ...string) (int, 
 	response := fixture.Must(http.DefaultClient.Do(request))
 	defer response.Body.Close()
 	return response.StatusCode, string(fixture.Must(io.ReadAll(response.Body)))
+}
+
+func (s server) expect(t *testing.T, route, body string, status int, text string, headers ...string) {
+	t.Helper()
+	if got, answer := s.send(t, route, body, headers...); got != status || !strings.Contains(answer, text) {
+		t.Errorf("%s %.60s %q: %d %.2000s; want %d and %s", route, body, headers, got, answer, status, text)
+	}
 }
 
 func (s server) awaitState(t *testing.T, id, state string) {
@@ -73,6 +82,7 @@ func TestAPI(t *testing.T) {
 	t.Run("control", func(t *testing.T) { testControl(t, api) })
 	t.Run("ask and tell", func(t *testing.T) { testAskAndTell(t, api, problems["y"].Row(3)) })
 	t.Run("pages", func(t *testing.T) { testPages(t, api) })
+	t.Run("alarm", func(t *testing.T) { testAlarm(t, s, api) })
 	t.Run("refusals", func(t *testing.T) { testRefusals(t, s, api) })
 
 	if runtime.GOOS != "windows" {
@@ -164,10 +174,41 @@ func testPages(t *testing.T, api server) {
 		"/api/v1/openapi.json": `"3.1.0"`, "/healthz": "ok", "/readyz": "ok", "/metrics": `suffice_recent_runs{state="cleared"} 2`,
 		"/views/runs/" + ids[1]: "certified",
 	} {
-		if status, body := api.send(t, "GET "+path, ""); status != http.StatusOK || !strings.Contains(body, want) {
-			t.Errorf("%s: %d, and no %s in %.2000s", path, status, want, body)
-		}
+		api.expect(t, "GET "+path, "", http.StatusOK, want)
 	}
+}
+
+// raiseAlarm turns on the alarm of a protocol's calibration, as drift would, and returns the calibration's ID.
+func (s site) raiseAlarm(protocol string) string {
+	records := record.Records{Store: fixture.Must(dir.Open(s.path("home/store")))}
+	current := fixture.Must(records.CurrentCalibrations(s.Context()))
+	id := current[slices.IndexFunc(current, func(c record.Calibration) bool { return strings.HasPrefix(c.Protocol, protocol) })].ID
+	s.check(records.Alarm(id).Put(s.Context(), record.Alarm{Reason: "the drift alarm is on"}))
+	return id
+}
+
+func testAlarm(t *testing.T, s site, api server) {
+	calibration := "/calibrations/" + s.raiseAlarm("asked")
+	s.write("protocols/half-written.yaml", "name: [")
+	run := fixture.Must(api.Start(t.Context(), client.Start{Protocol: "asked"}))
+	if run.Alarm == "" {
+		t.Errorf("%+v", run)
+	}
+	const alarm = `"alarm":"the drift alarm is on"`
+	for path, want := range map[string]string{
+		"/api/v1/calibrations": alarm, "/api/v1" + calibration: alarm, "/api/v1/protocols": alarm, "/api/v1/protocols?": `{"problem":"protocols`,
+		"/metrics": `protocol="asked"} 1`, "/views/runs": "claim nothing", "/views/runs/" + run.ID: "claim nothing", "/views/calibrations": "no claims",
+	} {
+		api.expect(t, "GET "+path, "", http.StatusOK, want)
+	}
+	if page := s.run("report", "asked", "--out=report.html"); !bytes.Contains(fixture.Must(os.ReadFile(s.path("report.html"))), []byte("claim nothing")) {
+		t.Errorf("%s does not show the alarm", page)
+	}
+	api.expect(t, "POST /api/v1"+calibration+"/reset", `{"by": "day shift"}`, http.StatusOK, `"by":"day shift (API)"`)
+	api.expect(t, "POST /api/v1"+calibration+"/reset", "", http.StatusConflict, "is not on")
+	api.expect(t, "GET /metrics", "", http.StatusOK, `protocol="asked"} 0`)
+	fixture.Must(api.Control(t.Context(), run.ID, client.Cancel, ""))
+	fixture.Must(0, os.Remove(s.path("protocols/half-written.yaml")))
 }
 
 // swollen is a small .npz that claims to unpack to a gigabyte.
@@ -205,9 +246,7 @@ func testRefusals(t *testing.T, s site, api server) {
 		{413, "POST /api/v1/runs", start(strings.Repeat("x", 70_000)), nil},
 		{413, "POST /api/v1/runs/x/tell?round=1", swollen(), nil},
 	} {
-		if status, body := api.send(t, c.route, c.body, c.headers...); status != c.status || !strings.HasPrefix(body, `{"error":`) {
-			t.Errorf("%s %.60s %q: %d %s, want %d", c.route, c.body, c.headers, status, body, c.status)
-		}
+		api.expect(t, c.route, c.body, c.status, `{"error":`, c.headers...)
 	}
 }
 
@@ -215,6 +254,7 @@ func TestServeOptions(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.refuses("--tls-cert", "serve", "--listen=0.0.0.0:0")
+	s.with("SUFFICE_TOKEN=short").refuses("16 characters", "serve", "--listen=127.0.0.1:0")
 	s.refuses("--data-root", "serve", "--data-root=missing")
 
 	// The standard library's test server lends a certificate for loopback, and a client that trusts it.
@@ -228,5 +268,26 @@ func TestServeOptions(t *testing.T) {
 	_, err := api.Run(t.Context(), "none")
 	if wantStatus(t, err, http.StatusNotFound); !strings.HasPrefix(api.URL, "https://") {
 		t.Errorf("it serves %s", api.URL)
+	}
+}
+
+func TestReadingStartsNoEngine(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	problems := s.writeProblems()
+	s.check(array.SaveBundle(s.path("problem.npz"), array.Bundle{"A": problems["A"], "y": problems["y"].Row(0), "noise_sd": problems["noise_sd"]}))
+	s.calibrate("small.yaml")
+	s.run("run", "small.yaml", "--data=data/new.npz", "--case=3", "--id=first")
+	s = s.with("SUFFICE_STORE="+s.path("home/store"), "SUFFICE_HOME="+s.path("other"))
+	for _, line := range []string{
+		"--help", "init linear --data data/known.npz", "sample problem.npz --out draws.npz", "plugin list",
+		"runs list", "runs show first", "runs watch first", "runs verify first", "report first --out report.html",
+		"calibrations show small.yaml --scores scores.npz", "bounds scores.npz --target rmse<=0.2 --alpha 0.2 --splits 2",
+		"reconstruct small.yaml --data data/new.npz --out result", "runs delete first", "collect",
+	} {
+		s.run(strings.Fields(line)...)
+		if _, err := os.Stat(s.path("other/engine")); err == nil {
+			t.Fatalf("suffice %s started the engine", line)
+		}
 	}
 }

@@ -123,6 +123,15 @@ func TestDashboard(t *testing.T) {
 		b.sees(page, text)
 	}
 
+	calibration := s.raiseAlarm("brain")
+	b.click(`nav a[href="#/runs"]`)
+	b.sees("alarm-runs", "claim nothing")
+	b.click(fmt.Sprintf(`.notice a[href$=%q]`, calibration))
+	b.sees("alarm", "Reset the alarm")
+	b.until("window.confirm = () => true, true")
+	b.click("[data-action=reset]")
+	b.sees("reset", "(API) reset the alarm")
+
 	var id string
 	for run, err := range api.Runs(t.Context()) {
 		id = fixture.Must(run, err).ID

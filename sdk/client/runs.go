@@ -34,8 +34,8 @@ func (c *Client) Runs(ctx context.Context) iter.Seq2[Summary, error] {
 		Next string
 	}
 	return func(yield func(Summary, error) bool) {
-		for cursor := ""; ; {
-			p, err := call[page](ctx, c, http.MethodGet, "/runs?cursor="+url.QueryEscape(cursor), nil)
+		for query := ""; ; {
+			p, err := call[page](ctx, c, http.MethodGet, "/runs"+query, nil)
 			if err != nil {
 				yield(Summary{}, err)
 				return
@@ -45,9 +45,10 @@ func (c *Client) Runs(ctx context.Context) iter.Seq2[Summary, error] {
 					return
 				}
 			}
-			if cursor = p.Next; cursor == "" {
+			if p.Next == "" {
 				return
 			}
+			query = "?limit=1000&cursor=" + url.QueryEscape(p.Next) // a caller who reads past the first page wants many
 		}
 	}
 }

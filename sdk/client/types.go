@@ -33,7 +33,7 @@ type Summary struct {
 	ID       string    `json:"id"`
 	Protocol string    `json:"protocol"`
 	Case     string    `json:"case"`
-	State    string    `json:"state"`   // running, paused, awaiting-approval, unsure, ended or damaged
+	State    string    `json:"state"`   // running, paused, awaiting-approval, unsure, interrupted, ended or damaged
 	Outcome  string    `json:"outcome"` // once it has ended
 	Cost     float64   `json:"cost"`
 	FullCost float64   `json:"full_cost"`
@@ -44,6 +44,7 @@ type Summary struct {
 // A Run is one acquisition, as far as it has come.
 type Run struct {
 	Summary
+	Alarm       string             `json:"alarm"` // why it will claim nothing, if its calibration's alarm was on
 	Targets     []conformal.Target `json:"targets"`
 	Rounds      []Round            `json:"rounds"`
 	Events      []Event            `json:"events"`
@@ -85,6 +86,7 @@ type Certificate struct {
 	Alpha     float64                     `json:"alpha"`
 	Targets   []conformal.Target          `json:"targets"`
 	Bounds    map[string]conformal.Number `json:"bounds"`
+	Value     []conformal.Number          `json:"value"` // the estimate, if it is at most 8 real numbers
 	Promise   string                      `json:"promise"`
 	Caveats   []string                    `json:"caveats"`
 	Cost      float64                     `json:"cost"`

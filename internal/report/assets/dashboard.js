@@ -74,6 +74,11 @@ const actions = {
     await post(`runs/${run}/${command}`);
     show();
   },
+  async reset({ calibration }) {
+    if (!confirm("Let runs make claims again? Do so only if the cause of the alarm is gone; otherwise calibrate on recent data.")) return;
+    await post(`calibrations/${calibration}/reset`);
+    show();
+  },
   async download({ run, name }) {
     const file = await (await call(`api/v1/runs/${run}/artifacts/${name}`)).blob();
     const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${run}-${name}` });
@@ -83,7 +88,10 @@ const actions = {
   async new() {
     const { protocols } = await get("protocols");
     if (protocols.length === 0) throw new Error('This server has no protocols to run; start it as "suffice serve PROTOCOL.yaml".');
-    find("#start select").replaceChildren(...protocols.map(({ name }) => new Option(name, name)));
+    find("#start select").replaceChildren(...protocols.map(({ name, alarm, problem }) => {
+      const note = problem ? ` (cannot run: ${problem})` : alarm ? " (alarm: it will claim nothing)" : "";
+      return Object.assign(new Option((name ?? "A file") + note, name), { disabled: Boolean(problem) });
+    }));
     find("#start").showModal();
   },
 };

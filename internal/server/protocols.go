@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/internal/record"
-	"github.com/suffice-acq/suffice/internal/service"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -18,21 +18,24 @@ import (
 // protocols are the files, and folders of files, that callers may run. They are read afresh for each request.
 type protocols []string
 
-func (paths protocols) load() (map[string]*protocol.Protocol, error) {
-	byName := map[string]*protocol.Protocol{}
+// load gives the protocols by name, and the errors of the other files: one that is being edited must not hold up the rest.
+func (paths protocols) load() (byName map[string]*protocol.Protocol, unread []error) {
+	byName, files := map[string]*protocol.Protocol{}, map[string]string{}
 	for _, path := range paths {
 		for _, file := range filesAt(path) {
 			p, err := protocol.Load(file)
-			if err != nil {
-				return nil, err
+			switch {
+			case err != nil:
+				unread = append(unread, err)
+			case files[p.Name] != "":
+				unread = append(unread, input.Errorf("%s and %s are both named %q; rename one", files[p.Name], file, p.Name))
+				delete(byName, p.Name)
+			default:
+				byName[p.Name], files[p.Name] = p, file
 			}
-			if other, taken := byName[p.Name]; taken {
-				return nil, input.Errorf("%s and %s are both named %q; rename one", other.File(), file, p.Name)
-			}
-			byName[p.Name] = p
 		}
 	}
-	return byName, nil
+	return byName, unread
 }
 
 // filesAt lists the YAML files of a folder. Anything else is taken for a file, and reading it will tell.
@@ -50,57 +53,43 @@ func filesAt(path string) (files []string) {
 }
 
 func (paths protocols) find(name string) (*protocol.Protocol, error) {
-	byName, err := paths.load()
+	byName, unread := paths.load()
 	switch {
-	case err != nil:
-		return nil, err
+	case byName[name] != nil:
+		return byName[name], nil
+	case unread != nil:
+		return nil, errors.Join(unread...)
 	case len(byName) == 0:
 		return nil, input.Errorf(`this server has no protocols to run; start it as "suffice serve PROTOCOL.yaml..."`)
-	case byName[name] == nil:
-		return nil, input.Unknown("protocol", name[:min(len(name), 100)], slices.Sorted(maps.Keys(byName)))
 	}
-	return byName[name], nil
+	return nil, input.Unknown("protocol", name[:min(len(name), 100)], slices.Sorted(maps.Keys(byName)))
 }
 
 func (s *Server) listProtocols(r *http.Request) (any, error) {
 	type entry struct {
-		Name        string             `json:"name"`
-		Targets     []conformal.Target `json:"targets"`
+		Name        string             `json:"name,omitempty"`
+		Targets     []conformal.Target `json:"targets,omitempty"`
 		Calibration string             `json:"calibration,omitempty"`
+		Alarm       string             `json:"alarm,omitempty"`
 		Problem     string             `json:"problem,omitempty"` // why it cannot run
 	}
-	byName, err := s.protocols.load()
+	byName, unread := s.protocols.load()
 	entries := []entry{}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		e := entry{Name: name, Targets: byName[name].Spec.Targets}
-		if _, calibration, err := s.service.Calibrated(r.Context(), byName[name]); err != nil {
+		_, c, err := s.service.Calibrated(r.Context(), byName[name])
+		if err == nil {
+			var alarm record.Alarm
+			alarm, err = s.service.Alarm(r.Context(), c)
+			e.Calibration, e.Alarm = c.ID, alarm.Reason
+		}
+		if err != nil {
 			e.Problem = err.Error()
-		} else {
-			e.Calibration = calibration.ID
 		}
 		entries = append(entries, e)
 	}
-	return map[string]any{"protocols": entries}, err
-}
-
-func (s *Server) listCalibrations(r *http.Request) (any, error) {
-	calibrations, err := s.service.Records.CurrentCalibrations(r.Context())
-	return map[string]any{"calibrations": calibrations}, err
-}
-
-func (s *Server) showCalibration(r *http.Request) (any, error) {
-	calibration, err := s.service.Calibration(r.Context(), r.PathValue("id"))
-	if err != nil {
-		return nil, err
+	for _, err := range unread {
+		entries = append(entries, entry{Problem: err.Error()})
 	}
-	uses, err := s.service.Uses(r.Context(), calibration)
-	return struct {
-		*record.Calibration
-		Uses []service.Use `json:"uses"`
-	}{calibration, uses}, err
-}
-
-func (s *Server) listPlugins(r *http.Request) (any, error) {
-	plugins, err := s.service.Registry.List(r.Context())
-	return map[string]any{"plugins": plugins}, err
+	return map[string]any{"protocols": entries}, nil
 }
