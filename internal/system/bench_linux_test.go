@@ -16,8 +16,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/client"
-	"github.com/suffice-acq/suffice/storage/dir"
-	"github.com/suffice-acq/suffice/storage/memory"
 )
 
 // Each benchmark is one experiment, to be run with -benchtime=1x, and prints rows of the table of bench/service.sh.
@@ -139,33 +137,4 @@ func BenchmarkMemory(b *testing.B) {
 		sizes = append(sizes, fmt.Sprintf("%.0f", megabytes(api, "VmRSS")))
 	}
 	row("Memory after 500, 1,000, 1,500 and 2,000 runs", strings.Join(sizes, ", ")+" MB", "flat")
-}
-
-func BenchmarkList(b *testing.B) {
-	s, ctx := benchSite(b), b.Context()
-	var c record.Certificate
-	s.check(json.Unmarshal(s.run("run", "protocols/short.yaml", "--data=data/new.npz", "--json"), &c))
-	// Copies of that run's certificate go straight into the folder, to spare 30,000 waits for the disk.
-	copies := record.Records{Store: memory.New()}
-	for i := range 10_000 {
-		c.ID, c.Started = fmt.Sprint("copy-", i), c.Started.Add(time.Second)
-		s.check(copies.Run(c.ID).Certificate().Put(ctx, c))
-		s.check(copies.Run(c.ID).Index(ctx, c.Started))
-	}
-	for entry := range copies.Store.List(ctx, "", "") {
-		s.write("home/store/"+entry.Key, string(fixture.Must(copies.Store.Get(ctx, entry.Key))))
-	}
-	if ids, _, err := (record.Records{Store: fixture.Must(dir.Open(s.path("home/store")))}).RunIDs(ctx, "", 20_000); len(ids) != 10_001 {
-		b.Fatal(len(ids), err)
-	}
-	row("First page of 10,000 runs: `suffice runs list`", ms(median(7, func(int) time.Duration { return timed(func() { s.run("runs", "list") }) })), "200 ms")
-	api := s.serve()
-	row("The same by the API", ms(median(7, func(int) time.Duration {
-		return timed(func() {
-			for _, err := range api.Runs(ctx) {
-				s.check(err)
-				break
-			}
-		})
-	})), "200 ms")
 }

@@ -118,8 +118,10 @@ func (s site) serve(args ...string) server {
 const unknowns, actions = 6, 40
 
 // writeProblems leaves small linear problems in data/: known.npz to calibrate on, and new.npz. It returns the latter.
-func (s site) writeProblems() (problems array.Bundle) {
-	const cases, noise = 80, 0.3
+func (s site) writeProblems() array.Bundle { return s.writeProblemsOf(80, actions, unknowns) }
+
+func (s site) writeProblemsOf(cases, actions, unknowns int) (problems array.Bundle) {
+	const noise = 0.3
 	rng := rand.New(rand.NewPCG(1, 2))
 	normal := func(n int) []float64 {
 		values := make([]float64, n)
