@@ -49,7 +49,7 @@ func hostsEngine(pid int) bool {
 	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
 	return slices.ContainsFunc(files, func(file string) bool {
 		target, _ := os.Readlink(file)
-		return strings.HasSuffix(target, "temporal.db")
+		return strings.HasSuffix(target, ".db")
 	})
 }
 

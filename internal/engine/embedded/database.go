@@ -17,6 +17,9 @@ import (
 	schema "go.temporal.io/server/schema/sqlite"
 )
 
+// Temporal cannot migrate a SQLite file, so a server with another schema starts a new one. Runs resume from the store.
+const databaseName = "temporal-" + schema.Version + "-" + schema.VisibilityVersion + ".db"
+
 // openDatabase returns the settings of the database at path, which it sets up if it is new.
 func openDatabase(path string) (*config.SQL, error) {
 	database := &config.SQL{

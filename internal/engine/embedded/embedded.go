@@ -31,7 +31,7 @@ var services = []primitives.ServiceName{primitives.FrontendService, primitives.H
 
 // Start is an [engine.Starter].
 func Start(folder string, owner *tls.Config) (address string, stop func(), err error) {
-	database, err := openDatabase(filepath.Join(folder, "temporal.db"))
+	database, err := openDatabase(filepath.Join(folder, databaseName))
 	if err != nil {
 		return "", nil, err
 	}
