@@ -113,8 +113,11 @@ func read(told, like array.Array, size int) ([]complex128, error) {
 		}
 		return pairs, nil
 	}
-	if len(elements) != size || len(told.Shape()) > 1 && !slices.Equal(told.Shape()[1:], like.Shape()[1:]) {
-		return nil, fmt.Errorf("it has shape %v, where %d values are needed: shape %v for each action, in their order", told.Shape(), size, like.Shape()[1:])
+	if len(told.Shape()) > 1 && !slices.Equal(told.Shape()[1:], like.Shape()[1:]) {
+		return nil, fmt.Errorf("it has shape %v, where each action needs shape %v", told.Shape(), like.Shape()[1:])
+	}
+	if len(elements) != size {
+		return nil, fmt.Errorf("it has %d values, but needs %d: those of the question's actions, in their order", len(elements), size)
 	}
 	return slices.Clone(elements), nil
 }

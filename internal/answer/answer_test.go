@@ -44,7 +44,7 @@ func TestAnswersThatDoNotFit(t *testing.T) {
 		layout array.Bundle
 		want   string
 	}{
-		{`[1]`, survey, "2 values are needed"},
+		{`[1]`, survey, "has 1 values, but needs 2"},
 		{`{"rssi": [1, 2]}`, survey, `did you mean "rss"`},
 		{`{"missing": [0, 0]}`, survey, "missing"},
 		{`[1, "2"]`, survey, "not a number"},

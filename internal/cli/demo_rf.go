@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/suffice-acq/suffice/internal/service"
-	"github.com/suffice-acq/suffice/internal/storyboard"
+	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 )
 
@@ -20,10 +20,10 @@ var rfDemo = demo{
 		return calibration, unseen, errors.Join(demoCampus.Write(calibration, 240, 3, 1), demoCampus.Write(unseen, 100, 1, 2))
 	},
 	draw: func(ctx context.Context, s *service.Service, run service.Run, _ string, _ int, path string) error {
-		posteriors, truth, err := s.Posteriors(ctx, run.ID)
-		if err != nil {
-			return err
+		var receivers []rss.Point
+		for _, r := range demoCampus.Receivers {
+			receivers = append(receivers, r.At)
 		}
-		return storyboard.SaveMap(demoCampus, run, posteriors, truth, path)
+		return saveMap(ctx, s, run, receivers, path)
 	},
 }

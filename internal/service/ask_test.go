@@ -39,7 +39,7 @@ func TestAskAndTellEqualsReplay(t *testing.T) {
 	if again := s.question("field"); !reflect.DeepEqual(again, first) {
 		t.Errorf("after a restart it asks %+v, and before %+v", again, first)
 	}
-	s.refused(s.Tell(ctx, "field", 1, array.Bundle{"y": array.New([]float64{1})}), "4 values are needed")
+	s.refused(s.Tell(ctx, "field", 1, array.Bundle{"y": array.New([]float64{1})}), "but needs 4")
 	s.refused(s.Tell(ctx, "field", 2, s.answer(first)), "no question for round 2")
 	s.must(s.Tell(ctx, "field", 1, s.answer(first)))
 	s.startAsking("field", "")

@@ -6,10 +6,12 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/play"
 	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// Posteriors samples each round of a replayed run again, since samples are not stored, and fetches the case's truth.
+// Posteriors samples each round of a run again, since samples are not stored, and fetches the case's truth if a
+// recording still holds it.
 func (s *Service) Posteriors(ctx context.Context, id string) (rounds []plugin.Posterior, truth plugin.Truth, err error) {
 	run, request, err := s.find(ctx, id)
 	if err != nil {
@@ -18,8 +20,7 @@ func (s *Service) Posteriors(ctx context.Context, id string) (rounds []plugin.Po
 	player := s.player(&request.Pipeline)
 	steps, errSteps := run.Steps(ctx)
 	progress, errResume := play.Resume(ctx, run, nil)
-	recording, errFind := player.Find(ctx, request.Data, request.Case)
-	if err := errors.Join(errSteps, errResume, errFind); err != nil {
+	if err := errors.Join(errSteps, errResume); err != nil {
 		return nil, truth, err
 	}
 	for _, step := range steps {
@@ -35,6 +36,15 @@ func (s *Service) Posteriors(ctx context.Context, id string) (rounds []plugin.Po
 		}
 		rounds = append(rounds, progress.Posterior)
 	}
-	truth, err = player.Truth(ctx, recording.Source)
+	if request.Data == "" {
+		return rounds, truth, nil
+	}
+	recording, err := player.Find(ctx, request.Data, request.Case)
+	if err == nil {
+		truth, err = player.Truth(ctx, recording.Source)
+	}
+	if input.IsError(err) {
+		return rounds, plugin.Truth{}, nil
+	}
 	return rounds, truth, err
 }

@@ -15,88 +15,156 @@ import (
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/service"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
-	"github.com/suffice-acq/suffice/plugins/rf/survey"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// SaveMap draws the search for a transmitter on a campus: a map of the posterior for each round, with the circle that
-// bounds the distance, and then the chart of that bound.
-func SaveMap(campus survey.Campus, run service.Run, posteriors []plugin.Posterior, truth plugin.Truth, path string) error {
-	var charts []*chart.Chart
-	var used []int
-	target, legend := run.Targets[0], chart.New("", "", "")
-	for i, posterior := range posteriors {
-		round := run.Rounds[i]
-		used = append(used, round.Actions...)
-		s := sheet{chart.New(fmt.Sprintf("%s of %s %s", record.Figure(round.Cost), record.Figure(run.FullCost), run.Unit), "", ""), chart.New("", "", "")}
-		samples, errSamples := rss.Positions(posterior.Samples)
-		estimate, errEstimate := rss.Positions(posterior.Estimate)
-		transmitter, errTruth := rss.Positions(truth.Value)
-		if err := errors.Join(errSamples, errEstimate, errTruth); err != nil {
-			return err
-		}
-		s.mark("posterior sample", samples, color.NRGBA{0, 114, 178, 110}, 1.6, draw.CircleGlyph{})
-		s.receivers(campus, used)
-		s.mark("transmitter", transmitter, chart.Colour(1), 4, draw.PyramidGlyph{})
-		if bound, ok := run.Certificate.Bounds[target.Metric]; ok && i == len(posteriors)-1 {
-			s.ground.Title.Text += fmt.Sprintf(": within %.0f m", math.Ceil(float64(bound)))
-			s.circle("certified circle", estimate[0], float64(bound), certified)
-		} else if bound, ok := round.Provisional[target.Metric]; ok {
-			s.circle("", estimate[0], float64(bound), provisional)
-		}
-		// The ranges are equal, so that a circle looks round.
-		s.ground.X.Min, s.ground.X.Max = 0, campus.Width
-		s.ground.Y.Min, s.ground.Y.Max = (campus.Height-campus.Width)/2, (campus.Height+campus.Width)/2
-		charts, legend = append(charts, s.ground), s.legend
-	}
-	legend.HideAxes()
-	legend.Legend.Left = true
-	legend.Legend.Add("provisional circle", &plotter.Line{LineStyle: provisional})
-	charts = append(charts, climb(run, target), legend)
-	return chart.Figure{Charts: charts, Columns: min(len(charts), 4), Width: 215, Height: 225}.Save(path)
+// A Map shows the search for a transmitter, by a run that has ended.
+type Map struct {
+	Run        service.Run
+	Ground     Ground
+	Posteriors []plugin.Posterior // by round
+	Truth      plugin.Truth       // if it is known
+	Receivers  []rss.Point        // by action, if their places are known
 }
+
+// mapFrames is how many rounds a map pictures at most.
+const mapFrames = 8
 
 var (
 	certified   = draw.LineStyle{Color: chart.Colour(2), Width: 2}
 	provisional = draw.LineStyle{Color: color.Gray{120}, Width: 1, Dashes: []vg.Length{4, 3}}
 )
 
-// A sheet is a map, and a panel for its legend.
-type sheet struct{ ground, legend *chart.Chart }
+// Save draws the posterior of each round within the region that its bounds enclose, and then a chart for each target.
+func (m Map) Save(path string) error {
+	var charts []*chart.Chart
+	var legend *chart.Chart
+	var shown []rss.Point
+	for _, round := range pick(len(m.Posteriors), mapFrames) {
+		s, err := m.draw(round)
+		if err != nil {
+			return err
+		}
+		charts, legend, shown = append(charts, s.ground), s.legend, append(shown, s.marked...)
+	}
+	frameAll(charts, shown)
+	if m.Run.Guarantee == conformal.Bounds {
+		legend.Legend.Add("provisional region", &plotter.Line{LineStyle: provisional})
+		for _, target := range m.Run.Targets {
+			charts = append(charts, climb(m.Run, target))
+		}
+	}
+	legend.HideAxes()
+	legend.Legend.Left = true
+	return chart.Figure{Charts: append(charts, legend), Columns: min(len(charts)+1, 4), Width: 225, Height: 240}.Save(path)
+}
 
-func (s sheet) receivers(campus survey.Campus, used []int) {
-	var asked, idle [][2]float64
-	for id, r := range campus.Receivers {
-		if at := [2]float64{r.At.X, r.At.Y}; slices.Contains(used, id) {
+func (m Map) draw(round int) (*sheet, error) {
+	samples, errSamples := m.points(m.Posteriors[round].Samples)
+	estimate, errEstimate := m.points(m.Posteriors[round].Estimate)
+	transmitter, errTruth := m.points(m.Truth.Value)
+	if err := errors.Join(errSamples, errEstimate, errTruth); err != nil {
+		return nil, err
+	}
+	title := fmt.Sprintf("%s of %s %s", record.Figure(m.Run.Rounds[round].Cost), record.Figure(m.Run.FullCost), m.Run.Unit)
+	s := &sheet{ground: chart.New(title, m.Ground.axes[0], m.Ground.axes[1]), legend: chart.New("", "", "")}
+	s.mark("posterior sample", samples, color.NRGBA{0, 114, 178, 110}, 1.6, draw.CircleGlyph{})
+	s.mark("antenna array", m.Ground.array, color.Black, 3.5, draw.BoxGlyph{})
+	asked, idle := m.receivers(round)
+	s.mark("receiver asked", asked, color.Black, 3.5, draw.BoxGlyph{})
+	s.mark("receiver not asked", idle, color.Gray{150}, 3.5, draw.SquareGlyph{})
+	s.mark("transmitter", transmitter, chart.Colour(1), 4, draw.PyramidGlyph{})
+	s.mark("estimate", estimate, color.Black, 3, draw.PlusGlyph{})
+	if round == len(m.Posteriors)-1 {
+		s.ground.Title.Text += ": " + string(m.Run.Outcome)
+	}
+	if claims := m.claims(); round == len(m.Posteriors)-1 && len(claims) > 0 {
+		s.outline("certified region", m.Ground.region(estimate[0], claims), certified)
+	} else {
+		s.outline("", m.Ground.region(estimate[0], m.Run.Rounds[round].Provisional), provisional)
+	}
+	return s, nil
+}
+
+// claims are the limits that the certificate sets on the errors: its bounds, or the thresholds that it cleared.
+func (m Map) claims() map[string]conformal.Number {
+	if m.Run.Guarantee == conformal.Bounds || m.Run.Outcome != record.Cleared {
+		return m.Run.Certificate.Bounds
+	}
+	claims := map[string]conformal.Number{}
+	for _, target := range m.Run.Targets {
+		claims[target.Metric] = conformal.Number(target.Threshold)
+	}
+	return claims
+}
+
+func (m Map) points(a array.Array) (points []rss.Point, err error) {
+	if a.IsZero() {
+		return nil, nil
+	}
+	positions, err := rss.Positions(a)
+	for _, position := range positions {
+		points = append(points, m.Ground.plane.Point(position))
+	}
+	return points, err
+}
+
+func (m Map) receivers(round int) (asked, idle []rss.Point) {
+	for id, at := range m.Receivers {
+		if slices.ContainsFunc(m.Run.Rounds[:round+1], func(r service.Round) bool { return slices.Contains(r.Actions, id) }) {
 			asked = append(asked, at)
 		} else {
 			idle = append(idle, at)
 		}
 	}
-	s.mark("receiver asked", asked, color.Black, 3.5, draw.BoxGlyph{})
-	s.mark("receiver not asked", idle, color.Gray{150}, 3.5, draw.SquareGlyph{})
+	return asked, idle
 }
 
-func (s sheet) mark(label string, positions [][2]float64, colour color.Color, radius vg.Length, shape draw.GlyphDrawer) {
-	marks := &plotter.Scatter{GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: shape}}
-	for _, p := range positions {
-		marks.XYs = append(marks.XYs, plotter.XY{X: p[0], Y: p[1]})
+// frameAll gives the charts one square around some points, so that a circle looks round.
+func frameAll(charts []*chart.Chart, points []rss.Point) {
+	low, high := points[0], points[0]
+	for _, p := range points {
+		low, high = rss.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, rss.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
 	}
-	s.ground.Add(marks)
-	s.legend.Legend.Add(label, marks)
+	half := 0.55 * max(high.X-low.X, high.Y-low.Y)
+	for _, c := range charts {
+		c.X.Min, c.X.Max = (low.X+high.X)/2-half, (low.X+high.X)/2+half
+		c.Y.Min, c.Y.Max = (low.Y+high.Y)/2-half, (low.Y+high.Y)/2+half
+	}
 }
 
-func (s sheet) circle(label string, centre [2]float64, radius float64, style draw.LineStyle) {
-	if math.IsNaN(radius) || math.IsInf(radius, 0) {
+// A sheet is the map of one round, and a panel for its legend.
+type sheet struct {
+	ground, legend *chart.Chart
+	marked         []rss.Point // what the frame must hold
+}
+
+func (s *sheet) mark(label string, points []rss.Point, colour color.Color, radius vg.Length, shape draw.GlyphDrawer) {
+	if len(points) > 0 {
+		marks := &plotter.Scatter{XYs: xys(points), GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: shape}}
+		s.ground.Add(marks)
+		s.legend.Legend.Add(label, marks)
+		s.marked = append(s.marked, points...)
+	}
+}
+
+// outline draws nothing for an infinite region.
+func (s *sheet) outline(label string, points []rss.Point, style draw.LineStyle) {
+	if len(points) == 0 || slices.ContainsFunc(points, func(p rss.Point) bool { return math.IsNaN(p.X*0 + p.Y*0) }) {
 		return
 	}
-	line := &plotter.Line{LineStyle: style}
-	for degrees := 0.0; degrees <= 360; degrees += 3 {
-		sin, cos := math.Sincos(degrees * math.Pi / 180)
-		line.XYs = append(line.XYs, plotter.XY{X: centre[0] + radius*cos, Y: centre[1] + radius*sin})
-	}
-	s.ground.Add(line)
-	if label != "" {
+	line := &plotter.Line{XYs: xys(points), LineStyle: style}
+	if s.ground.Add(line); label != "" {
 		s.legend.Legend.Add(label, line)
+		s.marked = append(s.marked, points...)
 	}
+}
+
+func xys(points []rss.Point) (all plotter.XYs) {
+	for _, p := range points {
+		all = append(all, plotter.XY(p))
+	}
+	return all
 }

@@ -24,7 +24,7 @@ const frames = 4
 func Save(ctx context.Context, records record.Records, run service.Run, path string) error {
 	var estimates, maps []*chart.Chart
 	grey, heat := picture.Style{Side: 384}, picture.Style{Heat: true, Side: 384}
-	for _, i := range pick(len(run.Rounds)) {
+	for _, i := range pick(len(run.Rounds), frames) {
 		round := run.Rounds[i]
 		result, err := records.Bundle(ctx, round.Estimate)
 		if err != nil {
@@ -48,10 +48,11 @@ func Save(ctx context.Context, records record.Records, run service.Run, path str
 	return chart.Figure{Charts: slices.Concat(estimates, maps), Columns: len(estimates), Width: 180, Height: 190}.Save(path)
 }
 
-func pick(rounds int) []int {
+// pick spreads at most so many frames over the rounds.
+func pick(rounds, frames int) []int {
 	picked := make([]int, frames)
 	for i := range picked {
-		picked[i] = int(math.Round(float64(i*(rounds-1)) / (frames - 1)))
+		picked[i] = int(math.Round(float64(i*(rounds-1)) / float64(frames-1)))
 	}
 	return slices.Compact(picked)
 }

@@ -137,8 +137,8 @@ func (g polarGrid) features(beams []float64, power float64, pilots int) map[stri
 		best = max(best, floats.Dot(own, own)/float64(g.size()))
 	}
 	return map[string]float64{
-		"snr":       10 * math.Log10((power+floor)/float64(max(pilots, 1)*g.size())/(g.noiseSD*g.noiseSD)),
-		"coherence": best / (power + floor),
+		"the signal-to-noise ratio in dB":       10 * math.Log10((power+floor)/float64(max(pilots, 1)*g.size())/(g.noiseSD*g.noiseSD)),
+		"the share of power from one direction": best / (power + floor),
 	}
 }
 
