@@ -16,6 +16,8 @@ type Evaluation struct {
 	Drift conformal.DriftState `json:"drift"`
 	// SeenGroups counts the groups whose subject or place the calibration has seen in other cases.
 	SeenGroups int `json:"seen_groups"`
+	// OtherGeometry counts the cases of a geometry that the calibration has not seen. They are taken as unusual.
+	OtherGeometry int `json:"other_geometry"`
 }
 
 // Judge applies the calibration's rule to the rollouts, and stores the [Evaluation].
@@ -40,18 +42,23 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	if err != nil {
 		return "", err
 	}
-	for _, rollout := range rollouts {
+	evaluation := Evaluation{Calibration: calibration.ID, SeenGroups: study.SeenGroups}
+	for i, rollout := range rollouts {
 		if _, err := calibration.Geometry(rollout.Geometry); err != nil {
-			return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
+			if scores.Cases[i].Unusual = true; evaluation.OtherGeometry == len(rollouts)-1 {
+				return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
+			}
+			evaluation.OtherGeometry++
 		}
 	}
-	evaluation := Evaluation{Calibration: calibration.ID, SeenGroups: study.SeenGroups}
 	if evaluation.Evaluation, err = rule.Evaluate(scores); err != nil {
 		return "", err
 	}
 	var drift []float64
-	for _, result := range evaluation.Results {
-		drift = append(drift, result.Drift)
+	for i, result := range evaluation.Results {
+		if !scores.Cases[i].Unusual { // such a run assesses nothing
+			drift = append(drift, result.Drift)
+		}
 	}
 	evaluation.Drift = rule.Drift(drift)
 	if err := a.records.Evaluation(calibration.ID, study.Spec).Put(ctx, evaluation.Evaluation); err != nil {

@@ -31,6 +31,9 @@ func (a *app) evaluateCommand() *cobra.Command {
 				} else {
 					fmt.Fprintln(w, "\nDrift: no alarm")
 				}
+				if e.OtherGeometry > 0 {
+					fmt.Fprintf(w, "%d of the cases have a geometry that the calibration has not seen. They count as unusual, and claim nothing.\n", e.OtherGeometry)
+				}
 				if e.SeenGroups > 0 {
 					fmt.Fprintf(w, "%d of the groups share a subject or place with the calibration, which flatters these figures.\n", e.SeenGroups)
 				}

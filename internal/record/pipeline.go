@@ -92,7 +92,7 @@ func (p *Pipeline) Fingerprint() Fingerprint {
 
 // Fingerprint gives the plugin's facts, under a label.
 func (p Plugin) Fingerprint(label string) Fingerprint {
-	f := Fingerprint{label: fmt.Sprintf("%s@%s (digest %s)", p.Info.Name, p.Info.Version, Digest(p.Digest)[:24])}
+	f := Fingerprint{label: fmt.Sprintf("%s@%s (digest %.40s)", p.Info.Name, p.Info.Version, p.Digest)}
 	for _, s := range p.Info.Settings {
 		if value, ok := p.Settings[s.Name]; ok && !s.Operational {
 			f[label+"."+s.Name] = fact(value)

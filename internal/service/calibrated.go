@@ -145,8 +145,17 @@ func (s *Service) Order(ctx context.Context, p *protocol.Protocol) ([]int, error
 			return nil, input.Errorf("the calibration of %s has different orders for %q and %q; calibrate on one geometry", p.File(), geometry.Name, other.Name)
 		}
 	}
-	if geometry.Order == nil {
-		return nil, p.At("policy", fmt.Errorf("the policy %s chooses differently from case to case, so there is no fixed order; use one that has", pipeline.Policy.Info.Name))
+	if err := fixedOrder(p, pipeline, calibration); err != nil {
+		return nil, err
 	}
 	return append(geometry.Order, geometry.Example.Untaken(geometry.Order)...), nil
+}
+
+// fixedOrder refuses a policy that a scanner could not follow.
+func fixedOrder(p *protocol.Protocol, pipeline *record.Pipeline, c *record.Calibration) error {
+	if !slices.ContainsFunc(c.Geometries, func(g record.Geometry) bool { return g.Order == nil }) {
+		return nil
+	}
+	return p.At("policy", fmt.Errorf("the policy %s chooses differently from case to case, but a scanner needs a fixed order; "+
+		"use one such as learned, centre-out, equispaced or order, and calibrate again", pipeline.Policy.Info.Name))
 }

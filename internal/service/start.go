@@ -67,6 +67,11 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if start.Data != "" && !pipeline.Asks {
 		pipeline = pipeline.Replaying()
 	}
+	if pipeline.Instrument.Info.Streams {
+		if err := fixedOrder(p, pipeline, calibration); err != nil {
+			return record.Request{}, err
+		}
+	}
 	// Such a run takes its case from the calibration, and with it which sensors are exclusive.
 	if pipeline.Asks && start.Data == "" && !maps.EqualFunc(pipeline.Replay.Settings, calibration.Pipeline.Replay.Settings, reflect.DeepEqual) {
 		return record.Request{}, changed(p, []string{"the instrument's settings are not those with which the case to ask for was described"})

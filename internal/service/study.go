@@ -30,7 +30,11 @@ func (s *Service) Calibrate(ctx context.Context, p *protocol.Protocol, data stri
 	if err := s.study(ctx, workflows.Calibrate, plan(p, pipeline, data), show, &id); err != nil {
 		return nil, err
 	}
-	return s.Calibration(ctx, id)
+	calibration, err := s.Calibration(ctx, id)
+	if err == nil && pipeline.Instrument.Info.Streams {
+		err = fixedOrder(p, pipeline, calibration)
+	}
+	return calibration, err
 }
 
 // Evaluate finds what runs of a calibrated protocol would do on cases that its calibration has not seen.

@@ -132,6 +132,10 @@ func TestRefusalsSayWhatDiffers(t *testing.T) {
 	if c := s.wait(s.start("", 0)); c.Outcome != record.Failed || !c.BadInput || !strings.Contains(c.Reason, `"20 readings"`) {
 		t.Errorf("a new geometry gave %+v", c)
 	}
+	if e := fixture.Must(s.Evaluate(ctx, s.protocol(), s.unseen, nil)); e.OtherGeometry != 1 || e.UnusualRate < 0.1 || e.Drift.Runs != 9 {
+		t.Errorf("one case in ten of a new geometry gave %+v", e)
+	}
+	s.must(writeToys(s.unseen, 10, 20, 4))
 	_, err = s.Evaluate(ctx, s.protocol(), s.unseen, nil)
 	s.refused(err, `has seen only "16 readings"`)
 }

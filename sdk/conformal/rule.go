@@ -83,7 +83,11 @@ func (r *Rule) Evaluate(test Scores) (Evaluation, error) {
 func (s stored) replay(d dataset) []Result {
 	results, forecasts := make([]Result, len(d.examples)), s.Predictor.predictAll(d)
 	for i, e := range d.examples {
-		results[i] = s.Stop.run(d.spec, e, forecasts[i], s.Envelope.leftAt(e.history))
+		unusualAt := 0
+		if !e.Unusual {
+			unusualAt = s.Envelope.leftAt(e.history)
+		}
+		results[i] = s.Stop.run(d.spec, e, forecasts[i], unusualAt)
 		results[i].Drift = s.drift(e.history[:results[i].Round+1], results[i].Unusual)
 	}
 	return results

@@ -24,6 +24,7 @@ type Case struct {
 	Cost        []float64   // the total by the end of each round
 	FullCost    float64
 	Tuning      bool // marks, in stored scores, the cases that no calibration will use
+	Unusual     bool // marks a test case that is known to be unlike the calibration's, so that it falls back at once
 }
 
 // Scores are cases with the same rounds, metrics and features.
