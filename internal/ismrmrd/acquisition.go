@@ -61,7 +61,6 @@ type Flags uint64
 
 // The flags that matter here.
 const (
-	FirstInSlice                Flags = 1 << (7 - 1)
 	LastInSlice                 Flags = 1 << (8 - 1)
 	Noise                       Flags = 1 << (19 - 1)
 	Calibration                 Flags = 1 << (20 - 1)
@@ -69,13 +68,13 @@ const (
 	Reversed                    Flags = 1 << (22 - 1)
 	Navigator                   Flags = 1 << (23 - 1)
 	PhaseCorrection             Flags = 1 << (24 - 1)
-	LastInMeasurement           Flags = 1 << (25 - 1)
 	HPFeedback                  Flags = 1 << (26 - 1)
 	Dummy                       Flags = 1 << (27 - 1)
 	RTFeedback                  Flags = 1 << (28 - 1)
 	SurfaceCoilCorrection       Flags = 1 << (29 - 1)
 	PhaseStabilisationReference Flags = 1 << (30 - 1)
 	PhaseStabilisation          Flags = 1 << (31 - 1)
+	Compressed                  Flags = 0xf << (53 - 1) // in any of four ways
 
 	notImaging = Noise | Navigator | PhaseCorrection | HPFeedback | Dummy | RTFeedback | SurfaceCoilCorrection |
 		PhaseStabilisationReference | PhaseStabilisation

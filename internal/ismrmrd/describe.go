@@ -10,13 +10,17 @@ func Describe(s cartesian.Setup, lines cartesian.Span) Header {
 		view := XYZ[float64]{s.Voxel[0] * float64(size[0]), s.Voxel[1] * float64(size[1]), s.Voxel[2]}
 		return Space{XYZ[int]{size[0], size[1], 1}, view}
 	}
-	return Header{Encodings: []Encoding{{
+	h := Header{Encodings: []Encoding{{
 		Encoded: space(s.Grid), Recon: space(s.Image), Trajectory: "cartesian",
 		Limits: Limits{
 			Line:  &Limit{uint16(lines[0]), uint16(lines[1] - 1), uint16(s.Centre[1])},
 			Slice: &Limit{Maximum: uint16(s.Slices - 1)},
 		},
 	}}}
+	if s.Simulated {
+		h.Parameters = []Parameter{simulated}
+	}
+	return h
 }
 
 // Record is the inverse of [Layout.Line]: the acquisition of a line that is given as (coil, readout) on the grid.

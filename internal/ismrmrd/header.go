@@ -8,38 +8,46 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
 )
 
-// A Header is the part of the XML header that matters here. Its identifiers serve only to group recordings.
+// A Header is the part of the XML header that matters here.
 type Header struct {
-	XMLName   xml.Name   `xml:"ismrmrdHeader"`
-	Namespace string     `xml:"xmlns,attr,omitempty"`
-	Subject   *Subject   `xml:"subjectInformation"`
-	Study     *Study     `xml:"studyInformation"`
-	Frequency int64      `xml:"experimentalConditions>H1resonanceFrequency_Hz"`
-	Encodings []Encoding `xml:"encoding"`
+	XMLName   xml.Name `xml:"ismrmrdHeader"`
+	Namespace string   `xml:"xmlns,attr,omitempty"`
+	// The identifiers serve only to group recordings. The frame of reference is one for all the scans of a visit.
+	Patient   *string `xml:"subjectInformation>patientID"`
+	Study     *string `xml:"studyInformation>studyInstanceUID"`
+	Reference *string `xml:"measurementInformation>frameOfReferenceUID"`
+	// NoiseBandwidth is the mean noise power over a readout's band, relative to that in its flat middle.
+	NoiseBandwidth *float64    `xml:"acquisitionSystemInformation>relativeReceiverNoiseBandwidth"`
+	Frequency      string      `xml:"experimentalConditions>H1resonanceFrequency_Hz"` // which the schema requires
+	Encodings      []Encoding  `xml:"encoding"`
+	Parameters     []Parameter `xml:"userParameters>userParameterLong"`
 }
 
-// A Subject identifies the person who was scanned.
-type Subject struct {
-	ID string `xml:"patientID,omitempty"`
+// A Parameter is a number that the standard leaves to its users.
+type Parameter struct {
+	Name  string `xml:"name"`
+	Value string `xml:"value"`
 }
 
-// A Study identifies one visit.
-type Study struct {
-	UID string `xml:"studyInstanceUID,omitempty"`
-}
+// simulated marks the header of a scan that was made from magnitude images.
+var simulated = Parameter{"suffice_simulated", "1"}
 
 // An Encoding describes how k-space is sampled, and the image that is wanted.
 type Encoding struct {
-	Encoded    Space     `xml:"encodedSpace"`
-	Recon      Space     `xml:"reconSpace"`
-	Limits     Limits    `xml:"encodingLimits"`
-	Trajectory string    `xml:"trajectory"`
-	Parallel   *Parallel `xml:"parallelImaging"`
+	Encoded    Space   `xml:"encodedSpace"`
+	Recon      Space   `xml:"reconSpace"`
+	Limits     Limits  `xml:"encodingLimits"`
+	Trajectory string  `xml:"trajectory"`
+	Variant    *string `xml:"trajectoryDescription>identifier"`
+	// Calibration says how the reference lines of parallel imaging were taken.
+	Calibration *string `xml:"parallelImaging>calibrationMode"`
+	Multiband   *int    `xml:"parallelImaging>multiband>multiband_factor"`
 }
 
 // A Space is a matrix and its field of view in millimetres.
@@ -82,12 +90,7 @@ func (l *Limit) Count() int {
 	return max(1, int(l.Maximum)-int(l.Minimum)+1)
 }
 
-// Parallel says how the reference lines of parallel imaging were taken.
-type Parallel struct {
-	Calibration string `xml:"calibrationMode"`
-}
-
-// ParseHeader reads the XML header. It refuses a trajectory that is not Cartesian.
+// ParseHeader reads the XML header. It refuses any encoding but Cartesian lines of one slice at a time.
 func ParseHeader(text string) (Header, error) {
 	var h Header
 	decoder := xml.NewDecoder(strings.NewReader(text))
@@ -98,30 +101,47 @@ func ParseHeader(text string) (Header, error) {
 	if len(h.Encodings) == 0 {
 		return Header{}, errors.New("the ISMRMRD header has no encoding")
 	}
-	e := h.Encodings[0]
-	if name := cmp.Or(strings.TrimSpace(e.Trajectory), "cartesian"); !strings.EqualFold(name, "cartesian") {
-		return Header{}, fmt.Errorf("the trajectory %.40q is not supported, only cartesian", name)
+	return h, h.Encodings[0].check()
+}
+
+func (e Encoding) check() error {
+	name := cmp.Or(strings.TrimSpace(e.Trajectory), "cartesian")
+	if variant := given(e.Variant); strings.Contains(variant, "EPI") { // which Siemens' converter calls cartesian
+		name = variant
 	}
-	return h, nil
+	if !strings.EqualFold(name, "cartesian") {
+		return fmt.Errorf("the trajectory %.40q is not supported, only cartesian", name)
+	}
+	if given(e.Multiband) > 1 {
+		return errors.New("simultaneous multi-slice (multiband) encoding is not supported")
+	}
+	return nil
+}
+
+// given is the value of an optional element, or zero.
+func given[T any](element *T) (value T) {
+	if element != nil {
+		value = *element
+	}
+	return value
+}
+
+// Anonymous keeps only what a [Layout] needs.
+func (h Header) Anonymous() Header {
+	parameters := slices.DeleteFunc(slices.Clone(h.Parameters), func(p Parameter) bool { return p != simulated })
+	return Header{NoiseBandwidth: h.NoiseBandwidth, Encodings: h.Encodings, Parameters: parameters}
 }
 
 // XML is the header as a document.
 func (h Header) XML() (string, error) {
-	h.Namespace = "http://www.ismrm.org/ISMRMRD"
+	h.Namespace, h.Frequency = "http://www.ismrm.org/ISMRMRD", "0"
 	text, err := xml.MarshalIndent(h, "", " ")
 	return xml.Header + string(text), err
 }
 
 // Identifiers lists what the header has to tell subjects apart, the best first.
 func (h Header) Identifiers() []string {
-	var ids []string
-	if h.Subject != nil {
-		ids = append(ids, h.Subject.ID)
-	}
-	if h.Study != nil {
-		ids = append(ids, h.Study.UID)
-	}
-	return ids
+	return []string{given(h.Patient), given(h.Study), given(h.Reference)}
 }
 
 // Voxel is the size of a voxel in millimetres; zero along an axis where that is unknown.

@@ -84,12 +84,13 @@ func TestTheOrderOfAveragesChangesNoBit(t *testing.T) {
 
 func TestNoiseIsScaledToTheLines(t *testing.T) {
 	h, first := Describe(small, smallLines), line(1, 2, 3, 4).Head
-	h.Encodings[0].Limits.Average, first.SampleTime = &Limit{Maximum: 1}, 1
+	h.Encodings[0].Limits.Average, first.SampleTime = &Limit{Maximum: 3}, 1
+	h.NoiseBandwidth = new(0.5)
 	scan := Acquisition{Head{Flags: Noise, Channels: 1, Samples: 2, SampleTime: 8}, []complex64{1, 2i}}
 	otherCoils := Acquisition{Head{Flags: Noise, Channels: 2, Samples: 1}, []complex64{5, 5}}
-	noise := fixture.Must(NewLayout(h, first, []Acquisition{scan, otherCoils, scan})).Setup.Noise
+	noise := fixture.Must(NewLayout(h.Anonymous(), first, []Acquisition{scan, otherCoils, scan})).Setup.Noise
 	if got := fixture.Must(array.Values[complex64](noise)); !slices.Equal(got, []complex64{2, 4i, 2, 4i}) {
-		t.Errorf("at 8 times the dwell time and 2 averages, the noise is %v", got)
+		t.Errorf("at 8 times the dwell time, 4 averages and half the bandwidth, the noise is %v", got)
 	}
 }
 
@@ -106,7 +107,7 @@ func TestWhatIsALine(t *testing.T) {
 		{"embedded", Head{Flags: PhaseCorrection}, false},
 		{"embedded", Head{EncodingSpace: 1}, false},
 	} {
-		if h := (Header{Encodings: []Encoding{{Parallel: &Parallel{c.mode}}}}); h.IsLine(c.head) != c.want {
+		if h := (Header{Encodings: []Encoding{{Calibration: &c.mode}}}); h.IsLine(c.head) != c.want {
 			t.Errorf("with %s calibration and flags %b, IsLine is %v", c.mode, c.head.Flags, !c.want)
 		}
 	}
@@ -127,6 +128,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	for want, err := range map[string]error{
 		`"radial"`:         edited("cartesian", "radial"),
 		`"epi"`:            edited("cartesian", "epi"),
+		"ConventionalEPI":  edited("</trajectory>", "</trajectory><trajectoryDescription><identifier>ConventionalEPI</identifier></trajectoryDescription>"),
+		"multiband":        edited("</encoding>", "<parallelImaging><multiband><multiband_factor>2</multiband_factor></multiband></parallelImaging></encoding>"),
 		"3-D":              edited("<slice>", "<kspace_encoding_step_2><maximum>7</maximum></kspace_encoding_step_2><slice>"),
 		"over the limits":  edited("<x>6</x>", "<x>1099511627776</x>"),
 		"cannot be read":   edited("</encoding>", ""),
@@ -139,6 +142,30 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("it gives %v, want %q", err, want)
 		}
+	}
+}
+
+func TestSlicesAreStackedByPosition(t *testing.T) {
+	for _, c := range []struct{ heights, want []float32 }{
+		{[]float32{1, 3, 0, 2}, []float32{0, 1, 2, 3}},
+		{[]float32{2, 1, 0}, []float32{2, 1, 0}},
+	} {
+		heads := map[uint16]Head{}
+		for i, height := range c.heights {
+			heads[uint16(i)] = Head{Position: [3]float32{0, height, 7}, SliceDirection: [3]float32{0, 1, 0}, Index: Counters{Slice: uint16(i)}}
+		}
+		if got := Stack(heads); !slices.EqualFunc(got, c.want, func(h Head, height float32) bool { return h.Position[1] == height }) {
+			t.Errorf("heights %v are not stacked as %v", c.heights, c.want)
+		}
+	}
+}
+
+func TestAnAnonymousHeaderNamesNobody(t *testing.T) {
+	h := fixture.Must(ParseHeader(strings.Replace(smallXML, "<encoding>", `<subjectInformation><patientID>secret</patientID></subjectInformation>
+		<measurementInformation><frameOfReferenceUID>secret visit</frameOfReferenceUID></measurementInformation>
+		<userParameters><userParameterLong><name>secret</name><value>1</value></userParameterLong></userParameters><encoding>`, 1)))
+	if text := fixture.Must(h.Anonymous().XML()); text != smallXML || !slices.Equal(h.Identifiers(), []string{"secret", "", "secret visit"}) {
+		t.Errorf("a header with %q becomes %s", h.Identifiers(), text)
 	}
 }
 

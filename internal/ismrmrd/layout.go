@@ -13,8 +13,8 @@ import (
 // IsLine reports whether an acquisition is a line of the image, and not a noise scan, a navigator, a separate
 // reference scan or the like.
 func (h Header) IsLine(head Head) bool {
-	parallel := h.Encodings[0].Parallel
-	separate := parallel != nil && (parallel.Calibration == "separate" || parallel.Calibration == "external")
+	mode := given(h.Encodings[0].Calibration)
+	separate := mode == "separate" || mode == "external"
 	reference := head.Flags.Has(Calibration) && !head.Flags.Has(CalibrationAndImaging)
 	return !head.Flags.Has(notImaging) && head.EncodingSpace == 0 && (!separate || !reference)
 }
@@ -39,7 +39,7 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 	}
 	l := Layout{Lines: cartesian.Span{0, e.Encoded.Matrix.Y}, Averages: e.Limits.Average.Count()}
 	s := cartesian.Setup{Coils: int(first.Channels), Slices: e.Limits.Slice.Count(), Voxel: e.Recon.Voxel()}
-	s.Centre[1] = e.Encoded.Matrix.Y / 2
+	s.Centre[1], s.Simulated = e.Encoded.Matrix.Y/2, slices.Contains(h.Parameters, simulated)
 	if limit := e.Limits.Line; limit.Count() > 1 {
 		l.Lines, s.Centre[1] = cartesian.Span{int(limit.Minimum), int(limit.Maximum) + 1}, cmp.Or(int(limit.Centre), s.Centre[1])
 	}
@@ -65,7 +65,7 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 		err = fmt.Errorf("the header declares %d lines", l.Lines.Len())
 	}
 	if err == nil {
-		s.Noise, err = joinNoise(noise, first, l.Averages)
+		s.Noise, err = joinNoise(noise, first, l.Averages, given(h.NoiseBandwidth))
 	}
 	l.Setup = s
 	return l, err

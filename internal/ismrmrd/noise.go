@@ -15,8 +15,13 @@ const MaxNoiseScans = 256
 const maxNoiseSamples = 1 << 14
 
 // joinNoise lays noise scans end to end as (coil, sample), at the level of the noise in an averaged line:
-// variance is proportional to 1 / (dwell time × averages). Scans of other coils, and blank ones, are left out.
-func joinNoise(scans []Acquisition, line Head, averages int) (array.Array, error) {
+// variance is proportional to 1 / (dwell time × averages). The image lies in the flat middle of the receiver's band,
+// where the variance is that of the samples over the relative noise bandwidth.
+// Scans of other coils, and blank ones, are left out.
+func joinNoise(scans []Acquisition, line Head, averages int, bandwidth float64) (array.Array, error) {
+	if !(bandwidth > 0.1 && bandwidth < 10) { // unknown
+		bandwidth = 1
+	}
 	coils := make([][]complex64, line.Channels)
 	for _, a := range scans[:min(len(scans), MaxNoiseScans)] {
 		if err := a.check(); err != nil {
@@ -32,7 +37,7 @@ func joinNoise(scans []Acquisition, line Head, averages int) (array.Array, error
 		}
 		for c, have := range coils {
 			coils[c] = append(have, a.channel(c)[:min(a.Head.kept(), maxNoiseSamples-len(have))]...)
-			scale(coils[c][len(have):], float32(math.Sqrt(ratio/float64(averages))))
+			scale(coils[c][len(have):], float32(math.Sqrt(ratio/float64(averages)/bandwidth)))
 		}
 	}
 	if len(coils[0]) == 0 {

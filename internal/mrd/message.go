@@ -16,6 +16,9 @@ const (
 	idHeader      = 3
 	idClose       = 4
 	idText        = 5
+	idQuery       = 6 // this and the next two are Gadgetron's
+	idResponse    = 7
+	idError       = 8
 	idAcquisition = 1008
 	idImage       = 1022
 	idWaveform    = 1026
@@ -28,7 +31,7 @@ const StopID = 1028
 // IsStandard reports whether the protocol itself gives a meaning to an id.
 func IsStandard(id uint16) bool {
 	switch id {
-	case idConfigFile, idConfigText, idHeader, idClose, idText, idAcquisition, idImage, idWaveform, idArray:
+	case idConfigFile, idConfigText, idHeader, idClose, idText, idQuery, idResponse, idError, idAcquisition, idImage, idWaveform, idArray:
 		return true
 	}
 	return false
@@ -46,6 +49,13 @@ type (
 	Text string
 	// Close says that its sender has no more to send.
 	Close struct{}
+	// Query is a question about the server, by the number that its answer must carry.
+	Query uint64
+	// Response answers a [Query].
+	Response struct {
+		To   Query
+		Text string
+	}
 	// Acquisition is one readout.
 	Acquisition struct{ ismrmrd.Acquisition }
 )
@@ -62,6 +72,8 @@ func (Config) id() uint16      { return idConfigText }
 func (Header) id() uint16      { return idHeader }
 func (Text) id() uint16        { return idText }
 func (Close) id() uint16       { return idClose }
+func (Query) id() uint16       { return idQuery }
+func (Response) id() uint16    { return idResponse }
 func (Acquisition) id() uint16 { return idAcquisition }
 func (Image) id() uint16       { return idImage }
 func (s Stop) id() uint16      { return s.ID }

@@ -80,6 +80,7 @@ func TestAbsurdClaimsAreRefusedWithoutAllocating(t *testing.T) {
 	for name, stream := range map[string][]byte{
 		"header":      pack(uint16(3), uint32(1<<32-1)),
 		"acquisition": pack(uint16(1008), ismrmrd.Head{Samples: most, Channels: most}),
+		"compressed":  pack(uint16(1008), ismrmrd.Head{Flags: 1 << 53}),
 		"trajectory":  pack(uint16(1008), ismrmrd.Head{Samples: most, TrajectoryDimensions: most}),
 		"attributes":  pack(uint16(1022), mrd.ImageHead{}, uint64(1<<40)),
 		"image":       pack(uint16(1022), mrd.ImageHead{DataType: 5, Matrix: [3]uint16{most, most, most}, Channels: most}, uint64(0)),

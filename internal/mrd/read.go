@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -18,7 +19,7 @@ const (
 )
 
 // ErrMalformed marks a stream that cannot be followed any further.
-var ErrMalformed = errors.New("the MRD stream is malformed")
+var ErrMalformed = errors.New("the MRD stream cannot be read")
 
 // A Reader takes messages from a stream. It never holds more than one, and none is over a fixed limit.
 type Reader struct {
@@ -58,6 +59,10 @@ func (r *Reader) message(id uint16) Message {
 		return Text(r.counted())
 	case idClose:
 		return Close{}
+	case idQuery:
+		head := fixed[struct{ _, Number, Length uint64 }](r)
+		r.skip("a query", head.Length)
+		return Query(head.Number)
 	case idAcquisition:
 		return r.acquisition()
 	case idImage:
@@ -77,6 +82,9 @@ func (r *Reader) message(id uint16) Message {
 
 func (r *Reader) acquisition() (a Acquisition) {
 	r.decode(&a.Head)
+	if a.Head.Flags.Has(ismrmrd.Compressed) {
+		r.refuse("its acquisitions are compressed, which is not supported; turn compression off in the client")
+	}
 	samples := uint64(a.Head.Samples)
 	r.skip("a trajectory", 4, samples, uint64(a.Head.TrajectoryDimensions))
 	a.Data = make([]complex64, r.size("an acquisition", maxData, 8, samples, uint64(a.Head.Channels))/8)

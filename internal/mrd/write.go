@@ -30,6 +30,9 @@ func encode(message Message) (encoded []byte, err error) {
 		encoded = appendCounted(encoded, string(m))
 	case Text:
 		encoded = appendCounted(encoded, string(m))
+	case Response:
+		encoded, err = binary.Append(encoded, binary.LittleEndian, []uint64{uint64(m.To), uint64(len(m.Text))})
+		encoded = append(encoded, m.Text...)
 	case Stop:
 		encoded = appendCounted(appendCounted(encoded, m.Name+"\x00"), string(m.Payload))
 	case Acquisition:

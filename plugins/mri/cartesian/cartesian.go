@@ -34,6 +34,8 @@ type Setup struct {
 	Voxel  [3]float64 // millimetres along readout, phase and slice; zeros if unknown
 	// Noise is a noise scan, complex64 (coil, sample), scaled to the lines' bandwidth. It may be missing.
 	Noise array.Array
+	// Simulated is set if coils, phase and noise were added to magnitude images.
+	Simulated bool
 }
 
 // Bundle lays the setup out for [plugin.Case.Setup].
@@ -44,6 +46,9 @@ func (s Setup) Bundle() array.Bundle {
 	}
 	if !s.Noise.IsZero() {
 		b["noise"] = s.Noise
+	}
+	if s.Simulated {
+		b["simulated"] = array.Ints(1)
 	}
 	return b
 }
@@ -72,7 +77,7 @@ func ParseSetup(b array.Bundle) (Setup, error) {
 	}
 	s := Setup{
 		Grid: [2]int(ints("grid", 2)), Centre: [2]int(ints("centre", 2)), Echo: [2]int(ints("echo", 2)),
-		Coils: ints("coils", 1)[0], Slices: 1, Volume: b["shape"].Len() == 3, Noise: b["noise"],
+		Coils: ints("coils", 1)[0], Slices: 1, Volume: b["shape"].Len() == 3, Noise: b["noise"], Simulated: !b["simulated"].IsZero(),
 	}
 	if s.Volume {
 		shape := ints("shape", 3)

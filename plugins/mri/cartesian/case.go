@@ -21,7 +21,11 @@ func (s Setup) Case(lines Span) plugin.Case {
 	for i := range actions {
 		actions[i] = plugin.Action{ID: lines[0] + i, Cost: 1}
 	}
-	return plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Shape: s.Shape(), Setup: s.Bundle()}
+	c := plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Shape: s.Shape(), Setup: s.Bundle()}
+	if s.Simulated {
+		c.Caveats = []string{"coils, phase and noise are simulated from magnitude images"}
+	}
+	return c
 }
 
 // geometry leaves out what is usual: a centre in the middle, a whole echo and every line.
@@ -32,7 +36,11 @@ func (s Setup) geometry(lines Span) string {
 		}
 		return fmt.Sprintf(", %d %ss", n, noun)
 	}
-	text := fmt.Sprintf("%dx%d", s.Image[0], s.Image[1]) + count(s.Coils, "coil")
+	coil := "coil"
+	if s.Simulated { // so that a calibration on simulated scans never serves a scanner's
+		coil = "simulated coil"
+	}
+	text := fmt.Sprintf("%dx%d", s.Image[0], s.Image[1]) + count(s.Coils, coil)
 	if s.Volume {
 		text += count(s.Slices, "slice")
 	}

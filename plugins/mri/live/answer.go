@@ -93,11 +93,11 @@ func (s *session) sendImages(result plugin.FinishRequest, stopped bool) (err err
 }
 
 func (s *session) sendSeries(images array.Array, series uint16, comment string) error {
-	setup := s.lines.Setup
+	setup, stack := s.lines.Setup, s.lines.stack()
 	images, err := images.Reshape(setup.Slices, setup.Image[0], setup.Image[1])
 	for slice := 0; slice < setup.Slices && err == nil; slice++ {
 		var image mrd.Image
-		image, err = mrd.NewImage(images.Row(slice), setup.Voxel, s.lines.place(slice), series, "RESEARCH ONLY: "+comment)
+		image, err = mrd.NewImage(images.Row(slice), setup.Voxel, stack[slice], series, "RESEARCH ONLY: "+comment)
 		if err == nil {
 			err = s.send(image)
 		}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -25,23 +27,24 @@ type lines struct {
 	mu       sync.Mutex
 	changed  *sync.Cond
 	byNumber map[int]*line
-	places   map[int]ismrmrd.Head // the first head of each slice
-	asked    map[int]bool         // by the rounds so far
-	count    int                  // of acquisitions, which serves as the clock
-	complete int                  // lines
+	places   map[uint16]ismrmrd.Head // the first head of each slice
+	asked    map[int]bool            // by the rounds so far
+	count    int                     // of acquisitions, which serves as the clock
+	complete int                     // lines
 	bytes    int
 	fault    error // the first way in which the scan differed from what a calibration replays
 	ending   error // why no more will come
 }
 
 type line struct {
-	bySlice         map[int][]ismrmrd.Acquisition
-	missing         int // acquisitions
+	bySlice         map[uint16][]ismrmrd.Acquisition // by their counter
+	missing         int                              // acquisitions
 	begun, finished int
 }
 
-func newLines(settings Settings, header ismrmrd.Header, noise []ismrmrd.Acquisition, first ismrmrd.Acquisition) (*lines, error) {
-	layout, err := ismrmrd.NewLayout(header, first.Head, noise)
+func newLines(settings Settings, o opening) (*lines, error) {
+	header, first := *o.header, *o.first
+	layout, err := ismrmrd.NewLayout(header, first.Head, o.noise)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +54,7 @@ func newLines(settings Settings, header ismrmrd.Header, noise []ismrmrd.Acquisit
 	}
 	l := &lines{
 		header: header, settings: settings, frame: first.Head.Index.Frame(), firstSlice: int(first.Head.Index.Slice),
-		byNumber: map[int]*line{}, places: map[int]ismrmrd.Head{}, asked: map[int]bool{},
+		byNumber: map[int]*line{}, places: map[uint16]ismrmrd.Head{}, asked: map[int]bool{},
 	}
 	if s.Slices > 1 {
 		l.firstSlice = int(limits.Slice.Minimum)
@@ -66,7 +69,7 @@ func newLines(settings Settings, header ismrmrd.Header, noise []ismrmrd.Acquisit
 	s.Volume = settings.Case == "volume" || s.Slices > 1
 	l.Layout, l.changed = layout, sync.NewCond(&l.mu)
 	l.fault = l.checkScope(limits)
-	l.add(first)
+	l.add(first, nil)
 	return l, nil
 }
 
@@ -85,7 +88,16 @@ func (l *lines) checkScope(limits ismrmrd.Limits) error {
 	return nil
 }
 
-func (l *lines) add(a ismrmrd.Acquisition) {
+// receive takes the rest of a stream. A line is in the journal before any round can have it.
+func (l *lines) receive(next func() (mrd.Message, bool), j *journal) {
+	for message, ok := next(); ok; message, ok = next() {
+		if a, ok := message.(mrd.Acquisition); ok {
+			l.add(a.Acquisition, j)
+		}
+	}
+}
+
+func (l *lines) add(a ismrmrd.Acquisition, j *journal) {
 	index := a.Head.Index
 	unwanted := l.settings.Repetition != nil && index.Repetition != l.frame.Repetition ||
 		l.settings.Contrast != nil && index.Contrast != l.frame.Contrast
@@ -97,6 +109,7 @@ func (l *lines) add(a ismrmrd.Acquisition) {
 	defer l.changed.Broadcast()
 	err := l.check(a)
 	if err == nil {
+		j.add(a)
 		err = l.keep(a)
 	}
 	l.fault = cmp.Or(l.fault, err)
@@ -121,13 +134,13 @@ func (l *lines) check(a ismrmrd.Acquisition) error {
 }
 
 func (l *lines) keep(a ismrmrd.Acquisition) error {
-	number, slice := int(a.Head.Index.Line), int(a.Head.Index.Slice)-l.firstSlice
+	number, slice := int(a.Head.Index.Line), a.Head.Index.Slice
 	l.count, l.bytes = l.count+1, l.bytes+ismrmrd.HeadSize+8*len(a.Data)
 	if _, seen := l.places[slice]; !seen {
 		l.places[slice] = a.Head
 	}
 	if l.byNumber[number] == nil {
-		l.byNumber[number] = &line{bySlice: map[int][]ismrmrd.Acquisition{}, missing: l.Setup.Slices * l.Averages, begun: l.count}
+		l.byNumber[number] = &line{bySlice: map[uint16][]ismrmrd.Acquisition{}, missing: l.Setup.Slices * l.Averages, begun: l.count}
 	}
 	kept := l.byNumber[number]
 	if kept.bySlice[slice] = append(kept.bySlice[slice], a); len(kept.bySlice[slice]) > l.Averages {
@@ -154,11 +167,16 @@ func (l *lines) firstFault() error {
 	return l.fault
 }
 
-// place is a head that says where a slice lies.
-func (l *lines) place(slice int) ismrmrd.Head {
+// stack has a head for each slice, in the order of the volume. It is settled once a line is complete, or the scan over.
+func (l *lines) stack() []ismrmrd.Head {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	head := l.places[slice]
-	head.Index.Slice = uint16(l.firstSlice + slice)
-	return head
+	places := maps.Clone(l.places)
+	for i := range l.Setup.Slices {
+		slice := uint16(l.firstSlice + i)
+		if _, seen := places[slice]; !seen {
+			places[slice] = ismrmrd.Head{Index: ismrmrd.Counters{Slice: slice}}
+		}
+	}
+	return ismrmrd.Stack(places)
 }

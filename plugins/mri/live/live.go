@@ -3,6 +3,7 @@
 //
 // The scanner sets the pace. Its connection is read without pause whatever the run does, and is always answered
 // and closed, with or without a run's result. Of the header only the geometry is kept.
+// Lines are journalled as they arrive, and a process that takes over a run finds them there.
 package live
 
 import (
@@ -32,7 +33,7 @@ var Definition = plugin.Definition{
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
 		s, err := ReadSettings(config)
-		return &instrument{lobby{Settings: s, log: log.New(os.Stderr, "", 0), seats: map[string]*seat{}}}, err
+		return &instrument{lobby{Settings: s, log: log.New(os.Stderr, "", 0), spool: os.Getenv(spoolVariable), seats: map[string]*seat{}}}, err
 	},
 }
 
@@ -112,7 +113,7 @@ func (i *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 	case s == nil && request.Completing:
 		return plugin.Measurements{}, nil
 	case s == nil:
-		return plugin.Measurements{}, fmt.Errorf("%w: the link to the scanner was lost when its process ended", plugin.ErrWithheld)
+		return plugin.Measurements{}, fmt.Errorf("%w: %w", plugin.ErrWithheld, errLost)
 	case request.Completing:
 		return s.lines.rest(ctx, request.Actions)
 	}
@@ -130,14 +131,13 @@ func (i *instrument) Truth(ctx context.Context, source plugin.Source) (plugin.Tr
 
 // Finish answers the scanner, and returns once it has sent its last line. Lines that no round took can then be measured.
 func (i *instrument) Finish(ctx context.Context, request plugin.FinishRequest) error {
-	s := i.find(request.Source.Run)
-	if s == nil {
+	if s := i.find(request.Source.Run); s == nil || s.conn == nil {
 		i.log.Print("the link to the scanner is gone, so it was not sent the result")
-		return nil
-	}
-	s.conclude(request)
-	if err := wait(ctx, s.closed); err != nil {
-		return err
+	} else {
+		s.conclude(request)
+		if err := wait(ctx, s.closed); err != nil {
+			return err
+		}
 	}
 	i.release(request.Source.Run)
 	return nil

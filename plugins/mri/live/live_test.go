@@ -1,10 +1,14 @@
 package live_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io"
 	"math"
 	"net"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -207,6 +211,53 @@ func TestARestartedProcessClaimsNothing(t *testing.T) {
 	_, err := l.measure(3)
 	expect(t, errors.Is(err, plugin.ErrWithheld), true)
 	expect(t, len(l.complete(3).Actions), 0)
+}
+
+func TestLinesOutliveTheirProcess(t *testing.T) {
+	spool := t.TempDir()
+	t.Setenv("SUFFICE_SPOOL", spool)
+	killed := newLink(t, nil)
+	stamped := func(a *ismrmrd.Acquisition) { a.Head.TimeStamp = 0x21212121 }
+	named := strings.Replace(string(header(nil).(mrd.Header)), "<encoding>", "<subjectInformation><patientID>!!!!</patientID></subjectInformation><encoding>", 1)
+	s, c := killed.start(mrd.Header(named), line(3, stamped), line(2, stamped), line(4))
+	want := fixture.Must(killed.measure(3, 2, 4))
+	s.Close()
+	killed.complete(0) // which returns once the journal is closed
+	path := filepath.Join(spool, "run.mrd")
+	journal := fixture.Must(os.ReadFile(path))
+	expect(t, bytes.Contains(journal, []byte("!!!!")), false)
+	fixture.Must(0, os.WriteFile(path, append(journal, 0xf0, 3, 1), 0o600)) // the start of another line
+
+	l := newLink(t, nil)
+	expect(t, fixture.Must(l.open()()).Geometry, c.Geometry) // and not the next patient's
+	_, err := l.measure(3, 2)
+	expect(t, errors.Is(err, plugin.ErrWithheld), true)
+	fixture.Must(l.finish(false)())
+	expect(t, l.complete(3, 2, 4, 0).Values.Digest(), want.Values.Digest())
+	expect(t, len(fixture.Must(os.ReadDir(spool))), 0)
+}
+
+func TestInterleavedSlicesAreStackedByPosition(t *testing.T) {
+	l := newLink(t, settings{"case": "volume"})
+	sent := messages{header(func(e *ismrmrd.Encoding) { e.Limits.Slice.Maximum = 2 })}
+	for slice, height := range []float32{2, 3, 1} {
+		sent = append(sent, line(3, func(a *ismrmrd.Acquisition) {
+			a.Head.Index.Slice, a.Head.Position[2], a.Head.SliceDirection[2], a.Data[0] = uint16(slice), height, 1, complex(height, 0)
+		}))
+	}
+	l.start(sent...)
+	kspace := fixture.Must(array.Values[complex64](fixture.Must(l.measure(3)).Values["kspace"]))
+	expect(t, [3]complex64{kspace[0], kspace[4], kspace[8]}, [3]complex64{1, 2, 3})
+}
+
+func TestAQueryIsAnswered(t *testing.T) {
+	l := newLink(t, nil)
+	l.open()
+	s := l.dial()
+	const number, zeros = "\x09\x00\x00\x00\x00\x00\x00\x00", "\x00\x00\x00\x00\x00\x00\x00"
+	fixture.Must(s.Write([]byte("\x06\x00\x00" + zeros + number + "\x01" + zeros + "?")))
+	s.send(mrd.Close{})
+	expect(t, strings.HasPrefix(string(fixture.Must(io.ReadAll(s))), "\x07\x00"+number+"\x07"+zeros+"suffice"), true)
 }
 
 func TestSettings(t *testing.T) {

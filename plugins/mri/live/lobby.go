@@ -3,8 +3,10 @@ package live
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"log"
 	"net"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -25,7 +27,8 @@ const (
 // times a scanner is turned away at once.
 type lobby struct {
 	Settings
-	log *log.Logger
+	log   *log.Logger
+	spool string // the folder of journals
 
 	mu       sync.Mutex
 	seats    map[string]*seat // by run
@@ -57,7 +60,7 @@ func (l *lobby) await(ctx context.Context, run string) (*session, error) {
 func (l *lobby) join(ctx context.Context, run string) (*seat, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := l.seats[run]
+	s := l.seatOf(run)
 	if s != nil && s.session != nil {
 		return s, nil
 	}
@@ -92,8 +95,17 @@ func (l *lobby) offer(scan *session) bool {
 		return false
 	}
 	s := l.queue[0]
-	s.session, l.queue = scan, slices.DeleteFunc(l.queue, func(other *seat) bool { return other == s })
+	l.queue = slices.DeleteFunc(l.queue, func(other *seat) bool { return other == s })
 	l.rest()
+	if scan.lines != nil {
+		scan.journal = startJournal(journalPath(l.spool, s.run), scan.opening, l.log)
+	}
+	l.fill(s, scan)
+	return true
+}
+
+func (l *lobby) fill(s *seat, scan *session) {
+	s.session = scan
 	close(s.taken)
 	s.expiry = time.AfterFunc(keepUnfinished, func() {
 		l.mu.Lock()
@@ -102,14 +114,30 @@ func (l *lobby) offer(scan *session) bool {
 			delete(l.seats, s.run)
 		}
 	})
-	return true
+}
+
+// seatOf is the run's seat, or nil. A run whose scan began under an earlier process gets the lines in its journal.
+func (l *lobby) seatOf(run string) *seat {
+	if s := l.seats[run]; s != nil {
+		return s
+	}
+	file, err := os.Open(journalPath(l.spool, run))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if lines := recoverLines(file, l.Settings); lines != nil {
+		l.seats[run] = &seat{run: run, taken: make(chan struct{})}
+		l.fill(l.seats[run], &session{lines: lines})
+	}
+	return l.seats[run]
 }
 
 // find is the run's scan, or nil if this process has none that can be measured.
 func (l *lobby) find(run string) *session {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if s := l.seats[run]; s != nil && s.session != nil && s.session.refusal == nil {
+	if s := l.seatOf(run); s != nil && s.session != nil && s.session.refusal == nil {
 		return s.session
 	}
 	return nil
@@ -121,6 +149,9 @@ func (l *lobby) release(run string) {
 	defer l.mu.Unlock()
 	if s := l.seats[run]; s != nil && s.session != nil {
 		s.expiry.Reset(keepFinished)
+	}
+	if err := os.Remove(journalPath(l.spool, run)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.log.Printf("the scan's journal is left behind: %v", err)
 	}
 }
 

@@ -92,9 +92,10 @@ func (l *lines) held(numbers []int) (plugin.Measurements, error) {
 	s := l.Setup
 	numbers = slices.DeleteFunc(slices.Clone(numbers), func(number int) bool { return l.missing(number) == s.Slices*l.Averages })
 	kspace := make([]complex64, 0, len(numbers)*s.Slices*s.Coils*s.Grid[0])
+	stack := l.stack()
 	for _, number := range numbers {
-		for slice := range s.Slices {
-			values, err := l.values(number, slice)
+		for _, place := range stack {
+			values, err := l.values(number, place.Index.Slice)
 			if err != nil {
 				return plugin.Measurements{}, err
 			}
@@ -115,7 +116,7 @@ func (l *lines) missing(number int) int {
 }
 
 // values is one line of one slice, as (coil, readout).
-func (l *lines) values(number, slice int) ([]complex64, error) {
+func (l *lines) values(number int, slice uint16) ([]complex64, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if kept := l.byNumber[number]; kept != nil {
@@ -132,9 +133,9 @@ func (l *lines) images(ctx context.Context) (array.Array, error) {
 	s := l.Setup
 	var images []float32
 	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
-	for slice := range s.Slices {
+	for _, place := range l.stack() {
 		for number := l.Lines[0]; number < l.Lines[1]; number++ {
-			values, err := l.values(number, slice)
+			values, err := l.values(number, place.Index.Slice)
 			if err != nil {
 				return array.Array{}, err
 			}

@@ -8,20 +8,18 @@ import (
 	"os"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// maxNoiseValues bounds the memory that noise scans take before it is known what they belong to.
-const maxNoiseValues = 1 << 25
-
 // A session is one connection from a scanner.
 type session struct {
 	Settings
-	log    *log.Logger
-	conn   net.Conn
-	stream *mrd.Reader
+	log     *log.Logger
+	conn    net.Conn // nil if the lines come from the journal of an earlier process
+	stream  *mrd.Reader
+	opening opening
+	journal *journal
 
 	// One of these is set before a run gets the session.
 	lines   *lines
@@ -86,36 +84,23 @@ func (s *session) next() (mrd.Message, bool) {
 
 // begin reads up to the first line of the image.
 func (s *session) begin() (*lines, error) {
-	var (
-		header *ismrmrd.Header
-		noise  []ismrmrd.Acquisition
-		values int
-	)
-	for message, ok := s.next(); ok; message, ok = s.next() {
-		switch m := message.(type) {
-		case mrd.Header:
-			parsed, err := ismrmrd.ParseHeader(string(m))
-			if err != nil {
-				return nil, err
-			}
-			header = &ismrmrd.Header{Encodings: parsed.Encodings} // nothing that names the patient goes further
-		case mrd.Acquisition:
-			switch {
-			case header == nil:
-				return nil, errors.New("an acquisition came before the header")
-			case header.IsLine(m.Head):
-				return newLines(s.Settings, *header, noise, m.Acquisition)
-			case m.Head.Flags.Has(ismrmrd.Noise) && len(noise) < ismrmrd.MaxNoiseScans:
-				if noise, values = append(noise, m.Acquisition), values+len(m.Data); values > maxNoiseValues {
-					return nil, fmt.Errorf("its noise scans are over the limit of %d MiB", 8*maxNoiseValues>>20)
-				}
-			}
+	err := s.opening.read(func() (mrd.Message, bool) {
+		message, ok := s.next()
+		if query, asked := message.(mrd.Query); asked {
+			_ = s.conn.SetWriteDeadline(time.Now().Add(seconds(s.StallSeconds)))
+			_ = s.send(mrd.Response{To: query, Text: "suffice"}) // a dead connection fails the next read too
+			_ = s.conn.SetWriteDeadline(time.Time{})
 		}
-	}
+		return message, ok
+	})
 	switch {
+	case err != nil:
+		return nil, err
+	case s.opening.first != nil:
+		return newLines(s.Settings, s.opening)
 	case s.broken == nil:
 		return nil, errNoScan
-	case header == nil:
+	case s.opening.header == nil:
 		return nil, fmt.Errorf("%w: %w", errNoScan, s.broken)
 	}
 	return nil, fmt.Errorf("before the first line, %w", s.broken)
@@ -123,13 +108,12 @@ func (s *session) begin() (*lines, error) {
 
 // receive reads the rest of the stream.
 func (s *session) receive() {
-	for message, ok := s.next(); ok; message, ok = s.next() {
-		if a, ok := message.(mrd.Acquisition); ok && s.lines != nil {
-			s.lines.add(a.Acquisition)
-		}
-	}
 	if s.lines != nil {
+		s.lines.receive(s.next, s.journal)
+		s.journal.close()
 		s.lines.end(s.broken)
+	}
+	for _, ok := s.next(); ok; _, ok = s.next() { // a scan that is refused is left to finish
 	}
 	// A scanner may read nothing while it scans, but from now on a write that waits on it has a limit.
 	_ = s.conn.SetWriteDeadline(time.Now().Add(seconds(s.StallSeconds)))

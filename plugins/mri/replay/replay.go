@@ -47,9 +47,6 @@ var Definition = plugin.Definition{
 	},
 }
 
-// SimulatedCaveat is on every case that comes from magnitude images.
-const SimulatedCaveat = "coils, phase and noise are simulated from magnitude images"
-
 type settings struct {
 	Case  string `json:"case"`
 	Group string `json:"group"`
@@ -79,11 +76,7 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 	if err != nil {
 		return plugin.Case{}, err
 	}
-	c := v.setup.Case(first.Unpadded())
-	if v.Simulated {
-		c.Caveats = []string{SimulatedCaveat}
-	}
-	return c, nil
+	return v.setup.Case(first.Unpadded()), nil
 }
 
 func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {

@@ -132,9 +132,9 @@ func TestTruthHasThePeakOfItsVolume(t *testing.T) {
 
 func TestSimulatedCasesSaySo(t *testing.T) {
 	r := start(t, map[string]any{"coils": 3})
-	for name, want := range map[string][]string{"volumes.nii.gz": {SimulatedCaveat}, "series/1.dcm": {SimulatedCaveat}, "numpy.npy": nil} {
+	for name, want := range map[string]bool{"volumes.nii.gz": true, "series/1.dcm": true, "numpy.npy": false} {
 		c := fixture.Must(r.Open(t.Context(), plugin.Source{Path: sample(name)}))
-		if !slices.Equal(c.Caveats, want) || strings.Contains(c.Geometry, "3 coils") != (want != nil) {
+		if (len(c.Caveats) == 1) != want || strings.Contains(c.Geometry, "3 simulated coils") != want {
 			t.Errorf("%s is %q, with caveats %q", name, c.Geometry, c.Caveats)
 		}
 	}

@@ -21,6 +21,8 @@ type acquisitions struct {
 	layout ismrmrd.Layout
 	// rows lists the readouts by frame, slice and line.
 	rows map[ismrmrd.Frame]map[uint16]map[int][]int
+	// places has the first head of each slice.
+	places map[uint16]ismrmrd.Head
 }
 
 func openISMRMRD(h *hdf5.File, options Options) (*Scan, error) {
@@ -36,7 +38,7 @@ func openISMRMRD(h *hdf5.File, options Options) (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := acquisitions{rows: map[ismrmrd.Frame]map[uint16]map[int][]int{}}
+	t := acquisitions{rows: map[ismrmrd.Frame]map[uint16]map[int][]int{}, places: map[uint16]ismrmrd.Head{}}
 	if t.Dataset, err = h.Dataset(group + "/data"); err != nil {
 		return nil, err
 	}
@@ -47,20 +49,23 @@ func openISMRMRD(h *hdf5.File, options Options) (*Scan, error) {
 		return cmp.Or(cmp.Compare(a.Repetition, b.Repetition), cmp.Compare(a.Contrast, b.Contrast), cmp.Compare(a.Phase, b.Phase), cmp.Compare(a.Set, b.Set))
 	})
 	frames = slices.DeleteFunc(frames, func(f ismrmrd.Frame) bool { return !options.wants(int(f.Repetition), int(f.Contrast)) })
-	seen := map[uint16]bool{}
-	for _, frame := range frames {
-		for number := range t.rows[frame] {
-			seen[number] = true
-		}
-	}
-	numbers := slices.Sorted(maps.Keys(seen))
+	stack := t.stack(frames)
 	s := &Scan{Subject: subject(header.Identifiers()...)}
 	s.Description = Description{Setup: t.layout.Setup, Lines: t.layout.Lines, Volumes: len(frames)}
-	s.Setup.Slices = max(1, len(numbers))
+	s.Setup.Slices = max(1, len(stack))
 	s.kspace = func(i int) ([]complex64, error) {
-		return t.slice(t.rows[frames[i/len(numbers)]][numbers[i%len(numbers)]])
+		return t.slice(t.rows[frames[i/len(stack)]][stack[i%len(stack)].Index.Slice])
 	}
 	return s, nil
+}
+
+// stack has a head of each slice that any of the frames has, in the order of a volume.
+func (t *acquisitions) stack(frames []ismrmrd.Frame) []ismrmrd.Head {
+	places := maps.Clone(t.places)
+	maps.DeleteFunc(places, func(slice uint16, _ ismrmrd.Head) bool {
+		return !slices.ContainsFunc(frames, func(f ismrmrd.Frame) bool { return t.rows[f][slice] != nil })
+	})
+	return ismrmrd.Stack(places)
 }
 
 // findGroup gives the name of the group that has a header and acquisitions, which is usually "dataset".
@@ -136,6 +141,9 @@ func (t *acquisitions) add(header ismrmrd.Header, record hdf5.Values, row int, n
 		}
 	}
 	frame, slice, line := head.Index.Frame(), head.Index.Slice, int(head.Index.Line)
+	if _, seen := t.places[slice]; !seen {
+		t.places[slice] = head
+	}
 	if t.rows[frame] == nil {
 		t.rows[frame] = map[uint16]map[int][]int{}
 	}

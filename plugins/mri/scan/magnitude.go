@@ -39,7 +39,7 @@ type magnitudes struct {
 
 func (m *magnitudes) open(options Options) (*Scan, error) {
 	s := &Scan{Description: whole(m.size, cmp.Or(options.Coils, DefaultCoils), m.slices, m.volumes)}
-	s.Setup.Voxel, s.Simulated = m.voxel, true
+	s.Setup.Voxel, s.Setup.Simulated = m.voxel, true
 	s.digest = func(i int) (Digest, error) {
 		err := m.survey(i / m.slices)
 		return xxh3.Hash128Seed(m.content[:], uint64(i%m.slices)).Bytes(), err

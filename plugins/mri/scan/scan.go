@@ -27,8 +27,7 @@ type Description struct {
 	// Lines are those that the header declares. [Slice.Unpadded] may narrow them.
 	Lines cartesian.Span
 	// Volumes counts the repetitions, contrasts, phases and sets. Slices are numbered through all of them.
-	Volumes   int
-	Simulated bool // the file holds magnitude images, to which coils, phase and noise are added
+	Volumes int
 }
 
 // Len is the number of slices in all volumes.

@@ -59,8 +59,8 @@ func TestCompleteScansGiveTheirImages(t *testing.T) {
 		{"oversampled.mrd", "4x4, 2 coils, k-space 8x4", "in the header", [3]float64{2, 2, 5}},
 		{"zero-filled.mrd", "8x8, 2 coils, k-space 16x8, centre at 8/2, samples 4-11, lines 0-3", "in the header", [3]float64{1, 1, 5}},
 		{"partial.mrd", "5x6, 2 coils, k-space 10x6, centre at 5/1, samples 2-9, lines 0-3", "in the header", [3]float64{2, 2, 5}},
-		{"volumes.nii.gz", "8x6, 8 coils", "", [3]float64{2, 1, 3}},
-		{"series/0.dcm", "8x6, 8 coils", "in the series", [3]float64{1, 2, 3}},
+		{"volumes.nii.gz", "8x6, 8 simulated coils", "", [3]float64{2, 1, 3}},
+		{"series/0.dcm", "8x6, 8 simulated coils", "in the series", [3]float64{1, 2, 3}},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			s, want := open(t, sample(c.file), Options{Noise: 1e-6, Series: true}), images[c.file]
