@@ -11,13 +11,18 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
-// ErrNoImage marks a sound DICOM file that holds no grey image, such as a report or a colour screenshot.
-var ErrNoImage = errors.New("it holds no grey image")
+var (
+	// ErrNotDICOM marks a file that does not start as the standard's do.
+	ErrNotDICOM = errors.New("it is not a DICOM file, or it is truncated")
+	// ErrNoImage marks a sound DICOM file that holds something else, such as a report, a colour screenshot or a phase map.
+	ErrNoImage = errors.New("it holds no magnitude image")
+)
 
 // An Image describes the pixels of a file.
 type Image struct {
@@ -66,7 +71,7 @@ func ReadHeader(r io.ReaderAt, size int64) (Image, error) {
 // readMeta reads the preamble and group 2, which is always explicit and little-endian, and sets the encoding.
 func (e *elements) readMeta() error {
 	if preamble, err := e.take(132); err != nil || string(preamble[128:]) != "DICM" {
-		return errors.New("it is not a DICOM file, or it is truncated")
+		return ErrNotDICOM
 	}
 	meta := encoding{binary.LittleEndian, false}
 	for {
@@ -83,10 +88,27 @@ func (e *elements) readMeta() error {
 		}
 	}
 	syntax := e.text(tagTransferSyntax)
-	if e.encoding = encodings[syntax]; e.order == nil {
-		return fmt.Errorf("its transfer syntax %q%s is not supported; decompress it, as with gdcmconv --raw", syntax, compression(syntax))
+	if e.encoding = encodings[syntax]; e.order != nil {
+		return nil
 	}
+	if !strings.HasPrefix(syntax, "1.2.840.10008.1.2.4.") && syntax != "1.2.840.10008.1.2.5" {
+		return errSyntax(syntax)
+	}
+	e.encoding = meta // only the pixels are compressed, so what they show can still be told
 	return nil
+}
+
+func errSyntax(syntax string) error {
+	return fmt.Errorf("its transfer syntax %q%s is not supported; decompress it, as with gdcmconv --raw", syntax, compression(syntax))
+}
+
+// isMagnitude is false for colour, an overlay, and the other parts of a complex image.
+func (e *elements) isMagnitude() bool {
+	other := func(kind string) bool {
+		return slices.Contains([]string{"P", "PHASE", "PHASE MAP", "R", "REAL", "I", "IMAGINARY"}, strings.TrimSpace(kind))
+	}
+	return e.short(tagSamplesPerPixel) <= 1 && e.short(tagBitsAllocated) != 1 && e.text(tagPhotometric) != "PALETTE COLOR" &&
+		!slices.ContainsFunc(strings.Split(e.text(tagImageType), `\`), other)
 }
 
 func compression(syntax string) string {
@@ -114,9 +136,11 @@ func (e *elements) image(bytes int64) (Image, error) {
 	for i := range 3 { // position · (row direction × column direction)
 		m.Height += position[i] * (axes[(i+1)%3]*axes[3+(i+2)%3] - axes[(i+2)%3]*axes[3+(i+1)%3])
 	}
-	switch {
-	case e.short(tagSamplesPerPixel) > 1 || bits == 1:
+	switch syntax := e.text(tagTransferSyntax); {
+	case !e.isMagnitude():
 		return Image{}, ErrNoImage
+	case encodings[syntax].order == nil:
+		return Image{}, errSyntax(syntax)
 	case bits != 8 && bits != 16 && bits != 32:
 		return Image{}, fmt.Errorf("its pixels have %d bits, where 8, 16 or 32 are needed", bits)
 	case m.frameBytes() == 0 || int64(m.Frames) > bytes/m.frameBytes():

@@ -51,6 +51,7 @@ func multiFrame() []byte {
 		implicit(tagFrames, "2 "), implicit(tagRows, "\x01\x00"), implicit(tagColumns, "\x02\x00"),
 		implicit(tagBitsAllocated, "\x10\x00"), implicit(tagBitsStored, "\x0c\x00"), implicit(tagSigned, "\x01\x00"),
 		implicit(0x5200_9229, implicit(tagItem,
+			implicit(0x0018_9125, implicit(tagItem, implicit(tagPhaseDirection, "COLUMN"))),
 			implicit(0x0028_9110, implicit(tagItem, implicit(tagSliceThickness, "3 "), implicit(tagPixelSpacing, `0.5\2 `))),
 			implicit(0x0028_9145, implicit(tagItem, implicit(tagRescaleIntercept, "10"), implicit(tagRescaleSlope, "2 "))),
 		)),
@@ -61,15 +62,16 @@ func multiFrame() []byte {
 func TestMultiFrame(t *testing.T) {
 	m := fixture.Must(header(multiFrame()))
 	values := fixture.Must(m.ReadFrame(bytes.NewReader(multiFrame()), 1))
-	if m.Frames != 2 || m.Voxel != [3]float64{0.5, 2, 3} || !slices.Equal(values, []float32{16, 8}) {
+	if m.Frames != 2 || !m.PhaseAlongColumns || m.Voxel != [3]float64{0.5, 2, 3} || !slices.Equal(values, []float32{16, 8}) {
 		t.Errorf("it is read as %+v with a second frame of %v", m, values)
 	}
 }
 
 func TestRefusals(t *testing.T) {
-	const plain = "1.2.840.10008.1.2"
+	const plain, compressedPixels = "1.2.840.10008.1.2", "\xe0\x7f\x10\x00OB\x00\x00\xff\xff\xff\xff"
 	for want, data := range map[string][]byte{
-		"JPEG 2000": file("1.2.840.10008.1.2.4.90", implicit(tagRows)),
+		"JPEG 2000": file("1.2.840.10008.1.2.4.90", compressedPixels),
+		"deflate":   file("1.2.840.10008.1.2.1.99", "anything"),
 		"truncated": file(plain, opening(tagPatientID, 1<<32-2)),
 		"nested":    file(plain, strings.Repeat(opening(tagItem, undefinedLength), 100)),
 	} {
@@ -77,8 +79,14 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("it gives %v, want %q", err, want)
 		}
 	}
-	if _, err := header(file(plain, implicit(tagPatientID, "id"))); !errors.Is(err, ErrNoImage) {
-		t.Errorf("a file without pixels gives %v", err)
+	for name, data := range map[string][]byte{
+		"a report":     file(plain, implicit(tagPatientID, "id")),
+		"a phase map":  file(plain, implicit(tagImageType, `ORIGINAL\PRIMARY\P\ND `), implicit(tagPixelData)),
+		"a screenshot": file("1.2.840.10008.1.2.4.50", "\x28\x00\x02\x00US\x02\x00\x03\x00", compressedPixels),
+	} {
+		if _, err := header(data); !errors.Is(err, ErrNoImage) {
+			t.Errorf("%s gives %v", name, err)
+		}
 	}
 }
 

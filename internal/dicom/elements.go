@@ -16,6 +16,7 @@ type tag uint32
 
 const (
 	tagTransferSyntax   tag = 0x0002_0010
+	tagImageType        tag = 0x0008_0008
 	tagPatientID        tag = 0x0010_0020
 	tagSliceThickness   tag = 0x0018_0050
 	tagSliceSpacing     tag = 0x0018_0088
@@ -26,6 +27,7 @@ const (
 	tagPosition         tag = 0x0020_0032
 	tagOrientation      tag = 0x0020_0037
 	tagSamplesPerPixel  tag = 0x0028_0002
+	tagPhotometric      tag = 0x0028_0004
 	tagFrames           tag = 0x0028_0008
 	tagRows             tag = 0x0028_0010
 	tagColumns          tag = 0x0028_0011
@@ -42,9 +44,9 @@ const (
 	tagSequenceEnd tag = 0xfffe_e0dd
 )
 
-// openSequences are those in which a multi-frame image keeps its spacing and rescaling: the shared and per-frame
-// functional groups, and within them the pixel measures and the value transformation.
-var openSequences = []tag{0x5200_9229, 0x5200_9230, 0x0028_9110, 0x0028_9145}
+// openSequences are those in which a multi-frame image keeps its spacing, rescaling and phase axis: the shared and
+// per-frame functional groups, and within them the pixel measures, the value transformation and the MR field of view.
+var openSequences = []tag{0x5200_9229, 0x5200_9230, 0x0028_9110, 0x0028_9145, 0x0018_9125}
 
 const (
 	undefinedLength = 0xffff_ffff

@@ -3,42 +3,48 @@ package nifti
 
 // header1 is the NIfTI-1 header, with the fields that do not matter here left blank.
 type header1 struct {
-	Size      int32
-	_         [35]byte
-	DimInfo   uint8
-	Dim       [8]int16
-	_         [14]byte
-	Datatype  int16
-	BitPix    int16
-	_         int16
-	PixDim    [8]float32
-	VoxOffset float32
-	Slope     float32
-	Intercept float32
-	_         [3]byte
-	Units     uint8
-	_         [220]byte
-	Magic     [4]byte
+	Size        int32
+	_           [35]byte
+	DimInfo     uint8
+	Dim         [8]int16
+	_           [12]byte
+	Intent      int16
+	Datatype    int16
+	BitPix      int16
+	_           int16
+	PixDim      [8]float32
+	VoxOffset   float32
+	Slope       float32
+	Intercept   float32
+	_           [3]byte
+	Units       uint8
+	_           [24]byte
+	Description [80]byte
+	_           [116]byte
+	Magic       [4]byte
 }
 
 // header2 is the NIfTI-2 header, likewise.
 type header2 struct {
-	Size      int32
-	Magic     [4]byte
-	_         [4]byte
-	Datatype  int16
-	BitPix    int16
-	Dim       [8]int64
-	_         [24]byte
-	PixDim    [8]float64
-	VoxOffset int64
-	Slope     float64
-	Intercept float64
-	_         [308]byte
-	Units     int32
-	_         [20]byte
-	DimInfo   uint8
-	_         [15]byte
+	Size        int32
+	Magic       [4]byte
+	_           [4]byte
+	Datatype    int16
+	BitPix      int16
+	Dim         [8]int64
+	_           [24]byte
+	PixDim      [8]float64
+	VoxOffset   int64
+	Slope       float64
+	Intercept   float64
+	_           [48]byte
+	Description [80]byte
+	_           [180]byte
+	Units       int32
+	Intent      int32
+	_           [16]byte
+	DimInfo     uint8
+	_           [15]byte
 }
 
 const (
@@ -47,6 +53,9 @@ const (
 
 	typeFloat32 = 16
 	millimetres = 2
+	intentLabel = 1002
+	// result is the description of what [Write] writes.
+	result = "a result of suffice"
 )
 
 // widen gives the same fields in their NIfTI-2 types.
@@ -54,6 +63,7 @@ func (h header1) widen() header2 {
 	wide := header2{
 		Size: h.Size, Magic: h.Magic, Datatype: h.Datatype, VoxOffset: int64(min(h.VoxOffset, 1<<40)),
 		Slope: float64(h.Slope), Intercept: float64(h.Intercept), Units: int32(h.Units), DimInfo: h.DimInfo,
+		Intent: int32(h.Intent), Description: h.Description,
 	}
 	for i := range wide.Dim {
 		wide.Dim[i], wide.PixDim[i] = int64(h.Dim[i]), float64(h.PixDim[i])

@@ -1,6 +1,7 @@
 package nifti
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -16,8 +17,10 @@ type Image struct {
 	// Shape is (i, j, k, volumes). On disk i varies fastest. Axes beyond the fourth count as more volumes.
 	Shape [4]int
 	Voxel [3]float64 // millimetres along i, j and k; zero where unknown
-	// ReadoutFirst is set if the header says that frequency is encoded along i.
+	// ReadoutFirst is set if the header says that frequency is encoded along i, or phase along j.
 	ReadoutFirst bool
+	// Derived is set for a map of labels, and for what [Write] wrote.
+	Derived bool
 
 	r                io.ReaderAt
 	offset           int64
@@ -47,7 +50,9 @@ func Open(r io.ReaderAt, size int64) (*Image, error) {
 		return nil, fmt.Errorf("its header is damaged: it claims %d axes", h.Dim[0])
 	}
 	// Some writers leave the offset at 0, and mean the first possible one.
-	m := &Image{Shape: [4]int{1, 1, 1, 1}, ReadoutFirst: h.DimInfo&3 == 1, r: r, offset: max(h.VoxOffset, int64(h.Size)+4), slope: 1}
+	m := &Image{Shape: [4]int{1, 1, 1, 1}, r: r, offset: max(h.VoxOffset, int64(h.Size)+4), slope: 1}
+	m.ReadoutFirst = h.DimInfo&3 == 1 || h.DimInfo>>2&3 == 2
+	m.Derived = h.Intent == intentLabel || bytes.HasPrefix(h.Description[:], []byte(result))
 	room := (size - m.offset) / int64(element.ItemSize)
 	for axis, length := range h.Dim[1 : 1+h.Dim[0]] {
 		if length < 1 || length > room {

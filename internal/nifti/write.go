@@ -32,6 +32,7 @@ func Write(w io.Writer, a array.Array, voxel [3]float64) error {
 		PixDim:  [8]float32{1, 1, 1, 1, 1, 1, 1, 1},
 		DimInfo: 1 | 2<<2 | 3<<4, // frequency, phase and slice are the first, second and third axes
 	}
+	copy(h.Description[:], result)
 	for axis, length := range voxel {
 		if length > 0 {
 			h.PixDim[1+axis], h.Units = float32(length), millimetres

@@ -3,6 +3,8 @@ package replay
 import (
 	"container/list"
 	"sync"
+
+	"github.com/suffice-acq/suffice/plugins/mri/scan"
 )
 
 // cacheBytes holds a few slices of a large scan, which every round reads again.
@@ -10,7 +12,7 @@ const cacheBytes = 128 << 20
 
 // A key names a part of a file, such as a slice.
 type key struct {
-	version
+	scan.Version
 	part  string
 	index int
 }

@@ -21,67 +21,101 @@ import (
 // maxReaders bounds the slices that are in memory while a folder is listed.
 const maxReaders = 8
 
+// List takes magnitude images only from a folder without raw data. Beside it they show the same subjects again.
 func (r *instrument) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
-	paths, err := scan.Find(request.Path, r.Options)
+	found, err := scan.Find(request.Path, r.Options)
 	if err != nil {
 		return nil, err
 	}
-	found, faults := make([][]plugin.Recording, len(paths)), make([]error, len(paths))
+	files, others, err := r.listFiles(ctx, found.Raw, request.Quick)
+	if err == nil && len(files) == 0 && len(found.Magnitude) > 0 {
+		files, others, err = r.listFiles(ctx, found.Magnitude, request.Quick)
+	} else if len(found.Magnitude) > 0 {
+		others = append(others, fmt.Errorf("%s: it is no raw data", found.Magnitude[0]))
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(files) == 0 && slices.Equal(found.Raw, []string{request.Path}):
+		return nil, others[0]
+	case len(files) == 0:
+		return nil, input.Errorf("there is no scan in %s: %w", request.Path, others[0])
+	}
+	if !request.Quick {
+		if len(others) > 0 {
+			r.log.Printf("passed over %d of %d files, such as %v", len(found.Raw)+len(found.Magnitude)-len(files), len(found.Raw)+len(found.Magnitude), others[0])
+		}
+		if r.Group != "file" {
+			r.groupBySubject(request.Path, files)
+		}
+	}
+	var recordings []plugin.Recording
+	for _, f := range files {
+		for i, digest := range f.digests {
+			name := fmt.Sprintf("%s[%d]", filepath.Base(f.path), i)
+			recordings = append(recordings, plugin.Recording{Source: plugin.Source{Path: f.path, Index: i}, Name: name, Group: f.group, Digest: digest})
+		}
+	}
+	return recordings, nil
+}
+
+// A listed file holds scans. A quick listing leaves its group and digests empty.
+type listed struct {
+	path, subject, group string
+	digests              []string // one for each case
+}
+
+// listFiles also says why each of the other files holds no scan.
+func (r *instrument) listFiles(ctx context.Context, paths []string, quick bool) (files []listed, others []error, err error) {
+	all, faults := make([]listed, len(paths)), make([]error, len(paths))
 	readers, going := errgroup.WithContext(ctx)
 	readers.SetLimit(min(runtime.GOMAXPROCS(0), maxReaders))
 	for i := 0; i < len(paths) && going.Err() == nil; i++ {
 		readers.Go(func() error {
-			found[i], faults[i] = r.listFile(ctx, paths[i], request.Quick)
-			if errors.Is(faults[i], scan.ErrNotScan) {
+			if all[i], faults[i] = r.listFile(ctx, paths[i], quick); errors.Is(faults[i], scan.ErrNotScan) {
 				return nil
 			}
 			return faults[i]
 		})
 	}
-	if readers.Wait() != nil || ctx.Err() != nil { // the first in order of names, whichever came first in time
-		return nil, cmp.Or(ctx.Err(), cmp.Or(slices.DeleteFunc(faults, func(err error) bool { return errors.Is(err, scan.ErrNotScan) })...))
+	_ = readers.Wait() // the fault to report is the first in order of names, whichever came first in time
+	for i, fault := range faults {
+		switch {
+		case errors.Is(fault, scan.ErrNotScan):
+			others = append(others, fault)
+		case fault != nil:
+			return nil, nil, fault
+		default:
+			files = append(files, all[i])
+		}
 	}
-	recordings := slices.Concat(found...)
-	switch {
-	case len(recordings) > 0:
-		return recordings, nil
-	case paths[0] == request.Path:
-		return nil, faults[0]
-	}
-	return nil, input.Errorf("there is no scan in %s: %w", request.Path, faults[0])
+	return files, others, ctx.Err()
 }
 
-func (r *instrument) listFile(ctx context.Context, path string, quick bool) ([]plugin.Recording, error) {
+func (r *instrument) listFile(ctx context.Context, path string, quick bool) (listed, error) {
 	s, err := scan.Open(path, r.Options)
 	if err != nil {
-		return nil, err
+		return listed{}, err
 	}
 	defer s.Close()
-	perCase := r.slicesPerCase(s.Description)
-	recordings := make([]plugin.Recording, s.Len()/perCase)
-	for i := range recordings {
-		recordings[i] = plugin.Recording{Source: plugin.Source{Path: path, Index: i}, Name: fmt.Sprintf("%s[%d]", filepath.Base(path), i)}
-	}
+	f := listed{path: path, subject: s.Subject, digests: make([]string, s.Len()/r.slicesPerCase(s.Description))}
 	if quick {
-		return recordings, nil
+		return f, nil
 	}
 	var content []byte
 	for i := range s.Len() {
 		digest, err := s.Digest(i)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
-			return nil, err
+			return listed{}, err
 		}
 		content = append(content, digest[:]...)
 	}
-	group := opaque("content", content)
-	if s.Subject != "" && r.Group != "file" {
-		group = opaque("subject", []byte(s.Subject))
+	f.group = opaque("content", content)
+	width := len(content) / len(f.digests)
+	for i := range f.digests {
+		f.digests[i] = opaque("case", content[i*width:(i+1)*width])
 	}
-	width := len(content) / len(recordings)
-	for i := range recordings {
-		recordings[i].Group, recordings[i].Digest = group, opaque("case", content[i*width:(i+1)*width])
-	}
-	return recordings, nil
+	return f, nil
 }
 
 // opaque is a name for data that does not show it.

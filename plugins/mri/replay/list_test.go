@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/plugins/mri/images"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -33,6 +35,7 @@ func recordingsOf(t *testing.T, path string, settings map[string]any) ([]plugin.
 func TestListingAFolderAsPeopleKeepOne(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"b/Zoë 1.H5": "multicoil.h5", "a.mrd": "partial.mrd", "notes.txt": "", "._a.mrd": "", ".trash/old.h5": "", "b/Thumbs.db": "",
+		"b/Zoë 1.nii.gz": "volumes.nii.gz", "b/IM0001": "series/0.dcm",
 	})
 	fixture.Must(0, array.Save(filepath.Join(dir, "mask.npy"), array.Ints(1, 0)))
 	_ = os.Symlink(dir, filepath.Join(dir, "b", "loop")) // Windows may not allow it
@@ -50,11 +53,11 @@ func TestListingAFolderAsPeopleKeepOne(t *testing.T) {
 }
 
 func TestListingErrors(t *testing.T) {
-	dir := folder(t, map[string]string{"good.h5": "multicoil.h5", "short.h5": "multicoil.h5", "empty/notes.txt": ""})
+	dir := folder(t, map[string]string{"good.h5": "multicoil.h5", "short.h5": "multicoil.h5", "empty/notes.txt": "", "empty/meas.DAT": ""})
 	fixture.Must(0, os.Truncate(filepath.Join(dir, "short.h5"), 3000))
 	fixture.Must(0, array.Save(filepath.Join(dir, "masks", "mask.npy"), array.Ints(1, 0)))
 	for name, want := range map[string]string{
-		"": "short.h5: it is truncated", "empty": "no scan in", "empty/notes.txt": ".nii.gz", "masks": "not complex", "absent": "absent",
+		"": "short.h5: it is truncated", "empty": "siemens_to_ismrmrd", "empty/notes.txt": ".nii.gz", "masks": "not complex", "absent": "absent",
 	} {
 		_, err := recordingsOf(t, filepath.Join(dir, name), nil)
 		checkInputError(t, err, want)
@@ -65,17 +68,20 @@ func TestGroups(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"1.mrd": "partial.mrd", "2.mrd": "slices.mrd", // one patient
 		"3.h5": "singlecoil.h5", "4.h5": "zero-filled.h5", // both "anonymous"
-		"5.dcm": "series/0.dcm", "6.dcm": "series/1.dcm",
 	})
+	series := folder(t, map[string]string{"IM0001": "series/0.dcm", "1.2.840.6": "series/1.dcm", "README": "", "a.dcm": "series/2.dcm"})
 	for _, c := range []struct {
+		dir      string
 		settings map[string]any
 		want     []int // the first case of each case's group
 	}{
-		{nil, []int{0, 0, 0, 3, 3, 5, 5, 7, 7}},
-		{map[string]any{"group": "file"}, []int{0, 1, 1, 3, 3, 5, 5, 7, 8}},
-		{map[string]any{"case": "volume"}, []int{0, 0, 2, 3, 4}},
+		{dir, nil, []int{0, 0, 0, 3, 3, 5, 5}},
+		{dir, map[string]any{"group": "file"}, []int{0, 1, 1, 3, 3, 5, 5}},
+		{dir, map[string]any{"case": "volume"}, []int{0, 0, 2, 3}},
+		{series, nil, []int{0, 0, 0}},
+		{series, map[string]any{"case": "volume"}, []int{0}},
 	} {
-		recordings, got := fixture.Must(recordingsOf(t, dir, c.settings)), []int{}
+		recordings, got := fixture.Must(recordingsOf(t, c.dir, c.settings)), []int{}
 		for _, r := range recordings {
 			got = append(got, slices.IndexFunc(recordings, func(other plugin.Recording) bool { return other.Group == r.Group }))
 			if strings.Trim(r.Group, "0123456789abcdef") != "" {
@@ -85,6 +91,34 @@ func TestGroups(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("with %v the groups are %v, want %v", c.settings, got, c.want)
 		}
+	}
+}
+
+func TestPathsTellSubjectsThatFilesDoNot(t *testing.T) {
+	const subjects = leastSubjectFolders
+	for pattern, want := range map[string]int{
+		"%d/%d.npy": subjects, "site/%d/visit %d/t1.npy": subjects, "sub-%d_run-%d.npy": subjects, "knee%d_slice%03d.npy": subjects,
+		"%[2]d/%[1]d.npy": 2 * subjects, "subject_%d%d.npy": 2 * subjects, "slice_%d%d.npy": 2 * subjects,
+	} {
+		dir, groups := t.TempDir(), map[string]bool{}
+		for n := range 2 * subjects {
+			fixture.Must(0, array.Save(filepath.Join(dir, fmt.Sprintf(pattern, n/2, n%2)), kspace(uint64(n), 0)))
+		}
+		for _, r := range fixture.Must(recordingsOf(t, dir, nil)) {
+			groups[r.Group] = true
+		}
+		if len(groups) != want {
+			t.Errorf("%s gives %d groups, want %d", pattern, len(groups), want)
+		}
+	}
+}
+
+func TestResultsAreNoScans(t *testing.T) {
+	dir := folder(t, map[string]string{"a.dcm": "series/0.dcm"})
+	c, image := fixture.Must(start(t, nil).Open(t.Context(), plugin.Source{Path: sample("numpy.npy")})), array.New([]float32{1, 2, 3, 4}, 2, 2)
+	fixture.Must(0, images.Export(dir, c, image, image))
+	if got := fixture.Must(recordingsOf(t, dir, nil)); len(got) != 1 {
+		t.Errorf("the cases are %v", got)
 	}
 }
 

@@ -4,6 +4,8 @@ package replay
 import (
 	"context"
 	"fmt"
+	"log"
+	"os"
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
@@ -25,7 +27,7 @@ var Definition = plugin.Definition{
 			},
 			{
 				Name: "group", Type: plugin.String, Default: "subject", Choices: []string{"subject", "file"},
-				Summary: "which cases are not independent: those with one patient ID, or those of one file",
+				Summary: "which cases are not independent: those of one subject, by patient ID or else by path, or those of one file",
 			},
 			{Name: "repetition", Type: plugin.Int, Min: new(0.0), Summary: "use only this repetition of files that have several"},
 			{Name: "contrast", Type: plugin.Int, Min: new(0.0), Summary: "use only this contrast (echo) of files that have several"},
@@ -40,7 +42,7 @@ var Definition = plugin.Definition{
 		},
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
-		r := &instrument{cache: newCache(cacheBytes)}
+		r := &instrument{cache: newCache(cacheBytes), log: log.New(os.Stderr, "", 0)}
 		err := config.Decode(&r.settings)
 		r.Series = r.Case == "volume"
 		return r, err
@@ -56,6 +58,8 @@ type settings struct {
 type instrument struct {
 	settings
 	cache *cache
+	idle  idleScans
+	log   *log.Logger
 }
 
 // slicesPerCase is how many consecutive slices of a file make one case.
@@ -87,11 +91,11 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 	defer v.close()
 	s, lines := v.setup, request.Actions
 	if i := slices.IndexFunc(lines, func(line int) bool { return !v.Lines.Has(line) }); i >= 0 {
-		return plugin.Measurements{}, input.Errorf("%s has lines %d to %d, so no line %d", v.path, v.Lines[0], v.Lines[1]-1, lines[i])
+		return plugin.Measurements{}, input.Errorf("%s has lines %d to %d, so no line %d", v.Path, v.Lines[0], v.Lines[1]-1, lines[i])
 	}
 	kspace, err := array.Zeros(array.Complex64, len(lines), s.Slices, s.Coils, s.Grid[0])
 	if err != nil {
-		return plugin.Measurements{}, input.Errorf("%s: %w; use case: slice", v.path, err)
+		return plugin.Measurements{}, input.Errorf("%s: %w; use case: slice", v.Path, err)
 	}
 	acquired := make([]bool, len(lines))
 	for i := 0; i < s.Slices && err == nil; i++ {
@@ -128,7 +132,7 @@ func (v *visit) copyLines(kspace array.Array, acquired []bool, i int, request pl
 				"and `suffice reconstruct` reads undersampled ones", line)
 		}
 		if err != nil {
-			return input.Errorf("%s, slice %d: %w", v.path, v.first+i, err)
+			return input.Errorf("%s, slice %d: %w", v.Path, v.first+i, err)
 		}
 		acquired[n] = acquired[n] || held
 	}

@@ -23,7 +23,13 @@ var nan = complex(float32(math.NaN()), 0)
 
 func start(t *testing.T, settings map[string]any) *instrument {
 	config := plugin.Config{Settings: fixture.Must(Definition.Info.CheckSettings(settings))}
-	return fixture.Must(Definition.New(t.Context(), config)).(*instrument)
+	r := fixture.Must(Definition.New(t.Context(), config)).(*instrument)
+	t.Cleanup(func() { // Windows removes no open file
+		for _, s := range r.idle.scans {
+			s.Close()
+		}
+	})
+	return r
 }
 
 // kspace is random, but for the given lines, which hold value.

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
@@ -15,27 +14,21 @@ import (
 type visit struct {
 	*instrument
 	scan.Description
-	version
+	scan.Version
 	setup cartesian.Setup // of the case
 	first int             // the case's first slice in the file
 	scan  *scan.Scan
-}
-
-// A version is a file as it is now.
-type version struct {
-	path           string
-	size, modified int64
 }
 
 func (r *instrument) visit(source plugin.Source) (*visit, error) {
 	if source.Path == "" {
 		return nil, input.Errorf("mri-replay plays recorded scans; name a file or folder with --data")
 	}
-	info, err := os.Stat(source.Path)
+	version, err := scan.VersionOf(source.Path)
 	if err != nil {
-		return nil, input.Errorf("%w", err)
+		return nil, err
 	}
-	v := &visit{instrument: r, version: version{source.Path, info.Size(), info.ModTime().UnixNano()}}
+	v := &visit{instrument: r, Version: version}
 	v.Description, err = remember(v, "description", 0, func(s *scan.Scan) (scan.Description, int, error) {
 		return s.Description, len(s.Setup.Noise.Bytes()), nil
 	})
@@ -46,7 +39,7 @@ func (r *instrument) visit(source plugin.Source) (*visit, error) {
 	v.setup.Slices, v.setup.Volume = r.slicesPerCase(v.Description), r.Case == "volume"
 	if cases := v.Len() / v.setup.Slices; source.Index < 0 || source.Index >= cases {
 		v.close()
-		return nil, input.Errorf("%s has cases 0 to %d, so no case %d", v.path, cases-1, source.Index)
+		return nil, input.Errorf("%s has cases 0 to %d, so no case %d", v.Path, cases-1, source.Index)
 	}
 	v.first = source.Index * v.setup.Slices
 	return v, nil
@@ -54,18 +47,18 @@ func (r *instrument) visit(source plugin.Source) (*visit, error) {
 
 func (v *visit) close() {
 	if v.scan != nil {
-		v.scan.Close()
+		v.idle.put(v.Version, v.scan)
 	}
 }
 
 // remember gives a cached part of the file, or reads it. read also says how many bytes the part takes.
 func remember[T any](v *visit, part string, index int, read func(*scan.Scan) (T, int, error)) (value T, err error) {
-	k := key{v.version, part, index}
+	k := key{v.Version, part, index}
 	if known, ok := v.cache.get(k); ok {
 		return known.(T), nil
 	}
 	if v.scan == nil {
-		if v.scan, err = scan.Open(v.path, v.Options); err != nil {
+		if v.scan, err = v.idle.open(v.Version, v.Options); err != nil {
 			return value, err
 		}
 	}
@@ -107,7 +100,7 @@ func (v *visit) peak(ctx context.Context) (float64, error) {
 			peak = max(peak, float64(slices.Max(image)))
 		}
 		if peak == 0 {
-			err = input.Errorf("%s: its true images are blank, so no estimate can be judged; leave it out", v.path)
+			err = input.Errorf("%s: its true images are blank, so no estimate can be judged; leave it out", v.Path)
 		}
 		return peak, 0, err
 	})

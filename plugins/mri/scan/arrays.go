@@ -63,7 +63,10 @@ func (f arrays) open() (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, size := &Scan{}, fourAxes(shape, hasSlices)
+	s, size := &Scan{bare: reference == nil && f.encoding == nil}, fourAxes(shape, hasSlices)
+	if err := checkAxes(size); err != nil && s.bare {
+		return nil, err
+	}
 	s.Description = f.describe(size, reference)
 	s.kspace = func(i int) ([]complex64, error) {
 		values, err := readComplex(kspace.slice(i, hasSlices))
@@ -86,7 +89,7 @@ func (f arrays) open() (*Scan, error) {
 // complexShape is the shape of k-space, without the last axis in which PyTorch keeps real and imaginary parts.
 func complexShape(kspace *stored) ([]int, error) {
 	if kspace == nil {
-		return nil, fmt.Errorf("%w: it has no array called kspace", ErrNotScan)
+		return nil, fmt.Errorf("%w: none of its arrays is called kspace", ErrNotScan)
 	}
 	shape := kspace.shape
 	if !kspace.isComplex {
@@ -95,7 +98,10 @@ func complexShape(kspace *stored) ([]int, error) {
 		}
 		shape = shape[:len(shape)-1]
 	}
-	if len(shape) < 2 || len(shape) > 4 || slices.Contains(shape, 0) {
+	if len(shape) < 2 {
+		return nil, fmt.Errorf("%w: its array of shape %v has no lines", ErrNotScan, shape)
+	}
+	if len(shape) > 4 || slices.Contains(shape, 0) {
 		return nil, fmt.Errorf("its k-space has shape %v, where (slice, coil, readout, phase) is needed; slice and coil may be left out", shape)
 	}
 	return shape, nil
@@ -140,6 +146,11 @@ func (f arrays) describe(size [4]int, reference *stored) Description {
 		s.Image = [2]int(reference.shape[len(reference.shape)-2:])
 	}
 	s.Grid = [2]int{max(rows, s.Image[0]), max(columns, s.Image[1])}
+	// A reference may be another crop than the header's image, but it has the pixels of the grid.
+	if e := f.encoding; e != nil && e.Encoded.Matrix.X == rows && e.Encoded.Matrix.Y == columns && s.Image != [2]int{e.Recon.Matrix.X, e.Recon.Matrix.Y} {
+		pixel := e.Encoded.Voxel()
+		s.Voxel[0], s.Voxel[1] = pixel[0]*float64(rows)/float64(s.Grid[0]), pixel[1]*float64(columns)/float64(s.Grid[1])
+	}
 	s.Centre[0] = s.Grid[0] / 2
 	s.Echo = [2]int{s.Centre[0] - rows/2, s.Centre[0] - rows/2 + rows}
 	return Description{Setup: s, Lines: lines, Volumes: 1}

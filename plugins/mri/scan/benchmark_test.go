@@ -11,7 +11,7 @@ import (
 
 // BenchmarkSlice opens each scan in the folder $BENCH_SCANS and reads its middle slice, as bench/formats.sh does with h5py.
 func BenchmarkSlice(b *testing.B) {
-	for _, path := range fixture.Must(Find(cmp.Or(os.Getenv("BENCH_SCANS"), sample("")), Options{})) {
+	for _, path := range fixture.Must(Find(cmp.Or(os.Getenv("BENCH_SCANS"), sample("")), Options{})).Raw {
 		b.Run(filepath.Base(path), func(b *testing.B) {
 			for b.Loop() {
 				s := fixture.Must(Open(path, Options{}))

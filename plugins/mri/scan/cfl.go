@@ -39,7 +39,7 @@ func openCFL(f file) (*Scan, error) {
 		return n
 	}
 	coils, inner, depth := dims[bartCoil], count(dims[bartCoil+1:bartSlice]), dims[bartSlice]
-	s := &Scan{Description: whole([2]int(size), coils, depth, inner*count(dims[bartSlice+1:]))}
+	s := &Scan{Description: whole([2]int(size), coils, depth, inner*count(dims[bartSlice+1:])), bare: true}
 	s.kspace = func(i int) ([]complex64, error) {
 		volume, values := i/depth, make([]complex64, coils*size[0]*size[1])
 		position := (volume/inner*depth+i%depth)*inner + volume%inner

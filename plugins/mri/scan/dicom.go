@@ -4,15 +4,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/suffice-acq/suffice/internal/dicom"
 )
 
-var dicomExtensions = []string{".dcm", ".dicom", ".ima"}
+// isDICOM looks into a file whose name has no extension or ends in a number, as exports name theirs.
+func isDICOM(path string) bool {
+	if strings.Trim(extension(path), ".0123456789") != "" {
+		return slices.Contains(dicomExtensions, extension(path))
+	}
+	_, err := readDICOM(path)
+	return !errors.Is(err, dicom.ErrNotDICOM) && !errors.As(err, new(*fs.PathError))
+}
 
 // A dicomFile is one image of a series.
 type dicomFile struct {
@@ -34,17 +45,32 @@ func (d dicomFile) key() seriesKey {
 	return key
 }
 
+// headers spares each series in a folder the reading of all the others' files.
+var headers, _ = lru.New[Version, parsedDICOM](1 << 15) // which fails only for a size of 0
+
+type parsedDICOM struct {
+	dicom.Image
+	err error
+}
+
 func readDICOM(path string) (dicomFile, error) {
-	f, size, err := openRegular(path)
+	version, err := VersionOf(path)
 	if err != nil {
 		return dicomFile{}, err
 	}
-	defer f.Close()
-	image, err := dicom.ReadHeader(f, size)
-	if errors.Is(err, dicom.ErrNoImage) {
-		err = fmt.Errorf("%w: %w", ErrNotScan, err)
+	parsed, known := headers.Get(version)
+	if !known {
+		f, size, err := openRegular(path)
+		if err != nil {
+			return dicomFile{}, err
+		}
+		defer f.Close()
+		if parsed.Image, parsed.err = dicom.ReadHeader(f, size); errors.Is(parsed.err, dicom.ErrNoImage) {
+			parsed.err = fmt.Errorf("%w: %w", ErrNotScan, parsed.err)
+		}
+		headers.Add(version, parsed)
 	}
-	return dicomFile{image, filepath.Clean(path)}, err
+	return dicomFile{parsed.Image, filepath.Clean(path)}, parsed.err
 }
 
 func (d dicomFile) frame(i int) ([]float32, error) {
@@ -94,7 +120,7 @@ func (d dicomFile) series() ([]dicomFile, error) {
 	files := []dicomFile{d}
 	for _, entry := range entries {
 		path := filepath.Join(filepath.Dir(d.path), entry.Name())
-		if path == d.path || isHidden(entry) || !slices.Contains(dicomExtensions, extension(path)) {
+		if path == d.path || isHidden(entry) || !isDICOM(path) {
 			continue
 		}
 		switch other, err := readDICOM(path); {
@@ -133,7 +159,7 @@ func stack(files []dicomFile) (ordered []dicomFile, volumes int) {
 func oneOfEachSeries(paths []string) []string {
 	seen := map[seriesKey]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		if !slices.Contains(dicomExtensions, extension(path)) {
+		if !isDICOM(path) {
 			return false
 		}
 		d, err := readDICOM(path)

@@ -1,38 +1,44 @@
 package scan
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
-func extensions() string { return strings.Join(slices.Sorted(maps.Keys(formats)), ", ") }
+// Files are those in a folder that are named like scans, in order of their names.
+type Files struct{ Raw, Magnitude []string }
 
-// Find lists the files in a folder and below it that have the extension of a scan, in order of their names.
-// It follows links and passes over hidden files and folders. Given a file, it lists that.
-func Find(path string, options Options) ([]string, error) {
+// Find looks in a folder and below it. It follows links and passes over hidden files and folders.
+// Given a file, it lists that as raw.
+func Find(path string, options Options) (files Files, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, input.Errorf("%w", err)
+		return files, input.Errorf("%w", err)
 	}
 	if !info.IsDir() {
-		return []string{path}, nil
+		return Files{Raw: []string{path}}, nil
 	}
 	paths, err := findBelow(path, map[string]bool{})
 	if err != nil {
-		return nil, input.Errorf("%w", err)
+		return files, input.Errorf("%w", err)
 	}
-	if len(paths) == 0 {
-		return nil, input.Errorf("there is no scan in %s; scans are files that end in %s", path, extensions())
+	for _, path := range paths {
+		if rawFormats[extension(path)] != nil {
+			files.Raw = append(files.Raw, path)
+		} else if isDICOM(path) || magnitudeFormats[extension(path)] != nil {
+			files.Magnitude = append(files.Magnitude, path)
+		}
+	}
+	if len(files.Raw)+len(files.Magnitude) == 0 {
+		return files, input.Errorf("there is no scan in %s; %s", path, advice(paths...))
 	}
 	if options.Series {
-		paths = oneOfEachSeries(paths)
+		files.Magnitude = oneOfEachSeries(files.Magnitude)
 	}
-	return paths, nil
+	return files, nil
 }
 
 // isHidden is also true of the ._ files that macOS leaves beside each file on a foreign disk.
@@ -59,7 +65,7 @@ func findBelow(folder string, seen map[string]bool) (paths []string, err error) 
 				return nil, err
 			}
 			paths = append(paths, below...)
-		} else if formats[extension(path)] != nil {
+		} else {
 			paths = append(paths, path)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -117,6 +118,9 @@ func niftiScan(r io.ReaderAt, size int64, options Options) (*Scan, error) {
 	image, err := nifti.Open(r, size)
 	if err != nil {
 		return nil, err
+	}
+	if image.Derived {
+		return nil, fmt.Errorf("%w: it holds labels, or a result of suffice", ErrNotScan)
 	}
 	ni, nj, voxel := image.Shape[0], image.Shape[1], image.Voxel
 	m := &magnitudes{size: [2]int{ni, nj}, slices: image.Shape[2], volumes: image.Shape[3], voxel: voxel}

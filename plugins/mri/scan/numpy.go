@@ -23,6 +23,7 @@ func openNPY(f file) (*Scan, error) {
 }
 
 // openNPZ reads the arrays of the fastMRI layout, and "voxel": three lengths in millimetres.
+// An array that is alone in its file is k-space, whatever it is called.
 func openNPZ(f file) (*Scan, error) {
 	archive, err := zip.NewReader(f, f.size)
 	if err != nil {
@@ -30,8 +31,7 @@ func openNPZ(f file) (*Scan, error) {
 	}
 	find := func(name string) (*stored, error) {
 		for _, member := range archive.File {
-			// numpy.savez calls an array that it was given no name for arr_0.
-			if member.Name == name+".npy" || name == "kspace" && member.Name == "arr_0.npy" && len(archive.File) == 1 {
+			if member.Name == name+".npy" && len(archive.File) > 1 || name == "kspace" && len(archive.File) == 1 {
 				return storedMember(f, member)
 			}
 		}

@@ -4,12 +4,12 @@
 package scan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -44,6 +44,12 @@ type Scan struct {
 	kspace    func(slice int) ([]complex64, error) // (coil, readout, phase) on the grid
 	reference func(slice int) ([]float32, error)   // nil if there is none
 	digest    func(slice int) (Digest, error)      // nil if it is that of kspace
+	// bare is set if nothing in the file says what its array is, or where the centre lies.
+	bare bool
+
+	// The slice that was last read, which a compressed stream could give again only by starting over.
+	last      Slice
+	lastIndex int
 }
 
 // Options say how to read what a file leaves open.
@@ -88,25 +94,11 @@ type file struct {
 	Options
 }
 
-var formats = map[string]func(file) (*Scan, error){
-	".h5": openHDF5, ".hdf5": openHDF5, ".hdf": openHDF5, ".mrd": openHDF5, ".ismrmrd": openHDF5,
-	".npy": openNPY, ".npz": openNPZ, ".cfl": openCFL,
-	".nii": openNIfTI, ".nii.gz": openCompressedNIfTI, ".dcm": openDICOM, ".dicom": openDICOM, ".ima": openDICOM,
-}
-
-func extension(path string) string {
-	name := strings.ToLower(path)
-	if strings.HasSuffix(name, ".nii.gz") {
-		return ".nii.gz"
-	}
-	return filepath.Ext(name)
-}
-
 // Open reads a file's description.
 func Open(path string, options Options) (*Scan, error) {
-	open := formats[extension(path)]
+	open := reader(path)
 	if open == nil {
-		return nil, input.Errorf("%s: %w; scans are files that end in %s", path, ErrNotScan, extensions())
+		return nil, input.Errorf("%s: %w; %s", path, ErrNotScan, advice(path))
 	}
 	f, size, err := openRegular(path)
 	if err != nil {
@@ -124,6 +116,21 @@ func Open(path string, options Options) (*Scan, error) {
 	return s, nil
 }
 
+// A Version is a file as it is now.
+type Version struct {
+	Path           string
+	size, modified int64
+}
+
+// VersionOf changes when the file does.
+func VersionOf(path string) (Version, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Version{}, input.Errorf("%w", err)
+	}
+	return Version{path, info.Size(), info.ModTime().UnixNano()}, nil
+}
+
 // openRegular refuses a pipe or a device, on which reading could wait for ever.
 func openRegular(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
@@ -131,7 +138,7 @@ func openRegular(path string) (*os.File, int64, error) {
 		return nil, 0, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, 0, fmt.Errorf("%s is not a regular file: %w", path, ErrNotScan)
+		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: fmt.Errorf("%w, nor a regular file", ErrNotScan)}
 	}
 	f, err := os.Open(path)
 	return f, info.Size(), err
@@ -158,11 +165,14 @@ func (s *Scan) Slice(i int) (Slice, error) {
 	if i < 0 || i >= s.Len() {
 		return Slice{}, input.Errorf("%s has %d slices, so no slice %d", s.path, s.Len(), i)
 	}
-	values, err := s.kspace(i)
-	if err != nil {
-		return Slice{}, s.fault(i, err)
+	if s.last.Values == nil || s.lastIndex != i {
+		values, err := s.kspace(i)
+		if err != nil {
+			return Slice{}, s.fault(i, err)
+		}
+		s.last, s.lastIndex = Slice{s.Setup, s.Lines, values}, i
 	}
-	return Slice{s.Setup, s.Lines, values}, nil
+	return s.last, nil
 }
 
 // Truth is the image of a slice: the file's reference if it has one, else what its complete k-space gives.
@@ -175,10 +185,14 @@ func (s *Scan) Truth(i int) ([]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := slice.checkComplete(); err != nil {
+	image := slice.Image()
+	if s.bare {
+		err = slice.checkKSpace(image)
+	}
+	if err := cmp.Or(err, slice.checkComplete()); err != nil {
 		return nil, s.fault(i, err)
 	}
-	return slice.Image(), nil
+	return image, nil
 }
 
 func (s *Scan) fault(slice int, err error) error {

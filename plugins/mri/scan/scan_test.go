@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/fourier"
+	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -123,7 +125,7 @@ func TestPlaceholdersAreNoSubjects(t *testing.T) {
 
 func TestSeries(t *testing.T) {
 	for series, want := range map[bool]int{false: 3, true: 1} {
-		paths := fixture.Must(Find(sample("series"), Options{Series: series}))
+		paths := fixture.Must(Find(sample("series"), Options{Series: series})).Magnitude
 		if slices := open(t, paths[0], Options{Series: series}).Len(); len(paths) != want || slices != 3/want {
 			t.Errorf("with Series %v there are %d scans of %d slices", series, len(paths), slices)
 		}
@@ -135,6 +137,26 @@ func TestSeries(t *testing.T) {
 	ordered, volumes := stack(files)
 	if !slices.EqualFunc(ordered, []int{2, 0, 3, 1}, func(d dicomFile, n int) bool { return d.Instance == n }) || volumes != 2 {
 		t.Errorf("two echoes of two slices give %d volumes: %v", volumes, ordered)
+	}
+}
+
+func TestBareArraysThatAreNotKSpaceAreRefused(t *testing.T) {
+	const size = phantom.Size
+	k := phantom.Subject(1, 1).Row(0)
+	images, unshifted := slices.Clone(fixture.Must(array.Values[complex64](k))), make([]int, size)
+	fourier.Inverse2(images, size, size)
+	for i := range unshifted {
+		unshifted[i] = (i + size/2) % size
+	}
+	for want, a := range map[string]array.Array{
+		"": k, "moveaxis": k.Transpose(1, 2, 0), "coil maps": array.New(images, k.Shape()...),
+		"fftshift": k.Transpose(2, 0, 1).Rows(unshifted).Transpose(1, 2, 0),
+	} {
+		path := filepath.Join(t.TempDir(), "scan.npz")
+		fixture.Must(0, array.SaveBundle(path, array.Bundle{"any_name": a}))
+		if err := readAll(path); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("it gives %v, want %q", err, want)
+		}
 	}
 }
 
