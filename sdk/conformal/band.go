@@ -72,7 +72,8 @@ func (b *band) widthOf(i Interval) float64 {
 type bands struct {
 	spec   IntervalSpec
 	places []int    // the metric of each extent
-	cases  [][]band // by case and extent
+	all    [][]band // by case and extent; subsets share it
+	cases  []int    // the rows of all that belong to this set
 	groups grouping
 }
 
@@ -91,10 +92,11 @@ func newBands(s Scores, spec IntervalSpec) (bands, error) {
 	if spec.Round < 0 || spec.Round >= s.rounds() {
 		return bands{}, input.Errorf("there is no round %d; the scores have rounds 1 to %d", spec.Round+1, s.rounds())
 	}
-	b := bands{spec, places, rows(make([]band, len(s.Cases)*len(places)), len(s.Cases)), s.groups()}
+	b := bands{spec, places, rows(make([]band, len(s.Cases)*len(places)), len(s.Cases)), make([]int, len(s.Cases)), s.groups()}
 	for i, c := range s.Cases {
+		b.cases[i] = i
 		for k, m := range places {
-			b.cases[i][k] = newBand(c.Rounds[spec.Round].Samples[m], spec.Extents[k].Side, spec.Alpha).against(c.Truth[spec.Round][m])
+			b.all[i][k] = newBand(c.Rounds[spec.Round].Samples[m], spec.Extents[k].Side, spec.Alpha).against(c.Truth[spec.Round][m])
 		}
 	}
 	return b, nil
@@ -109,7 +111,7 @@ func (b bands) subset(groups []int) bands {
 func (b bands) scores(k int) []float64 {
 	scores := make([]float64, len(b.cases))
 	for i, c := range b.cases {
-		scores[i] = c[k].score
+		scores[i] = b.all[c][k].score
 	}
 	return scores
 }

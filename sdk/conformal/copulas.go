@@ -29,7 +29,8 @@ func newMarginals(b bands) marginals {
 // ranks gives, by case and metric, the place of the first sorted score that is not below the case's.
 func (m marginals) ranks(b bands) [][]int {
 	ranks := rows(make([]int, len(b.cases)*len(m)), len(b.cases))
-	for i, c := range b.cases {
+	for i, row := range b.cases {
+		c := b.all[row]
 		for k, sorted := range m {
 			ranks[i][k], _ = slices.BinarySearch(sorted, c[k].score)
 		}

@@ -71,8 +71,8 @@ func (b bands) try(m method, s split, first bool) IntervalStudy {
 	for k, extent := range b.spec.Extents {
 		e := ExtentStudy{Extent: extent}
 		var width average
-		for i, c := range test.cases {
-			offset := offsets[k]
+		for i, row := range test.cases {
+			c, offset := b.all[row], offsets[k]
 			if m.unit != nil {
 				offset *= m.unit(c[k], c[0])
 			}

@@ -43,11 +43,14 @@ func minimax(tuning, calibration bands) []float64 {
 	l, maps := calibration.spec.level(), tuning.maps()
 	// ζ is at least what the first metric alone needs, so the many scores below that need not be mapped.
 	least := maps[0].apply(l.quantile(calibration.scores(0), calibration.groups))
+	if len(maps) == 1 {
+		return []float64{maps[0].offset(least)}
+	}
 	worst, offsets := slices.Repeat([]float64{least}, len(calibration.cases)), make([]float64, len(maps))
 	for k, f := range maps {
 		low := f.invert(least)
 		for i, c := range calibration.cases {
-			if score := c[k].score; score > low {
+			if score := calibration.all[c][k].score; score > low {
 				worst[i] = max(worst[i], f.apply(score))
 			}
 		}
@@ -92,7 +95,8 @@ func separately(share func(alpha, k float64) float64) func(_, calibration bands)
 // (Sampson and Chan 2024).
 func widthNormalised(_, b bands) []float64 {
 	worst := slices.Repeat([]float64{math.Inf(-1)}, len(b.cases))
-	for i, c := range b.cases {
+	for i, row := range b.cases {
+		c := b.all[row]
 		for _, band := range c {
 			worst[i] = max(worst[i], band.score/relativeWidth(band, c[0]))
 		}
