@@ -8,9 +8,11 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"runtime/debug"
 
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/worker"
 )
 
 // Options say which Temporal server to use.
@@ -39,6 +41,12 @@ type Engine struct {
 
 // Connect returns once the server answers.
 func Connect(ctx context.Context, options Options) (*Engine, error) {
+	// Without a name for this build, the first worker takes the MD5 of the whole program, which is most of a short run's time.
+	build := "suffice"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		build += " " + info.Main.Version
+	}
+	worker.SetBinaryChecksum(build)
 	logger := log.NewStructuredLogger(cmp.Or(options.Logger, slog.New(slog.DiscardHandler)))
 	if options.Address != "" {
 		return connectOutside(ctx, options, logger)
