@@ -4,8 +4,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"github.com/suffice-acq/suffice/workflows"
 )
 
 func (a *app) calibrateCommand() *cobra.Command {
@@ -34,18 +32,4 @@ func (a *app) calibrateCommand() *cobra.Command {
 	dataFlag(cmd, &data, true)
 	cmd.Flags().StringVar(&scores, "scores", "", "also write the scores to this .npz file")
 	return cmd
-}
-
-// A stageBar shows one progress bar for each stage of a study.
-type stageBar struct {
-	progress
-	stage workflows.Stage
-}
-
-func (b *stageBar) show(p workflows.Progress) {
-	if p.Stage != b.stage {
-		b.close()
-		b.progress, b.stage = newProgress(string(p.Stage)), p.Stage
-	}
-	b.set(p.Done, p.Total)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,13 +15,6 @@ import (
 
 func (a *app) calibrationsCommand() *cobra.Command {
 	return group("calibrations", "List calibrations, and see whether one still holds", a.calibrationsListCommand(), a.calibrationsShowCommand(), a.calibrationsResetCommand())
-}
-
-// group is a command that only holds others. Cobra would answer a mistyped one with help and success.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(commands...)
-	return cmd
 }
 
 func (a *app) calibrationsListCommand() *cobra.Command {
@@ -167,5 +159,3 @@ func printCalibration(w io.Writer, c service.CalibrationSummary) {
 	}
 	table.Flush()
 }
-
-func local(t time.Time) string { return t.Local().Format(time.DateTime) }

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"text/tabwriter"
 
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
@@ -30,12 +29,4 @@ func printEvaluation(w io.Writer, e conformal.Evaluation) {
 		fmt.Fprintf(table, "%d\t%v\t%s\n", r+1, conformal.Number(stop.Cost), asPercent(stop.Rate))
 	}
 	table.Flush()
-}
-
-func newColumns(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
-
-func asPercent(rate float64) string { return fmt.Sprintf("%.1f %%", 100*rate) }
-
-func withInterval(rate float64, interval [2]float64) string {
-	return fmt.Sprintf("%.3f (%.3f to %.3f)", rate, interval[0], interval[1])
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/service"
@@ -76,14 +75,4 @@ func describeWait(run service.Run) string {
 		return fmt.Sprintf(`Waiting to be told the results of round %d; "suffice ask %s" says what to measure.`, run.Question.Round, run.ID)
 	}
 	return ""
-}
-
-// plain keeps text from files and plugins from acting on the terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
+
+	"github.com/suffice-acq/suffice/workflows"
 )
 
 // A progress is a bar on standard error. It shows nothing unless that is a terminal.
@@ -39,4 +41,18 @@ func (p progress) close() {
 		p.bar.Abort(true)
 		p.screen.Wait()
 	}
+}
+
+// A stageBar shows one progress bar for each stage of a study.
+type stageBar struct {
+	progress
+	stage workflows.Stage
+}
+
+func (b *stageBar) show(p workflows.Progress) {
+	if p.Stage != b.stage {
+		b.close()
+		b.progress, b.stage = newProgress(string(p.Stage)), p.Stage
+	}
+	b.set(p.Done, p.Total)
 }

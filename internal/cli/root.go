@@ -72,28 +72,26 @@ func (a *app) root() *cobra.Command {
 		},
 	}
 	a.globalFlags(root)
-	root.AddCommand(
-		// Acquiring
-		a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.runCommand(), a.reconstructCommand(),
-		a.runsCommand(), a.calibrationsCommand(), a.askCommand(), a.tellCommand(), a.workerCommand(), a.collectCommand(), a.versionCommand(),
-
-		// Statistics
-		a.boundsCommand(),
-		a.thresholdsCommand(),
-
-		// Sampling
-		a.sampleCommand(), a.studyCommand(),
-
-		// MRI
-		a.orderCommand(), a.simulateCommand(),
-
-		// Radio
-
-		// Plugins
-		a.pluginCommand(),
-
-		// Services
-		a.serveCommand(), a.reportCommand(),
-	)
+	cobra.EnableCommandSorting = false
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	section("From data to a certificate", a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.thresholdsCommand(), a.runCommand())
+	section("Results", a.runsCommand(), a.calibrationsCommand(), a.reportCommand(), a.reconstructCommand())
+	section("Scanners and sensors", a.orderCommand(), a.simulateCommand(), a.askCommand(), a.tellCommand())
+	section("Research", a.pluginCommand(), a.boundsCommand(), a.sampleCommand(), a.studyCommand())
+	section("Service", a.serveCommand(), a.workerCommand(), a.collectCommand())
+	root.AddCommand(a.versionCommand())
 	return root
+}
+
+// group is a command that only holds others. Cobra would answer a mistyped one with help and success.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
 }

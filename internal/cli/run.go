@@ -2,15 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"io"
 	"os/user"
 
 	"github.com/spf13/cobra"
 
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/internal/service"
-	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -77,22 +74,4 @@ func (a *app) acquire(ctx context.Context, s *service.Service, start service.Sta
 		err = s.Watch(ctx, id, story.tell)
 	}
 	return certificate, err
-}
-
-// conclude prints a certificate, and turns its outcome into the exit status.
-func (a *app) conclude(c *record.Certificate) error {
-	err := a.print(c, func(w io.Writer) {
-		if c.Outcome != record.Failed {
-			printCertificate(w, c)
-		}
-	})
-	switch {
-	case err != nil || c.Outcome == record.Cleared:
-		return err
-	case c.BadInput:
-		return input.Errorf("%s", c.Reason)
-	case c.Outcome == record.Failed:
-		return errors.New(c.Reason)
-	}
-	return errNotCleared
 }

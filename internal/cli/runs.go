@@ -3,12 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +28,7 @@ func (a *app) runsCommand() *cobra.Command {
 // onRun is a command whose one argument is the ID of a run.
 func (a *app) onRun(name, short string, do func(ctx context.Context, s *service.Service, id string) error) *cobra.Command {
 	return &cobra.Command{
-		Use: name + " ID", Short: short, Args: cobra.ExactArgs(1),
+		Use: name + " ID", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := a.service(cmd.Context())
 			if err != nil {
@@ -103,29 +99,6 @@ func (a *app) runsShowCommand() *cobra.Command {
 	return cmd
 }
 
-func printEnding(w io.Writer, run service.Run) {
-	c := run.Certificate
-	if c == nil {
-		fmt.Fprintf(w, "It is %s.\n", run.State)
-		return
-	}
-	printCertificate(w, c)
-}
-
-func printCertificate(w io.Writer, c *record.Certificate) {
-	for _, caveat := range c.Caveats {
-		fmt.Fprintln(w, "Caveat:", plain(caveat))
-	}
-	var value []string
-	for _, v := range c.Value {
-		value = append(value, record.Figure(float64(v)))
-	}
-	if value != nil {
-		fmt.Fprintln(w, "Estimate:", strings.Join(value, ", "))
-	}
-	fmt.Fprintln(w, plain(c.Sentence()))
-}
-
 func (a *app) runsWatchCommand() *cobra.Command {
 	return a.onRun("watch", "Follow a run until it ends", func(ctx context.Context, s *service.Service, id string) error {
 		var last service.Run
@@ -148,40 +121,6 @@ func (a *app) runsLogCommand() *cobra.Command {
 		}
 		return a.print(map[string]string{"log": log}, func(w io.Writer) { fmt.Fprint(w, plain(log)) })
 	})
-}
-
-func (a *app) runsVerifyCommand() *cobra.Command {
-	var file string
-	cmd := a.onRun("verify", "Derive a certificate again from its stored artifacts", func(ctx context.Context, s *service.Service, id string) error {
-		var claimed *record.Certificate
-		if file != "" {
-			text, err := os.ReadFile(file)
-			if err == nil {
-				err = json.Unmarshal(text, &claimed)
-			}
-			if err != nil {
-				return input.Errorf("reading the certificate %s: %w", file, err)
-			}
-		}
-		verification, err := s.Verify(ctx, id, claimed)
-		if err != nil {
-			return err
-		}
-		err = a.print(verification, func(w io.Writer) {
-			for _, difference := range verification.Differences {
-				fmt.Fprintln(w, "-", plain(difference))
-			}
-			if verification.Matches {
-				fmt.Fprintf(w, "The certificate of %s matches its artifacts.\n", id)
-			}
-		})
-		if err == nil && !verification.Matches {
-			err = errors.New("the certificate does not match its artifacts")
-		}
-		return err
-	})
-	cmd.Flags().StringVar(&file, "certificate", "", "check this copy of certificate.json in place of the stored one")
-	return cmd
 }
 
 func (a *app) runsDeleteCommand() *cobra.Command {
@@ -207,4 +146,14 @@ func (a *app) controlCommand(command record.Command, short string) *cobra.Comman
 	})
 	cmd.Flags().StringVar(&by, "by", "", "the name for the run's record (default: your user name)")
 	return cmd
+}
+
+// completeRun offers the newest runs to a shell's tab completion.
+func (a *app) completeRun(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+	if len(args) == 0 && applyVariables(cmd.Root()) == nil {
+		if s, err := a.service(cmd.Context()); err == nil {
+			ids, _, _ = s.Records.RunIDs(cmd.Context(), "", 200)
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
 }

@@ -26,7 +26,7 @@ func TestDriftWithholdsClaimsUntilItIsReset(t *testing.T) {
 		}
 		s.must(array.Save(path, array.New(values)))
 	}
-	for number := 0; fixture.Must(s.Alarm(ctx, s.calibration)).Reason == ""; number++ {
+	for number := 0; number < 20 && fixture.Must(s.Alarm(ctx, s.calibration)).Reason == ""; number++ {
 		s.wait(fixture.Must(s.Start(ctx, service.Start{Protocol: s.protocol(), Data: loud, Case: number})))
 	}
 
