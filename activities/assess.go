@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/play"
 	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -58,21 +59,29 @@ func (a *Activities) assess(ctx context.Context, r *run, round int) (assessment 
 
 // resume reads the measurements up to a round, and what the round before it left.
 func (r *run) resume(ctx context.Context, round int) (progress *play.Progress, observations []record.Blob, err error) {
-	steps, err := r.Steps(ctx)
-	if err != nil {
+	var state array.Bundle
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.Go(func() error {
+		steps, err := r.FirstSteps(ctx, round+1)
+		if err == nil {
+			progress, err = play.Resume(ctx, r.Run, steps)
+		}
+		return err
+	})
+	if round > 0 {
+		reads.Go(func() error {
+			previous, err := r.Assessment(round - 1).Get(ctx)
+			if observations = slices.Clip(previous.Observations); err == nil {
+				state, err = r.Bundle(ctx, previous.State)
+			}
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
 		return nil, nil, err
 	}
-	if len(steps) <= round {
-		return nil, nil, fmt.Errorf("the measurements of round %d are missing from the store", round+1)
-	}
-	if progress, err = play.Resume(ctx, r.Run, steps[:round+1]); err != nil || round == 0 {
-		return progress, nil, err
-	}
-	previous, err := r.Assessment(round - 1).Get(ctx)
-	if err == nil {
-		progress.Posterior.State, err = r.Bundle(ctx, previous.State)
-	}
-	return progress, slices.Clip(previous.Observations), err
+	progress.Posterior.State = state
+	return progress, observations, nil
 }
 
 func (r *run) read(ctx context.Context, rule *conformal.Rule, earlier []record.Blob, latest conformal.Observation) (conformal.Reading, error) {

@@ -11,9 +11,9 @@ import (
 
 // Resume reads a run's case, and the measurements of some of its steps, from the store.
 func Resume(ctx context.Context, run record.Run, steps []record.Step) (*Progress, error) {
-	g, measured := &Progress{}, make([]plugin.Measurements, len(steps))
+	g := &Progress{}
+	var measured []plugin.Measurements
 	reads, ctx := errgroup.WithContext(ctx)
-	reads.SetLimit(16)
 	reads.Go(func() error {
 		opened, err := run.Opened().Get(ctx)
 		if err == nil {
@@ -22,12 +22,12 @@ func Resume(ctx context.Context, run record.Run, steps []record.Step) (*Progress
 		}
 		return err
 	})
-	for i, step := range steps {
-		reads.Go(func() (err error) {
-			measured[i], err = run.Measurements(ctx, step.Measurement)
-			return err
+	reads.Go(func() (err error) {
+		measured, err = record.ReadAll(ctx, len(steps), func(ctx context.Context, i int) (plugin.Measurements, error) {
+			return run.Measurements(ctx, steps[i].Measurement)
 		})
-	}
+		return err
+	})
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,8 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage"
@@ -29,6 +31,20 @@ var ErrDamaged = errors.New("its content does not match its checksum")
 // Records reads and writes in one store.
 type Records struct {
 	Store storage.Store
+}
+
+// ReadAll makes n reads, many at a time: a store may be 20 ms away, and a round needs something of each round before it.
+func ReadAll[T any](ctx context.Context, n int, read func(ctx context.Context, i int) (T, error)) ([]T, error) {
+	values := make([]T, n)
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(16)
+	for i := range values {
+		reads.Go(func() (err error) {
+			values[i], err = read(ctx, i)
+			return err
+		})
+	}
+	return values, reads.Wait()
 }
 
 // Identity is a random name that the store keeps for life. Task queues carry it, so that work

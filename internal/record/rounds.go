@@ -35,6 +35,14 @@ func (r Run) Steps(ctx context.Context) ([]Step, error) {
 	}
 }
 
+// FirstSteps reads the measurements of the first n rounds, all of which have been taken.
+func (r Run) FirstSteps(ctx context.Context, n int) ([]Step, error) {
+	return ReadAll(ctx, n, func(ctx context.Context, round int) (Step, error) {
+		measurement, err := r.Measurement(round).Get(ctx)
+		return Step{round, measurement}, err
+	})
+}
+
 // Taken lists the actions of some steps.
 func Taken(steps []Step) []int {
 	var actions []int
@@ -78,14 +86,8 @@ func (s Shelf) PutObservation(ctx context.Context, o conformal.Observation) (Blo
 }
 
 // Observations reads what [Shelf.PutObservation] stored.
-func (r Records) Observations(ctx context.Context, blobs []Blob) (history []conformal.Observation, err error) {
-	history = make([]conformal.Observation, len(blobs))
-	for i, blob := range blobs {
-		if history[i], err = r.observation(ctx, blob); err != nil {
-			return nil, err
-		}
-	}
-	return history, nil
+func (r Records) Observations(ctx context.Context, blobs []Blob) ([]conformal.Observation, error) {
+	return ReadAll(ctx, len(blobs), func(ctx context.Context, i int) (conformal.Observation, error) { return r.observation(ctx, blobs[i]) })
 }
 
 func (r Records) observation(ctx context.Context, blob Blob) (o conformal.Observation, err error) {

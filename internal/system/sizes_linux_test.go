@@ -10,6 +10,8 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/plugins/mri/phantom"
+	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/storage/dir"
 	"github.com/suffice-acq/suffice/storage/memory"
@@ -50,10 +52,12 @@ func (s site) timeCommands(t *table, lines ...string) {
 }
 
 func BenchmarkSizeOfData(b *testing.B) {
-	tabulate(b, "Recorded cases", [3]int{50, 500, 5000}, func(s site, t *table, cases int) {
+	tabulate(b, "Recorded cases", [3]int{30, 300, 3000}, func(s site, t *table, cases int) {
 		s.writeProblemsOf(cases, 60, 9)
 		s.writeProtocol("small.yaml", "targets: [rmse <= 0.12]")
-		s.timeCommands(t, "--help", "init linear: --data data/known.npz",
+		s.check(survey.NewCampus(800, 7).Write(s.path("survey.csv"), cases/3, 3, 8))
+		s.check(phantom.Write(s.path("scans"), cases/10, 1, 9))
+		s.timeCommands(t, "--help", "init linear: --data data/known.npz", "init rf: --data survey.csv", "init mri: --data scans",
 			"calibrate: small.yaml --data data/known.npz", "evaluate: small.yaml --data data/new.npz",
 			"run: small.yaml --data data/new.npz", "reconstruct: small.yaml --data data/new.npz --out result",
 			"calibrations show: small.yaml --scores scores.npz", "thresholds: small.yaml", "report: small --out report.html",
