@@ -35,11 +35,6 @@ type Failure struct{ error }
 
 func (f Failure) Unwrap() error { return f.error }
 
-// storeError is a fault of the store met while launching. It is not the plugin's.
-type storeError struct{ error }
-
-func (e storeError) Unwrap() error { return e.error }
-
 // call uses a plugin, which is started again if it crashes.
 func call[T any](ctx context.Context, p Player, which *record.Plugin, use func(host.Plugin) (T, error)) (result T, err error) {
 	for range attempts {
@@ -47,7 +42,7 @@ func call[T any](ctx context.Context, p Player, which *record.Plugin, use func(h
 		if running, err = p.Plugins.Get(ctx, p.spec(which)); err == nil {
 			result, err = use(running)
 		}
-		if err == nil || ctx.Err() != nil || errors.As(err, new(storeError)) {
+		if err == nil || ctx.Err() != nil || errors.Is(err, host.ErrStore) {
 			return result, cmp.Or(err, ctx.Err())
 		}
 		if isFinal(err) {
@@ -75,7 +70,7 @@ func (p Player) spec(which *record.Plugin) host.Spec {
 			arrays, arraysErr := p.Records.Bundle(ctx, which.Arrays)
 			learned, learnedErr := p.Records.Bundle(ctx, which.Learned)
 			if err := cmp.Or(arraysErr, learnedErr); err != nil {
-				return plugin.Config{}, storeError{fmt.Errorf("loading %s: %w", which.Info.Name, err)}
+				return plugin.Config{}, fmt.Errorf("%w while %s was loaded: %w", host.ErrStore, which.Info.Name, err)
 			}
 			return plugin.Config{Settings: which.Settings, Arrays: arrays, Learned: learned}, nil
 		},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/plugins/registry"
+	"github.com/suffice-acq/suffice/sdk/launch"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -21,6 +22,8 @@ var (
 	ErrBadReply = plugin.ErrBadReply
 	// ErrCrashed says that a plugin's process ended during a call. The next call starts another.
 	ErrCrashed = plugin.ErrBroken
+	// ErrStore says that the store failed during a launch, which is no fault of the plugin's.
+	ErrStore = registry.ErrStore
 	// ErrTimeout says that a plugin passed its time limit and was killed. The next call starts another.
 	ErrTimeout = errors.New("the time limit passed")
 
@@ -90,7 +93,7 @@ func (p *Pool) Get(ctx context.Context, spec Spec) (Plugin, error) {
 	if err := t.warm(ctx, spec); err != nil {
 		return nil, err
 	}
-	return plugin.Checked(spec.Entry.Info, supervised{p, spec}), nil
+	return plugin.Checked(spec.Entry.Info, supervised{p, spec, launch.WindDown}), nil
 }
 
 // Close ends every plugin, and with them the calls in progress.

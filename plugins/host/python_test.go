@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -27,6 +28,36 @@ func pythonSpec(t testing.TB, pool *Pool) Spec {
 	draft := fixture.Must(pool.registry.Build(t.Context(), dir, io.Discard))
 	defer draft.Close()
 	return Spec{Entry: fixture.Must(pool.registry.Add(t.Context(), draft))}
+}
+
+// TestCancellingAtAnyMomentKeepsThePlugin cuts calls short while their chunks are sent, as they start, and while replies return.
+func TestCancellingAtAnyMomentKeepsThePlugin(t *testing.T) {
+	pool, _ := newPool(t)
+	process := fixture.Must(fixture.Must(pool.registry.Prepare(t.Context(), pythonSpec(t, pool).Entry, io.Discard)).Start(t.Context(), func(string) {}))
+	defer process.Close()
+	p, big := fixture.Must(process.Configure(t.Context(), plugin.Config{Learned: bigBundle()})), bigBundle()
+	for i := range 90 {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i%90*(i%90))*3*time.Microsecond)
+		switch i % 3 {
+		case 0:
+			_, _ = do(ctx, p, "wait")
+		case 1:
+			_, _ = p.Sample(ctx, plugin.SampleRequest{Case: plugin.Case{Geometry: "echo"}, State: big})
+		case 2:
+			_, _ = p.Fit(ctx, func(yield func(plugin.Example, error) bool) {
+				for yield(plugin.Example{Truth: plugin.Truth{Value: big["samples"]}}, nil) {
+					continue
+				}
+			})
+		}
+		cancel()
+		ctx, cancel = context.WithTimeout(t.Context(), time.Minute)
+		_, err := do(ctx, p, "")
+		if cancel(); err != nil {
+			t.Fatalf("after call %d: %v", i, err)
+		}
+	}
+	expectEcho(t, p)
 }
 
 func TestPython(t *testing.T) {
@@ -65,6 +96,9 @@ func TestPython(t *testing.T) {
 		if text := fmt.Sprint(err); !strings.Contains(text, `return {}["kspace"]`) || !strings.HasSuffix(text, "KeyError: 'kspace'") || strings.Contains(text, "_answers.py") {
 			t.Errorf("got %v", err)
 		}
+		if _, err := do(t.Context(), p, "exit"); !strings.HasSuffix(fmt.Sprint(err), "SystemExit: 3") {
+			t.Errorf("got %v", err)
+		}
 		if _, err := do(t.Context(), p, "input"); !input.IsError(err) || err.Error() != "scan.h5 is truncated" {
 			t.Errorf("got %v", err)
 		}
@@ -80,6 +114,14 @@ func TestPython(t *testing.T) {
 		cancel()
 		eventually(t, "the first process was back", func() bool { return must(t, p, "").Features["pid"] == first.Features["pid"] })
 		eventually(t, "it cleaned up", func() bool { return strings.Contains(log.String(), "cancelled") })
+	})
+	t.Run("a call that misses the signal is still cancelled", func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		go func() { _, _ = do(ctx, p, "deaf") }()
+		eventually(t, "the call arrived", func() bool { return strings.Contains(log.String(), "deaf") })
+		cancel()
+		eventually(t, "the process was back", func() bool { return must(t, p, "").Features["pid"] == first.Features["pid"] })
 	})
 	t.Run("a crash", func(t *testing.T) {
 		if _, err := do(t.Context(), p, "crash"); !errors.Is(err, ErrCrashed) {

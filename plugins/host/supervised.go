@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,14 @@ import (
 type supervised struct {
 	pool *Pool
 	spec Spec
+	// windDown is how long a plugin that takes one call at a time has to end a cancelled one.
+	windDown time.Duration
+}
+
+// unhurried is for the calls that drive a device, which an SDK lets run to their end.
+func (s supervised) unhurried() supervised {
+	s.windDown = max(s.windDown, cmp.Or(s.spec.Timeout, 10*time.Minute))
+	return s
 }
 
 func (s supervised) Open(ctx context.Context, source plugin.Source) (plugin.Case, error) {
@@ -23,7 +32,7 @@ func (s supervised) Open(ctx context.Context, source plugin.Source) (plugin.Case
 }
 
 func (s supervised) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {
-	return call(ctx, s, Plugin.Measure, request)
+	return call(ctx, s.unhurried(), Plugin.Measure, request)
 }
 
 func (s supervised) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
@@ -35,7 +44,8 @@ func (s supervised) Truth(ctx context.Context, source plugin.Source) (plugin.Tru
 }
 
 func (s supervised) Finish(ctx context.Context, request plugin.FinishRequest) error {
-	_, err := call(ctx, s, func(p Plugin, ctx context.Context, r plugin.FinishRequest) (any, error) { return nil, p.Finish(ctx, r) }, request)
+	finish := func(p Plugin, ctx context.Context, r plugin.FinishRequest) (any, error) { return nil, p.Finish(ctx, r) }
+	_, err := call(ctx, s.unhurried(), finish, request)
 	return err
 }
 
@@ -85,10 +95,10 @@ func call[Q, R any](ctx context.Context, s supervised, method func(Plugin, conte
 		t.release(m)
 	case ctx.Err() != nil:
 		err = ctx.Err()
-		go t.releaseOnceIdle(m)
+		go t.releaseOnceIdle(m, s.windDown)
 	default:
 		err = s.failed(m, err, limited.Err() != nil)
-		t.releaseOnceIdle(m) // a fit whose examples broke off was abandoned too
+		t.releaseOnceIdle(m, s.windDown) // a fit whose examples broke off was abandoned too
 	}
 	return reply, err
 }
@@ -106,20 +116,4 @@ func (s supervised) failed(m *member, err error, late bool) error {
 		return err
 	}
 	return fmt.Errorf("the %s %s: %w", s.spec.Entry.Info.Kind, s.spec.Entry.Info.Name, err)
-}
-
-// windDown is how long a plugin that takes one call at a time has to abandon a cancelled one.
-const windDown = 10 * time.Second
-
-// releaseOnceIdle keeps the next call from waiting behind a cancelled one that goes on regardless.
-func (t *team) releaseOnceIdle(m *member) {
-	defer t.release(m)
-	if m.concurrent || m.attached {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), windDown)
-	defer cancel()
-	if _, _, err := m.process.Describe(ctx); err != nil {
-		m.kill()
-	}
 }

@@ -87,6 +87,19 @@ func (t *team) release(m *member) {
 	t.announce()
 }
 
+// releaseOnceIdle keeps the next call from waiting behind a cancelled one that goes on regardless.
+func (t *team) releaseOnceIdle(m *member, windDown time.Duration) {
+	defer t.release(m)
+	if m.concurrent || m.attached {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), windDown)
+	defer cancel()
+	if _, _, err := m.process.Describe(ctx); err != nil {
+		m.kill()
+	}
+}
+
 func (t *team) nextChange() <-chan struct{} {
 	if t.changed == nil {
 		t.changed = make(chan struct{})

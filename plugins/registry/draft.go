@@ -5,18 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
+	"time"
 
-	"github.com/suffice-acq/suffice/sdk"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/launch"
 )
 
 // A Draft is a copy of a plugin's folder, built and ready to be verified or added. It must be closed.
@@ -24,6 +19,7 @@ type Draft struct {
 	Program Program
 	content Package
 	dir     string
+	python  interpreter
 	log     io.Writer
 }
 
@@ -41,10 +37,10 @@ func (r *Registry) Build(ctx context.Context, dir string, log io.Writer) (*Draft
 	}
 	d := &Draft{content: Package{Format: format, Manifest: manifest}, log: log}
 	if dir, err = filepath.Abs(dir); err == nil {
-		err = os.MkdirAll(r.cacheDir, 0o700)
+		err = os.MkdirAll(filepath.Join(r.cacheDir, drafts), 0o700)
 	}
 	if err == nil {
-		d.dir, err = os.MkdirTemp(r.cacheDir, "draft-")
+		d.dir, err = os.MkdirTemp(filepath.Join(r.cacheDir, drafts), "")
 	}
 	if err == nil {
 		err = r.fill(ctx, d, dir)
@@ -52,6 +48,7 @@ func (r *Registry) Build(ctx context.Context, dir string, log io.Writer) (*Draft
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
+	r.prune(ctx)
 	return d, nil
 }
 
@@ -60,34 +57,46 @@ func (d *Draft) Close() error { return os.RemoveAll(d.dir) }
 
 func (r *Registry) fill(ctx context.Context, d *Draft, source string) (err error) {
 	p := &d.content
-	found := survey{root: source, manifest: &p.Manifest, cacheDir: r.cacheDir}
+	found := survey{root: source, manifest: &p.Manifest, cacheDir: r.cacheDir, parts: map[string]int64{}}
 	if err := found.walk("."); err != nil {
 		return err
 	}
+	found.announce(d.log)
 	for _, name := range found.names {
 		if err := errors.Join(ctx.Err(), copyFile(os.DirFS(source), name, d.dir)); err != nil {
 			return err
 		}
 	}
-	if p.Manifest.Go != "" {
-		p.Platform, err = platform, compile(ctx, source, p.Manifest.Go, filepath.Join(d.dir, binary), d.log)
-	} else if p.Manifest.Python != "" {
-		err = supplySDK(filepath.Join(d.dir, filepath.Dir(p.Manifest.Python)))
+	switch m := p.Manifest; {
+	case m.Go != "":
+		p.Platform, err = platform, compile(ctx, source, m.Go, filepath.Join(d.dir, binary), d.log)
+	case m.Python != "":
+		err = supplyPython(d.dir, m.Python)
+	default:
+		p.Outside, err = namedOutside(ctx, m.Command)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		p.Files, err = inventory(ctx, d.dir)
 	}
-	if p.Files, err = inventory(ctx, d.dir); err != nil {
-		return err
+	if err == nil && p.Manifest.Python != "" {
+		d.python, err = r.lockPython(ctx, p, source, d.dir, d.log)
 	}
-	var python string
-	if p.Manifest.Python != "" {
-		if python, err = r.lockPython(ctx, p, source, d.dir, d.log); err != nil {
-			return err
+	d.Program = p.program(d.dir, d.python.path)
+	return err
+}
+
+// namedOutside hashes the files that a command names by absolute paths, such as a program that is built elsewhere.
+func namedOutside(ctx context.Context, command []string) (files []File, _ error) {
+	for _, word := range command {
+		if info, err := os.Stat(word); filepath.IsAbs(word) && err == nil && info.Mode().IsRegular() {
+			f, err := describeFile(ctx, "", word)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, f)
 		}
 	}
-	d.Program = p.program(d.dir, python)
-	return nil
+	return files, nil
 }
 
 // compile builds in the author's folder, where go.mod may point to modules beside it. The program is part of the package,
@@ -97,39 +106,11 @@ func compile(ctx context.Context, dir, main, output string, log io.Writer) error
 	return runTool(ctx, dir, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./"+path.Clean(main))
 }
 
-// supplySDK puts the Python SDK beside a script that has none, so that the package holds all of its code.
-func supplySDK(dir string) error {
-	if exists(filepath.Join(dir, "suffice")) {
-		return nil
-	}
-	source, err := fs.Sub(sdk.Python, "python")
-	if err != nil {
-		return err
-	}
-	return os.CopyFS(dir, source)
-}
-
-// runTool runs a compiler or installer. These need the user's proxy and index settings, but none of the host's keys.
-func runTool(ctx context.Context, dir, program string, args ...string) error {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return launch.Reserved(name) || name == "PYTHONPATH" // pip would count what is on that path as installed
-	})
-	output, err := cmd.CombinedOutput()
-	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
-	} else if err != nil {
-		return input.Errorf("%s: %w\n%s", strings.Join(cmd.Args[:min(len(cmd.Args), 4)], " "), err, strings.TrimSpace(string(output)))
-	}
-	return nil
-}
-
 // describe starts the plugin to learn what it declares.
 func (d *Draft) describe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, d.Program.Startup, fmt.Errorf("it gave no handshake within %v", d.Program.Startup))
 	defer cancel()
+	stamps := d.stamps()
 	process, err := d.Program.Start(ctx, func(line string) { fmt.Fprintln(d.log, line) })
 	if err != nil {
 		return input.Errorf("the plugin does not start: %w", err)
@@ -140,10 +121,21 @@ func (d *Draft) describe(ctx context.Context) error {
 	if err != nil {
 		return input.Errorf("the plugin does not describe itself: %w", err)
 	}
-	for _, f := range d.content.Files {
-		if now, _ := describeFile(d.dir, f.Path); now != f {
-			return input.Errorf("the plugin changes its own file %s; write to a temporary folder instead, or list it under `ignore`", f.Path)
+	for i, now := range d.stamps() {
+		if !now.Equal(stamps[i]) {
+			return input.Errorf("the plugin changes its own file %s; write to a temporary folder instead, or list it under `ignore`", d.content.Files[i].Path)
 		}
 	}
 	return d.content.Info.Validate()
+}
+
+// stamps says when each file was last written; zero if it is gone.
+func (d *Draft) stamps() []time.Time {
+	stamps := make([]time.Time, len(d.content.Files))
+	for i, f := range d.content.Files {
+		if info, err := os.Stat(f.in(d.dir)); err == nil {
+			stamps[i] = info.ModTime()
+		}
+	}
+	return stamps
 }

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -8,64 +9,30 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
-// The limits of a package, which mostly catch a folder that holds data as well.
-const (
-	maxFiles = 50_000
-	maxBytes = 64 << 30
-	maxDepth = 32 // which a loop of links soon reaches
-)
-
-// A survey finds the files of a plugin's folder that belong in its package. It follows links, since weights often are one.
-type survey struct {
-	root     string
-	manifest *Manifest
-	cacheDir string
-
-	names []string
-	bytes int64
+// A File is one file of a package.
+type File struct {
+	Path       string `json:"path"` // slash-separated
+	Size       int64  `json:"size"`
+	SHA256     string `json:"sha256"`
+	Executable bool   `json:"executable,omitempty"`
 }
 
-func (s *survey) walk(folder string) error {
-	entries, err := os.ReadDir(filepath.Join(s.root, folder))
-	if err != nil {
-		return input.Errorf("%w", err)
-	}
-	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		if s.manifest.ignores(name) {
-			continue
-		}
-		full := filepath.Join(s.root, name)
-		info, err := os.Stat(full)
-		switch {
-		case err != nil || strings.Count(name, "/") > maxDepth:
-			return input.Errorf("%s is a broken link or a loop of links; mend it, or list it under `ignore` in %s", full, ManifestName)
-		case info.IsDir() && !isEnvironment(full) && !strings.HasPrefix(s.cacheDir+string(filepath.Separator), full+string(filepath.Separator)):
-			err = s.walk(name)
-		case info.Mode().IsRegular():
-			s.names, s.bytes = append(s.names, name), s.bytes+info.Size()
-		}
-		if err != nil {
-			return err
-		}
-		if len(s.names) > maxFiles || s.bytes > maxBytes {
-			return input.Errorf("%s holds over %d files or %d GiB; list what the plugin does not need under `ignore` in %s",
-				s.root, maxFiles, maxBytes>>30, ManifestName)
-		}
-	}
-	return nil
-}
+func (f File) in(dir string) string { return filepath.Join(dir, filepath.FromSlash(f.Path)) }
 
-// isEnvironment reports whether a folder is a virtual or a conda environment.
-func isEnvironment(dir string) bool {
-	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
+func byPath(files []File) map[string]File {
+	found := make(map[string]File, len(files))
+	for _, f := range files {
+		found[f.Path] = f
+	}
+	return found
 }
 
 func exists(path string) bool {
@@ -109,32 +76,45 @@ func create(dir string, f File) (*os.File, error) {
 }
 
 // inventory hashes everything in dir. What is not a regular file gets no hash.
-func inventory(ctx context.Context, dir string) (files []File, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err = errors.Join(err, ctx.Err()); err != nil || entry.IsDir() {
+func inventory(ctx context.Context, dir string) ([]File, error) {
+	var found []*File
+	hashing, ctx := errgroup.WithContext(ctx)
+	hashing.SetLimit(runtime.GOMAXPROCS(0))
+	walkErr := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		f := File{Path: name}
-		if entry.Type().IsRegular() {
-			f, err = describeFile(dir, name)
+		f := &File{Path: name}
+		if found = append(found, f); entry.Type().IsRegular() {
+			hashing.Go(func() (err error) {
+				*f, err = describeFile(ctx, dir, name)
+				return err
+			})
 		}
-		files = append(files, f)
-		return err
+		return nil
 	})
+	err := errors.Join(hashing.Wait(), walkErr)
+	files := make([]File, len(found))
+	for i, f := range found {
+		files[i] = *f
+	}
 	return files, err
 }
 
-func describeFile(dir, name string) (File, error) {
-	file, err := os.Open(filepath.Join(dir, filepath.FromSlash(name)))
+func describeFile(ctx context.Context, dir, name string) (File, error) {
+	f := File{Path: name}
+	file, err := os.Open(f.in(dir))
 	if err != nil {
-		return File{}, err
+		return f, err
 	}
 	defer file.Close()
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // weights can take a minute to read
 	info, err := file.Stat()
-	if err != nil {
-		return File{}, err
-	}
 	sum := sha256.New()
-	size, err := io.Copy(sum, file)
-	return File{name, size, fmt.Sprintf("%x", sum.Sum(nil)), info.Mode()&0o100 != 0}, err
+	if err == nil {
+		f.Executable = info.Mode()&0o100 != 0
+		f.Size, err = io.Copy(sum, file)
+	}
+	f.SHA256 = fmt.Sprintf("%x", sum.Sum(nil))
+	return f, cmp.Or(ctx.Err(), err)
 }

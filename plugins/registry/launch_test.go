@@ -61,29 +61,12 @@ func TestAnAttachedPluginHasADigestOfItsOwn(t *testing.T) {
 	expectRefusal(t, err, "debugger")
 }
 
-func TestChangedPythonDependenciesAreRefused(t *testing.T) {
-	python, site, source := fixture.Python(t, "numpy", "grpc", "google.protobuf"), t.TempDir(), t.TempDir()
-	t.Setenv("PYTHONPATH", site)
-	write(t, source, map[string]string{"lab/__init__.py": "", "lab/data/net.pt": "1"})
-	write(t, site, map[string]string{
-		"solver.dist-info/METADATA": "Name: solver\nVersion: 1.0\n", "lab.dist-info/METADATA": "Name: lab\nVersion: 0.1\n",
-		"net.dist-info/METADATA": "Name: net\nVersion: 1\n", "net.dist-info/direct_url.json": `{"url": "file:///net", "dir_info": {}}`,
-		"net.dist-info/RECORD": "net/w.pt,sha256=old,1\n", "net/w.pt": "",
-		"lab.dist-info/direct_url.json": fmt.Sprintf(`{"url": "file://%s", "dir_info": {"editable": true}}`, filepath.ToSlash(source)),
-	})
-	r := registry.New(nil, memory.New(), t.TempDir())
-	entry := fixture.Must(add(t, r, write(t, t.TempDir(), map[string]string{
-		"plugin.yaml": fmt.Sprintf("python: m.py\ninterpreter: %q\nenv: [PYTHONPATH]", python),
-		"m.py":        "import suffice\nclass M(suffice.Metric):\n  name, version = 'm', 1\n  def score(self, r): ...\nsuffice.serve(M)",
-	})))
-	write(t, site, map[string]string{"linter.dist-info/METADATA": "Name: linter\nVersion: 3\n"})
-	if _, err := r.Prepare(t.Context(), entry, io.Discard); err != nil {
-		t.Errorf("a new, unrelated package gave %v", err)
-	}
-	write(t, site, map[string]string{"solver.dist-info/METADATA": "Name: solver\nVersion: 1.1\n", "net.dist-info/RECORD": "net/w.pt,sha256=new,1\n"})
-	write(t, source, map[string]string{"lab/data/net.pt": "2"})
+func TestAFileThatACommandNamesIsCovered(t *testing.T) {
+	r, outside := registry.New(nil, memory.New(), t.TempDir()), write(t, t.TempDir(), map[string]string{"net": "old"})
+	manifest := fmt.Sprintf("command: [%q, as-plugin, %q]", fixture.Must(os.Executable()), filepath.Join(outside, "net"))
+	entry := fixture.Must(add(t, r, write(t, folder(t, "mine@1", ""), map[string]string{"plugin.yaml": manifest})))
+	fixture.Must(r.Prepare(t.Context(), entry, io.Discard))
+	write(t, outside, map[string]string{"net": "new"})
 	_, err := r.Prepare(t.Context(), entry, io.Discard)
-	expectRefusal(t, err, "solver is 1.1, not 1.0")
-	expectRefusal(t, err, "lab is 0.1 (source")
-	expectRefusal(t, err, "net is 1 (source")
+	expectRefusal(t, err, "has changed since mine@1 was added")
 }

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -9,9 +8,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/launch"
@@ -33,6 +36,8 @@ type Manifest struct {
 	Startup     time.Duration `json:"startup,omitempty"`   // the time limit for the handshake and for loading
 	Env         []string      `json:"env,omitempty"`       // the names of further variables to let through
 	Ignore      []string      `json:"ignore,omitempty"`    // patterns of files and folders to leave out
+	// Unchecked are files and folders outside its own that a Python plugin may read, though its digest does not cover them.
+	Unchecked []string `json:"unchecked,omitempty"`
 }
 
 const (
@@ -42,13 +47,13 @@ const (
 
 func readManifest(dir string) (Manifest, error) {
 	file := filepath.Join(dir, ManifestName)
-	text, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
+	text, err := readText(file)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return Manifest{}, input.Errorf("%s has no %s; give the folder of a plugin, such as one that `suffice plugin new` wrote", dir, ManifestName)
 	}
 	m := Manifest{Processes: 1, Startup: defaultStartup}
 	if err == nil {
-		err = m.parse(bytes.TrimPrefix(text, []byte("\ufeff")))
+		err = m.parse(text)
 	}
 	if err == nil {
 		err = m.check(dir)
@@ -59,15 +64,26 @@ func readManifest(dir string) (Manifest, error) {
 	return m, nil
 }
 
+func readText(file string) ([]byte, error) {
+	text, err := os.ReadFile(file)
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), text)
+	}
+	return text, err
+}
+
 func (m *Manifest) parse(text []byte) error {
 	var given map[string]any
 	if err := yaml.Unmarshal(text, &given); err != nil {
 		return err
 	}
-	keys := []string{"python", "go", "command", "interpreter", "processes", "startup", "env", "ignore"}
+	keys := []string{"python", "go", "command", "interpreter", "processes", "startup", "env", "ignore", "unchecked"}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(keys, key) {
 			return input.Unknown("key", key, keys)
+		}
+		if _, isText := given[key].(string); isText && slices.Contains([]string{"command", "env", "ignore", "unchecked"}, key) {
+			return input.Errorf("`%s` must be a list, as in `%[1]s: [first, second]`", key)
 		}
 	}
 	return yaml.Unmarshal(text, m)
@@ -78,8 +94,8 @@ func (m *Manifest) check(dir string) error {
 	switch {
 	case len(ways) != 1:
 		return errors.New("give exactly one of `python: SCRIPT`, `go: PACKAGE` and `command: [PROGRAM, ...]`")
-	case m.Interpreter != "" && m.Python == "":
-		return errors.New("`interpreter` goes only with `python`")
+	case (m.Interpreter != "" || len(m.Unchecked) > 0) && m.Python == "":
+		return errors.New("`interpreter` and `unchecked` go only with `python`")
 	case m.Processes < 1 || m.Processes > maxProcesses:
 		return input.Errorf("`processes` must be from 1 to %d", maxProcesses)
 	case m.Startup < time.Millisecond:
@@ -93,20 +109,37 @@ func (m *Manifest) check(dir string) error {
 	if i := slices.IndexFunc(m.Env, launch.Reserved); i >= 0 {
 		return input.Errorf("`env` may not name %s, which can hold the host's own keys; pass a copy under another name", m.Env[i])
 	}
+	if slices.ContainsFunc(m.Env, func(name string) bool { return strings.ContainsAny(name, "=*") }) {
+		return errors.New("`env` takes only whole names; the values are those of the process that starts the plugin")
+	}
 	for _, pattern := range m.Ignore {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return input.Errorf("`ignore` has the malformed pattern %q", pattern)
+		glob, _ := globOf(pattern)
+		if _, err := path.Match(glob, ""); err != nil || strings.Contains(glob, "**") || strings.HasPrefix(glob, "!") {
+			return input.Errorf("`ignore` cannot take %q; give names, paths within the folder, or patterns such as \"*.ckpt\"", pattern)
 		}
 	}
+	if m.Python != "" && m.ignores(path.Clean(filepath.ToSlash(m.Python))) {
+		return input.Errorf("%s is hidden or ignored, so the plugin would lack it", m.Python)
+	}
 	return nil
+}
+
+// globOf takes the spellings of .gitignore. A pattern holds at any depth, unless it starts with / or ./.
+func globOf(pattern string) (glob string, atTop bool) {
+	glob = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(pattern, `\`, "/"), "**/"), "/**")
+	return strings.TrimPrefix(path.Clean(glob), "/"), strings.HasPrefix(strings.TrimPrefix(glob, "."), "/")
 }
 
 // ignores reports whether a file or folder, given by its slash-separated path, stays out of the package.
 // Hidden ones always do: that is where version control, environments and secrets are.
 func (m *Manifest) ignores(name string) bool {
-	return slices.ContainsFunc(append([]string{".*", "__pycache__", "*~"}, m.Ignore...), func(pattern string) bool {
-		whole, _ := path.Match(path.Clean(pattern), name)
-		base, _ := path.Match(path.Clean(pattern), path.Base(name))
-		return whole || base
+	return slices.ContainsFunc(append([]string{".*", "__pycache__", "*~", "Thumbs.db"}, m.Ignore...), func(pattern string) bool {
+		glob, atTop := globOf(pattern)
+		for rest, deeper := name, true; deeper; _, rest, deeper = strings.Cut(rest, "/") {
+			if matched, _ := path.Match(glob, rest); matched || atTop {
+				return matched
+			}
+		}
+		return false
 	})
 }

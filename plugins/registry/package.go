@@ -3,8 +3,10 @@ package registry
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"maps"
+	"reflect"
 	"regexp"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -16,16 +18,9 @@ type Package struct {
 	Info     plugin.Info `json:"info"`
 	Manifest Manifest    `json:"manifest"`
 	Files    []File      `json:"files"`
+	Outside  []File      `json:"outside,omitempty"`  // that its command names by absolute paths
 	Platform string      `json:"platform,omitempty"` // that a Go plugin was compiled for
 	Lock     *Lock       `json:"lock,omitempty"`     // of a Python plugin
-}
-
-// A File is one file of a package.
-type File struct {
-	Path       string `json:"path"` // slash-separated
-	Size       int64  `json:"size"`
-	SHA256     string `json:"sha256"`
-	Executable bool   `json:"executable,omitempty"`
 }
 
 const format = 1
@@ -37,13 +32,6 @@ func indexKey(e Entry) string            { return indexPrefix + e.String() + ".j
 func packagePrefix(digest string) string { return "plugins/packages/" + digest + "/" }
 func packageKey(digest string) string    { return packagePrefix(digest) + "package.json" }
 
-// pieceSize bounds the memory that a file of weights takes on its way to and from the store.
-const pieceSize = 32 << 20
-
-func pieceKey(digest string, f File, offset int64) string {
-	return fmt.Sprintf("%s%s-%d", packagePrefix(digest), f.SHA256, offset/pieceSize)
-}
-
 var digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Package reads what an added plugin is made of, and checks it against the entry's digest.
@@ -51,9 +39,9 @@ func (r *Registry) Package(ctx context.Context, entry Entry) (Package, error) {
 	if !entry.IsAdded() {
 		return Package{}, input.Errorf("%s has no package in the store", entry)
 	}
-	encoded, err := r.store.Get(ctx, packageKey(entry.Digest))
+	encoded, err := r.get(ctx, entry, packageKey(entry.Digest))
 	if err != nil {
-		return Package{}, missing(entry, err)
+		return Package{}, err
 	}
 	var p Package
 	if hash(encoded) != entry.Digest || json.Unmarshal(encoded, &p) != nil {
@@ -63,4 +51,20 @@ func (r *Registry) Package(ctx context.Context, entry Entry) (Package, error) {
 		return Package{}, input.Errorf("%s was added by a newer suffice; upgrade this one", entry)
 	}
 	return p, nil
+}
+
+// changesFrom names what differs from an earlier package.
+func (p Package) changesFrom(earlier Package) (changes []string) {
+	now, then := byPath(slices.Concat(p.Files, p.Outside)), byPath(slices.Concat(earlier.Files, earlier.Outside))
+	all := maps.Clone(now)
+	maps.Copy(all, then)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if now[name] != then[name] {
+			changes = append(changes, name)
+		}
+	}
+	if !reflect.DeepEqual(p.Lock, earlier.Lock) {
+		changes = append(changes, "what its Python has installed")
+	}
+	return changes
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +36,8 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 		}
 		self, err := os.Executable()
 		command := launch.Command{Args: []string{self, BuiltinFlag, string(entry.Info.Kind), entry.String(), entry.Digest}}
+		// The spool is where a live instrument keeps what it has received until a run has stored it.
+		command.Env = []string{"SUFFICE_SPOOL=" + filepath.Join(filepath.Dir(r.cacheDir), "spool")}
 		return Program{1, defaultStartup, command.Start}, err
 	}
 	p, err := r.Package(ctx, entry)
@@ -44,16 +47,23 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 	if p.Platform != "" && p.Platform != platform {
 		return Program{}, input.Errorf("%s was compiled for %s, and this machine is %s; add a version of it from here", entry, p.Platform, platform)
 	}
+	if outside, err := namedOutside(ctx, p.Manifest.Command); err != nil {
+		return Program{}, err
+	} else if !slices.Equal(outside, p.Outside) {
+		return Program{}, input.Errorf("a file that the command %q names has changed since %s was added; restore it, or add a new version and calibrate again",
+			p.Manifest.Command, entry)
+	}
 	if err := r.unpack(ctx, entry, p); err != nil {
 		return Program{}, err
 	}
-	var python string
+	var python interpreter
 	if p.Lock != nil {
 		if python, err = r.lockedPython(ctx, p, r.unpacked(entry), log); err != nil {
 			return Program{}, err
 		}
 	}
-	return p.program(r.unpacked(entry), python), nil
+	defer r.prune(ctx)
+	return p.program(r.unpacked(entry), python.path), claim(python.environment, entry.Digest)
 }
 
 func (p Package) program(dir, python string) Program {
@@ -63,11 +73,7 @@ func (p Package) program(dir, python string) Program {
 	case m.Go != "":
 		command.Args = []string{filepath.Join(dir, binary)}
 	case m.Python != "":
-		// Unbuffered, so that prints arrive with their call; no bytecode, which the digest would not cover;
-		// and sets iterate in the same order in every process.
-		command.Args = []string{python, "-u", "-B", filepath.Join(dir, m.Python)}
-		command.Env = append(command.Env, "PYTHONHASHSEED=0", "PYTHONUTF8=1",
-			"PATH="+filepath.Dir(python)+string(os.PathListSeparator)+os.Getenv("PATH"))
+		command = p.pythonCommand(dir, python, "start.py", append([]string{filepath.Join(dir, m.Python)}, m.Unchecked...)...)
 	}
 	return Program{m.Processes, m.Startup, command.Start}
 }

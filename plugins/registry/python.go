@@ -1,122 +1,110 @@
 package registry
 
 import (
-	"bytes"
 	"context"
-	_ "embed"
-	"encoding/json"
-	"errors"
-	"fmt"
+	"embed"
 	"io"
-	"maps"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/suffice-acq/suffice/sdk"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/launch"
 )
 
-// A Lock is what a Python had installed when a plugin was added. The plugin starts only with all of it unchanged.
-type Lock struct {
-	Python   string            `json:"python"`   // major.minor
-	Packages map[string]string `json:"packages"` // versions by name
+// scripts lock and start a Python plugin. Each package has its own copy, so a new suffice leaves old locks valid.
+//
+//go:embed python/*.py
+var scripts embed.FS
+
+const scriptsDir = ".suffice"
+
+// An interpreter is the Python of a plugin.
+type interpreter struct {
+	path        string
+	environment string // the folder of the cache that it is in; empty if the manifest names it
 }
 
-// sdkNeeds are the distributions that the Python SDK imports, with their oldest versions.
-var sdkNeeds = []string{"numpy>=1.23", "grpcio>=1.50", "protobuf>=4.22"}
+// supplyPython adds the scripts to the package in dir, and the SDK if there is none beside the plugin's script.
+func supplyPython(dir, script string) error {
+	supply := func(from fs.FS, to string) error {
+		source, err := fs.Sub(from, "python")
+		if err != nil {
+			return err
+		}
+		return os.CopyFS(filepath.Join(dir, to), source)
+	}
+	if err := supply(scripts, scriptsDir); err != nil || exists(filepath.Join(dir, filepath.Dir(script), "suffice")) {
+		return err
+	}
+	return supply(sdk.Python, filepath.Dir(script))
+}
 
-//go:embed lock.py
-var lockScript string
+// pythonCommand runs one of the scripts of the package in dir.
+func (p Package) pythonCommand(dir, python, script string, args ...string) launch.Command {
+	// Unbuffered, so that prints arrive with their call; no bytecode, which the digest would not cover;
+	// sets iterate in the same order in every process; and no progress bars, which a log cannot redraw.
+	env := append([]string{"PYTHONHASHSEED=0", "PYTHONUTF8=1", "TQDM_DISABLE=1"}, launch.Environment(p.Manifest.Env...)...)
+	return launch.Command{
+		Args: append([]string{python, "-u", "-B", filepath.Join(dir, scriptsDir, script)}, args...),
+		Dir:  dir,
+		Env:  append(env, "PATH="+filepath.Dir(python)+string(os.PathListSeparator)+os.Getenv("PATH")),
+	}
+}
 
 // lockPython finds or makes the Python of a package that is being built from source into dir, and records its lock.
-func (r *Registry) lockPython(ctx context.Context, p *Package, source, dir string, log io.Writer) (python string, err error) {
-	named := &p.Manifest.Interpreter
-	if *named == "" {
+func (r *Registry) lockPython(ctx context.Context, p *Package, source, dir string, log io.Writer) (python interpreter, err error) {
+	if named := &p.Manifest.Interpreter; *named == "" {
 		python, err = r.environment(ctx, *p, dir, nil, log)
 	} else {
-		if !filepath.IsAbs(*named) && filepath.Base(*named) != *named {
+		if !filepath.IsAbs(*named) && filepath.Base(*named) != *named && !strings.HasPrefix(*named, "~") {
 			*named = filepath.Join(source, *named)
 		}
 		python, err = findPython(*named)
 	}
-	if err != nil {
-		return "", err
+	if err == nil {
+		p.Lock, err = readLock(ctx, python.path, *p, dir)
 	}
-	if p.Lock, err = readLock(ctx, python, *p, dir); err != nil {
-		return "", err
+	if err != nil {
+		return python, err
 	}
 	for _, need := range sdkNeeds {
-		if name, _, _ := strings.Cut(need, ">="); p.Lock.Packages[name] == "" {
-			return "", input.Errorf("%s lacks %s; run `%[1]s -m pip install numpy grpcio protobuf`", python, name)
+		name, oldest, _ := strings.Cut(need, ">=")
+		if have := p.Lock.Packages[name]; have == "" || compareVersions(have+".0", oldest) < 0 {
+			return python, input.Errorf("%s lacks %s %s or later; run `%[1]s -m pip install %[4]q`", python.path, name, oldest, need)
 		}
 	}
 	return python, nil
 }
 
 // lockedPython returns a Python that matches the lock of the package in dir, making an environment if it needs one.
-func (r *Registry) lockedPython(ctx context.Context, p Package, dir string, log io.Writer) (python string, err error) {
+func (r *Registry) lockedPython(ctx context.Context, p Package, dir string, log io.Writer) (python interpreter, err error) {
 	if p.Manifest.Interpreter != "" {
 		python, err = findPython(p.Manifest.Interpreter)
-	} else if python = pythonIn(r.environmentDir(p, dir, nil)); exists(python) && checkLock(ctx, python, p, dir) == nil {
+	} else if python = pythonIn(r.environmentDir(p, dir, nil)); exists(python.path) && checkLock(ctx, python.path, p, dir) == nil {
 		return python, nil // this is the machine where the plugin was added
 	} else {
 		python, err = r.environment(ctx, p, dir, p.Lock, log)
 	}
 	if err != nil {
-		return "", err
+		return python, err
 	}
-	return python, checkLock(ctx, python, p, dir)
+	return python, checkLock(ctx, python.path, p, dir)
 }
 
-// findPython returns the first of the given programs that there is.
-func findPython(names ...string) (string, error) {
-	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
-			return filepath.Abs(path)
+// findPython takes a program on PATH, its path, or the folder of its environment. A path may start with ~.
+func findPython(name string) (interpreter, error) {
+	path := name
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(name), "~/") {
+		path = filepath.Join(home, name[2:])
+	}
+	for _, candidate := range []string{path, pythonIn(path).path, filepath.Join(path, "python.exe")} {
+		if found, err := exec.LookPath(candidate); err == nil && filepath.IsAbs(found) {
+			return interpreter{path: found}, nil
 		}
 	}
-	return "", input.Errorf("the plugin needs %s, which this machine lacks; install it, or name another `interpreter` in %s", names[0], ManifestName)
-}
-
-func readLock(ctx context.Context, python string, p Package, dir string) (*Lock, error) {
-	cmd := exec.CommandContext(ctx, python, "-B", "-c", "import sys; del sys.path[0]\n"+lockScript)
-	cmd.Dir, cmd.Env = dir, launch.Environment(p.Manifest.Env...)
-	var complaint strings.Builder
-	cmd.Stderr = &complaint
-	output, err := cmd.Output()
-	var lock Lock
-	if err == nil { // a sitecustomize may have printed before it
-		err = json.Unmarshal(output[bytes.LastIndexByte(bytes.TrimSpace(output), '\n')+1:], &lock)
-	}
-	if err != nil && ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, input.Errorf("%s cannot list its packages; it must be Python 3.10 or later: %w\n%s", python, err, complaint.String())
-	}
-	return &lock, nil
-}
-
-func checkLock(ctx context.Context, python string, p Package, dir string) error {
-	found, err := readLock(ctx, python, p, dir)
-	if err != nil {
-		return err
-	}
-	var changes []error
-	if found.Python != p.Lock.Python {
-		changes = append(changes, fmt.Errorf("  Python is %s, not %s", found.Python, p.Lock.Python))
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Lock.Packages)) {
-		if have, want := found.Packages[name], p.Lock.Packages[name]; have == "" {
-			changes = append(changes, fmt.Errorf("  %s %s is missing", name, want))
-		} else if have != want {
-			changes = append(changes, fmt.Errorf("  %s is %s, not %s", name, have, want))
-		}
-	}
-	if len(changes) == 0 {
-		return nil
-	}
-	return input.Errorf("%s no longer has what %s@%s was added with; restore that, or add a new version and calibrate again:\n%w",
-		python, p.Info.Name, p.Info.Version, errors.Join(changes[:min(len(changes), 10)]...))
+	return interpreter{}, input.Errorf("the plugin needs %s, which this machine lacks; install it, or name another `interpreter` in %s", name, ManifestName)
 }

@@ -2,12 +2,14 @@ package registry_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/plugins/registry"
@@ -54,7 +56,7 @@ func write(t *testing.T, dir string, files map[string]string) string {
 }
 
 func folder(t *testing.T, name, weights string) string {
-	manifest := fmt.Sprintf("command: [%q, as-plugin]\nignore: [notes/]", fixture.Must(os.Executable()))
+	manifest := fmt.Sprintf("command: [%q, as-plugin]\nignore: [notes/, /name.old, '**/*.ckpt', 'logs/**', 'data\\raw']", fixture.Must(os.Executable()))
 	return write(t, t.TempDir(), map[string]string{"plugin.yaml": manifest, "name": name, "weights": weights})
 }
 
@@ -114,11 +116,12 @@ func TestAVersionNeverChanges(t *testing.T) {
 	r, dir := registry.New(builtins, store, t.TempDir()), folder(t, "mine@1", "old")
 	first := fixture.Must(add(t, r, dir))
 	write(t, dir, map[string]string{".env": "secret", "notes/a": "", "venv/pyvenv.cfg": "", "__pycache__/a.pyc": ""})
+	write(t, dir, map[string]string{"name.old": "", "a/b/c.ckpt": "", "logs/1/2": "", "data/raw/scan.h5": ""})
 	if again, err := add(t, r, dir); err != nil || again.Digest != first.Digest {
 		t.Errorf("ignored files changed the digest: %v", err)
 	}
 	_, err := add(t, r, write(t, dir, map[string]string{"weights": "new"}))
-	expectRefusal(t, err, "raise the version")
+	expectRefusal(t, err, "differed in weights; a version never changes")
 	if got := weightsOf(t, r, first); got != "old" {
 		t.Errorf("it runs with weights %q", got)
 	}
@@ -162,6 +165,43 @@ func TestAnAlteredStoreIsRefused(t *testing.T) {
 	}
 }
 
+type unreachable struct{ storage.Store }
+
+func (unreachable) Get(context.Context, string) ([]byte, error) {
+	return nil, errors.New("connection refused")
+}
+
+func TestAStoreFaultIsNotThePlugins(t *testing.T) {
+	store := memory.New()
+	entry := fixture.Must(add(t, registry.New(nil, store, t.TempDir()), folder(t, "mine@1", "weights")))
+	_, err := registry.New(nil, unreachable{store}, t.TempDir()).Prepare(t.Context(), entry, io.Discard)
+	if !errors.Is(err, registry.ErrStore) || input.IsError(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyWhatIsIdleAndUnneededIsDeleted(t *testing.T) {
+	cache := t.TempDir()
+	r := registry.New(nil, memory.New(), cache)
+	entry, gone := fixture.Must(add(t, r, folder(t, "mine@1", ""))), strings.Repeat("0", 64)
+	stays := map[string]bool{
+		"python/a/needed-by-" + entry.Digest: true, "python/b/needed-by-" + gone: false, "python/c/ready": false,
+		"packages/" + entry.Digest + "/name": true, "packages/" + gone + "/name": false, "drafts/1/name": false,
+	}
+	for name := range stays {
+		write(t, cache, map[string]string{name: ""})
+		_ = os.Chtimes(filepath.Dir(filepath.Join(cache, name)), time.Time{}, time.Now().AddDate(0, 0, -8))
+	}
+	write(t, cache, map[string]string{"python/recent/ready": ""})
+	stays["python/recent/ready"] = true
+	fixture.Must(r.Prepare(t.Context(), entry, io.Discard))
+	for name, want := range stays {
+		if _, err := os.Stat(filepath.Join(cache, name)); (err == nil) != want {
+			t.Errorf("%s must stay: %v", name, want)
+		}
+	}
+}
+
 func TestBadManifests(t *testing.T) {
 	r := registry.New(nil, memory.New(), t.TempDir())
 	for manifest, words := range map[string]string{
@@ -171,6 +211,9 @@ func TestBadManifests(t *testing.T) {
 		"command: [a]\nprocesses: 0":          "`processes`",
 		"command: [a]\nstartup: soon":         "plugin.yaml",
 		"command: [a]\nenv: [AWS_SECRET_KEY]": "host's own keys",
+		"command: node main.js":               "must be a list",
+		"command: [a]\nignore: ['!keep']":     "`ignore` cannot take",
+		"command: [a]\nenv: [A=1]":            "only whole names",
 		"command: [./missing]":                "does not start",
 		"\ufeffcommand: [./missing]\r\n":      "does not start",
 	} {

@@ -6,21 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage"
 )
 
 // Add puts a draft into the store, under its name and version. Adding the same content again is no error;
-// other content under that version is.
+// other content under that version is. The draft cannot be started afterwards.
 func (r *Registry) Add(ctx context.Context, d *Draft) (Entry, error) {
 	if err := d.describe(ctx); err != nil {
 		return Entry{}, err
@@ -33,7 +30,7 @@ func (r *Registry) Add(ctx context.Context, d *Draft) (Entry, error) {
 	if slices.ContainsFunc(r.builtinEntries(), func(e Entry) bool { return e.Info.Name == entry.Info.Name }) {
 		return Entry{}, input.Errorf("a built-in plugin is called %s; give yours another name", entry.Info.Name)
 	}
-	if err := r.checkVersion(ctx, entry); err != nil {
+	if err := r.checkVersion(ctx, entry, d.content); err != nil {
 		return Entry{}, err
 	}
 	if err := r.upload(ctx, d, entry.Digest); err != nil {
@@ -44,9 +41,15 @@ func (r *Registry) Add(ctx context.Context, d *Draft) (Entry, error) {
 	}
 	listed, _ := json.Marshal(indexed{format, entry})
 	if err = r.store.Create(ctx, indexKey(entry), listed); errors.Is(err, storage.ErrExists) {
-		err = r.checkVersion(ctx, entry)
+		err = r.checkVersion(ctx, entry, d.content)
 	}
-	return entry, err
+	if err != nil {
+		return Entry{}, err
+	}
+	if os.MkdirAll(filepath.Dir(r.unpacked(entry)), 0o700) == nil {
+		_ = os.Rename(d.dir, r.unpacked(entry)) // which only spares the first launch a fetch
+	}
+	return entry, claim(d.python.environment, entry.Digest)
 }
 
 type indexed struct {
@@ -54,38 +57,22 @@ type indexed struct {
 	Entry
 }
 
-func (r *Registry) checkVersion(ctx context.Context, entry Entry) error {
+func (r *Registry) checkVersion(ctx context.Context, entry Entry, content Package) error {
 	earlier, err := r.readEntry(ctx, indexKey(entry))
 	if errors.Is(err, storage.ErrNotFound) {
 		return nil
+	} else if err != nil || earlier.Digest == entry.Digest {
+		return err
 	}
-	if err == nil && earlier.Digest != entry.Digest {
-		return input.Errorf("%s has already been added with other code, weights or dependencies, and a version never changes; "+
-			"raise the version that the plugin declares", entry)
-	}
-	return err
-}
-
-func (r *Registry) upload(ctx context.Context, d *Draft, digest string) error {
-	uploads, ctx := errgroup.WithContext(ctx)
-	uploads.SetLimit(4)
-	for _, f := range d.content.Files {
-		for offset := int64(0); offset < f.Size; offset += pieceSize {
-			uploads.Go(func() error {
-				file, err := os.Open(filepath.Join(d.dir, filepath.FromSlash(f.Path)))
-				if err != nil {
-					return err
-				}
-				defer file.Close()
-				piece := make([]byte, min(pieceSize, f.Size-offset))
-				if _, err := file.ReadAt(piece, offset); err != nil && !errors.Is(err, io.EOF) {
-					return err
-				}
-				return r.store.Put(ctx, pieceKey(digest, f, offset), piece)
-			})
+	what := "its content"
+	if was, err := r.Package(ctx, earlier); err == nil {
+		changes := content.changesFrom(was)
+		if len(changes) > 5 {
+			changes = append(changes[:4], fmt.Sprint(len(changes)-4, " more"))
 		}
+		what = cmp.Or(strings.Join(changes, ", "), what)
 	}
-	return uploads.Wait()
+	return input.Errorf("%s has already been added, and differed in %s; a version never changes, so raise the version that the plugin declares", entry, what)
 }
 
 // Remove takes name@version, or every version of a name, out of the store, and returns what it removed.
@@ -113,6 +100,7 @@ func (r *Registry) Remove(ctx context.Context, use string) ([]Entry, error) {
 			return nil, err
 		}
 	}
+	r.prune(ctx)
 	return entries, nil
 }
 
@@ -156,15 +144,4 @@ func compareVersions(a, b string) int {
 		return strings.ReplaceAll(padded, "-", "!") + "#"
 	}
 	return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(a, b))
-}
-
-func missing(entry Entry, err error) error {
-	if errors.Is(err, storage.ErrNotFound) {
-		return input.Errorf("%s is no longer in the store; add it again with `suffice plugin add`", entry)
-	}
-	return err
-}
-
-func altered(entry Entry, what string) error {
-	return input.Errorf("%s does not match its digest: %s has changed in the store; add the plugin again with `suffice plugin add`", entry, what)
 }

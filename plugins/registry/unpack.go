@@ -2,17 +2,25 @@ package registry
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
+// The folders of this machine's cache.
+const (
+	drafts       = "drafts"
+	packages     = "packages"
+	environments = "python"
+)
+
 func (r *Registry) unpacked(entry Entry) string {
-	return filepath.Join(r.cacheDir, "packages", entry.Digest)
+	return filepath.Join(r.cacheDir, packages, entry.Digest)
 }
 
 // unpack makes this machine's copy of a package hold exactly its files. It hashes all of them every time, and fetches
@@ -31,54 +39,30 @@ func (r *Registry) unpack(ctx context.Context, entry Entry, p Package) error {
 	if err != nil {
 		return err
 	}
-	wanted := map[string]File{}
-	for _, f := range p.Files {
-		wanted[f.Path] = f
-	}
+	wanted := byPath(p.Files)
 	for _, f := range present {
 		if sameFile(f, wanted[f.Path]) {
 			delete(wanted, f.Path)
-		} else if err := os.Remove(filepath.Join(dir, filepath.FromSlash(f.Path))); err != nil {
+		} else if err := os.Remove(f.in(dir)); err != nil {
 			return err
 		}
 	}
-	for _, f := range wanted {
-		if err := r.fetch(ctx, entry, f); err != nil {
-			return err
-		}
-		if fetched, err := describeFile(dir, f.Path); err != nil {
-			return err
-		} else if !sameFile(fetched, f) {
-			return altered(entry, f.Path)
-		}
-	}
-	return nil
+	return r.fetch(ctx, entry, slices.Collect(maps.Values(wanted)))
 }
 
 func sameFile(a, b File) bool {
 	return a.SHA256 != "" && a.SHA256 == b.SHA256 && (a.Executable == b.Executable || runtime.GOOS == "windows")
 }
 
-func (r *Registry) fetch(ctx context.Context, entry Entry, f File) error {
-	file, err := create(r.unpacked(entry), f)
-	if err != nil {
-		return err
-	}
-	for offset := int64(0); offset < f.Size && err == nil; offset += pieceSize {
-		var piece []byte
-		if piece, err = r.store.Get(ctx, pieceKey(entry.Digest, f, offset)); err == nil {
-			_, err = file.Write(piece)
-		}
-	}
-	return errors.Join(missing(entry, err), file.Close())
-}
-
-// lockFolder keeps other goroutines and processes from filling the same folder.
+// lockFolder keeps other goroutines and processes from filling the same folder. Unlocking counts as a use of it.
 func lockFolder(ctx context.Context, dir string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(dir + ".lock")
 	_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
-	return func() { _ = lock.Unlock() }, err
+	return func() {
+		touch(dir)
+		_ = lock.Unlock()
+	}, err
 }

@@ -1,8 +1,10 @@
 """Write a plugin for suffice: subclass one of the five kinds, and pass the class to `serve`.
 
-`suffice.client` drives and reads runs over HTTP, and `suffice.testing` makes cases for a plugin's own tests.
+`suffice.mri` turns measured lines into images, `suffice.client` drives and reads runs over HTTP, and `suffice.testing`
+makes cases for a plugin's own tests.
 """
 
+from . import mri
 from ._calls import Cancelled, cancelled
 from ._data import Action, Array, Bundle, Case, Example, Measurements, Posterior, Recording, Source, Truth
 from ._errors import BadInput, Unsure, Withheld
@@ -40,6 +42,7 @@ __all__ = [
     "Unsure",
     "Withheld",
     "cancelled",
+    "mri",
     "pinned",
     "serve",
 ]

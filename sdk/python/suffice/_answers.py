@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import json
+import os
 import random
 import sys
 import traceback
@@ -46,7 +47,9 @@ class Answers:
             if not self._plugin.thread_safe:
                 _seed_globals(getattr(message, "seed", 0))
             return e.response(method, _dispatch(self._instances[d.request.instance], method, message, d, e, call))
-        except Exception as error:  # noqa: BLE001 - whatever the plugin raises goes to the user
+        except (Cancelled, KeyboardInterrupt):
+            raise
+        except BaseException as error:  # noqa: BLE001 - whatever the plugin raises goes to the user, even sys.exit
             return Encoder().response("failure", _failure(error))
 
     def _describe(self) -> Fields:
@@ -56,6 +59,8 @@ class Answers:
             info["models"] = [info["models"]]
         info["version"] = str(info.get("version", ""))
         info["summary"] = inspect.cleandoc(self._plugin.__doc__ or "").partition("\n")[0]
+        if not isinstance(self._plugin.settings, list | tuple):
+            raise BadInput("`settings` must be a tuple of suffice.Setting; one alone needs a comma after it")
         info["settings"] = [asdict(s) for s in self._plugin.settings]
         return {"info_json": json.dumps(info), "concurrent": self._plugin.thread_safe}
 
@@ -63,7 +68,11 @@ class Answers:
         given, arrays = json.loads(m.settings_json), d.bundle(m.arrays)
         instance: Any = self._plugin.__new__(self._plugin)
         instance.learned = d.bundle(m.learned)
+        _seed_globals(0)  # or what starts out random, such as a layer that a checkpoint lacks, would differ from its calibration
         instance.__init__(**{s.name: _setting(s, given.get(s.name), arrays) for s in self._plugin.settings})
+        for s in self._plugin.settings:
+            if s.type == "string" and not s.operational and given.get(s.name):
+                sys.audit("open", given[s.name], "r", os.O_RDONLY)  # native code may have read a file of that name unseen
         number = next(self._numbers)
         self._instances[number] = instance
         return {"instance": number, "methods": self._methods}
@@ -94,12 +103,15 @@ def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call
             return {"scores": as_array(scores).ravel().tolist()}
         case "choose":
             case, measured = d.case(m.case), d.measurements(m.measured)
-            return {"actions": list(plugin.choose(ChooseRequest(case, measured, d.posterior(m.posterior), m.budget, seed=m.seed)))}
-    return {"learned": e.bundle(plugin.fit(_examples(call)))}
+            chosen = plugin.choose(ChooseRequest(case, measured, d.posterior(m.posterior), m.budget, seed=m.seed))
+            return {"actions": as_array(list(chosen)).tolist()}
+    return {"learned": e.bundle(plugin.fit(_examples(call, os.getpid())))}
 
 
-def _examples(call: Call) -> Iterator[Example]:
+def _examples(call: Call, process: int) -> Iterator[Example]:
     while True:
+        if os.getpid() != process:  # a fork has none of the threads that would answer
+            raise RuntimeError("a worker process cannot read the examples; gather them in a list first")
         call.outbox.put((Encoder().response("next_example", {}), False))
         if (d := call.inbox.get()) is None:
             raise Cancelled
@@ -127,7 +139,7 @@ def _seed_globals(seed: int) -> None:
         torch.manual_seed(seed)
 
 
-def _failure(error: Exception) -> Fields:
+def _failure(error: BaseException) -> Fields:
     kind = next((kind for known, kind in _FAILURES.items() if isinstance(error, known)), None)
     message = str(error) or type(error).__name__
     if kind is None:
@@ -135,4 +147,7 @@ def _failure(error: Exception) -> Fields:
         while frames and frames.tb_next and Path(frames.tb_frame.f_code.co_filename).parent == Path(__file__).parent:
             frames = frames.tb_next  # start at the plugin's own code
         message = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+        message = message.replace(f'File "{os.getcwd()}{os.sep}', 'File "')  # its author knows the folder by another name
+        if isinstance(error, FileNotFoundError):
+            message += "\nA plugin runs in a copy of its folder, without hidden and ignored files."
     return {"kind": kind, "message": message.encode(errors="replace").decode()}

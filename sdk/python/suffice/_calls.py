@@ -8,6 +8,8 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
+_REMINDER = 0.05  # seconds between signals to a call that has not noticed its cancellation
+
 
 class Cancelled(BaseException):
     """Raised inside a method whose call was cancelled. Like KeyboardInterrupt, `except Exception` lets it pass."""
@@ -20,20 +22,22 @@ class Call:
         self.work = work
         self.interruptible = interruptible
         self.cancelled = False
-        #: Responses as (messages, whether that was the last); None once the call is cancelled.
+        #: Responses as (messages, whether that was the last); None if no more will come.
         self.outbox: SimpleQueue[tuple[list[bytes], bool] | None] = SimpleQueue()
-        #: The host's answers within a fit; None likewise.
+        #: The host's answers within a fit; None once the call is cancelled.
         self.inbox: SimpleQueue[Any] = SimpleQueue()
 
     def run(self) -> None:
         try:
+            _current.call = self
             try:
-                _current.call = self
                 if not self.cancelled:
                     self.outbox.put((self.work(self), True))
             finally:
-                _current.call = None
+                self.interruptible = False
         except Cancelled:
+            pass
+        finally:
             _current.call = None
             self.outbox.put(None)
 
@@ -60,7 +64,9 @@ class MainThread:
 
     def __init__(self) -> None:
         self._queue: SimpleQueue[Call | None] = SimpleQueue()
-        self._signal = signal.SIGTERM if sys.platform == "win32" else signal.SIGUSR1
+        self._running: Call | None = None
+        # Not SIGUSR1, which job schedulers and training frameworks take for themselves.
+        self._signal = signal.SIGTERM if sys.platform == "win32" else signal.SIGURG
         signal.signal(self._signal, self._on_signal)
 
     def submit(self, call: Call) -> None:
@@ -71,14 +77,22 @@ class MainThread:
 
     def work(self) -> None:
         while call := self._queue.get():
+            self._running = call
             call.run()
+            self._running = call = None  # which frees its arrays
 
-    def interrupt(self) -> None:
-        """Have the main thread look whether its call was cancelled."""
+    def interrupt(self, call: Call) -> None:
+        """Raise Cancelled in a cancelled call. No other call gets a signal, which could break into a driver's read."""
+        if self._running is not call or not call.interruptible:
+            return
         if sys.platform == "win32":
             _thread.interrupt_main(self._signal)
         else:  # a real signal also wakes it from sleep and from waiting on a subprocess
             signal.pthread_kill(threading.main_thread().ident or 0, self._signal)
+        # One that lands just before a blocking call is not handled until that returns.
+        reminder = threading.Timer(_REMINDER, self.interrupt, [call])
+        reminder.daemon = True
+        reminder.start()
 
     def _on_signal(self, *_: object) -> None:
         if cancelled() and _current.call.interruptible:

@@ -12,8 +12,8 @@ from functools import partial
 from typing import Any
 
 from ._answers import Answers
-from ._calls import Call, MainThread
-from ._kinds import Plugin
+from ._calls import Call, Cancelled, MainThread
+from ._kinds import Instrument, Plugin
 from ._wire import CHUNK_SIZE, Decoder, Message, message_class
 
 _SERVING = b"\x08\x01"  # a HealthCheckResponse
@@ -21,6 +21,8 @@ _OPTIONS = [
     ("grpc.max_receive_message_length", 64 * CHUNK_SIZE),
     ("grpc.http2.lookahead_bytes", 16 * CHUNK_SIZE),
     ("grpc.so_reuseport", 0),
+    # gRPC drops a new stream that Python has not taken up within 30 s, and native code can hold the GIL for longer.
+    ("grpc.server_max_unrequested_time_in_server", 24 * 3600),
 ]
 
 
@@ -36,6 +38,10 @@ def serve(plugin: type[Plugin]) -> None:
     debug = "--debug" in sys.argv[1:]
     if not debug and "SUFFICE_PLUGIN" not in os.environ:
         sys.exit("This is a plugin of suffice. Check it with `suffice plugin verify DIR`, or start it with --debug.")
+    if not debug and "SUFFICE_PLUGIN_LOCKED" not in os.environ:
+        sys.exit("Under `command` nothing locks this Python's packages. Say `python: SCRIPT` in plugin.yaml, and perhaps `interpreter`.")
+    if issubclass(plugin, Instrument):
+        sys.audit("suffice.instrument")  # which lets it read the user's data: see start.py of the registry
     service = _Service(plugin, secrets.token_hex(16) if debug else os.environ["SUFFICE_PLUGIN_TOKEN"])
     server = service.server()
     if debug or sys.platform == "win32":
@@ -103,35 +109,35 @@ class _Service:
 
         def hang_up() -> None:
             if ended := call:
-                self._cancel(ended)
+                ended.cancel()
+                self.main.interrupt(ended)
 
         context.add_callback(hang_up)
-        for first in requests:
-            # Half a measurement, or a scanner half told to stop, is worse than a late answer.
-            interruptible = first.WhichOneof("method") not in ("measure", "finish")
-            call = Call(partial(self._answers.answer, Decoder(first, requests)), interruptible)
-            if not context.is_active():
-                return
-            yield from self._converse(call, requests)
-            call = None
+        try:
+            for first in requests:
+                # Half a measurement, or a scanner half told to stop, is worse than a late answer.
+                interruptible = first.WhichOneof("method") not in ("measure", "finish")
+                call = Call(partial(self._answers.answer, Decoder(first, requests)), interruptible)
+                if not context.is_active():
+                    raise Cancelled
+                yield from self._converse(call, requests)
+                call = None
+        except Cancelled:
+            context.abort(grpc.StatusCode.CANCELLED, "the call was cancelled")
+        finally:
+            hang_up()  # gRPC may report a cancelled stream as ended before it calls back, and a fit would wait for ever
 
     def _converse(self, call: Call, requests: Iterator[Message]) -> Iterator[bytes]:
         if self._workers:
             self._workers.submit(call.run)
         else:
             self.main.submit(call)
-        last = False
-        try:
-            while response := call.outbox.get():
-                messages, last = response
-                yield from messages
-                if last or (first := next(requests, None)) is None:
-                    return
-                call.inbox.put(Decoder(first, requests))
-        finally:
-            if not last:  # gRPC may report a cancelled stream as ended before it calls back, and a fit would wait for ever
-                self._cancel(call)
-
-    def _cancel(self, call: Call) -> None:
-        call.cancel()
-        self.main.interrupt()
+        while response := call.outbox.get():
+            messages, last = response
+            yield from messages
+            if last:
+                return
+            if (first := next(requests, None)) is None:
+                break
+            call.inbox.put(Decoder(first, requests))
+        raise Cancelled

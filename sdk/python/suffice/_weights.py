@@ -1,6 +1,7 @@
 """Brings files from outside a plugin's folder under its digest."""
 
 import hashlib
+import sys
 from pathlib import Path
 
 from ._errors import BadInput
@@ -12,6 +13,7 @@ def pinned(path: str | Path, sha256: str) -> Path:
     Use it on weights from a model hub or another folder. With the hash in the code or in a setting, changed weights
     cannot run under an old calibration.
     """
+    sys.audit("suffice.pinned", path)  # which lets the plugin read it: see start.py of the registry
     digest = hashlib.sha256()
     try:
         with open(path, "rb") as file:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ._calls import Cancelled
 from ._data import Action, Array, Bundle, Case, Example, Measurements, Posterior, Source, Truth
 
 Message = Any
@@ -32,8 +33,14 @@ def message_class(name: str) -> Any:
 def as_array(value: Any) -> Array:
     """A NumPy array of a type that the protocol has, from anything array-like, PyTorch and JAX tensors included."""
     if hasattr(value, "detach"):
-        value = value.detach().cpu().resolve_conj()
+        value = value.detach().cpu().resolve_conj().resolve_neg()
+        if value.is_floating_point() and value.element_size() < 4:  # NumPy has no bfloat16
+            value = value.float()
+    elif isinstance(value, list | tuple) and value and hasattr(value[0], "detach"):
+        value = [as_array(item) for item in value]
     array = np.asarray(value)
+    if "float" in array.dtype.name and array.dtype.itemsize < 4:  # JAX brings its own
+        array = array.astype(np.float32)
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind == "U":
         return array
@@ -68,7 +75,7 @@ class Encoder:
         return {**vars(case), "actions": actions, "setup": self.bundle(case.setup)}
 
     def measurements(self, measured: Measurements) -> Fields:
-        return {"actions": list(measured.actions), "values": self.bundle(measured.values)}
+        return {"actions": as_array(measured.actions).tolist(), "values": self.bundle(measured.values)}
 
     def truth(self, truth: Truth) -> Fields:
         return {"value": self.array(truth.value), "extra": self.bundle(truth.extra)}
@@ -77,7 +84,7 @@ class Encoder:
         return {
             "samples": self.array(posterior.samples),
             "estimate": None if posterior.estimate is None else self.array(posterior.estimate),
-            "features": {name: float(value) for name, value in posterior.features.items()},
+            "features": {name: as_array(value).item() for name, value in posterior.features.items()},
             "state": self.bundle(posterior.state),
         }
 
@@ -113,12 +120,12 @@ class Decoder:
 
     def __init__(self, first: Message, rest: Iterator[Message]) -> None:
         self.request = first
-        chunks = []
+        self._data = bytearray()
         for message in itertools.chain([first], rest):
-            chunks.append(message.chunk.data)
+            self._data += message.chunk.data
             if not message.chunk.more:
-                break
-        self._data = bytearray().join(chunks)
+                return
+        raise Cancelled  # the stream ended within the request
 
     def array(self, message: Message) -> Array:
         shape = tuple(message.shape)

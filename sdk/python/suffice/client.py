@@ -1,15 +1,18 @@
 """A client for `suffice serve`: start runs, answer their questions, and read their results."""
 
+import http.client
 import io
 import json
 import os
+import sys
+import time
 import urllib.error
 import urllib.parse
 import urllib.request
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,8 +20,10 @@ from ._data import Array, Bundle
 from ._wire import as_array
 
 Json = dict[str, Any]
+_T = TypeVar("_T")
 
 _WAIT = 30  # seconds for which the server holds a request for the next question
+_PATIENCE = 120  # seconds for which asking and telling wait for a server that is away, as during a restart
 
 
 class ServerError(Exception):
@@ -45,12 +50,17 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class Client:
-    """A connection to one server. The token defaults to $SUFFICE_TOKEN, and then to the file `token` in $SUFFICE_HOME."""
+    """A connection to one server. The token defaults to $SUFFICE_TOKEN, and for a local server to the one in suffice's home."""
 
     def __init__(self, address: str = "http://127.0.0.1:8642", token: str | None = None) -> None:
+        url = urllib.parse.urlsplit(address)
+        if url.scheme not in ("http", "https"):
+            raise ValueError(f"the address must start with http:// or https://, unlike {address!r}")
+        local = url.hostname in ("127.0.0.1", "::1", "localhost")
         self._base = address.rstrip("/") + "/api/v1/"
-        self._token = token or _local_token()
-        local = urllib.parse.urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost")
+        self._token = (token or os.environ.get("SUFFICE_TOKEN") or (_local_token() if local else "")).strip()
+        if not self._token:
+            raise ValueError("pass the server's token, or set SUFFICE_TOKEN")
         self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if local else None))
 
     def start(self, protocol: str, data: str | None = None, case: int | None = None, run_id: str | None = None) -> Json:
@@ -88,7 +98,7 @@ class Client:
     def ask(self, run_id: str) -> Question | None:
         """Wait for a run's next question. None means that the run has ended."""
         while True:
-            answer = self._json("GET", ["runs", run_id, "ask"], {"wait": _WAIT})
+            answer = _patiently(lambda: self._json("GET", ["runs", run_id, "ask"], {"wait": _WAIT}))
             if question := answer.get("question"):
                 return Question(question["round"], question["actions"])
             if answer.get("certificate"):
@@ -98,7 +108,7 @@ class Client:
         """Answer a question with arrays whose first axis follows its actions. Repeating an answer is harmless."""
         file = io.BytesIO()
         np.savez(file, **{name: as_array(value) for name, value in values.items()})  # type: ignore[arg-type]
-        self._send("POST", ["runs", run_id, "tell"], {"round": question.round}, file.getvalue())
+        _patiently(lambda: self._send("POST", ["runs", run_id, "tell"], {"round": question.round}, file.getvalue()))
 
     def acquire(self, run_id: str, measure: Callable[[list[int]], Mapping[str, Any]]) -> Json:
         """Answer each of a run's questions with measure(actions), and return its certificate."""
@@ -126,9 +136,22 @@ class Client:
                 raise ServerError(error.code, json.load(error)["error"] if is_json else str(error)) from None
 
 
+def _patiently(request: Callable[[], _T]) -> _T:
+    """Repeat a harmless request while the server is away, so that a measurement that has been taken is not lost."""
+    deadline = time.monotonic() + _PATIENCE
+    while True:
+        try:
+            return request()
+        except (OSError, http.client.HTTPException, ServerError) as error:
+            if isinstance(error, ServerError) and error.status < 500 or time.monotonic() > deadline:
+                raise
+        time.sleep(0.5)
+
+
 def _local_token() -> str:
-    if token := os.environ.get("SUFFICE_TOKEN"):
-        return token
-    if home := os.environ.get("SUFFICE_HOME"):
-        return Path(home, "token").read_text().strip()
-    raise ValueError("pass the server's token, or set SUFFICE_TOKEN or SUFFICE_HOME")
+    """The token that `suffice serve` keeps in its home, which is found as suffice finds it."""
+    data = {"win32": os.environ.get("LOCALAPPDATA"), "darwin": Path.home() / "Library/Application Support"}
+    home = os.environ.get("SUFFICE_HOME") or Path(
+        data.get(sys.platform, os.environ.get("XDG_DATA_HOME")) or Path.home() / ".local/share", "suffice"
+    )
+    return Path(home, "token").read_text()

@@ -12,6 +12,7 @@ import pytest
 
 import suffice
 from suffice._wire import CHUNK_SIZE, Decoder, Encoder, as_array, message_class
+from suffice.client import Client
 
 ARRAYS = {
     "scalar": np.float64(2.5),
@@ -41,6 +42,30 @@ def test_arrays_survive_the_wire(names):
         np.testing.assert_array_equal(got[name], ARRAYS[name])
         assert got[name].shape == ARRAYS[name].shape
         assert got[name].flags.writeable and got[name].flags.aligned
+
+
+def test_a_request_that_breaks_off_is_not_answered():
+    first = message_class("CallRequest")(measure={"actions": [1]}, chunk={"data": b"half", "more": True})
+    with pytest.raises(suffice.Cancelled):
+        Decoder(first, iter([]))
+
+
+def test_mri_images_are_laid_out_like_the_truth():
+    coils = np.random.default_rng(0).standard_normal((2, 3, 10, 5))  # (slice, coil, readout, phase)
+    full = np.fft.fftshift(np.fft.fft2(np.fft.ifftshift(coils, (2, 3)), norm="ortho"), (2, 3))
+    case, lines = suffice.Case("mri.cartesian/v1", "", [], {"grid": np.array([10, 5])}, shape=(2, 5, 4)), [2, 4, 0, 1, 3]
+    grid = suffice.mri.kspace(case, suffice.Measurements(lines, {"kspace": np.moveaxis(full, -1, 0)[lines]}))
+    truth = np.linalg.norm(coils, axis=1)[:, 2:7, :4]
+    np.testing.assert_allclose(suffice.mri.image(case, [grid, 2 * grid]), [truth, 2 * truth], rtol=1e-4)
+
+
+def test_the_local_token_goes_only_to_a_local_server(tmp_path, monkeypatch):
+    (tmp_path / "token").write_text("secret")
+    monkeypatch.setenv("SUFFICE_HOME", str(tmp_path))
+    monkeypatch.delenv("SUFFICE_TOKEN", raising=False)
+    Client()
+    with pytest.raises(ValueError, match="token"):
+        Client("https://example.org")
 
 
 def test_a_method_that_returns_nothing_is_told_so():

@@ -1,6 +1,7 @@
 """A sampler that does whatever the geometry of a case tells it to."""
 
 import os
+import signal
 import subprocess
 import threading
 import time
@@ -22,6 +23,7 @@ class Faulty(suffice.Sampler):
     settings = (suffice.Setting("scale", "float"), suffice.Setting("mask", "arrays"))
 
     def __init__(self, scale, mask):
+        self.weight = np.random.rand()
         self.given = {"types": np.array([type(scale).__name__, type(mask).__name__])}
 
     def fit(self, examples):
@@ -44,13 +46,19 @@ class Faulty(suffice.Sampler):
                 raise suffice.BadInput("scan.h5 is truncated")
             case "crash":
                 os._exit(7)
+            case "exit":
+                raise SystemExit(3)
+            case "deaf":  # loses its first signal, as does a call that is just about to block
+                handler = signal.signal(signal.SIGURG, lambda *_: signal.signal(signal.SIGURG, handler))
+                print("deaf")
+                time.sleep(3600)
             case "wait":
                 try:
                     print("waiting")
                     time.sleep(3600)
                 finally:
                     print("cancelled")
-        features = {"pid": os.getpid(), "draw": np.random.rand()}
+        features = {"pid": os.getpid(), "draw": self.weight + np.random.rand()}
         return suffice.Posterior(ones(2, 2), features=features, state=self.given)
 
 

@@ -1,0 +1,80 @@
+"""Usage: start.py SCRIPT [UNCHECKED]...
+
+Runs a plugin's script, and keeps it from reading files that its digest does not cover: weights that were trained again
+there would run under an old calibration. It guards against mistakes, and sees only what Python itself opens.
+"""
+
+import os
+import re
+import runpy
+import sys
+import tempfile
+import time
+from typing import Any
+
+import suffice_sources as sources
+
+WEIGHTS = re.compile(r"\.(pt|pth|ckpt|safetensors|np[yz]|pkl|pickle|joblib|msgpack|h5|hdf5|keras|onnx|mat)$|model[^/\\]*\.bin$")
+NAMED_BY_HASH = re.compile(r"checkpoints[/\\]\w+-[0-9a-f]{8,}\.pth$")  # as torchvision's are
+CACHE = re.compile(r"[/\\]\.|cache(?!__)|torchinductor", re.IGNORECASE)  # and the settings of libraries
+SYSTEM = ["/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sys", "/usr", "/opt/cuda", "/opt/rocm", "/Library", "/System"]
+SYSTEM_VARIABLES = ["CUDA_HOME", "CUDA_PATH", "SSL_CERT_DIR", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "SYSTEMROOT"]
+
+
+class Guard:
+    """An audit hook. A library that only looks for an optional file takes a refusal for its absence."""
+
+    def __init__(self, package: str, unchecked: list[str]) -> None:
+        self.folders = [package, os.path.realpath(package), *filter(sources.is_library, sys.path), *map(absolute, unchecked)]
+        self.files = {path for root in [*sources.editable_roots(), *sources.loose_roots()] for path in sources.files(root)}
+        self.system = [*SYSTEM, sys.prefix, sys.base_prefix, *filter(None, map(os.environ.get, SYSTEM_VARIABLES))]
+        self.scratch = [tempfile.gettempdir(), os.path.realpath(tempfile.gettempdir())]
+        self.started = time.time()
+        self.is_on = True
+
+    def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & (os.O_WRONLY | os.O_TRUNC):
+            self.check(absolute(arguments[0]))
+        elif event == "import" and arguments[1]:  # an extension module
+            self.check(absolute(arguments[1]))
+        elif event == "suffice.pinned":
+            self.files.add(absolute(arguments[0]))
+        elif event == "suffice.instrument":
+            self.is_on = False
+
+    def check(self, path: str) -> None:
+        if self.is_on and path not in self.files and not sources.within(path, self.folders) and not self.is_harmless(path):
+            raise PermissionError(
+                f"{path} lies outside the plugin, so it could change under a calibration. Put it, or a link to it, in the plugin's "
+                "folder and use a relative path; or open it through suffice.pinned; or, if it cannot change a result, list it "
+                "under `unchecked` in plugin.yaml"
+            )
+
+    def is_harmless(self, path: str) -> bool:
+        if not os.path.isfile(path) or sources.within(path, self.scratch) and os.path.getmtime(path) >= self.started:
+            return True
+        if WEIGHTS.search(path):
+            return bool(NAMED_BY_HASH.search(path))
+        if path.endswith(".pyc"):
+            folder, name = os.path.split(path)
+            if os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py") in self.files:
+                return True
+        return bool(CACHE.search(path)) or sources.within(path, self.system) and not path.endswith((*sources.CODE, ".pyc"))
+
+
+def absolute(path: Any) -> str:
+    return os.path.abspath(os.fsdecode(path))
+
+
+def main() -> None:
+    script, *unchecked = sys.argv[1:]
+    del sys.path[0]
+    guard = Guard(os.path.dirname(os.path.dirname(absolute(__file__))), [os.path.expanduser(path) for path in unchecked])
+    sys.addaudithook(guard.hear)
+    sys.argv = [script]
+    sys.path.insert(0, os.path.dirname(script))
+    os.environ["SUFFICE_PLUGIN_LOCKED"] = "1"
+    runpy.run_path(script, run_name="__main__")
+
+
+main()

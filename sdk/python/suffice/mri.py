@@ -1,0 +1,27 @@
+"""The arithmetic of the model mri.cartesian/v1, which leads from measured lines to images laid out like the truth."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._data import Array, Case, Measurements
+from ._wire import as_array
+
+_AXES = (-2, -1)
+
+
+def kspace(case: Case, measured: Measurements) -> Array:
+    """The whole grid, complex64 (slice, coil, readout, phase), with zeros where nothing was measured."""
+    lines = measured["kspace"]
+    grid = np.zeros((*lines.shape[1:3], *case.setup["grid"]), np.complex64)
+    grid[..., measured.actions] = np.moveaxis(lines, 0, -1)
+    return grid
+
+
+def image(case: Case, kspace: ArrayLike) -> Array:
+    """The image of a grid (..., slice, coil, readout, phase), made as the truth is: float32 (..., *case.shape)."""
+    grid = as_array(kspace)
+    coils = np.fft.fftshift(np.fft.ifft2(grid, norm="ortho"), _AXES)  # centring k-space would change only the phase
+    rows, columns = case.shape[-2:]
+    top, left = (grid.shape[-2] - rows) // 2, (grid.shape[-1] - columns) // 2
+    combined = np.linalg.norm(coils[..., top : top + rows, left : left + columns], axis=-3)
+    return np.asarray(combined, np.float32).reshape(*grid.shape[:-4], *case.shape)
