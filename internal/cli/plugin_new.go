@@ -38,7 +38,7 @@ func (a *app) pluginNewCommand() *cobra.Command {
 			}
 			main = filepath.Join(dir, main)
 			return a.print(map[string]string{"dir": dir, "main": main}, func(w io.Writer) {
-				fmt.Fprintf(w, "Wrote the %s %s. Its code is in %s; check it with `suffice plugin verify`.\n", p.Kind, p.Name, main)
+				fmt.Fprintf(w, "Wrote the %s %s. Its code is in %s; check it by giving that folder to `suffice plugin verify`.\n", p.Kind, p.Name, main)
 			})
 		},
 	}

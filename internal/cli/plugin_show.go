@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -88,7 +89,7 @@ func describeSetting(s plugin.Setting) string {
 		facts = append(facts, fmt.Sprint("at most ", *s.Max))
 	}
 	if s.Default != nil {
-		facts = append(facts, fmt.Sprintf("default %v", s.Default))
+		facts = append(facts, "default "+cmp.Or(fmt.Sprint(s.Default), `""`))
 	} else if s.Required {
 		facts = append(facts, "required")
 	}

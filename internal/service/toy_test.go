@@ -83,7 +83,7 @@ func (t *toyPlugin) List(_ context.Context, request plugin.ListRequest) (recordi
 
 func (t *toyPlugin) Open(_ context.Context, source plugin.Source) (plugin.Case, error) {
 	values, err := readToy(source.Path)
-	c := plugin.Case{Model: "toy/v1", Geometry: fmt.Sprint(len(values)-1, " readings"), Unit: "readings"}
+	c := plugin.Case{Model: "toy/v1", Geometry: fmt.Sprint(len(values)-1, " readings"), Unit: "readings", Shape: []int{1}}
 	for id := 1; id < len(values); id++ {
 		c.Actions = append(c.Actions, plugin.Action{ID: id, Cost: 1, Exclusive: map[bool]string{true: "meter"}[t.Exclusive]})
 	}

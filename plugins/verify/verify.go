@@ -52,7 +52,7 @@ var fields = map[string]field{
 	antenna.Model: {"antenna-replay", func(dir string) error {
 		return array.SaveBundle(filepath.Join(dir, "cases.npz"), antenna.Simulate(40, 1))
 	}},
-	model.Name: {instrument: "linear-replay"}, // the suite has its own
+	model.Name: {instrument: "linear-replay"},
 }
 
 // maxExamples is enough for a plugin that learns to have something to learn from.
@@ -135,8 +135,10 @@ func (v *verification) data(model string) (string, error) {
 }
 
 func (v *verification) examples(ctx context.Context, info plugin.Info) (_ []plugin.Example, err error) {
-	if v.Data == "" && v.Instrument == "" && info.Accepts(model.Name) {
-		return nil, nil
+	if simulated := v.Data == "" && v.Instrument == ""; simulated && info.Accepts(model.Name) {
+		return nil, nil // the suite has its own
+	} else if simulated && info.Accepts(cartesian.Model) {
+		return mriExamples(4), nil
 	}
 	defer func() { v.mistake = err }()
 	use := v.Instrument

@@ -70,7 +70,7 @@ func (c *child) endsWithin(patience time.Duration) bool {
 
 // explainStart replaces go-plugin's guesses at why there was no handshake with what happened.
 func (c *child) explainStart(err error) error {
-	if c.cmd == nil || c.cmd.Process == nil || c.output.greeted.Load() || !c.endsWithin(grace) {
+	if c.cmd == nil || c.cmd.Process == nil || c.output.greeted.Load() || !c.endsWithin(WindDown) {
 		return err
 	}
 	return fmt.Errorf("it ended before its handshake (%s)%s", c.cmd.ProcessState, c.output.lastWords())
@@ -81,10 +81,8 @@ func (c *child) Wait(context.Context) error {
 	return c.exit
 }
 
-func (c *child) Kill(context.Context) error {
-	c.kill()
-	return nil
-}
+// Kill does nothing, because go-plugin's time limit is fixed. Whatever leads it here also calls c.kill, by a limit of its own.
+func (c *child) Kill(context.Context) error { return nil }
 
 func (c *child) ID() string {
 	if c.cmd.Process == nil {

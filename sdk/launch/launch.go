@@ -89,17 +89,20 @@ func dialOptions() []grpc.DialOption {
 	}
 }
 
-// grace is how long a plugin has to leave by itself.
-const grace = 2 * time.Second
+// WindDown is how long a plugin has to end a cancelled call, or to leave when its channel has broken.
+const WindDown = 10 * time.Second
 
 // Close asks the plugin to exit, and kills it if it has not within two seconds. The error says how an unclean exit went.
-func (p *Process) Close() error {
+func (p *Process) Close() error { return p.CloseWithin(2 * time.Second) }
+
+// CloseWithin is [Process.Close] with another time limit.
+func (p *Process) CloseWithin(patience time.Duration) error {
 	if p.child == nil {
 		p.close()
 		return nil
 	}
 	// go-plugin would wait without end for a frozen plugin to acknowledge the request.
-	defer time.AfterFunc(grace, p.child.kill).Stop()
+	defer time.AfterFunc(patience, p.child.kill).Stop()
 	p.close()
 	return p.child.exit
 }
@@ -142,7 +145,7 @@ func (p *Process) Flush() {
 
 // Explain adds to an error that wraps [plugin.ErrBroken] how the process ended, and what it printed last.
 func (p *Process) Explain(err error) error {
-	if p.child == nil || !errors.Is(err, plugin.ErrBroken) || !p.child.endsWithin(grace) {
+	if p.child == nil || !errors.Is(err, plugin.ErrBroken) || !p.child.endsWithin(WindDown) {
 		return err
 	}
 	return fmt.Errorf("%w: its process ended (%s)%s", plugin.ErrBroken, p.child.cmd.ProcessState, p.child.output.lastWords())

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 // output reads the one pipe that both of a plugin's streams go to. It picks out the handshake, and logs the rest.
@@ -83,6 +82,7 @@ func (o *output) line(line string) {
 			line = line[:at[0]]
 		}
 	}
+	line = line[strings.LastIndexByte(line, '\r')+1:] // of a progress bar, what a terminal would show last
 	if line != "" {
 		o.tail = append(o.tail[max(0, len(o.tail)-tailLines+1):], line[:min(len(line), 500)])
 		o.log(line)
@@ -104,11 +104,8 @@ func (o *output) flush() {
 
 // close reads what is left. A descendant that escaped its plugin may hold the pipe open, and is not waited for.
 func (o *output) close() {
+	o.flush()
 	_ = o.writer.Close()
-	select {
-	case <-o.done:
-	case <-time.After(grace / 2):
-	}
 	_ = o.reader.Close()
 	<-o.done
 }

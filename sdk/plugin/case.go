@@ -45,7 +45,7 @@ type Case struct {
 	Geometry string   `json:"geometry"`
 	Unit     string   `json:"unit,omitempty"` // of cost, in the plural: "lines"
 	Actions  []Action `json:"actions"`
-	// Shape is that of the truth. In a run nothing else can show that samples have the wrong one.
+	// Shape is that of the truth, with at least one axis. In a run nothing else can show that samples have the wrong one.
 	Shape []int `json:"shape,omitempty"`
 	// Caveats are repeated on calibrations and certificates, such as "coils and noise are simulated".
 	Caveats []string     `json:"caveats,omitempty"`

@@ -46,7 +46,10 @@ func (c checked) Sample(ctx context.Context, request SampleRequest) (Posterior, 
 		if err := checkPosterior(reply); err != nil {
 			return err
 		}
-		return checkShape("each sample", reply.Samples.Row(0), request.Case)
+		if err := checkShape("each sample", reply.Samples.Row(0), request.Case); err != nil {
+			return fmt.Errorf("the samples are %v, with draws along the first axis, so %w", reply.Samples, err)
+		}
+		return nil
 	})
 	if err == nil && reply.Estimate.IsZero() {
 		reply.Estimate = mean(reply.Samples)

@@ -33,6 +33,9 @@ func checkCase(info Info, c Case) error {
 	if len(c.Actions) == 0 {
 		return errors.New("the case has no actions; list everything that can be measured")
 	}
+	if len(c.Shape) == 0 || slices.Min(c.Shape) < 1 {
+		return fmt.Errorf("the case has shape %v; give it the truth's (for one number, [1]), so that runs can check samples", c.Shape)
+	}
 	seen := make(map[int]bool, len(c.Actions))
 	for _, a := range c.Actions {
 		if seen[a.ID] {

@@ -17,7 +17,7 @@ import (
 
 func TestReplyChecks(t *testing.T) {
 	numbers := func(values ...float64) array.Array { return array.New(values) }
-	c := Case{Model: "a/v1", Actions: []Action{{ID: 0, Cost: 0.1}, {ID: 1, Cost: 0.2}, {ID: 2, Cost: 1}}}
+	c := Case{Model: "a/v1", Shape: []int{1}, Actions: []Action{{ID: 0, Cost: 0.1}, {ID: 1, Cost: 0.2}, {ID: 2, Cost: 1}}}
 	choose := ChooseRequest{Case: c, Measured: Measurements{Actions: []int{2}}, Budget: 0.3}
 	measure, complete := MeasureRequest{Actions: []int{1, 0}}, MeasureRequest{Actions: []int{1, 0}, Completing: true}
 	measured := func(y array.Array, ids ...int) Measurements { return Measurements{ids, array.Bundle{"y": y}} }
@@ -33,8 +33,9 @@ func TestReplyChecks(t *testing.T) {
 	}
 	for name, err := range map[string]error{
 		"another model":       checkCase(Info{Models: []string{"b/v1"}}, c),
-		"a NaN cost":          checkCase(Info{}, Case{Model: "a/v1", Actions: []Action{{Cost: math.NaN()}}}),
-		"a shared ID":         checkCase(Info{}, Case{Model: "a/v1", Actions: []Action{{Cost: 1}, {Cost: 1}}}),
+		"a NaN cost":          checkCase(Info{}, Case{Model: "a/v1", Shape: []int{1}, Actions: []Action{{Cost: math.NaN()}}}),
+		"no shape":            checkCase(Info{}, Case{Model: "a/v1", Actions: c.Actions}),
+		"a shared ID":         checkCase(Info{}, Case{Model: "a/v1", Shape: []int{1}, Actions: []Action{{Cost: 1}, {Cost: 1}}}),
 		"a taken action":      checkChoice(ChooseRequest{Case: c, Measured: choose.Measured, Budget: 9}, []int{2}),
 		"an unknown action":   checkChoice(choose, []int{7}),
 		"an action twice":     checkChoice(choose, []int{0, 0}),

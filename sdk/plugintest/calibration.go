@@ -27,6 +27,7 @@ const (
 	exactSpreadLimit = 1.25
 	truthSpreadLimit = 2
 	biasLimit        = 0.4
+	misfitLimit      = 0.3
 )
 
 func (s *suite) calibration(ctx context.Context) (string, error) {
@@ -51,10 +52,15 @@ func (s *suite) calibration(ctx context.Context) (string, error) {
 	}
 	const consequence = ". Bounds stay valid, but may be loose"
 	switch {
+	case c.Spread < 1/limit && s.misfit > misfitLimit:
+		return "", remark{Warn, fmt.Sprintf("%s: with every action measured its estimate is still off by %.0f %% of the truth; "+
+			"check its units, centring and orientation%s", detail, 100*s.misfit, consequence)}
+	case c.Spread < roundOff:
+		return "", remark{Warn, detail + ": the samples are all the same; check that dropout or noise is switched on" + consequence}
 	case c.Bias > biasLimit:
 		return "", remark{Warn, detail + ": off centre; check the prior's mean, and that rows follow the measured actions" + consequence}
 	case c.Spread < 1/limit:
-		return "", remark{Warn, detail + ": overconfident; check the noise level, and that chains mix" + consequence}
+		return "", remark{Warn, detail + ": overconfident; widen the samples, or check the noise level and that chains mix" + consequence}
 	case c.Spread > limit:
 		return "", remark{Warn, detail + ": underconfident; check the noise level, and the correlations between unknowns" + consequence}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/suffice-acq/suffice/sdk/launch"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -99,9 +98,6 @@ func (s *suite) fit(ctx context.Context) (_ string, err error) {
 	return fmt.Sprintf("learned %d arrays", len(s.config.Learned)), err
 }
 
-// windDown is how long a worker waits for a cancelled call to end before it kills the plugin.
-const windDown = 10 * time.Second
-
 func (s *suite) cancellation(ctx context.Context) (string, error) {
 	if s.probe.call == nil {
 		return "", s.probe.skipped
@@ -109,10 +105,10 @@ func (s *suite) cancellation(ctx context.Context) (string, error) {
 	hasty, cancel := context.WithTimeout(ctx, s.probe.took/3)
 	defer cancel()
 	_, _ = s.probe.call(hasty, s.checked(), nil) // it may be quick enough to finish
-	patient, cancel := context.WithTimeout(ctx, windDown)
+	patient, cancel := context.WithTimeout(ctx, launch.WindDown)
 	defer cancel()
 	if _, _, err := s.process.Describe(patient); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return "", remark{Warn, fmt.Sprintf("it was still busy %v after a cancellation, so a worker would restart it; work in shorter steps", windDown)}
+		return "", remark{Warn, fmt.Sprintf("it was still busy %v after a cancellation, so a worker would restart it; work in shorter steps", launch.WindDown)}
 	}
 	return "", s.again(ctx, s.checked(), "after a cancelled call; leave nothing half changed between calls")
 }
@@ -121,8 +117,8 @@ func (s *suite) cleanExit(context.Context) (string, error) {
 	if s.process.PID() == 0 {
 		return "", remark{Skip, "it runs under a debugger"}
 	}
-	if err := s.process.Close(); err != nil {
-		return "", fmt.Errorf("asked to shut down, it must exit with status 0 within two seconds, but ended with %w; "+
+	if err := s.process.CloseWithin(launch.WindDown); err != nil {
+		return "", fmt.Errorf("asked to shut down, it must exit with status 0 promptly, but ended with %w; "+
 			"make its threads daemons, and serve plugin.GRPCController", err)
 	}
 	return "", nil

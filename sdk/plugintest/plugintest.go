@@ -72,6 +72,7 @@ type suite struct {
 	examples   []plugin.Example
 	known      bool // the examples are the suite's own, whose posterior is known
 	probe      probe
+	misfit     float64 // the relative error of a sampler's estimate when every action is measured
 }
 
 type check struct {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -67,6 +68,12 @@ func (f flawed) Sample(_ context.Context, r plugin.SampleRequest) (plugin.Poster
 	switch f {
 	case "nan":
 		draws[5] = math.NaN()
+	case "round-off":
+		draws[5] += 1e-7 * rand.Float64()
+	case "units":
+		for i := range draws {
+			draws[i] = 100 + draws[i]/100
+		}
 	case "transposed":
 		p.Samples = p.Samples.Transpose(1, 0)
 	case "features":
@@ -108,11 +115,13 @@ func TestEachFlawIsNamed(t *testing.T) {
 		{"sampler", "random weights", "in a new process"},
 		{"sampler", "narrow", "overconfident"},
 		{"sampler", "no prior mean", "off centre"},
+		{"sampler", "round-off", "only up to round-off"},
+		{"sampler", "units", "check its units"},
 		{"metric", "", "lower is better: true"},
 		{"policy", "", "over the budget"},
 	} {
 		report := Check(t.Context(), Subject{Start: launch.Command{Args: []string{os.Args[0], "as-plugin", c.kind, c.flaw}}.Start})
-		warns := c.flaw == "narrow" || c.flaw == "no prior mean"
+		warns := slices.Contains([]string{"narrow", "no prior mean", "round-off", "units"}, c.flaw)
 		if got := fmt.Sprint(report.Results); !strings.Contains(got, c.want) || report.Passed != warns {
 			t.Errorf("%s %s: got %s", c.kind, c.flaw, got)
 		}

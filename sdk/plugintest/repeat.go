@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"sync"
 	"time"
 
@@ -21,6 +22,7 @@ type probe struct {
 	reply   array.Bundle
 	took    time.Duration
 	skipped error // why there is no call
+	rounded bool  // a repeat differed, but only by round-off
 	// other asks about something else, which would disturb a plugin that remembers its last case.
 	other func(ctx context.Context, p plugin.Any) error
 }
@@ -46,11 +48,32 @@ func (s *suite) compare(reply array.Bundle, circumstance string) error {
 	maps.Copy(all, reply)
 	maps.Copy(all, s.probe.reply)
 	for _, name := range all.Names() {
-		if (array.Bundle{name: reply[name]}).Digest() != (array.Bundle{name: s.probe.reply[name]}).Digest() {
+		now, then := reply[name], s.probe.reply[name]
+		if (array.Bundle{name: now}).Digest() == (array.Bundle{name: then}).Digest() {
+			continue
+		}
+		if now.DType() == array.Int64 || s.Info.Kind == plugin.KindInstrument || !(relativeError(now, then) < roundOff) {
 			return fmt.Errorf("the same request gave other %s %s", name, circumstance)
 		}
+		s.probe.rounded = true
 	}
 	return nil
+}
+
+// roundOff allows for sums in single precision whose order varies, as it does on a GPU.
+const roundOff = 1e-5
+
+// relativeError is ‖a − reference‖ / ‖reference‖, or NaN if they cannot be compared.
+func relativeError(a, reference array.Array) float64 {
+	x, y := reals(a), reals(reference)
+	if len(x) != len(y) {
+		return math.NaN()
+	}
+	var difference, size float64
+	for i := range x {
+		difference, size = math.Hypot(difference, x[i]-y[i]), math.Hypot(size, y[i])
+	}
+	return difference / size
 }
 
 func (s *suite) repeatable(ctx context.Context) (string, error) {
@@ -78,6 +101,9 @@ func (s *suite) repeatable(ctx context.Context) (string, error) {
 	remote, err := fresh.Configure(ctx, s.config)
 	if err == nil {
 		err = s.again(ctx, plugin.Checked(s.Info, remote), "in a new process; load or seed everything that starts out random, such as a network's weights")
+	}
+	if err == nil && s.probe.rounded {
+		err = remark{Warn, "only up to round-off, as is usual on a GPU. Bounds stay valid, but a run cannot be repeated exactly"}
 	}
 	return "", fresh.Explain(err)
 }

@@ -60,6 +60,7 @@ func (s *suite) sampler(ctx context.Context, x, other plugin.Example) (string, e
 			return "", err
 		}
 	}
+	s.misfit = relativeError(posterior.Estimate, x.Truth.Value)
 	return "samples " + posterior.Samples.String(), nil
 }
 
@@ -98,7 +99,7 @@ func shapedLike(what string, a, truth array.Array) error {
 		return fmt.Errorf("%s is %v where the truth is %v; give it the truth's shape", what, a, truth)
 	}
 	if a.DType().IsComplex() != truth.DType().IsComplex() {
-		return fmt.Errorf("%s is %v where the truth is %v; both must be real, or both complex", what, a, truth)
+		return fmt.Errorf("%s is %v where the truth is %v; both must be real (for MRI, magnitudes), or both complex", what, a, truth)
 	}
 	return nil
 }
