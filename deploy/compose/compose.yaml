@@ -54,7 +54,7 @@ services:
     healthcheck: {test: [CMD, pg_isready, --host=127.0.0.1, --username=temporal], interval: 2s, retries: 60}
 
   schema:
-    image: temporalio/admin-tools:1.31.0
+    image: temporalio/admin-tools:1.32.1
     entrypoint: [sh, /schema.sh]
     environment: {SQL_PLUGIN: postgres12, SQL_HOST: postgres, SQL_PORT: "5432", SQL_USER: temporal, SQL_PASSWORD: *database-password}
     networks: [inside]
@@ -63,7 +63,7 @@ services:
       postgres: {condition: service_healthy}
 
   temporal:
-    image: temporalio/server:1.31.0
+    image: temporalio/server:1.32.1
     restart: unless-stopped
     environment:
       DB: postgres12
@@ -79,7 +79,7 @@ services:
       schema: {condition: service_completed_successfully}
 
   namespace:
-    image: temporalio/admin-tools:1.31.0
+    image: temporalio/admin-tools:1.32.1
     restart: on-failure:60
     entrypoint: [sh, -c, "temporal operator namespace describe -n default || temporal operator namespace create -n default"]
     environment: {TEMPORAL_ADDRESS: "temporal:7233"}
@@ -106,7 +106,8 @@ services:
       s3: {condition: service_healthy}
 
 networks:
-  inside: {internal: true}
+  # Temporal and SeaweedFS's inner ports admit anyone. With an address on this network, every user of the host could reach them.
+  inside: {internal: true, driver_opts: {com.docker.network.bridge.inhibit_ipv4: "true"}}
   outside: {}
 
 volumes:

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -42,7 +41,11 @@ func (c caller) time(t *table, title, job, id string) {
 	c.resetPeak()
 	script := filepath.Join(fixture.Root(), "internal", "system", "testdata", "interfaces.py")
 	out := c.with("PYTHONPATH="+filepath.Join(fixture.Root(), "sdk", "python")).program("python3", script, c.api.URL, job, strings.ReplaceAll(id, "*", "Python"))
-	t.add(title+": Python", fixture.Must(strconv.ParseFloat(strings.TrimSpace(string(out)), 64)), megabytes(c.api, "VmHWM"))
+	t.add(title+": Python", parseNumber(out), megabytes(c.api, "VmHWM"))
+}
+
+func parseNumber(text []byte) float64 {
+	return fixture.Must(strconv.ParseFloat(strings.TrimSpace(string(text)), 64))
 }
 
 func (c caller) resetPeak() {
@@ -58,6 +61,8 @@ func (s site) program(name string, args ...string) []byte {
 // timeCommand adds a command's time, and the peak memory of its largest process.
 func (s site) timeCommand(t *table, title, line string, meanwhile ...func()) {
 	cmd := s.command(strings.Fields(line)...)
+	// The figure that Go is told for a child is never below this process's own.
+	cmd.Path, cmd.Args = fixture.Program(s, "time"), append([]string{"time", "--quiet", "--format=%M", "--output=peak"}, cmd.Args...)
 	took := timed(func() {
 		s.check(cmd.Start())
 		for _, f := range meanwhile {
@@ -70,7 +75,7 @@ func (s site) timeCommand(t *table, title, line string, meanwhile ...func()) {
 	if *cpuTime {
 		took = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
-	t.add(title, took.Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
+	t.add(title, took.Seconds(), parseNumber(fixture.Must(os.ReadFile(s.path("peak"))))/1024)
 }
 
 func (c caller) readings(q *client.Question) (values []float64) {

@@ -30,7 +30,7 @@ func (t *table) add(title string, seconds, megabytes float64) {
 	if t.cells[title] == "" {
 		t.titles = append(t.titles, title)
 	}
-	t.cells[title] += fmt.Sprintf(" %v, %.0f MB |", time.Duration(seconds*1e9).Round(time.Millisecond), megabytes)
+	t.cells[title] += fmt.Sprintf(" %.0f ms, %.0f MB |", 1000*seconds, megabytes)
 }
 
 func tabulate(b *testing.B, unit string, sizes [3]int, column func(s site, t *table, size int)) {
@@ -66,7 +66,7 @@ func BenchmarkSizeOfData(b *testing.B) {
 }
 
 func BenchmarkSizeOfProblem(b *testing.B) {
-	tabulate(b, "Unknowns, with twice as many measurements", [3]int{10, 100, 1000}, func(s site, t *table, unknowns int) {
+	tabulate(b, "Unknowns, with twice as many measurements", [3]int{3, 30, 300}, func(s site, t *table, unknowns int) {
 		problem := s.writeProblemsOf(1, 2*unknowns, unknowns)
 		s.check(array.SaveBundle(s.path("problem.npz"), array.Bundle{"A": problem["A"], "y": problem["y"].Row(0), "noise_sd": problem["noise_sd"]}))
 		s.timeCommands(t, "sample --method exact: problem.npz --out draws.npz", "sample --method nuts: problem.npz --out draws.npz")
