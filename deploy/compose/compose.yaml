@@ -73,6 +73,7 @@ services:
       POSTGRES_PWD: *database-password
       DYNAMIC_CONFIG_FILE_PATH: /tuning.yaml
       LOG_LEVEL: warn
+      TEMPORAL_ALLOW_NO_AUTH: "true" # only the network "inside" reaches it
     networks: [inside]
     volumes: ["./tuning.yaml:/tuning.yaml:ro"]
     depends_on:

@@ -6,10 +6,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"time"
+
+	"github.com/suffice-acq/suffice/internal/pause"
 )
 
 // A Client is safe for concurrent use.
@@ -68,6 +72,22 @@ func call[T any](ctx context.Context, c *Client, method, path string, request an
 	err = json.NewDecoder(body).Decode(&answer)
 	return answer, err
 }
+
+// patience is how long Ask, Tell and Wait outlast a server that is away, as during a restart.
+const patience = 2 * time.Minute
+
+// patiently repeats a harmless request, so that a measurement that has been taken is not lost.
+func patiently[T any](ctx context.Context, request func() (T, error)) (T, error) {
+	for deadline := time.Now().Add(patience); ; {
+		answer, err := request()
+		refusal, refused := errors.AsType[*Error](err)
+		if err == nil || refused && refusal.Status < http.StatusInternalServerError || time.Now().After(deadline) || pause.For(ctx, retryAfter) != nil {
+			return answer, err
+		}
+	}
+}
+
+const retryAfter = 500 * time.Millisecond
 
 // discard closes a body that holds nothing.
 func discard(body io.ReadCloser, err error) error {

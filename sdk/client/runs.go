@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -97,17 +98,31 @@ func nextEvent(events *bufio.Reader) (Run, error) {
 
 // Wait returns a run's certificate once the run has ended.
 func (c *Client) Wait(ctx context.Context, id string) (*Certificate, error) {
-	var run Run
-	var err error
-	for run, err = range c.Watch(ctx, id) {
+	for {
+		// The last that was heard of the run. Only a stream that says nothing counts as a failure.
+		last, err := patiently(ctx, func() (last Run, err error) {
+			for run, err := range c.Watch(ctx, id) {
+				if err != nil && last.ID == "" {
+					return last, err
+				} else if err == nil {
+					last = run
+				}
+			}
+			return last, nil
+		})
+		if err != nil || last.Certificate != nil {
+			return last.Certificate, err
+		}
+		if err := pause.For(ctx, retryAfter); err != nil {
+			return nil, err
+		}
 	}
-	return run.Certificate, err
 }
 
 // Ask waits for an ask-and-tell run's next question. Once the run has ended it returns the certificate instead.
 func (c *Client) Ask(ctx context.Context, id string) (*Question, *Certificate, error) {
 	for {
-		run, err := call[Run](ctx, c, http.MethodGet, runPath(id)+"/ask", nil)
+		run, err := patiently(ctx, func() (Run, error) { return call[Run](ctx, c, http.MethodGet, runPath(id)+"/ask", nil) })
 		if err != nil || run.Question != nil || run.Certificate != nil {
 			return run.Question, run.Certificate, err
 		}
@@ -121,7 +136,9 @@ func (c *Client) Tell(ctx context.Context, id string, round int, values array.Bu
 	if err := array.WriteNPZ(&npz, values); err != nil {
 		return err
 	}
-	return discard(c.open(ctx, http.MethodPost, fmt.Sprintf("%s/tell?round=%d", runPath(id), round), "application/octet-stream", npz.Bytes()))
+	return discard(patiently(ctx, func() (io.ReadCloser, error) {
+		return c.open(ctx, http.MethodPost, fmt.Sprintf("%s/tell?round=%d", runPath(id), round), "application/octet-stream", npz.Bytes())
+	}))
 }
 
 // Artifacts lists the files that a run has so far.

@@ -1,5 +1,6 @@
 """A client for `suffice serve`: start runs, answer their questions, and read their results."""
 
+import contextlib
 import http.client
 import io
 import json
@@ -10,7 +11,7 @@ import urllib.error
 import urllib.parse
 import urllib.request
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ Json = dict[str, Any]
 _T = TypeVar("_T")
 
 _WAIT = 30  # seconds for which the server holds a request for the next question
-_PATIENCE = 120  # seconds for which asking and telling wait for a server that is away, as during a restart
+_PATIENCE = 120  # seconds for which ask, tell and wait outlast a server that is away, as during a restart
 
 
 class ServerError(Exception):
@@ -34,12 +35,17 @@ class ServerError(Exception):
         self.status = status
 
 
+_FAILURES = (OSError, http.client.HTTPException, ServerError)
+
+
 @dataclass(frozen=True)
 class Question:
     """The actions that a run wants measured in a round."""
 
     round: int
     actions: list[int]
+    names: list[str] = field(default_factory=list)
+    key: str = ""  # the same whenever this question is asked: measure once for each key
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -63,9 +69,9 @@ class Client:
             raise ValueError("pass the server's token, or set SUFFICE_TOKEN")
         self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if local else None))
 
-    def start(self, protocol: str, data: str | None = None, case: int | None = None, run_id: str | None = None) -> Json:
+    def start(self, protocol: str, data: str | None = None, case: int | None = None, run_id: str | None = None, by: str = "") -> Json:
         """Start a run of a protocol that the server offers, and return it without waiting for it to end."""
-        given = {"protocol": protocol, "data": data, "case": case, "id": run_id}
+        given = {"protocol": protocol, "data": data, "case": case, "id": run_id, "by": by or None}
         return self._json("POST", ["runs"], body={key: value for key, value in given.items() if value is not None})
 
     def run(self, run_id: str) -> Json:
@@ -80,19 +86,55 @@ class Client:
             yield from page["runs"]
             if not page.get("next"):
                 return
-            query = {"cursor": page["next"]}
+            query = {"cursor": page["next"], "limit": 1000}  # a caller who reads past the first page wants many
 
-    def control(self, run_id: str, command: str) -> Json:
+    def control(self, run_id: str, command: str, by: str = "") -> Json:
         """Tell a run to pause, resume, approve, refuse, stop or cancel."""
-        return self._json("POST", ["runs", run_id, command], body={})
+        return self._json("POST", ["runs", run_id, command], body={"by": by})
+
+    def watch(self, run_id: str) -> Iterator[Json]:
+        """A run now and whenever it changes. The last has the certificate."""
+        with self._open("GET", ["runs", run_id, "events"]) as events:
+            for line in events:
+                if line.startswith(b"data: "):
+                    run = json.loads(line.removeprefix(b"data: "))
+                    if "error" in run:
+                        raise ServerError(500, run["error"])
+                    yield run
+                    if "certificate" in run:
+                        return
+        raise ConnectionError("the events ended before the run did")
+
+    def wait(self, run_id: str) -> Json:
+        """Wait for a run to end, and return its certificate."""
+        while "certificate" not in (run := _patiently(lambda: self._last(run_id))):
+            time.sleep(0.5)
+        certificate: Json = run["certificate"]
+        return certificate
+
+    def _last(self, run_id: str) -> Json:
+        """The run as it was when its events ended, for whatever reason."""
+        events = self.watch(run_id)
+        run = next(events)
+        with contextlib.suppress(*_FAILURES):
+            for later in events:
+                run = later
+        return run
+
+    def delete(self, run_id: str) -> None:
+        """Delete a run that has ended, with its artifacts."""
+        self._send("DELETE", ["runs", run_id])
 
     def certificate(self, run_id: str) -> Json:
         """The certificate of a run that has ended."""
         return self._json("GET", ["runs", run_id, "certificate"])
 
-    def artifact(self, run_id: str, name: str) -> Array | Bundle:
-        """The array in a .npy artifact, such as estimate.npy, or the arrays in a .npz one."""
-        loaded = np.load(io.BytesIO(self._send("GET", ["runs", run_id, "artifacts", name])), allow_pickle=False)
+    def artifact(self, run_id: str, name: str) -> Array | Bundle | bytes:
+        """The array in a .npy artifact, such as estimate.npy; the arrays in a .npz one; or else the bytes."""
+        data = self._send("GET", ["runs", run_id, "artifacts", name])
+        if not name.endswith((".npy", ".npz")):
+            return data
+        loaded = np.load(io.BytesIO(data), allow_pickle=False)
         return loaded if isinstance(loaded, np.ndarray) else dict(loaded)
 
     def ask(self, run_id: str) -> Question | None:
@@ -100,7 +142,7 @@ class Client:
         while True:
             answer = _patiently(lambda: self._json("GET", ["runs", run_id, "ask"], {"wait": _WAIT}))
             if question := answer.get("question"):
-                return Question(question["round"], question["actions"])
+                return Question(question["round"], question["actions"], question.get("names") or [], question.get("key", ""))
             if answer.get("certificate"):
                 return None
 
@@ -121,6 +163,10 @@ class Client:
         return answer
 
     def _send(self, method: str, path: list[str], query: Json | None = None, body: Json | bytes | None = None) -> bytes:
+        with self._open(method, path, query, body) as response:
+            return response.read()
+
+    def _open(self, method: str, path: list[str], query: Json | None = None, body: Json | bytes | None = None) -> http.client.HTTPResponse:
         url = self._base + "/".join(urllib.parse.quote(part, safe="") for part in path)
         if query:
             url += "?" + urllib.parse.urlencode(query)
@@ -128,8 +174,10 @@ class Client:
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content}
         try:
-            with self._opener.open(urllib.request.Request(url, data, headers, method=method), timeout=4 * _WAIT) as response:
-                return bytes(response.read())
+            response: http.client.HTTPResponse = self._opener.open(
+                urllib.request.Request(url, data, headers, method=method), timeout=4 * _WAIT
+            )
+            return response
         except urllib.error.HTTPError as error:
             with error:
                 is_json = error.headers.get_content_type() == "application/json"
@@ -142,7 +190,7 @@ def _patiently(request: Callable[[], _T]) -> _T:
     while True:
         try:
             return request()
-        except (OSError, http.client.HTTPException, ServerError) as error:
+        except _FAILURES as error:
             if isinstance(error, ServerError) and error.status < 500 or time.monotonic() > deadline:
                 raise
         time.sleep(0.5)
