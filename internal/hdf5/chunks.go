@@ -51,6 +51,9 @@ func (d *Dataset) chunked(c *cursor, version int, limits []uint64, filters []fil
 	if s.chunkSize > MaxRead {
 		c.keep(unsupported("chunks of over %d GiB", MaxRead>>30))
 	}
+	if len(filters) > 0 {
+		d.Span = s.chunkShape[0]
+	}
 	for axis, length := range d.Shape {
 		s.grid = append(s.grid, roundUp(length, s.chunkShape[axis])/s.chunkShape[axis])
 	}

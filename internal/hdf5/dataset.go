@@ -17,8 +17,10 @@ const (
 // A Dataset is an array in a file.
 type Dataset struct {
 	Shape []int // empty for a scalar
-	file  *File
-	kind  *datatype
+	// Span is how many rows share their filtered chunks, which are read whole; 0 if nothing is filtered.
+	Span int
+	file *File
+	kind *datatype
 	// read fills into, which is zero, with whole rows from the given one on.
 	read func(into []byte, row int) error
 }

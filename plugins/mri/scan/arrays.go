@@ -2,36 +2,12 @@ package scan
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
-	"github.com/suffice-acq/suffice/sdk/array"
 )
-
-// A stored array is read along its first axis.
-type stored struct {
-	shape     []int
-	isComplex bool
-	rows      func(from, count int) (array.Array, error)
-}
-
-func (a *stored) all() (array.Array, error) {
-	if len(a.shape) == 0 {
-		return a.rows(0, 1)
-	}
-	return a.rows(0, a.shape[0])
-}
-
-// slice reads row i if the array has a slice axis, and else all of it.
-func (a *stored) slice(i int, hasSlices bool) (array.Array, error) {
-	if hasSlices {
-		return a.rows(i, 1)
-	}
-	return a.all()
-}
 
 // arrays is a file of named arrays in the fastMRI layout, in HDF5 or NumPy's form.
 type arrays struct {
@@ -172,35 +148,3 @@ func (d Description) place(values []complex64, columns int) []complex64 {
 	}
 	return grid
 }
-
-// readComplex takes real elements as pairs.
-func readComplex(a array.Array, err error) ([]complex64, error) {
-	if err != nil {
-		return nil, err
-	}
-	if a.DType().IsComplex() {
-		return array.Values[complex64](a)
-	}
-	parts, err := array.Values[float32](a)
-	return pairs(parts), err
-}
-
-// pairs reads real and imaginary parts in turn as complex numbers.
-func pairs(parts []float32) []complex64 {
-	values := make([]complex64, len(parts)/2)
-	copy(array.New(values).Bytes(), array.New(parts).Bytes())
-	return values
-}
-
-func readImage(a array.Array, err error) ([]float32, error) {
-	if err != nil {
-		return nil, err
-	}
-	image, err := array.Values[float32](a)
-	if err == nil && array.New(image).NonFinite() >= 0 {
-		err = errNotFiniteImage
-	}
-	return image, err
-}
-
-var errNotFiniteImage = errors.New("its image holds NaN or infinite values; replace them, or leave the scan out")

@@ -82,7 +82,7 @@ func findDataset(h *hdf5.File, name string) (*stored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &stored{d.Shape, d.IsComplex(), func(from, count int) (array.Array, error) {
+	return &stored{shape: d.Shape, isComplex: d.IsComplex(), span: d.Span, rows: func(from, count int) (array.Array, error) {
 		rows, err := d.Rows(from, count)
 		if err != nil {
 			return array.Array{}, err

@@ -80,9 +80,6 @@ type npy struct {
 	r        io.ReaderAt
 	start    int64
 	rowBytes int
-	// A pass over an array in Fortran order keeps a batch of rows, from first on.
-	first int
-	batch array.Array
 }
 
 func storedNPY(r io.ReaderAt, size int64) (*stored, error) {
@@ -104,36 +101,24 @@ func storedNPY(r io.ReaderAt, size int64) (*stored, error) {
 		return nil, errTruncated
 	}
 	if n.Fortran && len(shape) > 1 {
-		return &stored{shape, n.Kind == 'c', n.fortranRows}, nil
+		return &stored{shape: shape, isComplex: n.Kind == 'c', rows: n.fortranRows, span: shape[0]}, nil
 	}
-	return &stored{shape, n.Kind == 'c', n.rows}, nil
+	return &stored{shape: shape, isComplex: n.Kind == 'c', rows: n.rows}, nil
 }
 
 func (n *npy) rows(from, count int) (array.Array, error) {
-	part := n.Header
-	part.Shape = append([]int{count}, n.Shape[1:]...)
-	return part.Read(io.NewSectionReader(n.r, n.start+int64(from*n.rowBytes), int64(count*n.rowBytes)))
+	return n.part(count).Read(io.NewSectionReader(n.r, n.start+int64(from*n.rowBytes), int64(count*n.rowBytes)))
 }
-
-// maxBatchBytes bounds the rows that one pass over an array in Fortran order keeps.
-const maxBatchBytes = 64 << 20
 
 // fortranRows reads rows whose elements are spread through the whole file.
 func (n *npy) fortranRows(from, count int) (array.Array, error) {
-	if from < n.first || from+count > n.first+n.batch.Len() || n.batch.IsZero() {
-		part := n.Header
-		part.Shape = slices.Clone(n.Shape)
-		part.Shape[0] = min(max(count, maxBatchBytes/max(n.rowBytes, 1)), n.Shape[0]-from)
-		whole := io.NewSectionReader(n.r, n.start, int64(n.Shape[0]*n.rowBytes))
-		batch, err := part.Read(newComb(whole, from*n.ItemSize, part.Shape[0]*n.ItemSize, n.Shape[0]*n.ItemSize))
-		if err != nil {
-			return array.Array{}, err
-		}
-		n.first, n.batch = from, batch
-	}
-	index := make([]int, count)
-	for i := range index {
-		index[i] = from - n.first + i
-	}
-	return n.batch.Rows(index), nil
+	whole := io.NewSectionReader(n.r, n.start, int64(n.Shape[0]*n.rowBytes))
+	return n.part(count).Read(newComb(whole, from*n.ItemSize, count*n.ItemSize, n.Shape[0]*n.ItemSize))
+}
+
+// part describes some of the rows.
+func (n *npy) part(rows int) array.Header {
+	part := n.Header
+	part.Shape = append([]int{rows}, n.Shape[1:]...)
+	return part
 }

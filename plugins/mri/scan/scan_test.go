@@ -81,6 +81,22 @@ func TestCompleteScansGiveTheirImages(t *testing.T) {
 	}
 }
 
+func TestRowsThatAreStoredTogetherAreReadTogether(t *testing.T) {
+	all, reads := array.Ints(0, 1, 2, 3, 4, 5, 6), 0
+	a := stored{shape: []int{7, 1}, span: 3, rows: func(from, count int) (array.Array, error) {
+		reads++
+		return array.New(fixture.Must(array.Values[int64](all))[from : from+count]), nil
+	}}
+	for i := range 7 {
+		if got := fixture.Must(array.Values[int64](fixture.Must(a.slice(i, true)))); !slices.Equal(got, []int64{int64(i)}) {
+			t.Errorf("row %d is %v", i, got)
+		}
+	}
+	if reads != 4 {
+		t.Errorf("the first row and three spans took %d reads", reads)
+	}
+}
+
 func TestMaskedLinesLeaveNoTrace(t *testing.T) {
 	s := open(t, sample("masked.h5"), Options{})
 	slice := fixture.Must(s.Slice(1))
