@@ -74,8 +74,8 @@ const (
 func (s Setup) CheckSize() error {
 	if max(s.Grid[0], s.Grid[1]) > MaxLength || s.Coils > MaxCoils || s.Slices > MaxSlices ||
 		8*s.Grid[0]*s.Grid[1]*s.Coils > MaxSliceBytes {
-		return fmt.Errorf("%d slices of %dx%d in %d coils are over the limits: %d slices, %d points on an axis, %d coils, %d MiB a slice",
-			s.Slices, s.Grid[0], s.Grid[1], s.Coils, MaxSlices, MaxLength, MaxCoils, MaxSliceBytes>>20)
+		return fmt.Errorf("its k-space of shape (%d, %d, %d, %d) is over the limits: %d slices, %d coils, %d points on an axis, %d MiB a slice",
+			s.Slices, s.Coils, s.Grid[0], s.Grid[1], MaxSlices, MaxCoils, MaxLength, MaxSliceBytes>>20)
 	}
 	return s.check()
 }

@@ -46,10 +46,12 @@ func (f arrays) open() (*Scan, error) {
 	s.Description = f.describe(size, reference)
 	s.kspace = func(i int) ([]complex64, error) {
 		values, err := readComplex(kspace.slice(i, hasSlices))
+		if err == nil {
+			err = mask.apply(values, i, size)
+		}
 		if err != nil {
 			return nil, err
 		}
-		mask.apply(values, i, size)
 		return s.place(values, size[3]), nil
 	}
 	if reference == nil {

@@ -9,11 +9,12 @@ import (
 
 // A mask is zero wherever k-space was not acquired. The zero mask keeps everything.
 type mask struct {
-	values  []complex64
+	*stored
+	bySlice bool   // its first axis is that of the slices
 	strides [4]int // along slice, coil, readout and phase; 0 where the mask is the same throughout
 }
 
-// mask reads the array "mask", which is matched to the shape of k-space as NumPy would.
+// mask finds the array "mask", which is matched to the shape of k-space as NumPy would.
 func (f arrays) mask(kspace []int, hasSlices bool) (m mask, err error) {
 	found, err := f.find("mask")
 	if found == nil || err != nil {
@@ -34,24 +35,32 @@ func (f arrays) mask(kspace []int, hasSlices bool) (m mask, err error) {
 		}
 		stride *= size[axis]
 	}
-	values, err := found.all()
-	if err == nil {
-		m.values, err = array.Values[complex64](values)
+	if m.stored, m.bySlice = found, size[0] > 1 && found.shape[0] == size[0]; m.bySlice {
+		m.strides[0] = 0
 	}
-	return m, err
+	return m, nil
 }
 
 // apply assigns zeros, because a product with zero would keep a sign or a NaN.
-func (m mask) apply(values []complex64, slice int, size [4]int) {
-	if m.values == nil {
-		return
+func (m mask) apply(values []complex64, slice int, size [4]int) error {
+	if m.stored == nil {
+		return nil
+	}
+	part, err := m.slice(slice, m.bySlice)
+	if err != nil {
+		return err
+	}
+	weights, err := array.Values[complex64](part)
+	if err != nil {
+		return fmt.Errorf("its mask: %w", err)
 	}
 	for row := range size[1] * size[2] {
-		keep := m.values[slice*m.strides[0]+row/size[2]*m.strides[1]+row%size[2]*m.strides[2]:]
+		keep := weights[slice*m.strides[0]+row/size[2]*m.strides[1]+row%size[2]*m.strides[2]:]
 		for line := range size[3] {
 			if keep[line*m.strides[3]] == 0 {
 				values[row*size[3]+line] = 0
 			}
 		}
 	}
+	return nil
 }

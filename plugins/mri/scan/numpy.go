@@ -50,13 +50,17 @@ func openNPZ(f file) (*Scan, error) {
 }
 
 func readVoxel(voxel *stored) ([3]float64, error) {
+	wrong := errors.New("its array voxel must hold three lengths: millimetres along readout, phase and slice")
+	if count, _ := array.Count(voxel.shape); count != 3 {
+		return [3]float64{}, wrong
+	}
 	values, err := voxel.all()
 	if err != nil {
 		return [3]float64{}, err
 	}
 	lengths, err := array.Values[float64](values)
-	if err != nil || len(lengths) != 3 || values.NonFinite() >= 0 || slices.Min(lengths) < 0 {
-		return [3]float64{}, errors.New("its array voxel must hold three lengths: millimetres along readout, phase and slice")
+	if err != nil || values.NonFinite() >= 0 || slices.Min(lengths) < 0 {
+		return [3]float64{}, wrong
 	}
 	return [3]float64(lengths), nil
 }

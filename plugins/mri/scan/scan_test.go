@@ -111,6 +111,18 @@ func TestMaskedLinesLeaveNoTrace(t *testing.T) {
 	}
 }
 
+func TestEachSliceMayHaveItsOwnMask(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "scan.npz")
+	for _, shape := range [][]int{{2, 1, 1, 2}, {1, 2, 1, 1, 2}} {
+		fixture.Must(0, array.SaveBundle(path, array.Bundle{
+			"kspace": array.New([]complex64{1, 2, 3, 4}, 2, 1, 1, 2), "mask": array.New([]uint8{1, 0, 0, 1}, shape...),
+		}))
+		if got := fixture.Must(open(t, path, Options{}).Slice(1)).Values; !slices.Equal(got, []complex64{0, 4}) {
+			t.Errorf("a mask of shape %v leaves %v", shape, got)
+		}
+	}
+}
+
 func TestDigestsFollowContent(t *testing.T) {
 	digest := func(name string, slice int, options Options) Digest {
 		return fixture.Must(open(t, sample(name), options).Digest(slice))
