@@ -72,8 +72,19 @@ func withRun[T any](ctx context.Context, a *Activities, id string, do func(conte
 	if text := log.take(); len(text) > 0 {
 		_ = r.AppendLog(ctx, text) // a log is not worth failing a step for
 	}
+	if err != nil {
+		err = runError{err, r.Shelf()}
+	}
 	return result, err
 }
+
+// A runError has its message kept with its run, so that deleting the run deletes it.
+type runError struct {
+	error
+	shelf record.Shelf
+}
+
+func (e runError) Unwrap() error { return e.error }
 
 // A cappedLog keeps the first megabyte that is written to it.
 type cappedLog struct {

@@ -18,6 +18,9 @@ import (
 func (a *Activities) Assess(ctx context.Context, step Step) (conformal.Reading, error) {
 	return withRun(ctx, a, step.Run, func(ctx context.Context, r *run) (conformal.Reading, error) {
 		assessment, err := once(ctx, r.Assessment(step.Round), func() (record.Assessment, error) { return a.assess(ctx, r, step.Round) })
+		if err == nil {
+			err = r.heedAlarm(ctx, step.Round, assessment.Reading)
+		}
 		return assessment.Reading, err
 	})
 }

@@ -26,6 +26,9 @@ func (a *Activities) Keep(ctx context.Context, survey Survey, batches []record.B
 	if err := a.records.Calibration(c.ID).Put(ctx, c); err != nil {
 		return "", err
 	}
+	if err := a.records.InheritAlarm(ctx, &c); err != nil {
+		return "", err
+	}
 	current := a.records.Current(c.Protocol, c.Fingerprint)
 	if _, err := a.records.RuleFor(ctx, &c, study.Spec); err != nil {
 		// The scores serve other targets, so they are kept. But they do not displace a calibration that works.
@@ -60,7 +63,9 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []p
 		seen.Digests = append(seen.Digests, recording.Digest)
 	}
 	seen.Tuning = slices.Clone(seen.Digests[len(study.Training):][:study.Tuning])
+	seen.Calibration = slices.Clone(seen.Digests[len(study.Training)+study.Tuning:])
 	slices.Sort(seen.Digests)
+	c.Data = record.Digest(seen.Digests)
 	if c.Seen, err = a.records.Shared().PutJSON(ctx, seen); err != nil {
 		return c, err
 	}

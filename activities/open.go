@@ -42,7 +42,7 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		if err != nil {
 			return opened, err
 		}
-		opened.Name, opened.Source = recording.Name, recording.Source
+		opened.Name, opened.Source, opened.Stamp = recording.Name, recording.Source, record.Stamp(recording.Source.Path)
 	} else if r.request.Pipeline.Asks {
 		if len(calibration.Geometries) > 1 {
 			return opened, input.Errorf("the calibration has %d geometries; give --data with a recorded case of the one to ask for", len(calibration.Geometries))

@@ -103,7 +103,11 @@ func (s *Supervisor) seal(ctx context.Context, err error) error {
 	case !errors.As(err, new(play.Failure)):
 		fault.Kind, attempts = Outage, outageAttempts
 	}
-	if fault.Message, err = s.Records.Shared().Put(ctx, []byte(err.Error()), ".txt"); err != nil {
+	shelf := s.Records.Shared()
+	if own, ok := errors.AsType[runError](err); ok {
+		shelf = own.shelf
+	}
+	if fault.Message, err = shelf.Put(ctx, []byte(err.Error()), ".txt"); err != nil {
 		fault.Message, fault.Text = "", err.Error()
 	}
 	return temporal.NewApplicationErrorWithOptions(string(fault.Kind), string(fault.Kind),

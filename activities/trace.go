@@ -2,9 +2,12 @@ package activities
 
 import (
 	"context"
+	"fmt"
 	"path"
 
 	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // trace feeds the round at which the run ended to the drift test, and its audit to the running coverage.
@@ -23,4 +26,19 @@ func (r *run) trace(ctx context.Context, c record.Certificate, rounds int) error
 		trace.Covered = c.Audit.Covered
 	}
 	return r.PutTrace(ctx, &r.request, trace)
+}
+
+// heedAlarm withholds the claim of a round that would end the run, if the alarm has gone off since the run started.
+func (r *run) heedAlarm(ctx context.Context, round int, reading conformal.Reading) error {
+	if r.request.Audited || round < len(r.request.Pipeline.Rounds)-1 && !r.request.Stop.Check(round, reading).Cleared {
+		return nil
+	}
+	alarm, err := r.Alarm(r.request.Calibration).Get(ctx)
+	if alarm.Reason != "" {
+		return fmt.Errorf("%w: %s", plugin.ErrWithheld, alarm.Reason)
+	}
+	if record.IsMissing(err) {
+		return nil
+	}
+	return err
 }

@@ -29,6 +29,8 @@ type Calibration struct {
 	Caveats     []string       `json:"caveats,omitempty"`
 	// Scores is a SCORES.npz with the tuning cases first.
 	Scores Blob `json:"scores"`
+	// Data is a digest of all its cases, whatever their sides.
+	Data string `json:"data"`
 	// Seen is a JSON [Seen].
 	Seen Blob `json:"seen"`
 }
@@ -37,27 +39,6 @@ type Calibration struct {
 type Count struct {
 	Groups int `json:"groups"`
 	Cases  int `json:"cases"`
-}
-
-// Seen identifies every case and group that a calibration used, for any purpose.
-type Seen struct {
-	Digests []string `json:"digests"`
-	Groups  []string `json:"groups"`
-	Tuning  []string `json:"tuning"` // those of the digests
-}
-
-// MarkShown notes that a calibration's tuning cases have guided someone's choice of thresholds.
-// From then on their groups never calibrate its protocol.
-func (r Records) MarkShown(ctx context.Context, c *Calibration) error {
-	var seen Seen
-	if err := r.JSON(ctx, c.Seen, &seen); err != nil {
-		return err
-	}
-	shown, err := r.Shown(c.Protocol).Get(ctx)
-	if err != nil && !IsMissing(err) {
-		return err
-	}
-	return r.Shown(c.Protocol).Put(ctx, slices.Compact(slices.Sorted(slices.Values(append(shown, seen.Tuning...)))))
 }
 
 // A Geometry is a form of case that a calibration has seen.
@@ -158,6 +139,9 @@ func (r Records) RuleFor(ctx context.Context, c *Calibration, spec conformal.Spe
 	blob, err := r.Rule(c.ID, spec).Get(ctx)
 	if !IsMissing(err) {
 		return blob, err
+	}
+	if err := r.checkUnshown(ctx, c); err != nil {
+		return "", err
 	}
 	tuning, calibration, err := r.Scores(ctx, c)
 	if err != nil {

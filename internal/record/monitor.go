@@ -23,8 +23,10 @@ type Alarm struct {
 	// Reason is empty while they may.
 	Reason string `json:"reason,omitempty"`
 	// After is the key of the last trace that no longer counts towards the alarm.
-	After  string  `json:"after,omitempty"`
-	Resets []Reset `json:"resets,omitempty"`
+	After string `json:"after,omitempty"`
+	// Audits keeps, by rule, whether the latest audits up to that key held. Audits are few, so they count for longer.
+	Audits map[Blob][]bool `json:"audits,omitempty"`
+	Resets []Reset         `json:"resets,omitempty"`
 }
 
 // A Reset is a person's word that an alarm no longer applies.
@@ -65,4 +67,25 @@ func (r Records) Traces(ctx context.Context, calibration, after string) ([]Trace
 		traces = append(traces, t)
 	}
 	return traces, nil
+}
+
+// InheritAlarm turns a new calibration's alarm on, if it is on for one of its protocol that was made from the same cases.
+func (r Records) InheritAlarm(ctx context.Context, c *Calibration) error {
+	others, err := r.CurrentCalibrations(ctx)
+	if err != nil {
+		return err
+	}
+	for _, other := range others {
+		if other.Protocol != c.Protocol || other.Data != c.Data || other.ID == c.ID {
+			continue
+		}
+		alarm, err := r.Alarm(other.ID).Get(ctx)
+		if err != nil && !IsMissing(err) {
+			return err
+		}
+		if alarm.Reason != "" {
+			return r.Alarm(c.ID).Put(ctx, Alarm{Reason: alarm.Reason, Resets: alarm.Resets})
+		}
+	}
+	return nil
 }

@@ -53,6 +53,7 @@ func (r Request) Key(round int) string {
 type Opened struct {
 	Name   string        `json:"name"`
 	Source plugin.Source `json:"source"`
+	Stamp  string        `json:"stamp,omitempty"` // of the source's file
 	Case   Case          `json:"case"`
 }
 

@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/record"
@@ -33,7 +35,7 @@ func (s *Service) Alarm(ctx context.Context, c *record.Calibration) (record.Alar
 	memory := 0
 	for _, h := range histories {
 		memory = max(memory, h.rule.Memory())
-		if drift, covered := h.evidence(""); h.rule.Undercovers(covered) {
+		if drift, covered := h.evidence(""); h.rule.Undercovers(slices.Concat(alarm.Audits[h.blob], covered)) {
 			alarm.Reason = undercovered
 		} else if h.rule.Drift(drift).Alarm {
 			alarm.Reason = drifted
@@ -43,9 +45,21 @@ func (s *Service) Alarm(ctx context.Context, c *record.Calibration) (record.Alar
 		if len(traces) <= 2*memory {
 			return alarm, nil
 		}
-		alarm.After = traces[len(traces)-memory-1].Key // or each run would take longer to start than the last
+		forget(&alarm, traces[:len(traces)-memory], memory)
 	}
 	return alarm, document.Put(ctx, alarm)
+}
+
+// forget moves an alarm past old traces, or each run would take longer to start than the last.
+func forget(alarm *record.Alarm, old []record.Trace, memory int) {
+	audits := map[record.Blob][]bool{}
+	maps.Copy(audits, alarm.Audits)
+	for _, trace := range old {
+		if kept := audits[trace.Rule]; trace.Covered != nil {
+			audits[trace.Rule] = append(kept[max(len(kept)+1-memory, 0):], *trace.Covered)
+		}
+	}
+	alarm.After, alarm.Audits = old[len(old)-1].Key, audits
 }
 
 // ResetAlarm lets a calibration's runs make claims again, and starts its tests afresh.
@@ -64,6 +78,7 @@ func (s *Service) ResetAlarm(ctx context.Context, c *record.Calibration, by stri
 	if len(traces) > 0 {
 		alarm.After = traces[len(traces)-1].Key
 	}
-	alarm.Reason, alarm.Resets = "", append(alarm.Resets, record.Reset{At: time.Now().UTC(), By: fmt.Sprintf("%.100s", by)})
+	alarm.Reason, alarm.Audits = "", nil
+	alarm.Resets = append(alarm.Resets, record.Reset{At: time.Now().UTC(), By: fmt.Sprintf("%.100s", by)})
 	return s.Records.Alarm(c.ID).Put(ctx, alarm)
 }

@@ -17,6 +17,8 @@ import (
 func TestDriftWithholdsClaimsUntilItIsReset(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	s.refused(s.ResetAlarm(ctx, s.calibration, "day shift"), "is not on")
+	asking := []string{"use: meter", "use: ask, replay: meter"}
+	fixture.Must(s.Start(ctx, service.Start{Protocol: s.protocol(append(asking, "error <= 1", "error <= 9")...), ID: "earlier"}))
 	loud := t.TempDir()
 	s.must(writeToys(loud, 20, 16, 3))
 	for _, path := range fixture.Must(filepath.Glob(filepath.Join(loud, "*"))) {
@@ -30,7 +32,15 @@ func TestDriftWithholdsClaimsUntilItIsReset(t *testing.T) {
 		s.wait(fixture.Must(s.Start(ctx, service.Start{Protocol: s.protocol(), Data: loud, Case: number})))
 	}
 
-	// An ordinary case, and other targets, are no way around it.
+	// A run that started earlier, an ordinary case, other targets and calibrating again on the same cases are no way around it.
+	readings := array.New(fixture.Must(readToy(filepath.Join(s.unseen, "patient-000.npy"))))
+	for run := fixture.Must(s.Ask(ctx, "earlier")); run.Question != nil; run = fixture.Must(s.Ask(ctx, "earlier")) {
+		s.must(s.Tell(ctx, "earlier", run.Question.Round, array.Bundle{"y": readings.Rows(run.Question.Actions)}))
+	}
+	if c := s.wait("earlier"); c.Outcome != record.Uncertified || !strings.Contains(c.Reason, "drift alarm") {
+		t.Errorf("a run under way: %+v", c)
+	}
+	s.calibration = fixture.Must(s.Calibrate(ctx, s.protocol("error <= 1", "error <= 3"), s.data, nil))
 	c := s.wait(s.start("", 0, "error <= 1", "error <= 2"))
 	if c.Outcome != record.Uncertified || c.Cost != 16 || c.Bounds != nil || !strings.Contains(c.Reason, "drift alarm") || c.Audit.Outcome != record.Cleared {
 		t.Errorf("under the alarm: %+v", c)
@@ -53,19 +63,23 @@ func TestAuditsRaiseTheAlarmHoweverManyRunsCameBefore(t *testing.T) {
 	s.Records.Store = memory.New()
 	fixture.Must(s.Records.Shared().Put(ctx, encoded, ".json"))
 	runs := 0
-	audit := func(n int, covered func() bool) record.Alarm {
+	audit := func(n int, covered func() *bool) record.Alarm {
 		for range n {
 			runs++
 			request := record.Request{Calibration: s.calibration.ID, Started: time.Unix(int64(runs), 0), Token: "token"}
-			s.must(s.Records.PutTrace(ctx, &request, record.Trace{Case: fmt.Sprint(runs), Rule: blob, Covered: new(covered())}))
+			s.must(s.Records.PutTrace(ctx, &request, record.Trace{Case: fmt.Sprint(runs), Rule: blob, Covered: covered()}))
 		}
 		return fixture.Must(s.Alarm(ctx, s.calibration))
 	}
-	alarm := audit(3*rule.Memory(), func() bool { return runs%5 != 0 })
+	alarm := audit(3*rule.Memory(), func() *bool { return new(runs%5 != 0) })
 	if kept := len(fixture.Must(s.Records.Traces(ctx, s.calibration.ID, alarm.After))); alarm.Reason != "" || kept != rule.Memory() {
 		t.Errorf("a share of alpha that missed gave %+v, with %d traces to read", alarm, kept)
 	}
-	if alarm := audit(12, func() bool { return false }); !strings.Contains(alarm.Reason, "coverage alarm") {
-		t.Errorf("12 misses in a row gave %+v", alarm)
+	for range 12 { // far too few audits for the latest runs alone
+		audit(1, func() *bool { return new(false) })
+		alarm = audit(rule.Memory()/2, func() *bool { return nil })
+	}
+	if !strings.Contains(alarm.Reason, "coverage alarm") {
+		t.Errorf("12 misses in a row gave %q", alarm.Reason)
 	}
 }

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
 
@@ -103,13 +101,6 @@ func (s *Service) tend(ctx context.Context, b *backend, r *record.Request) error
 		}
 	})
 	return nil
-}
-
-// lockFolder has a lock for each run that a process of this home serves.
-func (s *Service) lockFolder() string { return filepath.Join(s.Home, "serving") }
-
-func (s *Service) runLock(r *record.Request) *flock.Flock {
-	return flock.New(filepath.Join(s.lockFolder(), r.Token))
 }
 
 // Wait returns a run's certificate once the run has ended, and its instrument has been told.

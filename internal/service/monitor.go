@@ -65,6 +65,7 @@ func (s *Service) uses(ctx context.Context, c *record.Calibration, first conform
 
 // A history is the traces of the runs under one rule.
 type history struct {
+	blob   record.Blob
 	rule   *conformal.Rule
 	traces []record.Trace
 }
@@ -79,7 +80,7 @@ func (s *Service) histories(ctx context.Context, traces []record.Trace, blobs ..
 	}
 	histories := make([]history, len(blobs))
 	for i, blob := range blobs {
-		histories[i].traces = byRule[blob]
+		histories[i].blob, histories[i].traces = blob, byRule[blob]
 		if err := s.Records.JSON(ctx, blob, &histories[i].rule); err != nil {
 			return nil, err
 		}

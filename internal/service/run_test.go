@@ -1,6 +1,8 @@
 package service_test
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,6 +50,36 @@ func TestARunOutlastsItsProcess(t *testing.T) {
 	}
 	if again := s.wait(s.start("scan", 0, edit...)); !reflect.DeepEqual(again, c) || requests() != len(c.Rounds) {
 		t.Errorf("the same ID gave %+v", again)
+	}
+}
+
+func TestAnIDStaysWithItsCase(t *testing.T) {
+	s := newSite(t)
+	again := func() error {
+		_, err := s.Start(t.Context(), service.Start{Protocol: s.protocol(), Data: s.unseen, Case: 1, ID: "scan"})
+		return err
+	}
+	s.wait(s.start("scan", 1))
+	s.must(writeToys(s.unseen, 10, 16, 2))
+	s.must(again())
+	first := filepath.Join(s.unseen, "patient-000.npy")
+	s.must(os.Rename(first, first+".away"))
+	s.refused(again(), "the data has changed")
+	s.must(writeToys(s.unseen, 10, 16, 3))
+	s.refused(again(), "the data has changed")
+}
+
+func TestADeletedRunLeavesNoMessage(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	s.must(os.WriteFile(filepath.Join(s.unseen, "patient-000.npy"), nil, 0o600))
+	if c := s.wait(s.start("scan", 0)); !strings.Contains(c.Reason, "patient-000") {
+		t.Fatalf("got %+v", c)
+	}
+	s.must(s.Delete(ctx, "scan"))
+	for entry := range s.Records.Store.List(ctx, "", "") {
+		if strings.Contains(string(fixture.Must(s.Records.Store.Get(ctx, entry.Key))), s.unseen) {
+			t.Errorf("%s names the file", entry.Key)
+		}
 	}
 }
 

@@ -174,3 +174,15 @@ func TestCollectKeepsAllThatIsUsed(t *testing.T) {
 		t.Errorf("a new run gave %+v", c)
 	}
 }
+
+func TestShownCasesVouchForNoOtherPipeline(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	wider := adding("split: {tuning: 0.6}")
+	fixture.Must(s.TuningScores(ctx, fixture.Must(s.Calibrate(ctx, s.protocol(wider...), s.data, nil))))
+	s.wait(s.start("", 0))
+	other := s.protocol("error <= 1", "error <= 2")
+	_, err := s.Start(ctx, service.Start{Protocol: other, Data: s.unseen})
+	s.refused(err, "shown for choosing thresholds")
+	fixture.Must(s.Calibrate(ctx, other, s.data, nil))
+	s.wait(s.start("", 0, "error <= 1", "error <= 2"))
+}
