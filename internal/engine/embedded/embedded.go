@@ -5,12 +5,11 @@ package embedded
 
 import (
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"path/filepath"
 	"strconv"
-	"syscall"
+	"sync/atomic"
 
 	"go.temporal.io/server/common/authorization"
 	"go.temporal.io/server/common/cluster"
@@ -41,19 +40,20 @@ func Start(folder string, owner *tls.Config) (address string, stop func(), err e
 	}
 	// The server takes port numbers, not listeners, and another program may take a free port first.
 	for range 5 {
-		if address, stop, err = start(database, owner, logger); !errors.Is(err, syscall.EADDRINUSE) {
+		var ports []int
+		if ports, err = freePorts(len(services)); err != nil {
+			break
+		}
+		if address, stop, err = start(database, ports, owner, logger); err == nil {
 			break
 		}
 	}
 	return address, stop, err
 }
 
-func start(database *config.SQL, owner *tls.Config, logger serverLog) (address string, stop func(), err error) {
+func start(database *config.SQL, ports []int, owner *tls.Config, logger serverLog) (address string, stop func(), err error) {
 	defer recoverFatal(&err)
-	ports, err := freePorts(len(services))
-	if err != nil {
-		return "", nil, err
-	}
+	logger.stopping = new(atomic.Bool)
 	address = hostPort(ports[0])
 	settings := newConfig(database, address)
 	hosts := map[primitives.ServiceName]static.Hosts{primitives.WorkerService: static.SingleLocalHost(address)} // required, and never called
@@ -76,10 +76,15 @@ func start(database *config.SQL, owner *tls.Config, logger serverLog) (address s
 	if err != nil {
 		return "", nil, err
 	}
-	if err := server.Start(); err != nil {
-		return "", nil, errors.Join(err, server.Stop())
+	stop = func() {
+		logger.stopping.Store(true)
+		_ = server.Stop() // it may be killed at any moment without harm
 	}
-	return address, func() { _ = server.Stop() }, nil
+	if err := server.Start(); err != nil {
+		stop()
+		return "", nil, err
+	}
+	return address, stop, nil
 }
 
 func newConfig(database *config.SQL, address string) *config.Config {

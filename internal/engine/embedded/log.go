@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 
 	"go.temporal.io/server/common/log"
 	"go.temporal.io/server/common/log/tag"
@@ -12,7 +13,10 @@ import (
 )
 
 // A serverLog writes the server's errors to a file.
-type serverLog struct{ log.Logger }
+type serverLog struct {
+	log.Logger
+	stopping *atomic.Bool // each start has its own
+}
 
 // openLog appends to the file at path, which it empties if it has grown large.
 func openLog(path string) (serverLog, error) {
@@ -25,7 +29,7 @@ func openLog(path string) (serverLog, error) {
 		return serverLog{}, err
 	}
 	core := zapcore.NewCore(zapcore.NewJSONEncoder(log.DefaultZapEncoderConfig), file, zapcore.ErrorLevel)
-	return serverLog{log.NewZapLogger(zap.New(core, zap.ErrorOutput(file)))}, nil
+	return serverLog{Logger: log.NewZapLogger(zap.New(core, zap.ErrorOutput(file)))}, nil
 }
 
 type fatal struct{ error }
@@ -33,6 +37,9 @@ type fatal struct{ error }
 // Fatal panics where Temporal's own logger would exit, so that a server that cannot start gives an error.
 func (l serverLog) Fatal(message string, tags ...tag.Tag) {
 	l.Error(message, tags...)
+	if l.stopping.Load() { // a service that is stopped before it has begun to serve calls that fatal, in a goroutine of its own
+		return
+	}
 	err := errors.New(message)
 	for _, t := range tags {
 		if cause, ok := t.Value().(error); ok {
