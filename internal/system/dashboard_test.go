@@ -29,7 +29,7 @@ type browser struct {
 }
 
 func newBrowser(s site) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(fixture.Program(s, "chromium")), chromedp.NoSandbox,
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(fixture.Program(s, "chromium")), chromedp.WSURLReadTimeout(2*time.Minute),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("force-dark-mode", true), chromedp.WindowSize(1400, 900))
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -62,7 +62,11 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.check(chromedp.Do(ctx, steps...))
 }
 
-func (b browser) click(selector string) { b.Helper(); b.do(chromedp.Click(chromedp.CSS(selector))) }
+// click finds and clicks in one step, since a live view may be drawn again between two.
+func (b browser) click(selector string) {
+	b.Helper()
+	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && !e.click())`, selector))
+}
 
 func (b browser) enter(selector, text string) {
 	b.Helper()

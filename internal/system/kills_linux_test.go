@@ -14,7 +14,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/engine"
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/storage/dir"
-	"github.com/suffice-acq/suffice/storage/s3"
 	"github.com/suffice-acq/suffice/storage/storagetest"
 )
 
@@ -74,8 +73,9 @@ func TestKillsOnOneMachine(test *testing.T) {
 }
 
 func startTemporal(s site) (address string, daemon *fixture.Daemon) {
-	ports := fixture.FreePorts(s, 1)
+	ports := fixture.FreePorts(s, 3)
 	daemon = fixture.StartDaemon(s, s.TempDir(), "temporal", "server", "start-dev", "--ip=127.0.0.1", "--port="+ports[0], "--headless",
+		"--http-port="+ports[1], "--metrics-port="+ports[2],
 		"--db-filename=temporal.db", "--sqlite-pragma=journal_mode=wal", "--namespace=lab", "--log-level=error",
 		"--dynamic-config-value=frontend.enableServerVersionCheck=false", "--disable-config-file", "--disable-config-env")
 	address = "127.0.0.1:" + ports[0]
@@ -112,19 +112,18 @@ func startWorker(s site, number int) (cmd *exec.Cmd) {
 
 // Two workers with separate homes share a real Temporal server and a real S3 server.
 func TestKillsOnManyMachines(test *testing.T) {
+	test.Parallel()
 	fixture.Program(test, "temporal")
 	variables, weed := storagetest.SeaweedFS(test)
-	variables.Set(test)
-	const location = s3.Scheme + storagetest.Bucket + "/site"
-	s := newSite(test, variables...)
+	s, store := newSite(test).onS3(variables)
 	address, temporal := startTemporal(s)
-	s = s.with("SUFFICE_STORE="+location, "SUFFICE_TEMPORAL="+address)
+	s = s.with("SUFFICE_TEMPORAL=" + address)
 	s.with("TEMPORAL_NAMESPACE=none").refuses(`no namespace "none"`, "worker")
 	s = s.with("TEMPORAL_NAMESPACE=lab")
 	workers := []*exec.Cmd{startWorker(s, 0), startWorker(s, 1)}
 	pids := func() []int { return []int{workers[0].Process.Pid, workers[1].Process.Pid} }
 
-	t := newTrial(s, fixture.Must(s3.Open(test.Context(), location)))
+	t := newTrial(s, store)
 	restart := func(daemon *fixture.Daemon) func(*rand.Rand) bool {
 		return func(*rand.Rand) bool { daemon.Kill(); daemon.Start(); return true }
 	}

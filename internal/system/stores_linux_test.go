@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/fixture"
 	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/client"
+	"github.com/suffice-acq/suffice/storage"
 	"github.com/suffice-acq/suffice/storage/s3"
 	"github.com/suffice-acq/suffice/storage/storagetest"
 )
@@ -57,7 +59,22 @@ func damaging(readings int64) fault {
 	}
 }
 
+var environment sync.Mutex
+
+// onS3 moves a site's store to a test server, and opens it. It sets this process's variables, which only it reads.
+func (s site) onS3(variables storagetest.Variables) (site, storage.Store) {
+	environment.Lock()
+	defer environment.Unlock()
+	for _, variable := range variables {
+		name, value, _ := strings.Cut(variable, "=")
+		s.check(os.Setenv(name, value))
+	}
+	const location = s3.Scheme + storagetest.Bucket + "/site"
+	return s.with(variables...).with("SUFFICE_STORE=" + location), fixture.Must(s3.Open(s.Context(), location))
+}
+
 func TestFaultyStores(test *testing.T) {
+	test.Parallel()
 	var current atomic.Pointer[fault]
 	variables := storagetest.FakeS3(test, func(w http.ResponseWriter, r *http.Request, healthy http.Handler) {
 		if f := current.Load(); f != nil {
@@ -66,9 +83,7 @@ func TestFaultyStores(test *testing.T) {
 			healthy.ServeHTTP(w, r)
 		}
 	})
-	variables.Set(test)
-	const location = s3.Scheme + storagetest.Bucket
-	t := newTrial(newSite(test, variables...).with("SUFFICE_STORE="+location), fixture.Must(s3.Open(test.Context(), location)))
+	t := newTrial(newSite(test).onS3(variables))
 
 	for id, f := range map[string]fault{"slow": slow, "briefly-full": full(time.Second), "briefly-damaged": damaging(2)} {
 		current.Store(&f)
