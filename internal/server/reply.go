@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,14 +43,23 @@ func answer[T any](f func(*http.Request) (T, error)) handler {
 }
 
 func reply(w http.ResponseWriter, status int, value any) error {
-	body, err := json.Marshal(value)
+	body, err := encode(value)
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // only a caller who has gone makes it fail
+	_, _ = w.Write(body) // only a caller who has gone makes it fail
 	return nil
+}
+
+// encode gives a line of JSON in which a target reads "psnr >= 33".
+func encode(value any) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return line.Bytes(), err
 }
 
 func refusal(status int, format string, args ...any) error {

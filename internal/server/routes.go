@@ -50,6 +50,9 @@ func (s *Server) routes() http.Handler {
 		private(route, h)
 	}
 	private("GET /metrics", s.meters.handler())
+	private("GET "+apiPrefix+"/runs/{id}/{command}", handler(func(http.ResponseWriter, *http.Request) error {
+		return refusal(http.StatusNotFound, "a run has nothing of that name to GET; its commands, and tell, take POST")
+	}))
 	private("/", handler(func(_ http.ResponseWriter, r *http.Request) error {
 		return refusal(http.StatusNotFound, "there is no %.20s %.200q; %s/openapi.json lists what there is", r.Method, r.URL.Path, apiPrefix)
 	}))

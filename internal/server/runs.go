@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -130,8 +129,8 @@ func (s *Server) streamRun(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(event string, value any) {
-		data, _ := json.Marshal(value) // both kinds of value have a JSON form
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, data)
+		data, _ := encode(value) // both kinds of value have a JSON form
+		fmt.Fprintf(w, "event: %s\ndata: %s\n", event, data)
 		_ = http.NewResponseController(w).Flush() // if the caller has gone, the request's context ends
 	}
 	for r.Context().Err() == nil {
