@@ -14,9 +14,10 @@ func (a *app) reconstructCommand() *cobra.Command {
 	var data, out string
 	var number int
 	cmd := &cobra.Command{
-		Use:   "reconstruct PROTOCOL --data PATH --out DIR",
-		Short: "Estimate from whatever a file holds, with no calibration and no bounds",
-		Args:  cobra.ExactArgs(1),
+		Use:     "reconstruct PROTOCOL --data PATH --out DIR",
+		Short:   "Estimate from whatever a file holds, with no calibration and no bounds",
+		Example: "  suffice reconstruct brain.yaml --data undersampled.h5 --case 2 --out image",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
 				return input.Errorf("--out must name a folder for the estimate")

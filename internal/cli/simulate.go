@@ -46,6 +46,9 @@ func (a *app) simulateCommand() *cobra.Command {
 			}
 			bar := newProgress("lines")
 			s.Progress = bar.set
+			s.Waiting = func() {
+				fmt.Fprintf(a.log, "Waiting up to %v for `suffice run` to listen on %s.\n", s.Patience, s.Address)
+			}
 			report, err := s.Play(cmd.Context(), recording)
 			bar.close()
 			if err == nil && s.out != "" {

@@ -56,6 +56,17 @@ func TestMoreSamplesThanDeclaredAreOversampling(t *testing.T) {
 	}
 }
 
+func TestASiemensBrainScanKeepsItsGrid(t *testing.T) {
+	h := Header{Encodings: []Encoding{{
+		Encoded: Space{XYZ[int]{640, 322, 1}, XYZ[float64]{440, 221.98, 7.5}}, Recon: Space{XYZ[int]{320, 320, 1}, XYZ[float64]{220, 220, 5}},
+		Limits: Limits{Line: &Limit{0, 225, 113}},
+	}}}
+	l := fixture.Must(NewLayout(h, Head{Channels: 4, Samples: 640, CentreSample: 320}, nil))
+	if got := l.Setup.Case(l.Lines).Geometry; got != "320x320, 4 coils, k-space 640x322, centre at 320/113, lines 0-225" {
+		t.Errorf("the geometry is %q", got)
+	}
+}
+
 func TestLines(t *testing.T) {
 	l := fixture.Must(layout(smallXML))
 	reversed, trimmed := line(4, 3, 2, 1), line(1, 2, 3, 4)

@@ -54,7 +54,10 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 		s.Grid[axis] = max(sampled[axis], s.Image[axis])
 		// Finer pixels than were encoded come from zero-filling: field of view = grid × pixel.
 		if view[axis] > 0 && s.Voxel[axis] > 0 {
-			s.Grid[axis] = max(s.Grid[axis], int(min(math.Round(view[axis]/s.Voxel[axis]), math.MaxInt32)))
+			// Within 1 % they are the same pixels, with phase oversampling rounded to an even number of lines.
+			if filled := int(min(math.Round(view[axis]/s.Voxel[axis]), math.MaxInt32)); filled > s.Grid[axis]+s.Grid[axis]/100 {
+				s.Grid[axis] = filled
+			}
 			s.Voxel[axis] = view[axis] / float64(s.Grid[axis])
 		}
 	}

@@ -31,9 +31,9 @@ type lines struct {
 	asked    map[int]bool            // by the rounds so far
 	count    int                     // of acquisitions, which serves as the clock
 	complete int                     // lines
-	bytes    int
-	fault    error // the first way in which the scan differed from what a calibration replays
-	ending   error // why no more will come
+	room     int                     // bytes that may still be kept: twice what the header declares, and some for the heads
+	fault    error                   // the first way in which the scan differed from what a calibration replays
+	ending   error                   // why no more will come
 }
 
 type line struct {
@@ -49,12 +49,13 @@ func newLines(settings Settings, o opening) (*lines, error) {
 		return nil, err
 	}
 	s, limits := &layout.Setup, header.Encodings[0].Limits
-	if size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Slices) * float64(layout.Averages); size > maxScanBytes {
+	size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Slices) * float64(layout.Averages)
+	if size > maxScanBytes {
 		return nil, fmt.Errorf("its header declares %.1f GiB of data, and the limit is %d GiB", size/(1<<30), maxScanBytes>>30)
 	}
 	l := &lines{
 		header: header, settings: settings, frame: first.Head.Index.Frame(), firstSlice: int(first.Head.Index.Slice),
-		byNumber: map[int]*line{}, places: map[uint16]ismrmrd.Head{}, asked: map[int]bool{},
+		byNumber: map[int]*line{}, places: map[uint16]ismrmrd.Head{}, asked: map[int]bool{}, room: 2*int(size) + 64<<20,
 	}
 	if s.Slices > 1 {
 		l.firstSlice = int(limits.Slice.Minimum)
@@ -127,7 +128,7 @@ func (l *lines) check(a ismrmrd.Acquisition) error {
 		return fmt.Errorf("line %d holds NaN or infinite samples", index.Line)
 	case !slices.ContainsFunc(a.Data, func(v complex64) bool { return v != 0 }):
 		return fmt.Errorf("line %d is all zeros", index.Line)
-	case l.bytes > 2*maxScanBytes:
+	case l.room < 0:
 		return errors.New("the scanner sent far more data than its header declares")
 	}
 	return l.Check(a.Head)
@@ -135,7 +136,7 @@ func (l *lines) check(a ismrmrd.Acquisition) error {
 
 func (l *lines) keep(a ismrmrd.Acquisition) error {
 	number, slice := int(a.Head.Index.Line), a.Head.Index.Slice
-	l.count, l.bytes = l.count+1, l.bytes+ismrmrd.HeadSize+8*len(a.Data)
+	l.count, l.room = l.count+1, l.room-ismrmrd.HeadSize-8*len(a.Data)
 	if _, seen := l.places[slice]; !seen {
 		l.places[slice] = a.Head
 	}

@@ -21,6 +21,8 @@ type Scanner struct {
 	RepetitionTime time.Duration
 	// Patience is how long the server may take to start listening, to take a line, and to answer after the scan.
 	Patience time.Duration
+	// Waiting, if set, is called once if no server is listening yet.
+	Waiting func()
 	// Progress, if set, is called after each line.
 	Progress func(done, total int)
 }
@@ -56,10 +58,13 @@ func (s Scanner) Play(ctx context.Context, r Recording) (Report, error) {
 func (s Scanner) connect(ctx context.Context) (net.Conn, error) {
 	waiting, cancel := context.WithTimeout(ctx, s.Patience)
 	defer cancel()
-	for {
+	for first := true; ; first = false {
 		conn, err := new(net.Dialer).DialContext(waiting, "tcp", s.Address)
 		if err == nil {
 			return conn, nil
+		}
+		if first && s.Waiting != nil {
+			s.Waiting()
 		}
 		if pause.For(waiting, 50*time.Millisecond) != nil {
 			return nil, cmp.Or(ctx.Err(), fmt.Errorf("no server after %v: %w; start `suffice run` with the instrument mrd", s.Patience, err))
