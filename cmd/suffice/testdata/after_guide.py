@@ -16,6 +16,8 @@ def ask_and_tell(client: Client) -> None:
     assert certificate["outcome"] == "cleared", certificate
     assert np.sqrt(np.mean((client.artifact(run, "estimate.npy") - cases["x"][0]) ** 2)) < 1
     assert next(client.runs())["id"] == run
+    assert client.wait(run) == certificate
+    assert b"Cleared after" in client.artifact(run, "report.html")
     try:
         client.run("no such/run")
     except ServerError as error:
