@@ -12,8 +12,8 @@ import (
 // maxPoints limits the work on a covariance between coils. It gives 64 coils 64 points each.
 const maxPoints = 4096
 
-// noiseCovariance comes from the noise scan, or else from the quieter of two places that hold little signal:
-// the emptiest rows and the corners of k-space. Where neither is empty it errs on the high side.
+// noiseCovariance comes from the noise scan, or else from empty rows, or else from the corners of k-space.
+// Those hold a little signal, so it then errs on the high side.
 func (d *lines) noiseCovariance(hybrid []complex64) matrix {
 	// The inverse transform spreads the noise of a partial echo over the whole readout.
 	spread := float64(d.Echo[1]-d.Echo[0]) / float64(d.Grid[0])
@@ -27,13 +27,13 @@ func (d *lines) noiseCovariance(hybrid []complex64) matrix {
 		}
 	}
 	points := d.corners()
-	best := covariance(d.values, d.Coils, d.Grid[0], points).shrunk(len(points)).scaled(spread)
+	corners := covariance(d.values, d.Coils, d.Grid[0], points).shrunk(len(points)).scaled(spread)
 	if points = d.emptyRows(hybrid); !d.gaps && len(points) > 0 {
-		if rows := covariance(hybrid, d.Coils, d.Grid[0], points).shrunk(len(points)); rows.trace() < best.trace() {
+		if rows := covariance(hybrid, d.Coils, d.Grid[0], points).shrunk(len(points)); rows.trace() < 2*corners.trace() {
 			return rows
 		}
 	}
-	return best
+	return corners
 }
 
 // outwards lists the lines by their distance from zero frequency.
@@ -65,31 +65,43 @@ func (d *lines) corners() []int {
 	return points
 }
 
-// emptyRows lists points of the rows with least signal. The central lines choose the rows and the others supply the
-// points, so that choosing does not favour weak noise. The very quietest rows may be damped by the receiver's filter.
+// emptyRows lists points of the rows that hold noise alone, which shows in the central lines being no stronger than
+// the others. The receiver's filter damps the rows at the ends of the readout, so only the louder empty rows count.
 func (d *lines) emptyRows(hybrid []complex64) (points []int) {
 	order, n := d.outwards(), d.Grid[0]
-	central, energy := (len(order)+2)/3, make([]float32, n)
-	for _, line := range order[:central] {
-		for readout := range slices.Chunk(hybrid[line*d.Coils*n:][:d.Coils*n], n) {
-			for row, v := range readout {
-				energy[row] += power(v)
-			}
-		}
+	central := (len(order) + 2) / 3
+	inner, outer := d.rowPower(hybrid, order[:central]), d.rowPower(hybrid, order[central:])
+	// By chance, the power of noise differs between rows by a share of 1/√(values in it).
+	chance := float32(1.1 + 2/math.Sqrt(float64(central*d.Coils)))
+	damped := min(n/6, (n-d.Image[0])/2)
+	rows := slices.DeleteFunc(kernel.Offsets(n, 1)[damped:n-damped], func(row int) bool { return !(inner[row] <= chance*outer[row]) })
+	if len(rows) < max(n/48, 2) {
+		return nil
 	}
-	rows := kernel.Offsets(n, 1)
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(energy[a], energy[b]) })
-	// Rows of pure noise differ in energy by a share of 1/√(values in it).
-	quiet, end := energy[rows[n/24]]*float32(1.2+5/math.Sqrt(float64(central*d.Coils))), n/24+1
-	for end < n/3 && energy[rows[end]] <= quiet {
-		end++
-	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(inner[a], inner[b]) })
+	usual := inner[rows[2*len(rows)/3]]
+	rows = slices.DeleteFunc(rows, func(row int) bool { return inner[row]*chance*chance < usual || inner[row] > chance*usual })
 	for i := len(order) - 1; i >= central && len(points) < maxPoints; i-- {
-		for _, row := range rows[n/48 : end] {
+		for _, row := range rows {
 			points = append(points, order[i]*d.Coils*n+row)
 		}
 	}
 	return points
+}
+
+// rowPower is the mean power of each row in some of the lines.
+func (d *lines) rowPower(hybrid []complex64, lines []int) []float32 {
+	n := d.Grid[0]
+	sums := make([]float32, n)
+	for _, line := range lines {
+		for readout := range slices.Chunk(hybrid[line*d.Coils*n:][:d.Coils*n], n) {
+			for row, v := range readout {
+				sums[row] += power(v)
+			}
+		}
+	}
+	kernel.Affine(sums, 1/float32(max(len(lines)*d.Coils, 1)), sums, 0)
+	return sums
 }
 
 // signalCovariance is that of the central lines within the given rows.
