@@ -41,6 +41,30 @@ func TestAgreesWithTheDefinition(t *testing.T) {
 	}
 }
 
+// The lengths take a filter through every kind of stage, and through padding.
+func TestFilterWeighsTheFrequencies(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{1, 2, 9, 43, 47, 90, 94, 211, 368} {
+		x, want, weights := make([]kernel.Block, n), make([]complex64, n), make([]float32, n)
+		for i := range x {
+			want[i], weights[i] = complex(random.Float32(), random.Float32()), random.Float32()
+			x[i] = kernel.Splat(want[i])
+		}
+		fourier.Forward(want, n, 1)
+		for i, w := range weights {
+			want[i] *= complex(w, 0)
+		}
+		fourier.Inverse(want, n, 1)
+		filter := fourier.NewFilter(weights)
+		filter.Apply(x, filter.Scratch())
+		for i := range x {
+			if !(cmplx.Abs(complex128(x[i].At(5)-want[i])) < 1e-5) {
+				t.Fatalf("length %d: element %d is %v, want %v", n, i, x[i].At(5), want[i])
+			}
+		}
+	}
+}
+
 func ExampleForward2() {
 	image := []complex64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 	fourier.Forward2(image, 3, 4)

@@ -87,11 +87,16 @@ type chirp struct {
 	phases, filter []kernel.Block
 }
 
-func newChirp(n int) *chirp {
-	size := 2*n - 1
-	for factors(size)[0] > kernel.MaxRadix || size%16 != 0 {
-		size++
+// handy is the first length from n on whose transform is quick, and needs no scratch.
+func handy(n int) int {
+	for n%16 != 0 || factors(n)[0] > kernel.MaxRadix {
+		n++
 	}
+	return n
+}
+
+func newChirp(n int) *chirp {
+	size := handy(2*n - 1)
 	c := &chirp{For(size), make([]kernel.Block, n), make([]kernel.Block, size)}
 	for j := range n {
 		c.phases[j] = kernel.Splat(Root(j*j, 2*n))

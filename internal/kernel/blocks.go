@@ -27,6 +27,11 @@ func Floats(x []Block) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(x))), BlockFloats*len(x))
 }
 
+// Blocks is the memory of x, as whole blocks.
+func Blocks(x []float32) []Block {
+	return unsafe.Slice((*Block)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/BlockFloats)
+}
+
 // blockwise runs the assembly if it can, and reports whether it did.
 func blockwise(assembly func(dst, x, y []float32), dst, x, y []Block) bool {
 	if !useAVX2 || len(dst) == 0 {

@@ -67,6 +67,20 @@ func TestNormalAgreesWithTheDefinition(t *testing.T) {
 	}
 }
 
+func TestMarginsFoldOntoTheOtherEdge(t *testing.T) {
+	l, x := encoding.Layout{Rows: 1, Cols: 9, Margin: 2}, make(encoding.Tiles, 9)
+	for j := range x {
+		x[j] = kernel.Splat(complex(float32(int(1)<<j), 0))
+	}
+	every := encoding.LineMask(l, func(int) float32 { return 1 })
+	every.Project(x, every.Workspace())
+	for j, want := range []float32{1 + 32, 2 + 64, 4 + 128, 8 + 256, 16, 32 + 1, 64 + 2, 128 + 4, 256 + 8} {
+		if got := x[j].At(0); !(cmplx.Abs(complex128(got-complex(want, 0))) < 1e-3) {
+			t.Errorf("column %d is %v, want %v", j, got, want)
+		}
+	}
+}
+
 // BenchmarkNormal is one application of AᴴA with 8 coils, on one core.
 func BenchmarkNormal(b *testing.B) {
 	for _, cols := range []int{320, 230, 367, 368, 372} {

@@ -9,7 +9,32 @@ import "github.com/suffice-acq/suffice/internal/kernel"
 // A Layout says where the pixels of an image lie in memory. Rows run along the readout.
 //
 // A plane holds one real number per pixel, column by column, with each column padded to whole vectors.
-type Layout struct{ Rows, Cols int }
+type Layout struct {
+	Rows, Cols int
+	// Margin is how many of the columns on either side lie beyond the field of view. What they hold folds over
+	// onto its other edge, and a coil image repeats there what it shows at that edge. It serves whole lines only.
+	Margin int
+}
+
+// Lines is the width of the field of view, which is the number of lines in k-space.
+func (l Layout) Lines() int { return l.Cols - 2*l.Margin }
+
+// Fold adds the margins of a strip to the columns onto which they fold, and returns the field of view.
+func (l Layout) Fold(strip Tiles) Tiles {
+	add := func(to, from int) {
+		sum := kernel.Floats(strip[to:][:l.Margin])
+		kernel.Combine(sum, 1, sum, 1, kernel.Floats(strip[from:]), 0)
+	}
+	add(l.Lines(), 0)
+	add(l.Margin, l.Cols-l.Margin)
+	return strip[l.Margin:][:l.Lines()]
+}
+
+// Unfold repeats the field of view of a strip in its margins.
+func (l Layout) Unfold(strip Tiles) {
+	copy(strip[:l.Margin], strip[l.Lines():])
+	copy(strip[l.Cols-l.Margin:l.Cols], strip[l.Margin:])
+}
 
 // An Image is a plane of real parts followed by one of imaginary parts: the form for solvers and filters.
 type Image []float32
@@ -76,6 +101,19 @@ func (l Layout) Scatter(dst Image, x Tiles, first int) Image {
 			a, b := strip[j].Re, strip[j].Im
 			*(*[kernel.Lanes]float32)(re[at:]), *(*[kernel.Lanes]float32)(im[at:]) = a, b
 			at += stride
+		}
+	}
+	return dst
+}
+
+// ScatterRe fills a plane with the real parts of x, and returns it.
+func (l Layout) ScatterRe(dst []float32, x Tiles) []float32 {
+	stride := l.Stride()
+	for s := range l.Strips() {
+		strip := x[s*l.Cols:][:l.Cols]
+		for j := range strip {
+			re := strip[j].Re
+			*(*[kernel.Lanes]float32)(dst[j*stride+s*kernel.Lanes:]) = re
 		}
 	}
 	return dst

@@ -11,18 +11,22 @@ type Mask struct {
 	// Share is the mean weight.
 	Share float64
 
+	// If weights depend on the line alone:
+	lines  []float32
+	filter fourier.Filter
+	// Otherwise:
 	phase, readout *fourier.Plan
-	lines          []float32 // by slot, if weights depend on the line alone
-	points         []Tiles   // otherwise, for each eight slots of the phase axis
+	points         []Tiles // for each eight slots of the phase axis
 }
 
 // LineMask gives each line a weight.
 func LineMask(l Layout, weight func(line int) float32) *Mask {
-	m := &Mask{Layout: l, phase: fourier.For(l.Cols), lines: make([]float32, l.Cols)}
-	for k := -l.Cols / 2; k < l.Cols-l.Cols/2; k++ {
-		m.lines[m.phase.Slot(k)] = weight(k) / float32(l.Cols)
-		m.Share += float64(weight(k)) / float64(l.Cols)
+	m := &Mask{Layout: l, lines: make([]float32, l.Lines())}
+	for i := range m.lines {
+		m.lines[i] = weight(i - l.Lines()/2)
+		m.Share += float64(m.lines[i]) / float64(l.Lines())
 	}
+	m.filter = fourier.NewFilter(m.lines)
 	return m
 }
 
@@ -48,10 +52,10 @@ func (m *Mask) Whole() bool { return m.readout == nil }
 
 // Holds reports whether a point has any weight.
 func (m *Mask) Holds(readout, line int) bool {
-	slot := m.phase.Slot(line)
-	if m.Whole() {
-		return m.lines[slot] != 0
+	if n := len(m.lines); m.Whole() {
+		return m.lines[(line%n+n+n/2)%n] != 0
 	}
+	slot := m.phase.Slot(line)
 	return m.points[slot/kernel.Lanes][m.readout.Slot(readout)].Re[slot%kernel.Lanes] != 0
 }
 
@@ -65,9 +69,12 @@ type Workspace struct {
 // Workspace allocates working memory, which also serves other masks of the same kind and layout.
 func (m *Mask) Workspace() *Workspace {
 	band := m.band() * m.Cols
-	w := &Workspace{phase: m.phase.Scratch(), image: make(Tiles, band), coil: make(Tiles, band), in: make(Tiles, band)}
-	if !m.Whole() {
-		w.readout, w.columns, w.edge = m.readout.Scratch(), make(Tiles, m.Stride()), make(Tiles, kernel.Lanes)
+	w := &Workspace{image: make(Tiles, band), coil: make(Tiles, band), in: make(Tiles, band)}
+	if m.Whole() {
+		w.phase = m.filter.Scratch()
+	} else {
+		w.phase, w.readout = m.phase.Scratch(), m.readout.Scratch()
+		w.columns, w.edge = make(Tiles, m.Stride()), make(Tiles, kernel.Lanes)
 	}
 	return w
 }
@@ -82,16 +89,19 @@ func (m *Mask) band() int {
 
 // Project replaces x by FᴴMF·x.
 func (m *Mask) Project(x Tiles, w *Workspace) {
-	for at := 0; at < len(x); at += m.Cols {
-		strip := x[at:][:m.Cols]
-		m.phase.Forward(strip, w.phase)
-		if m.Whole() {
-			kernel.Weigh(strip, m.lines)
-			m.phase.Inverse(strip, w.phase)
-		}
-	}
-	if m.Whole() {
+	if !m.Whole() {
+		m.projectPoints(x, w)
 		return
+	}
+	for at := 0; at < len(x); at += m.Cols {
+		m.filter.Apply(m.Fold(x[at:]), w.phase)
+		m.Unfold(x[at:])
+	}
+}
+
+func (m *Mask) projectPoints(x Tiles, w *Workspace) {
+	for at := 0; at < len(x); at += m.Cols {
+		m.phase.Forward(x[at:], w.phase)
 	}
 	for group, weights := range m.points {
 		m.exchange(x, group, w, false)

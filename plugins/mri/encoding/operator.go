@@ -20,29 +20,42 @@ func (o Operator) Forward(dst Tiles, coil int, x Tiles, w *Workspace) {
 }
 
 // Adjoint sets dst = Σ conj(S)·y, for coil images y that hold measured frequencies only.
-func (o Operator) Adjoint(dst Image, y []Tiles) {
-	sum := o.Tiles()
-	for coil, s := range o.Maps {
-		kernel.ConjProductAdd(sum, s, y[coil])
-	}
-	o.Scatter(dst, sum, 0)
+// Here and in Normal each workspace gets a goroutine. Their number does not change the result.
+func (o Operator) Adjoint(dst Image, y []Tiles, workspaces ...*Workspace) {
+	parallel.For(len(workspaces), func(i int) {
+		w := workspaces[i]
+		for first, end := o.part(i, len(workspaces)); first < end; first += o.band() {
+			clear(w.image)
+			for coil, s := range o.Maps {
+				kernel.ConjProductAdd(w.image, s[first*o.Cols:], y[coil][first*o.Cols:])
+			}
+			o.Scatter(dst, w.image, first)
+		}
+	})
 }
 
-// Normal sets dst = AᴴA·x, with a goroutine for each workspace. Their number does not change the result.
+// Normal sets dst = AᴴA·x.
 func (o Operator) Normal(dst, x Image, workspaces ...*Workspace) {
-	bands := o.Strips() / o.band()
-	if len(workspaces) == 1 || bands == 1 {
-		o.normal(dst, x, 0, bands, workspaces[0])
+	if len(workspaces) == 1 || !o.Whole() {
+		o.normal(dst, x, 0, o.Strips(), workspaces[0])
 		return
 	}
 	work := slices.Clone(workspaces) // so that the argument does not escape to the heap in the case above
-	parallel.For(len(work), func(i int) { o.normal(dst, x, i*bands/len(work), (i+1)*bands/len(work), work[i]) })
+	parallel.For(len(work), func(i int) {
+		first, end := o.part(i, len(work))
+		o.normal(dst, x, first, end, work[i])
+	})
+}
+
+// part is the strips of one among several goroutines, in whole bands.
+func (o Operator) part(i, among int) (first, end int) {
+	bands := o.Strips() / o.band()
+	return i * bands / among * o.band(), (i + 1) * bands / among * o.band()
 }
 
 // normal takes one band through all coils before the next, so that it stays in the cache.
-func (o Operator) normal(dst, x Image, from, to int, w *Workspace) {
-	for band := from; band < to; band++ {
-		first := band * o.band()
+func (o Operator) normal(dst, x Image, first, end int, w *Workspace) {
+	for ; first < end; first += o.band() {
 		o.Gather(w.in, x, first)
 		clear(w.image)
 		for _, s := range o.Maps {

@@ -1,10 +1,12 @@
 package ordering
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -12,15 +14,19 @@ import (
 
 // Learned takes a fixed order: the sweep from which mri-sense reconstructs the training cases best.
 // It suits a scanner whose order cannot change during a scan.
-var Learned = fitting(define("learned", "a fixed order, fitted to the training cases",
-	[]plugin.Setting{{Name: "lines", Type: plugin.Int, Min: new(1.0), Summary: "about how many lines most scans will need; by default 22 % of them"}},
-	func(config plugin.Config) (any, error) {
-		l := learned{shape: loadShape(config.Learned)}
-		err := config.Decode(&l)
-		return l, err
-	}))
+var Learned = defineFitted("learned", "a fixed order, fitted to the training cases", func(l learned) any { return l })
 
-func fitting(d plugin.Definition) plugin.Definition {
+// defineFitted defines a policy that starts with the learned sweep.
+func defineFitted(name, summary string, policy func(learned) any) plugin.Definition {
+	lines := plugin.Setting{Name: "lines", Type: plugin.Int, Min: new(1.0), Summary: "about how many lines most scans will need; by default 22 % of them"}
+	d := define(name, summary, []plugin.Setting{lines}, func(config plugin.Config) (any, error) {
+		var l learned
+		if values, err := array.Get[float64](config.Learned, "shape", len(shape{})); err == nil {
+			l.shape = shape(values)
+		}
+		err := config.Decode(&l)
+		return policy(l), err
+	})
 	d.Info.Training = 0.1
 	return d
 }
@@ -28,24 +34,23 @@ func fitting(d plugin.Definition) plugin.Definition {
 // A shape is a sweep's first step, and its count over the number of lines at which it should be best.
 type shape [2]float64
 
-// usualShape measures the centre closely enough for small coils and a strong phase.
-var usualShape = shape{1.2, 1.1}
+// usualShape measures the centre closely enough for small coils and a strong phase, and more closely still if there
+// are too few coils to fill its gaps.
+func usualShape(coils int) shape {
+	if coils < 3 {
+		return shape{0.8, 1.3}
+	}
+	return shape{1.2, 1}
+}
 
 // choices lists the values that Fit tries for each part of a shape.
-var choices = [len(shape{})][]float64{{0.4, 0.8, 1.2, 1.6, 2, 2.4}, {1, 1.1, 1.3, 1.7, 2.5}}
-
-func loadShape(learned array.Bundle) shape {
-	if values, err := array.Get[float64](learned, "shape", len(shape{})); err == nil {
-		return shape(values)
-	}
-	return usualShape
-}
+var choices = [len(shape{})][]float64{{0.4, 0.8, 1.2, 1.6, 2, 2.4}, {0.9, 1, 1.3, 1.7, 2.5}}
 
 func (s shape) at(lines float64) fixed { return sweep{s[0], s[1] * lines}.order }
 
 type learned struct {
 	Lines float64 `json:"lines"`
-	shape shape
+	shape shape   // zero until it has been fitted
 }
 
 func (l learned) lines(c plugin.Case) float64 {
@@ -56,12 +61,25 @@ func (l learned) lines(c plugin.Case) float64 {
 }
 
 func (l learned) Choose(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {
-	return l.shape.at(l.lines(request.Case)).Choose(ctx, request)
+	return l.choose(ctx, request, l.lines(request.Case))
+}
+
+// choose follows the sweep that is best at so many lines.
+func (l learned) choose(ctx context.Context, request plugin.ChooseRequest, lines float64) ([]int, error) {
+	setup, err := cartesian.SetupOf(request.Case)
+	if err != nil {
+		return nil, err
+	}
+	return cmp.Or(l.shape, usualShape(setup.Coils)).at(lines).Choose(ctx, request)
 }
 
 // Fit searches one part of the shape at a time.
 func (l learned) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
-	few, err := choose(examples)
+	few, err := drawFew(examples)
+	if err != nil || len(few) == 0 {
+		return array.Bundle{}, err
+	}
+	setup, err := cartesian.SetupOf(few[0].Case)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +87,7 @@ func (l learned) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, err
 	if err != nil {
 		return nil, err
 	}
-	best, losses := usualShape, map[shape]float64{}
+	best, losses := usualShape(setup.Coils), map[shape]float64{}
 	for _, part := range []int{1, 0} {
 		for _, value := range append([]float64{best[part]}, choices[part]...) {
 			s := best

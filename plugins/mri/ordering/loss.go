@@ -16,8 +16,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// choose draws as many of the examples as a second or so reconstructs, and at least two.
-func choose(examples iter.Seq2[plugin.Example, error]) (few []plugin.Example, err error) {
+// drawFew draws as many of the examples as a second or so reconstructs, and at least two.
+func drawFew(examples iter.Seq2[plugin.Example, error]) (few []plugin.Example, err error) {
 	const pixels, most = 150_000, 12
 	random, seen := rand.New(rand.NewPCG(1, 1)), 0
 	for example, err := range examples {

@@ -47,7 +47,7 @@ func TestVersionPinsTheOrders(t *testing.T) {
 	}{
 		{ordering.CentreOut, []int{45, 44, 46, 43, 47, 42, 48, 41, 49, 40, 50, 39, 51, 38}},
 		{ordering.Equispaced, []int{45, 44, 46, 43, 47, 42, 48, 41, 69, 20, 58, 31, 79, 10}},
-		{ordering.Learned, []int{45, 46, 44, 47, 43, 49, 41, 51, 38, 53, 36, 56, 32, 60}},
+		{ordering.Learned, []int{45, 46, 44, 47, 43, 49, 41, 51, 38, 54, 35, 57, 30, 62}},
 		{ordering.Variance, []int{45, 46, 44, 47, 43, 49, 41, 51, 38, 54, 35, 57, 30, 62}},
 	} {
 		got := must(newPolicy(t, c.Definition, nil).Choose(t.Context(), plugin.ChooseRequest{Case: newCase(90, 8, 0), Budget: 14}))

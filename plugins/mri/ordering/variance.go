@@ -2,7 +2,6 @@ package ordering
 
 import (
 	"context"
-	"iter"
 	"math"
 	"slices"
 
@@ -16,16 +15,13 @@ import (
 
 // Variance takes the lines about which the posterior is least sure. Before there is one it takes a sweep, which it
 // fits to the training cases as [Learned] does.
-var Variance = fitting(define("variance", "the lines of greatest posterior variance, case by case", nil,
-	func(config plugin.Config) (any, error) { return variance{loadShape(config.Learned)}, nil }))
+var Variance = defineFitted("variance", "the lines of greatest posterior variance, case by case", func(l learned) any { return variance{l} })
 
-type variance struct{ opening shape }
+type variance struct{ learned }
 
 func (v variance) Choose(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {
-	// The opening leaves the outermost lines to later rounds, which know better whether they are needed.
-	const room = 1.3
 	if len(request.Measured.Actions) == 0 {
-		return v.opening.at(room*request.Budget).Choose(ctx, request)
+		return v.choose(ctx, request, max(v.lines(request.Case), request.Budget))
 	}
 	setup, err := cartesian.SetupOf(request.Case)
 	if err != nil {
@@ -36,10 +32,6 @@ func (v variance) Choose(ctx context.Context, request plugin.ChooseRequest) ([]i
 		return nil, err
 	}
 	return policy.Greedy(request, design{setup, slices.Clone(variances)}), nil
-}
-
-func (variance) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
-	return learned{}.Fit(ctx, examples)
 }
 
 // A design values a line by its variance. Coil maps and an empty background tie a line to its neighbours, and a

@@ -14,19 +14,15 @@ import (
 // the image what they leave, finds the smoothest maps without favouring a coil that may have a null.
 func (m *model) begin() {
 	const stiff, turns, firstNoise = 0.1, 3, 0.002
-	taper, blurred := window(m.op.Mask), make([]encoding.Tiles, len(m.data))
-	for coil := range blurred {
-		blurred[coil] = slices.Clone(m.data[coil])
-		taper.Project(blurred[coil], m.work[0])
-	}
-	size, image := m.norm(blurred), m.Image()
+	blurred := m.centre()
+	size, image := m.norm(m.Plane(), blurred), m.Image()
 	copy(image, size)
 	fit := func() {
 		m.Gather(m.right, image, 0)
-		for coil, z := range blurred {
-			kernel.ConjProduct(m.left, m.right, z)
-			m.basis.fit(m.smooth[coil], m.left)
-		}
+		m.crew.each(len(blurred), func(d *desk, coil int) {
+			kernel.ConjProduct(d.left, m.right, blurred[coil])
+			m.basis.fit(m.smooth[coil], d.left, d.partial)
+		})
 	}
 	weights := squares(m.Plane(), image)
 	m.basis.weigh(weights, stiff, nil)
@@ -34,7 +30,7 @@ func (m *model) begin() {
 		fit()
 		clear(m.right)
 		for coil, z := range blurred {
-			m.basis.expand(m.left, m.smooth[coil])
+			m.basis.expand(m.left, m.smooth[coil], m.crew[0].partial)
 			kernel.ConjProductAdd(m.right, m.left, z)
 		}
 		m.unit(m.Scatter(image, m.right, 0))
@@ -44,6 +40,19 @@ func (m *model) begin() {
 	m.basis.weigh(weights, m.noise, nil)
 	fit()
 	m.adopt(image)
+}
+
+// centre is the coil images from the centre of k-space, less the columns where tissue may have folded over.
+// They borrow the memory of the maps.
+func (m *model) centre() []encoding.Tiles {
+	taper, blurred := window(m.op.Mask), m.op.Maps
+	m.crew.each(len(blurred), func(d *desk, coil int) {
+		copy(blurred[coil], m.data[coil])
+		trim(m.Layout, blurred[coil], m.Margin)
+		taper.Project(blurred[coil], d.work)
+		trim(m.Layout, blurred[coil], m.Margin+m.Margin/2)
+	})
+	return blurred
 }
 
 // window is a Gaussian whose sd is the half width of the fully measured centre.

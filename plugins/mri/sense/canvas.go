@@ -10,6 +10,9 @@ import (
 // The directions in which the prior links a pixel to its neighbours, as steps in rows and columns.
 var directions = [...][2]int{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}
 
+// acrossLines is the direction along the phase axis.
+const acrossLines = 1
+
 // A canvas does arithmetic on the planes and images of a layout, for one goroutine.
 type canvas struct {
 	encoding.Layout
@@ -29,13 +32,16 @@ func newCanvas(l encoding.Layout) *canvas {
 }
 
 // blur smooths a plane by diffusion, which approximates a Gaussian of the given variance in square pixels.
-func (c *canvas) blur(plane []float32, variance float64) {
+func (c *canvas) blur(plane []float32, variance float64) { c.blurWith(c.spare, plane, variance) }
+
+// blurWith is blur for any goroutine that brings a spare plane.
+func (c *canvas) blurWith(spare, plane []float32, variance float64) {
 	passes := math.Ceil(2 * variance)
 	for range int(passes) {
 		for d := range 2 {
-			clear(c.spare)
-			kernel.Couple(c.spare, plane, c.links[d], c.steps[d])
-			kernel.Combine(plane, 1, plane, float32(-variance/passes/2), c.spare, 0)
+			clear(spare)
+			kernel.Couple(spare, plane, c.links[d], c.steps[d])
+			kernel.Combine(plane, 1, plane, float32(-variance/passes/2), spare, 0)
 		}
 	}
 }
@@ -68,21 +74,26 @@ func (c *canvas) unit(x encoding.Image) {
 	scale(kernel.Mul, x, c.inside)
 }
 
-// inner is the plane of Re Σ conj(a)·b over coils.
-func (c *canvas) inner(a, b []encoding.Tiles) []float32 {
+// inner sets dst = Re Σ conj(a)·b over coils.
+func (c *canvas) inner(dst []float32, a, b []encoding.Tiles) []float32 {
 	clear(c.left)
 	for coil := range a {
 		kernel.ConjProductAdd(c.left, a[coil], b[coil])
 	}
-	return c.Scatter(c.Image(), c.left, 0).Re()
+	return c.ScatterRe(dst, c.left)
 }
 
-// norm is the root sum of squares over coils. It is never zero, so that one may divide by it.
-func (c *canvas) norm(coils []encoding.Tiles) []float32 {
-	plane := c.inner(coils, coils)
-	kernel.Affine(plane, 1, plane, tiny)
-	kernel.Root(plane, plane)
-	return plane
+// norm sets dst to the root sum of squares over coils. It is never zero, so that one may divide by it.
+func (c *canvas) norm(dst []float32, coils []encoding.Tiles) []float32 {
+	kernel.Affine(dst, 1, c.inner(dst, coils, coils), tiny)
+	kernel.Root(dst, dst)
+	return dst
+}
+
+// distance is the mean of |a − b|² over the pixels. It spoils a.
+func (c *canvas) distance(a, b encoding.Image) float64 {
+	kernel.Combine(a, 1, a, -1, b, 0)
+	return kernel.Dot(a, a) / float64(c.Rows*c.Cols)
 }
 
 // tiny is negligible beside the square of any value that matters, yet far from underflow.

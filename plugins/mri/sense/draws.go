@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/krylov"
-	"github.com/suffice-acq/suffice/internal/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 
@@ -18,19 +16,22 @@ func (m *model) draws(count int, random *normals) []encoding.Image {
 	const floor, iterations = 5e-4, 14
 	noise, draws, streams := max(m.noise, floor), make([]encoding.Image, count), random.split(count)
 	m.reweigh(noise, 0)
-	parallel.For(count, func(i int) {
-		work, white, sum := m.op.Workspace(), m.Tiles(), m.Tiles()
+	m.crew.each(count, func(d *desk, i int) {
+		white, sum := d.left, d.right
+		clear(sum)
 		for _, s := range m.op.Maps {
 			streams[i].fill(kernel.Floats(white))
-			m.op.Project(white, work)
+			trim(m.Layout, white, m.Margin)
+			m.op.Project(white, d.work)
 			kernel.ConjProductAdd(sum, s, white)
 		}
-		rhs, prior := m.Scatter(m.Image(), sum, 0), m.prior.draw(streams[i])
-		kernel.Combine(rhs, float32(math.Sqrt(m.noise/2)), rhs, float32(math.Sqrt(noise/2)), prior, 0)
-		scale(kernel.Mul, rhs, m.inside)
-		var solver krylov.Solver[float32]
+		kernel.Affine(d.rhs, float32(math.Sqrt(m.noise/noise)), m.Scatter(d.rhs, sum, 0), 0)
 		draws[i] = m.Image()
-		solver.Solve(m.system(iterations, work), draws[i], rhs)
+		m.prior.perturb(d.rhs, d.spare, draws[i], streams[i])
+		kernel.Affine(d.rhs, float32(math.Sqrt(noise/2)), d.rhs, 0)
+		scale(kernel.Mul, d.rhs, m.inside)
+		clear(draws[i])
+		d.solver.Solve(m.system(iterations, d.work), draws[i], d.rhs)
 	})
 	return draws
 }

@@ -3,7 +3,6 @@ package sense
 import (
 	"cmp"
 	"context"
-	"gonum.org/v1/gonum/floats"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -16,6 +15,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Limits on the training slices that are held in memory.
@@ -82,9 +82,11 @@ func (c *complete) trial(net convnet.Net, how method) (gains []float64) {
 	}
 	m := newModel(newCanvas(c.Layout), coils, mask, how)
 	m.start()
-	x, before, sd := slices.Clone(m.x), m.miss(missing, c.data), m.errorSD(m.draws(1, newNormals(0, 0)))
+	before, sd := m.miss(missing, c.data), m.errorSD(m.draws(1, newNormals(0, 0)))
+	maps, image := slices.Concat(m.smooth...), m.unnormalised()
 	for _, strength := range strengths {
-		copy(m.x, x)
+		m.smooth, m.fitted = slices.Collect(slices.Chunk(slices.Clone(maps), coefficientCount)), nil
+		m.adopt(slices.Clone(image))
 		m.refine(denoiser{net, strength}, sd)
 		gains = append(gains, math.Log(before/m.miss(missing, c.data)))
 	}
@@ -93,12 +95,14 @@ func (c *complete) trial(net convnet.Net, how method) (gains []float64) {
 
 // miss is the squared error of the model within a mask, along the maps and the phase, where it changes the magnitude.
 func (m *model) miss(mask *encoding.Mask, coils []encoding.Tiles) float64 {
-	x, sum := m.Gather(m.right, m.x, 0), m.Tiles()
+	x, sum, difference := m.Gather(m.right, m.x, 0), m.Tiles(), kernel.Floats(m.left)
 	for coil, s := range m.op.Maps {
-		m.residual(m.left, coil, x, mask, coils)
+		kernel.Product(m.left, s, x)
+		kernel.Combine(difference, 1, difference, -1, kernel.Floats(coils[coil]), 0)
+		mask.Project(m.left, m.crew[0].work)
 		kernel.ConjProductAdd(sum, s, m.left)
 	}
-	along := m.Scatter(m.Image(), sum, 0).Re()
+	along := m.ScatterRe(m.spare, sum)
 	return kernel.Dot(along, along) + tiny
 }
 

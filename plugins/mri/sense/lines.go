@@ -18,6 +18,7 @@ type lines struct {
 	present   []bool      // (line, readout): not zero in every coil
 	gaps      bool        // some lines were measured only in part
 	frequency [2]int      // the index that the sampler takes for zero frequency
+	margin    int         // the columns that it adds on either side, for tissue that folds over
 }
 
 // A few exact zeros are values that a converter rounded, not gaps.

@@ -25,8 +25,18 @@ type basis struct {
 	colsByPixel []float32
 	terms       [][2]int // the pairs of harmonics in use
 	factor      blas64.Triangular
-	partial     encoding.Tiles
-	planes      encoding.Image
+}
+
+// A partialMap is the working memory for a map whose columns are still harmonics.
+type partialMap struct {
+	encoding.Layout
+	tiles  encoding.Tiles
+	planes encoding.Image
+}
+
+func newPartialMap(of encoding.Layout) *partialMap {
+	l := encoding.Layout{Rows: of.Rows, Cols: harmonics}
+	return &partialMap{l, l.Tiles(), l.Image()}
 }
 
 // coefficients are the real parts and then the imaginary parts of a map, by column harmonic and row harmonic.
@@ -38,12 +48,8 @@ func newBasis(l encoding.Layout) *basis {
 	b := &basis{Layout: l, rows: cosines(l.Rows, l.Stride()), cols: cosines(l.Cols, l.Cols)}
 	b.colsByPixel = make([]float32, l.Cols*harmonics)
 	kernel.Transpose(b.colsByPixel, harmonics, kernel.Dense(b.cols[:harmonics*l.Cols], harmonics))
-	b.partial, b.planes = b.narrow().Tiles(), b.narrow().Image()
 	return b
 }
-
-// narrow is the layout of a map whose columns are still harmonics.
-func (b *basis) narrow() encoding.Layout { return encoding.Layout{Rows: b.Rows, Cols: harmonics} }
 
 func cosines(n, stride int) []float32 {
 	table := make([]float32, 2*harmonics*stride)
@@ -57,23 +63,23 @@ func cosines(n, stride int) []float32 {
 }
 
 // expand sets dst to the map with the given coefficients.
-func (b *basis) expand(dst encoding.Tiles, c coefficients) {
-	kernel.Mix(kernel.Dense(b.planes, 2*harmonics), c, b.rows, kernel.Offsets(harmonics, b.Stride()))
-	b.narrow().Gather(b.partial, b.planes, 0)
+func (b *basis) expand(dst encoding.Tiles, c coefficients, p *partialMap) {
+	kernel.Mix(kernel.Dense(p.planes, 2*harmonics), c, b.rows, kernel.Offsets(harmonics, b.Stride()))
+	p.Gather(p.tiles, p.planes, 0)
 	blocks := kernel.Offsets(harmonics, kernel.BlockFloats)
 	for s := range b.Strips() {
-		kernel.Mix(kernel.Dense(kernel.Floats(dst[s*b.Cols:][:b.Cols]), b.Cols), b.colsByPixel, kernel.Floats(b.partial[s*harmonics:]), blocks)
+		kernel.Mix(kernel.Dense(kernel.Floats(dst[s*b.Cols:][:b.Cols]), b.Cols), b.colsByPixel, kernel.Floats(p.tiles[s*harmonics:]), blocks)
 	}
 }
 
 // reduce is the adjoint of expand.
-func (b *basis) reduce(dst coefficients, x encoding.Tiles) {
+func (b *basis) reduce(dst coefficients, x encoding.Tiles, p *partialMap) {
 	blocks := kernel.Offsets(b.Cols, kernel.BlockFloats)
 	for s := range b.Strips() {
-		kernel.Mix(kernel.Dense(kernel.Floats(b.partial[s*harmonics:][:harmonics]), harmonics), b.cols, kernel.Floats(x[s*b.Cols:]), blocks)
+		kernel.Mix(kernel.Dense(kernel.Floats(p.tiles[s*harmonics:][:harmonics]), harmonics), b.cols, kernel.Floats(x[s*b.Cols:]), blocks)
 	}
-	b.narrow().Scatter(b.planes, b.partial, 0)
-	kernel.Correlate(dst, kernel.Dense(b.planes, 2*harmonics), b.rows, kernel.Offsets(harmonics, b.Stride()))
+	p.Scatter(p.planes, p.tiles, 0)
+	kernel.Correlate(dst, kernel.Dense(p.planes, 2*harmonics), b.rows, kernel.Offsets(harmonics, b.Stride()))
 }
 
 // weigh prepares fit for an image ρ with |ρ|² = weights, noise of the given variance and maps like those given.
@@ -135,8 +141,8 @@ func roughness(maps []coefficients) (precision [harmonics * harmonics]float64) {
 }
 
 // fit sets c to the map S that minimises ‖S·ρ − z‖² plus its roughness, given conj(ρ)·z.
-func (b *basis) fit(c coefficients, product encoding.Tiles) {
-	b.reduce(c, product)
+func (b *basis) fit(c coefficients, product encoding.Tiles, p *partialMap) {
+	b.reduce(c, product, p)
 	x := blas64.Vector{N: len(b.terms), Inc: 1, Data: make([]float64, len(b.terms))}
 	for part := range slices.Chunk(c, harmonics*harmonics) {
 		for i, t := range b.terms {

@@ -74,7 +74,8 @@ func (d *lines) emptyRows(hybrid []complex64) (points []int) {
 	// By chance, the power of noise differs between rows by a share of 1/√(values in it).
 	chance := float32(1.1 + 2/math.Sqrt(float64(central*d.Coils)))
 	damped := min(n/6, (n-d.Image[0])/2)
-	rows := slices.DeleteFunc(kernel.Offsets(n, 1)[damped:n-damped], func(row int) bool { return !(inner[row] <= chance*outer[row]) })
+	roundOff := 1e-9 * slices.Max(inner) // of a simulation with no noise
+	rows := slices.DeleteFunc(kernel.Offsets(n, 1)[damped:n-damped], func(row int) bool { return inner[row] > chance*outer[row]+roundOff })
 	if len(rows) < max(n/48, 2) {
 		return nil
 	}

@@ -11,15 +11,15 @@ import (
 // squares of pixels and of their differences to eight neighbours, with weights of its own for each part.
 type prior struct {
 	*canvas
-	method  method
-	pixel   encoding.Image
-	weights [len(directions)]encoding.Image
+	sharp, nearlyReal bool // whether it keeps edges, and holds the imaginary part more tightly
+	pixel             encoding.Image
+	weights           [len(directions)]encoding.Image
 
 	energy, imaginary, own, ones []float32
 }
 
-func newPrior(c *canvas, how method) *prior {
-	p := &prior{canvas: c, method: how, pixel: c.Image(), energy: c.Plane(), imaginary: c.Plane(), own: c.Plane()}
+func newPrior(c *canvas, sharp, nearlyReal bool) *prior {
+	p := &prior{canvas: c, sharp: sharp, nearlyReal: nearlyReal, pixel: c.Image(), energy: c.Plane(), imaginary: c.Plane(), own: c.Plane()}
 	p.ones = slices.Repeat([]float32{1}, c.Size())
 	for d := range p.weights {
 		p.weights[d] = c.Image()
@@ -53,7 +53,7 @@ func (p *prior) adapt(x encoding.Image, noise, soft float64) {
 		p.weigh(w.Re(), realLink, p.energy, noise*emphasis[d], soft)
 		kernel.Combine(p.energy, 0.02, p.energy, 1, p.imaginary, 0)
 		p.weigh(w.Im(), imaginaryLink, p.energy, noise*emphasis[d], soft/10)
-		if scale(kernel.Mul, w, p.links[d]); !p.method.uses(phase) {
+		if scale(kernel.Mul, w, p.links[d]); !p.nearlyReal {
 			copy(w.Im(), w.Re())
 			copy(p.pixel.Im(), p.pixel.Re())
 		}
@@ -66,7 +66,7 @@ func (p *prior) edges(x []float32, d int) {
 	kernel.Combine(p.own[:len(x)-step], 1, x[step:], -1, x, 0)
 	kernel.Mul(p.own, p.own, p.links[d])
 	kernel.Mul(p.own, p.own, p.own)
-	if !p.method.uses(edges) {
+	if !p.sharp {
 		kernel.Affine(p.energy, 0, p.own, float32(p.mean(p.own)))
 		return
 	}
@@ -100,9 +100,8 @@ func (p *prior) diagonal(dst encoding.Image) {
 	}
 }
 
-// draw returns an image with covariance Q.
-func (p *prior) draw(random *normals) encoding.Image {
-	dst, draw, root := p.Image(), p.Image(), p.Image()
+// perturb adds to dst an image with covariance Q. It spoils the other two.
+func (p *prior) perturb(dst, draw, root encoding.Image, random *normals) {
 	kernel.Root(root, p.pixel)
 	kernel.MulAdd(dst, root, random.fill(draw))
 	for d, step := range p.steps {
@@ -113,5 +112,4 @@ func (p *prior) draw(random *normals) encoding.Image {
 			kernel.Combine(dst[step:], 1, dst[step:], 1, draw, 0)
 		}
 	}
-	return dst
 }

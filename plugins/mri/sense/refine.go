@@ -6,6 +6,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/convnet"
 	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/krylov"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -63,15 +64,14 @@ func (c *canvas) inputs(x encoding.Image, sd float64) []kernel.Rows {
 
 // refine moves x, whose error has about the given sd, towards the image on which data and denoiser agree.
 // This is the alternating direction method of multipliers, with the denoiser as the prior's proximal step.
+// The maps are refitted to the better image in the first steps.
 func (m *model) refine(d denoiser, sd float64) {
-	const steps, iterations, fall = 5, 6, 0.96
-	seen, dual, z, precision := m.Image(), m.Image(), m.Image(), m.Image()
-	m.op.Adjoint(seen, m.data)
-	system := m.system(iterations, m.work...)
-	system.Precondition, system.Apply = nil, func(dst, x []float32) {
-		m.op.Normal(dst, x, m.work...)
+	const steps, refits, iterations, fall = 5, 2, 6, 0.96
+	dual, z, precision, rhs := m.Image(), m.Image(), m.Image(), m.crew[0].rhs
+	system := krylov.System[float32]{Iterations: iterations, Apply: func(dst, x []float32) {
+		m.op.Normal(dst, x, m.workspaces...)
 		kernel.MulAdd(dst, precision, x)
-	}
+	}}
 	findNoise := d.net.For(m.parts(z)[0])
 	for step := range steps {
 		level := d.strength * sd * math.Pow(fall, float64(step))
@@ -83,8 +83,10 @@ func (m *model) refine(d denoiser, sd float64) {
 		findNoise(m.parts(dual), m.inputs(z, level))
 		kernel.Affine(dual, 1.0/magnify, dual, 0)
 		kernel.Combine(z, 1, z, -2, dual, 0)
-		copy(m.rhs, seen)
-		kernel.MulAdd(m.rhs, precision, z)
-		m.solver.Solve(system, m.x, m.rhs)
+		copy(rhs, m.seen)
+		kernel.MulAdd(rhs, precision, z)
+		if m.crew[0].solver.Solve(system, m.x, rhs); step < refits {
+			m.refit()
+		}
 	}
 }

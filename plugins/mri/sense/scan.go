@@ -25,7 +25,7 @@ func (d *lines) layout() encoding.Layout {
 	if d.gaps {
 		return encoding.Layout{Rows: d.Grid[0], Cols: d.Grid[1]}
 	}
-	return encoding.Layout{Rows: d.Image[0], Cols: d.Grid[1]}
+	return encoding.Layout{Rows: d.Image[0], Cols: d.Grid[1] + 2*d.margin, Margin: d.margin}
 }
 
 func newScan(d *lines) *scan {
@@ -34,20 +34,21 @@ func newScan(d *lines) *scan {
 	first, hybrid := (d.Grid[0]-l.Rows)/2, d.hybrid()
 	s.noise, s.signal = d.noiseCovariance(hybrid), d.signalCovariance(hybrid, first, s.Rows)
 	s.setMasks()
-	plan := fourier.For(s.Cols)
+	plan := fourier.For(s.Lines())
 	scratch := plan.Scratch()
 	for coil := range d.Coils {
 		image := s.Tiles()
 		for line, action := range d.measured {
 			// The factor moves the origin from the middle column to the first.
 			k := d.offset(1, action)
-			slot, factor := plan.Slot(k), fourier.Root(s.Cols/2*k, s.Cols)*complex(float32(1/math.Sqrt(float64(s.Cols))), 0)
+			slot, factor := s.Margin+plan.Slot(k), fourier.Root(s.Lines()/2*k, s.Lines())*complex(float32(1/math.Sqrt(float64(s.Lines()))), 0)
 			for row, v := range hybrid[(line*d.Coils+coil)*d.Grid[0]+first:][:s.Rows] {
 				image[row/kernel.Lanes*s.Cols+slot].Set(row%kernel.Lanes, v*factor)
 			}
 		}
 		for strip := range slices.Chunk(image, s.Cols) {
-			plan.Inverse(strip, scratch)
+			plan.Inverse(strip[s.Margin:], scratch)
+			s.Unfold(strip)
 		}
 		s.seen = append(s.seen, image)
 	}

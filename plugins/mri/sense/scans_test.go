@@ -77,6 +77,28 @@ func (s *scan) bend(radians float64) *scan {
 	return s
 }
 
+// halve keeps every other line, so that the field of view is half as wide and the rest folds over.
+func (s *scan) halve() *scan {
+	var kept []complex64
+	for i := 0; i < len(s.kspace); i += 2 {
+		kept = append(kept, s.kspace[i])
+	}
+	s.kspace, s.lines = kept, cartesian.Span{0, s.Grid[1] / 2}
+	s.Grid[1], s.Centre[1] = s.Grid[1]/2, s.Centre[1]/2
+	s.Image[1] = s.Grid[1]
+	return s
+}
+
+// damp lets the rows fade towards the ends of the readout, as a receiver's filter does.
+func (s *scan) damp() *scan {
+	fourier.Inverse2(s.kspace, s.Grid[0], s.Grid[1])
+	s.edit(func(at getter, coil, r, c int) complex64 {
+		return at(coil, r, c) / complex(float32(1+math.Pow((2*float64(r)/float64(s.Grid[0])-1)/0.85, 16)), 0)
+	})
+	fourier.Forward2(s.kspace, s.Grid[0], s.Grid[1])
+	return s
+}
+
 func (s *scan) truth() []float32 {
 	images, pixels := slices.Clone(s.kspace), s.Image[0]*s.Image[1]
 	fourier.Inverse2(images, s.Grid[0], s.Grid[1])

@@ -30,7 +30,7 @@ var Definition = plugin.Definition{
 			},
 			{
 				Name: "without", Type: plugin.Strings, Summary: "parts of the method to leave out",
-				Choices: []string{whitening, refitting, edges, phase, learning, features},
+				Choices: []string{whitening, refitting, margins, edges, phase, learning, features},
 			},
 		},
 	},
@@ -48,6 +48,7 @@ var Definition = plugin.Definition{
 const (
 	whitening = "whitening"
 	refitting = "refitting"
+	margins   = "margins"
 	edges     = "edges"
 	phase     = "phase"
 	learning  = "learning"
@@ -85,18 +86,13 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 			return
 		}
 		d := newLines(setup, request.Case.Untaken(nil), request.Measured.Actions, kspace, i)
-		previous := recall(request.State, i, d)
-		if previous != nil {
-			// The remembered phase holds for that centre only, even if a new line is stronger.
-			d.frequency = previous.frequency
-		}
-		m, random := newSlice(d, s.Method), newNormals(request.Seed, uint64(i))
-		a := s.assess(m, previous, random)
-		m.scan.export(estimate[i*pixels:][:pixels], a.estimate)
-		a.spread.sample(random, s.Samples, func(n int, plane []float32) {
+		m, random := reconstruct(d, recall(request.State, i, *d), s.Method), newNormals(request.Seed, uint64(i))
+		plane, spread, a := s.assess(m, random)
+		m.scan.export(estimate[i*pixels:][:pixels], plane)
+		spread.sample(random, s.Samples, func(n int, plane []float32) {
 			m.scan.export(samples[n*len(estimate)+i*pixels:][:pixels], plane)
 		})
-		assessments[i] = assessment{memory: a.memory, features: a.features}
+		assessments[i] = a
 	})
 	if ctx.Err() != nil {
 		return plugin.Posterior{}, ctx.Err()
@@ -110,10 +106,10 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 // gather makes the features and the state of a case from those of its slices.
 func gather(assessments []assessment) plugin.Posterior {
 	posterior := plugin.Posterior{Features: map[string]float64{}, State: array.Bundle{}}
-	variance := make([]float64, len(assessments[0].memory.variance))
+	variance := make([]float64, len(assessments[0].lines))
 	for i, a := range assessments {
 		a.memory.store(posterior.State, i)
-		for action, v := range a.memory.variance {
+		for action, v := range a.lines {
 			variance[action] += v
 		}
 		for name, v := range a.features {

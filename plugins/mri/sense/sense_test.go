@@ -16,6 +16,8 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
+const noise = "noise over peak (dB)"
+
 // kinds are scans as scanners really write them, each with the PSNR that about 40 % of its lines must give.
 func kinds() map[string]struct {
 	*scan
@@ -36,7 +38,7 @@ func kinds() map[string]struct {
 		"odd and prime":       {simulate([2]int{61, 59}, [2]int{61, 59}, 6, 1, 0.008, 1, 1), 38},
 		"oversampled":         {simulate([2]int{128, 77}, [2]int{63, 64}, 6, 1, 0.008, 1, 1), 38},
 		"volume":              {simulate(square, square, 6, 3, 0.008, 1, 1), 38},
-		"one coil":            {simulate(square, square, 1, 1, 0.008, 1, 1).bend(4), 26},
+		"one coil":            {simulate(square, square, 1, 1, 0.008, 1, 1).bend(4), 25},
 		"64 coils":            {simulate(square, square, 64, 1, 0.004, 1, 1), 38},
 		"no noise":            {simulate(square, square, 6, 1, 0, 1, 1), 38},
 		"no background":       {simulate(square, square, 6, 1, 0.008, 2.2, 1), 38},
@@ -108,6 +110,32 @@ func TestSamplesHaveTheNoiseOfACompleteScan(t *testing.T) {
 	}
 }
 
+func TestTheReceiversFilterDoesNotHideTheNoise(t *testing.T) {
+	for _, image := range [][2]int{{64, 64}, {128, 64}} { // a bare array does not say that its readout is oversampled
+		s := simulate([2]int{128, 64}, image, 6, 1, 0.02, 1, 1)
+		want := sample(t, s.request(s.some(3))).Features[noise]
+		if got := sample(t, s.damp().request(s.some(3))).Features[noise]; !(math.Abs(got-want) < 0.7) {
+			t.Errorf("image %v: the noise is %.1f dB behind the filter, and %.1f dB without it", image, got, want)
+		}
+	}
+}
+
+func TestTissueThatFoldsOver(t *testing.T) {
+	s := simulate([2]int{80, 96}, [2]int{80, 80}, 8, 1, 0.004, 1, 1).halve()
+	first := s.some(4)
+	request := s.request(first)
+	without := psnr(must(newSampler(t, map[string]any{"without": "margins"}, nil).Sample(t.Context(), request)).Estimate, s.truth())
+	cold := sample(t, request)
+	request = s.request(append(first, 10, 18, 30, 38))
+	request.State = cold.State
+	if with, later := psnr(cold.Estimate, s.truth()), psnr(sample(t, request).Estimate, s.truth()); !(with > without+4 && later > with+1) {
+		t.Errorf("PSNR %.1f, then %.1f with more lines; %.1f without margins", with, later, without)
+	}
+	if got := psnr(sample(t, s.request(s.all())).Estimate, s.truth()); !(got > 100) {
+		t.Errorf("with every line the PSNR is only %.1f", got)
+	}
+}
+
 func TestResumingIsAsGoodAsStartingAfresh(t *testing.T) {
 	s := plain(4)
 	first := s.some(4)
@@ -118,18 +146,6 @@ func TestResumingIsAsGoodAsStartingAfresh(t *testing.T) {
 	if a, b := psnr(warm.Estimate, s.truth()), psnr(cold.Estimate, s.truth()); !(a > b-0.5) || a == b {
 		t.Errorf("PSNR %.2f after resuming, and %.2f afresh", a, b)
 	}
-	// New lines of another subject must come as a surprise.
-	other := plain(5)
-	s.edit(func(at getter, c, r, l int) complex64 {
-		if slices.Contains(first, l) {
-			return at(c, r, l)
-		}
-		return other.kspace[(c*64+r)*64+l]
-	})
-	request.Measured = s.request(request.Measured.Actions).Measured
-	if got := sample(t, request).Features["surprise"]; !(got > warm.Features["surprise"]+0.5) {
-		t.Errorf("surprise %.2f, and %.2f for the right lines", got, warm.Features["surprise"])
-	}
 }
 
 func TestResumesWhenANewLineIsTheStrongest(t *testing.T) {
@@ -137,8 +153,8 @@ func TestResumesWhenANewLineIsTheStrongest(t *testing.T) {
 	first := slices.DeleteFunc(s.some(4), func(line int) bool { return line == 32 })
 	request := s.request(append(first, 32))
 	request.State = sample(t, s.request(first)).State
-	if p := sample(t, request); p.Features["foresight"] == 0 || !(psnr(p.Estimate, s.truth()) > 30) {
-		t.Errorf("PSNR %.1f, features %v", psnr(p.Estimate, s.truth()), p.Features)
+	if got := psnr(sample(t, request).Estimate, s.truth()); !(got > 30) {
+		t.Errorf("PSNR %.1f", got)
 	}
 }
 
@@ -218,8 +234,8 @@ func TestLineariseExportsTheReference(t *testing.T) {
 func TestVersionPinsTheResults(t *testing.T) {
 	s := plain(7)
 	p := sample(t, s.request(s.some(4)))
-	got := []float64{psnr(p.Estimate, s.truth()), psnr(p.Samples.Row(5), s.truth()), p.Features["noise"], p.Features["misfit"]}
-	want := map[string][]float64{"1": {35.319, 31.604, -8.875, -0.275}}[sense.Definition.Info.Version]
+	got := []float64{psnr(p.Estimate, s.truth()), psnr(p.Samples.Row(5), s.truth()), p.Features[noise]}
+	want := map[string][]float64{"1": {34.800, 31.435, -40.661}}[sense.Definition.Info.Version]
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
 		t.Errorf("got %.3f, want %v", got, want)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 
@@ -35,14 +34,14 @@ func (m *slice) unmeasured() encoding.Operator {
 }
 
 // complete returns the coil images, with measured points kept and the others predicted from x.
-func (s *scan) complete(unmeasured encoding.Operator, x encoding.Image) (coils []encoding.Tiles) {
-	tiles, work := s.Gather(s.Tiles(), x, 0), unmeasured.Workspace()
-	for coil, seen := range s.seen {
+func (s *scan) complete(unmeasured encoding.Operator, x encoding.Image, by crew) []encoding.Tiles {
+	tiles, coils := s.Gather(s.Tiles(), x, 0), make([]encoding.Tiles, len(s.seen))
+	by.each(len(coils), func(d *desk, coil int) {
 		z := s.Tiles()
-		unmeasured.Forward(z, coil, tiles, work)
-		kernel.Combine(kernel.Floats(z), 1, kernel.Floats(z), 1, kernel.Floats(seen), 0)
-		coils = append(coils, z)
-	}
+		unmeasured.Forward(z, coil, tiles, d.work)
+		kernel.Combine(kernel.Floats(z), 1, kernel.Floats(z), 1, kernel.Floats(s.seen[coil]), 0)
+		coils[coil] = z
+	})
 	return coils
 }
 
@@ -51,15 +50,15 @@ func (m *slice) spread(draws []encoding.Image) *spread {
 	solves := len(draws)
 	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves)}
 	unmeasured := m.unmeasured()
-	coils := m.scan.complete(unmeasured, m.x)
-	s.length = m.norm(coils)
+	coils := m.scan.complete(unmeasured, m.x, m.crew)
+	s.length = m.norm(m.Plane(), coils)
 	deviations := make([]deviation, solves)
-	parallel.For(solves, func(i int) {
-		deviations[i] = m.deviate(s.errors.Row(i), draws[i], unmeasured, coils)
+	m.crew.each(solves, func(d *desk, i int) {
+		deviations[i] = m.deviate(s.errors.Row(i), draws[i], unmeasured, coils, d)
 		kernel.Div(s.errors.Row(i), s.errors.Row(i), s.length)
 	})
 	energy := m.Plane()
-	s.variance, s.lines = m.Plane(), make([]float64, m.Cols)
+	s.variance, s.lines = m.Plane(), make([]float64, m.Lines())
 	for i, d := range deviations {
 		kernel.MulAdd(s.variance, s.errors.Row(i), s.errors.Row(i))
 		kernel.Combine(energy, 1, energy, 1, d.energy, 0)
@@ -88,33 +87,35 @@ func (s *spread) steady() {
 }
 
 // deviate sets dst to Re Σ conj(coils)·δ, where δ is what a draw e adds to the unmeasured points.
-func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Operator, coils []encoding.Tiles) deviation {
-	work, delta, along, energy := m.op.Workspace(), m.Tiles(), m.Tiles(), m.Tiles()
-	x := m.Gather(m.Tiles(), e, 0)
+func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Operator, coils []encoding.Tiles, d *desk) deviation {
+	x, delta, along, energy := m.Gather(d.left, e, 0), d.right, kernel.Blocks(d.rhs), kernel.Blocks(d.spare)
+	clear(along)
+	clear(energy)
 	for coil := range coils {
-		unmeasured.Forward(delta, coil, x, work)
+		unmeasured.Forward(delta, coil, x, d.work)
 		kernel.ConjProductAdd(along, coils[coil], delta)
 		kernel.ConjProductAdd(energy, delta, delta)
 	}
-	copy(dst, m.Scatter(e, along, 0).Re())
-	return deviation{m.Scatter(e, energy, 0).Re(), m.lineEnergies(x, delta)}
+	m.ScatterRe(dst, along)
+	return deviation{m.ScatterRe(e.Re(), energy), m.lineEnergies(x, delta)}
 }
 
 // lineEnergies is the energy that x gives each line of the virtual coils, by action.
 func (m *slice) lineEnergies(x, spare encoding.Tiles) []float64 {
-	plan, sums := fourier.For(m.Cols), make(encoding.Tiles, m.Cols)
+	plan, sums := fourier.For(m.Lines()), make(encoding.Tiles, m.Lines())
 	scratch, sum := plan.Scratch(), kernel.Floats(sums)
 	for _, s := range m.op.Maps {
 		kernel.Product(spare, s, x)
 		for strip := range slices.Chunk(spare, m.Cols) {
+			strip = m.Fold(strip)
 			plan.Forward(strip, scratch)
 			kernel.MulAdd(sum, kernel.Floats(strip), kernel.Floats(strip))
 		}
 	}
-	energies := make([]float64, m.Cols)
+	energies := make([]float64, m.Lines())
 	for action := range energies {
 		for _, v := range kernel.Floats(sums[plan.Slot(m.scan.offset(1, action)):][:1]) {
-			energies[action] += float64(v) / float64(m.Cols)
+			energies[action] += float64(v) / float64(m.Lines())
 		}
 	}
 	return energies
@@ -123,7 +124,7 @@ func (m *slice) lineEnergies(x, spare encoding.Tiles) []float64 {
 // addNoise sets the terms that depend on the covariance Ψ of the unmeasured noise. With ν its variance in the
 // direction of the coil vector, the rest has a sum of squares of mean tr Ψ − ν/2 and variance tr Ψ² − ν²/2.
 func (s *spread) addNoise(noise matrix, coils []encoding.Tiles, across []float32) {
-	s.along, s.across, s.jitter = s.inner(coils, noise.apply(coils)), across, s.Plane()
+	s.along, s.across, s.jitter = s.inner(s.Plane(), coils, noise.apply(coils)), across, s.Plane()
 	kernel.Div(s.along, s.along, s.length)
 	kernel.Div(s.along, s.along, s.length)
 	kernel.Combine(s.across, 1, s.across, -0.5, s.along, float32(noise.trace())+tiny*tiny)

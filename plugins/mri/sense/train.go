@@ -63,10 +63,9 @@ func (c *complete) image(how method) encoding.Image {
 	m := newModel(newCanvas(c.Layout), c.virtual, mask, how)
 	m.begin()
 	for range steps {
-		m.op.Adjoint(m.x, m.data)
+		copy(m.x, m.seen)
 		m.fitted = nil
 		m.refit()
 	}
-	m.op.Adjoint(m.x, m.data)
-	return m.x
+	return m.seen
 }

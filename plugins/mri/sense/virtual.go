@@ -27,7 +27,7 @@ func newVirtual(c *canvas, s *scan, how method) virtual {
 	}
 	to, back := vectors[:keep].times(whiten), colour.times(vectors[:keep].adjoint())
 	data := to.apply(s.seen)
-	level := c.brightness(c.inner(data, data))
+	level := c.brightness(c.inner(c.spare, data, data))
 	for _, coil := range data {
 		kernel.Affine(kernel.Floats(coil), float32(1/level), kernel.Floats(coil), 0)
 	}

@@ -1,0 +1,41 @@
+package sense
+
+import (
+	"runtime"
+
+	"github.com/suffice-acq/suffice/internal/krylov"
+	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+)
+
+// A desk is the working memory of one goroutine. Fresh memory costs more than most of the arithmetic done in it.
+type desk struct {
+	work        *encoding.Workspace
+	left, right encoding.Tiles
+	rhs, spare  encoding.Image
+	solver      krylov.Solver[float32]
+	partial     *partialMap
+}
+
+// A crew shares work among the processors. Their number does not change any result.
+type crew []*desk
+
+func newCrew(mask *encoding.Mask) crew {
+	const largest = 4
+	c := make(crew, min(runtime.GOMAXPROCS(0), largest))
+	for i := range c {
+		c[i] = &desk{
+			work: mask.Workspace(), left: mask.Tiles(), right: mask.Tiles(), rhs: mask.Image(), spare: mask.Image(), partial: newPartialMap(mask.Layout),
+		}
+	}
+	return c
+}
+
+// each does n pieces of work side by side.
+func (c crew) each(n int, work func(d *desk, piece int)) {
+	parallel.For(min(n, len(c)), func(first int) {
+		for piece := first; piece < n; piece += len(c) {
+			work(c[first], piece)
+		}
+	})
+}
