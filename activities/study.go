@@ -43,7 +43,7 @@ func (a *Activities) Split(ctx context.Context, plan record.Blob) (Survey, error
 	if err != nil {
 		return Survey{}, err
 	}
-	shares := split.Shares{Tuning: study.Pipeline.Split.Tuning, Needed: conformal.GroupsNeeded(study.Spec)}
+	shares := split.Shares{Tuning: study.Pipeline.Split.Tuning, Needed: conformal.GroupsNeeded(study.Spec), Pilots: study.Pipeline.Split.Pilots}
 	for _, fitter := range study.Pipeline.Fitters() {
 		shares.Training = max(shares.Training, fitter.Info.Training)
 	}
@@ -77,7 +77,7 @@ func (a *Activities) Admit(ctx context.Context, plan record.Blob) (Survey, error
 	}
 	var again []string
 	for _, recording := range study.Played {
-		if _, found := slices.BinarySearch(seen.Digests, recording.Digest); found {
+		if _, found := slices.BinarySearch(seen.Digests, recording.Digest); found || split.IsPilot(recording, study.Pipeline.Split.Pilots) {
 			again = append(again, recording.Name)
 		}
 	}

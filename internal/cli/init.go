@@ -14,17 +14,21 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/linear/dataset"
 	"github.com/suffice-acq/suffice/plugins/mri/proposal"
-	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
-// proposers look at the data of a field, given by its absolute path.
-var proposers = map[string]func(ctx context.Context, data string) (protocol.Proposal, error){
-	"mri": proposeMRI, "rf": survey.Propose, "linear": dataset.Propose,
+// proposers look at the data of a field. Only the first has a use for more than their path.
+var proposers = map[string]func(context.Context, proposal.Request) (protocol.Proposal, error){
+	"mri": proposal.Propose,
+	"rf": func(ctx context.Context, r proposal.Request) (protocol.Proposal, error) {
+		return survey.Propose(ctx, r.Data)
+	},
+	"linear": func(ctx context.Context, r proposal.Request) (protocol.Proposal, error) {
+		return dataset.Propose(ctx, r.Data)
+	},
 }
 
 // A draft is what the user asks of a proposed protocol.
@@ -32,6 +36,7 @@ type draft struct {
 	data, name, guarantee string
 	targets               []string
 	alpha                 float64
+	live                  bool
 }
 
 func (a *app) initCommand() *cobra.Command {
@@ -59,6 +64,7 @@ func (a *app) initCommand() *cobra.Command {
 	cmd.Flags().Float64Var(&d.alpha, "alpha", 0, "the share of runs that may be wrong (default: the usual one)")
 	cmd.Flags().StringVar(&d.guarantee, "guarantee", string(conformal.Bounds), "bounds or thresholds")
 	cmd.Flags().StringVar(&d.name, "name", "", "the protocol's name (default: that of the data)")
+	cmd.Flags().BoolVar(&d.live, "live", false, "for mri: runs take their lines from a scanner, in a fixed order")
 	return cmd
 }
 
@@ -71,30 +77,30 @@ func dataFlag(cmd *cobra.Command, data *string, required bool) {
 
 // propose writes a protocol, and checks it as calibrate would.
 func (a *app) propose(ctx context.Context, field string, d draft) (string, *protocol.Protocol, error) {
-	look, known := proposers[strings.ToLower(field)]
+	field = strings.ToLower(field)
+	look, known := proposers[field]
 	if !known {
 		return "", nil, input.Unknown("field", field, slices.Sorted(maps.Keys(proposers)))
 	}
-	data, err := filepath.Abs(d.data)
+	if d.live && field != "mri" {
+		return "", nil, input.Errorf("--live is for mri only")
+	}
+	request, err := d.request()
 	if err != nil {
 		return "", nil, err
 	}
-	proposed, err := look(ctx, data)
+	proposed, err := look(ctx, request)
 	if err != nil {
 		return "", nil, err
 	}
-	if len(d.targets) > 0 {
+	if len(request.Targets) > 0 {
 		proposed.Targets = nil
 	}
-	for _, typed := range d.targets {
-		target, err := conformal.ParseTarget(typed)
-		if err != nil {
-			return "", nil, err
-		}
+	for _, target := range request.Targets {
 		proposed.Targets = append(proposed.Targets, target.String())
 	}
 	proposed.Alpha = cmp.Or(d.alpha, proposed.Alpha)
-	name := cmp.Or(d.name, strings.TrimSuffix(filepath.Base(data), filepath.Ext(data)), field)
+	name := cmp.Or(d.name, strings.TrimSuffix(filepath.Base(request.Data), filepath.Ext(request.Data)), field)
 	text := proposed.Text(name, conformal.Guarantee(strings.ToLower(d.guarantee)))
 	p, err := protocol.Parse("the proposed protocol", strings.NewReader(text))
 	if err != nil {
@@ -107,24 +113,18 @@ func (a *app) propose(ctx context.Context, field string, d draft) (string, *prot
 	return text, p, err
 }
 
-func proposeMRI(ctx context.Context, data string) (protocol.Proposal, error) {
-	settings, err := replay.Definition.Info.CheckSettings(nil)
+func (d draft) request() (proposal.Request, error) {
+	data, err := filepath.Abs(d.data)
 	if err != nil {
-		return protocol.Proposal{}, err
+		return proposal.Request{}, err
 	}
-	instrument, err := replay.Definition.Make(ctx, plugin.Config{Settings: settings})
-	if err != nil {
-		return protocol.Proposal{}, err
+	request := proposal.Request{Data: data, Live: d.live}
+	for _, typed := range d.targets {
+		target, err := conformal.ParseTarget(typed)
+		if err != nil {
+			return request, err
+		}
+		request.Targets = append(request.Targets, target)
 	}
-	recordings, err := instrument.List(ctx, plugin.ListRequest{Path: data, Quick: true})
-	if err != nil {
-		return protocol.Proposal{}, err
-	}
-	c, err := instrument.Open(ctx, recordings[0].Source)
-	if err != nil {
-		return protocol.Proposal{}, err
-	}
-	proposed := proposal.Propose(c)
-	proposed.Seen = fmt.Sprintf("For %d cases, the first of which is %s.", len(recordings), proposed.Seen)
-	return proposed, nil
+	return request, nil
 }

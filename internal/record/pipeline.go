@@ -76,8 +76,8 @@ type Fingerprint map[string]string
 // measures, since a calibration made by replay serves a live one. What was learned is the calibration's own.
 func (p *Pipeline) Fingerprint() Fingerprint {
 	f := Fingerprint{"model": p.Model, "rounds": fact(p.Rounds)}
-	if p.Split != (protocol.Split{}) {
-		f["split"] = fact(p.Split)
+	if split := fact(p.Split); split != fact(protocol.Split{}) {
+		f["split"] = split
 	}
 	for _, s := range p.Instrument.Info.Settings {
 		if value, ok := p.Instrument.Settings[s.Name]; ok && !s.Operational && fact(value) != fact(s.Default) {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -22,6 +23,14 @@ type Shares struct {
 	Needed int
 	// Shown has the digests of cases that someone has looked at to choose thresholds. Their groups never calibrate.
 	Shown []string
+	// Pilots has the beginnings of the digests of cases that shaped the protocol. Their groups never calibrate either,
+	// and are the first to train or tune.
+	Pilots []string
+}
+
+// IsPilot reports whether a case is one of the pilots.
+func IsPilot(r plugin.Recording, pilots []string) bool {
+	return slices.ContainsFunc(pilots, func(pilot string) bool { return strings.HasPrefix(r.Digest, pilot) })
 }
 
 const (
@@ -37,13 +46,7 @@ type Sides struct {
 
 // ByGroup splits recordings that have passed through [Distinct].
 func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
-	groups := Groups(recordings)
-	hashes := map[string]string{}
-	for _, group := range groups {
-		sum := sha256.Sum256([]byte(group))
-		hashes[group] = string(sum[:])
-	}
-	slices.SortFunc(groups, func(a, b string) int { return cmp.Compare(hashes[a], hashes[b]) })
+	groups := inOrder(recordings, shares.Pilots)
 	training, tuning, err := shares.sizes(len(groups))
 	if err != nil {
 		return Sides{}, err
@@ -63,7 +66,7 @@ func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
 	}
 	shown := slices.Sorted(slices.Values(shares.Shown))
 	for _, recording := range recordings {
-		if _, found := slices.BinarySearch(shown, recording.Digest); found && side[recording.Group] == &sides.Calibration {
+		if _, found := slices.BinarySearch(shown, recording.Digest); (found || IsPilot(recording, shares.Pilots)) && side[recording.Group] == &sides.Calibration {
 			side[recording.Group] = &sides.Tuning
 		}
 	}
@@ -71,10 +74,26 @@ func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
 		*side[recording.Group] = append(*side[recording.Group], recording)
 	}
 	if left := len(Groups(sides.Calibration)); left < shares.Needed {
-		return sides, input.Errorf("%d calibration groups are needed, and only %d are left that were never shown for choosing thresholds; add data",
+		return sides, input.Errorf("%d calibration groups are needed, and only %d are left that were never used to choose thresholds or rounds; add data",
 			shares.Needed, left)
 	}
 	return sides, nil
+}
+
+// inOrder lists the groups by their hashes, but those of the pilots first.
+func inOrder(recordings []plugin.Recording, pilots []string) []string {
+	groups, keys := Groups(recordings), map[string]string{}
+	for _, group := range groups {
+		sum := sha256.Sum256([]byte(group))
+		keys[group] = "1" + string(sum[:])
+	}
+	for _, r := range recordings {
+		if IsPilot(r, pilots) {
+			keys[r.Group] = "0" + keys[r.Group][1:]
+		}
+	}
+	slices.SortFunc(groups, func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
+	return groups
 }
 
 func (s Shares) sizes(groups int) (training, tuning int, err error) {

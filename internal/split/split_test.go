@@ -63,3 +63,23 @@ func TestACopiedFileCountsOnce(t *testing.T) {
 		t.Errorf("got %v", distinct)
 	}
 }
+
+func TestPilotsNeverCalibrateAndCostNothing(t *testing.T) {
+	recordings := subjects(22)
+	for i := range recordings {
+		recordings[i].Digest = fmt.Sprintf("%03d-rest", i)
+	}
+	shares := split.Shares{Training: 0.2, Needed: 19}
+	before, _ := split.ByGroup(recordings, shares)
+	for _, r := range []plugin.Recording{before.Calibration[1], before.Calibration[10], before.Calibration[20]} {
+		shares.Pilots = append(shares.Pilots, r.Digest[:3])
+	}
+	after, err := split.ByGroup(recordings, shares)
+	if err != nil || len(after.Calibration) != 3*19 || slices.ContainsFunc(after.Calibration, func(r plugin.Recording) bool { return split.IsPilot(r, shares.Pilots) }) {
+		t.Errorf("the pilots %q leave %v to calibrate: %v", shares.Pilots, after.Calibration, err)
+	}
+	shares.Pilots = append(shares.Pilots, after.Calibration[0].Digest)
+	if _, err := split.ByGroup(recordings, shares); err == nil {
+		t.Error("a fourth pilot among 22 groups calibrates")
+	}
+}

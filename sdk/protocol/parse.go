@@ -145,11 +145,24 @@ func (p *Protocol) readSplit(v value) error {
 	err := v.fields(readers{
 		"training": func(v value) error { return v.share(&p.Split.Training) },
 		"tuning":   func(v value) error { return v.share(&p.Split.Tuning) },
+		"pilots":   p.readPilots,
 	})
 	if err == nil && p.Split.Training+p.Split.Tuning >= 1 {
 		return v.errorf("training and tuning leave no groups for calibration")
 	}
 	return err
+}
+
+func (p *Protocol) readPilots(v value) error {
+	const shortest = 8
+	for _, item := range v.items() {
+		digest, _ := item.data.(string)
+		if len(digest) < shortest {
+			return item.errorf("a pilot is at least %d characters of a case's digest, in quotes, as suffice init wrote it; not %v", shortest, item.plain())
+		}
+		p.Split.Pilots = append(p.Split.Pilots, digest)
+	}
+	return nil
 }
 
 func (p *Protocol) readAudit(v value, shadow bool) error {

@@ -49,6 +49,8 @@ type Use struct {
 type Split struct {
 	Training float64 `json:"training,omitempty"`
 	Tuning   float64 `json:"tuning,omitempty"`
+	// Pilots are the first digits of the digests of the cases whose results shaped the protocol.
+	Pilots []string `json:"pilots,omitempty"`
 }
 
 // Oversight is how a site supervises runs. None of it changes a bound.

@@ -1,45 +1,116 @@
-// Package proposal suggests a protocol for Cartesian MRI data.
+// Package proposal suggests a protocol for Cartesian MRI data. It plays a few cases, the pilots, to see where they
+// meet the targets, and puts the rounds there.
 package proposal
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/replay"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
-const pipeline = `instrument: {use: mri-replay}   # plays recorded scans back, line by line
-sampler: {use: mri-sense, samples: 32}   # estimates noise and coil maps from the lines; learns its prior in calibrate
-policy: {use: variance}   # the lines it is least sure of; for a scanner with a fixed order, use: learned
-rounds: [%s]   # lines measured by the end of each round, of %d
-`
+// A Request is what the user has said of the protocol.
+type Request struct {
+	Data    string             // a file or a folder
+	Targets []conformal.Target // none for the usual ones
+	Live    bool               // runs take their lines from a scanner, whose order is fixed
+}
 
-// The shares of the lines at which rounds end. They lie closest where most scans clear the usual targets,
-// which takes more lines with fewer coils.
-var (
-	manyCoils = []float64{0.178, 0.189, 0.2, 0.211, 0.222, 0.245, 0.278, 0.356, 0.55}
-	fewCoils  = []float64{0.2, 0.25, 0.3, 0.35, 0.4, 0.47, 0.56, 0.67, 0.8}
-)
+var usualTargets = []conformal.Target{{Metric: "psnr", Threshold: 33}, {Metric: "ssim", Threshold: 0.9}}
 
-// Propose returns the best built-in choices for cases like c.
-func Propose(c plugin.Case) protocol.Proposal {
-	shares, lines := manyCoils, len(c.Actions)
-	if setup, err := cartesian.ParseSetup(c.Setup); err == nil && setup.Coils < 6 {
-		shares = fewCoils
+// Propose returns the best built-in choices for the data. It accepts scans that are undersampled or have no truth.
+func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
+	instrument, err := create(ctx, replay.Definition, nil)
+	if err != nil {
+		return protocol.Proposal{}, err
 	}
-	var rounds []string
-	for _, share := range shares {
-		rounds = append(rounds, strconv.Itoa(max(1, int(math.Round(share*float64(lines))))))
+	recordings, err := instrument.List(ctx, plugin.ListRequest{Path: request.Data, Quick: true})
+	if err != nil {
+		return protocol.Proposal{}, err
 	}
-	return protocol.Proposal{
-		Seen:     fmt.Sprintf("%s; %d lines", c.Geometry, lines),
-		Pipeline: fmt.Sprintf(pipeline, strings.Join(slices.Compact(rounds), ", "), lines),
-		Targets:  []string{"psnr >= 33", "ssim >= 0.9"},
-		Alpha:    0.05,
+	files := shuffledFiles(request.Data, recordings)
+	seen, err := describe(ctx, instrument, files, len(recordings))
+	if err != nil {
+		return protocol.Proposal{}, err
 	}
+	found, err := playPilots(ctx, instrument, files[:min(len(files), pilotFiles)], request)
+	if err != nil {
+		return protocol.Proposal{}, err
+	}
+	proposed := protocol.Proposal{Seen: seen + "\n" + found.summary(), Pipeline: found.pipeline(request.Live), Alpha: 0.05}
+	for _, t := range usualTargets {
+		proposed.Targets = append(proposed.Targets, t.String())
+	}
+	return proposed, nil
+}
+
+func create(ctx context.Context, d plugin.Definition, settings map[string]any) (plugin.Any, error) {
+	settings, err := d.Info.CheckSettings(settings)
+	if err != nil {
+		return nil, err
+	}
+	return d.Make(ctx, plugin.Config{Settings: settings})
+}
+
+// describe names the geometries of the first few files, the commonest first. It shapes nothing but a comment.
+func describe(ctx context.Context, instrument plugin.Instrument, files [][]plugin.Recording, cases int) (string, error) {
+	const most = 20
+	counts := map[string]int{}
+	for _, file := range files[:min(len(files), most)] {
+		c, err := instrument.Open(ctx, file[0].Source)
+		if err != nil {
+			return "", err
+		}
+		counts[fmt.Sprintf("%s; %d lines", c.Geometry, len(c.Actions))]++
+	}
+	geometries := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(geometries, func(a, b string) int { return counts[b] - counts[a] })
+	switch {
+	case cases == 1:
+		return fmt.Sprintf("For one case: %s.", geometries[0]), nil
+	case len(geometries) == 1:
+		return fmt.Sprintf("For %d cases, such as %s.", cases, geometries[0]), nil
+	}
+	text := fmt.Sprintf("For %d cases. A calibration serves only the geometries that it saw. In %d of the files they are:", cases, min(len(files), most))
+	for _, geometry := range geometries {
+		text += fmt.Sprintf("\n%d of %s", counts[geometry], geometry)
+	}
+	return text, nil
+}
+
+func (f findings) summary() string {
+	if len(f.needs) == 0 {
+		return "No case could be judged against a complete scan, so the rounds are spread widely."
+	}
+	lines := slices.Compact([]string{fmt.Sprint(math.Ceil(slices.Min(f.needs))), fmt.Sprint(math.Ceil(slices.Max(f.needs)))})
+	text := fmt.Sprintf("Pilot cases met %s after %s lines, so the rounds are closest there.", f.targets, strings.Join(lines, " to "))
+	if f.usual() > hardShare*f.lines {
+		text += "\nThat saves little. After calibrating, `suffice thresholds` shows what easier targets would cost."
+	}
+	return text
+}
+
+func (f findings) pipeline(live bool) string {
+	instrument, policy := "mri-replay}   # plays recorded scans back, line by line", "variance, lines: %.0f}   # a sweep made for so many lines, then those it is least sure of"
+	if live {
+		instrument, policy = "mrd}   # a scanner; calibrate plays recorded scans instead", "learned, lines: %.0f}   # one order for every scan, made for so many lines"
+	}
+	lines := []string{
+		"instrument: {use: " + instrument,
+		"sampler: {use: mri-sense, samples: 32}   # estimates noise and coil maps from the lines; learns its prior in calibrate",
+		"policy: {use: " + fmt.Sprintf(policy, f.usual()),
+		fmt.Sprintf("rounds: %s   # lines measured by the end of each round, of %v", strings.ReplaceAll(fmt.Sprint(f.rounds()), " ", ", "), f.lines),
+	}
+	if len(f.digests) > 0 {
+		lines = append(lines, fmt.Sprintf("split: {pilots: %s}   # these cases placed the rounds, so their groups must never calibrate",
+			strings.ReplaceAll(fmt.Sprintf("%.12q", f.digests), " ", ", ")))
+	}
+	return strings.Join(lines, "\n")
 }

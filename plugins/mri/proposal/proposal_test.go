@@ -1,27 +1,73 @@
 package proposal_test
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
-	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/split"
+	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/proposal"
+	"github.com/suffice-acq/suffice/plugins/mri/replay"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
-func TestRoundsRiseWithinTheLines(t *testing.T) {
-	for _, coils := range []int{1, 4, 8} {
-		for _, lines := range []int{1, 2, 9, 90, 368} {
-			grid := [2]int{8, lines}
-			setup := cartesian.Setup{Grid: grid, Image: grid, Echo: [2]int{0, 8}, Coils: coils, Slices: 1}
-			var parsed struct{ Rounds []int }
-			if err := yaml.Unmarshal([]byte(proposal.Propose(setup.Case(cartesian.Span{0, lines})).Pipeline), &parsed); err != nil {
-				t.Fatal(err)
-			}
-			rounds := parsed.Rounds
-			if rounds[0] < 1 || rounds[len(rounds)-1] > lines || !slices.Equal(slices.Compact(slices.Sorted(slices.Values(rounds))), rounds) {
-				t.Errorf("%d coils, %d lines: rounds %v", coils, lines, rounds)
+// write saves scans of some subjects, with only every so many lines.
+func write(t *testing.T, subjects, size, every int) string {
+	dir := t.TempDir()
+	for seed := range uint64(subjects) {
+		kspace := phantom.Scanner{Rows: size, Columns: size, Coils: 4, Noise: 0.005, Seed: seed}.KSpace(phantom.NewHead(seed).Slice(size, 0), 0)
+		for i := range kspace {
+			if i%size%every != 0 {
+				kspace[i] = 0
 			}
 		}
+		if err := array.Save(filepath.Join(dir, fmt.Sprint(seed, ".npy")), array.New(kspace, 4, size, size)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func propose(t *testing.T, request proposal.Request) *protocol.Protocol {
+	text := fixture.Must(proposal.Propose(t.Context(), request)).Text("scans", conformal.Bounds)
+	return fixture.Must(protocol.Parse("scans.yaml", strings.NewReader(text)))
+}
+
+func TestRoundsFollowTheTargets(t *testing.T) {
+	data, middle := write(t, 1, 48, 1), 0.0
+	for _, psnr := range []float64{22, 33, 44, 200} {
+		rounds := propose(t, proposal.Request{Data: data, Targets: []conformal.Target{{Metric: "psnr", Threshold: psnr}}}).Rounds
+		if last := rounds[len(rounds)-1]; rounds[len(rounds)/2] <= middle || len(rounds) < 5 || last < 24 || last >= 48 {
+			t.Errorf("PSNR %v: rounds %v, whose middle was %v for an easier target", psnr, rounds, middle)
+		}
+		middle = rounds[len(rounds)/2]
+	}
+}
+
+func TestNamesItsPilotsAsCalibrationKnowsThem(t *testing.T) {
+	data := write(t, 5, 32, 1)
+	pilots := propose(t, proposal.Request{Data: data}).Split.Pilots
+	recordings := fixture.Must(trial.Make(t, replay.Definition, nil, nil).List(t.Context(), plugin.ListRequest{Path: data}))
+	if others := slices.DeleteFunc(recordings, func(r plugin.Recording) bool { return split.IsPilot(r, pilots) }); len(pilots) != 3 || len(others) != 2 {
+		t.Errorf("the pilots %q leave %d of 5 cases", pilots, len(others))
+	}
+}
+
+func TestAcceptsWhatCannotBePlayed(t *testing.T) {
+	p := propose(t, proposal.Request{Data: write(t, 1, 48, 2)})
+	if last := p.Rounds[len(p.Rounds)-1]; p.Split.Pilots != nil || p.Rounds[0] > 8 || last < 36 {
+		t.Errorf("undersampled: pilots %q, rounds %v", p.Split.Pilots, p.Rounds)
+	}
+	p = propose(t, proposal.Request{Data: write(t, 1, 6, 1), Live: true, Targets: []conformal.Target{{Metric: "lpips", Threshold: 0.1, AtMost: true}}})
+	if p.Rounds[len(p.Rounds)-1] > 6 || p.Instrument.Name != "mrd" || p.Policy.Name != "learned" {
+		t.Errorf("tiny and live: rounds %v with %s and %s", p.Rounds, p.Instrument.Name, p.Policy.Name)
 	}
 }

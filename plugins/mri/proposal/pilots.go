@@ -1,0 +1,90 @@
+package proposal
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// pilotFiles is the least number of groups that a calibration sets aside to train and tune. Pilots take their places,
+// and so never cost a calibration group.
+const pilotFiles = 3
+
+// shuffledFiles lists the cases of each file, in an order that follows from their paths within the data alone.
+func shuffledFiles(data string, recordings []plugin.Recording) [][]plugin.Recording {
+	files := map[string][]plugin.Recording{}
+	for _, r := range recordings {
+		sum := sha256.Sum256([]byte(filepath.ToSlash(strings.TrimPrefix(r.Source.Path, data))))
+		key := string(sum[:])
+		files[key] = append(files[key], r)
+	}
+	var shuffled [][]plugin.Recording
+	for _, key := range slices.Sorted(maps.Keys(files)) {
+		shuffled = append(shuffled, files[key])
+	}
+	return shuffled
+}
+
+// playPilots plays some cases of each file. It passes over those that have no truth, or lack lines.
+func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Recording, request Request) (findings, error) {
+	p, err := newPlayer(ctx, instrument, request)
+	if err != nil {
+		return findings{}, err
+	}
+	f := findings{targets: p.String()}
+	var pilots []plugin.Source
+	for i, file := range files {
+		c, err := instrument.Open(ctx, file[0].Source)
+		if err != nil {
+			return f, err
+		}
+		f.lines, pilots = max(f.lines, c.FullCost()), append(pilots, spaced(file, casesPerFile(c), float64(i+1)/float64(len(files)+1))...)
+	}
+	needs, faults := make([]float64, len(pilots)), make([]error, len(pilots))
+	parallel.For(len(pilots), func(i int) { needs[i], faults[i] = p.need(ctx, pilots[i]) })
+	if err := cmp.Or(slices.DeleteFunc(slices.Clone(faults), input.IsError)...); err != nil {
+		return f, err
+	}
+	var paths []string
+	for i, pilot := range pilots {
+		if faults[i] == nil {
+			f.needs, paths = append(f.needs, needs[i]), append(paths, pilot.Path)
+		}
+	}
+	for _, path := range slices.Compact(paths) {
+		known, err := instrument.List(ctx, plugin.ListRequest{Path: path})
+		if err != nil {
+			return f, err
+		}
+		f.digests = append(f.digests, known[0].Digest)
+	}
+	return f, nil
+}
+
+// casesPerFile keeps the pilots to a few seconds.
+func casesPerFile(c plugin.Case) int {
+	const values, most = 600_000, 3
+	setup, err := cartesian.SetupOf(c)
+	if err != nil {
+		return 1
+	}
+	return min(max(values/(setup.Image[0]*setup.Grid[1]*setup.Coils), 1), most)
+}
+
+// spaced takes evenly spaced cases of a file, from a given share of the first space on.
+func spaced(file []plugin.Recording, count int, start float64) (sources []plugin.Source) {
+	count = min(count, len(file))
+	for i := range count {
+		sources = append(sources, file[int((float64(i)+start)*float64(len(file))/float64(count))].Source)
+	}
+	return sources
+}
