@@ -5,10 +5,8 @@ usage: mri.py SCRATCH KSPACE
 KSPACE is a real single-channel scan. Its complex image is resampled to each size and seen through simulated coils.
 """
 
-import json
 import os
 import re
-import statistics
 import subprocess
 import sys
 import time
@@ -126,17 +124,6 @@ def time_reconstruct() -> None:
     print(f"\n640 × 368 with 15 coils takes {seconds:.1f} s, and {gigabytes:.2f} GB in its largest process.")
 
 
-def time_rounds(protocol: str) -> None:
-    seconds: list[float] = []
-    for scan in sorted(Path(os.environ["SCANS"]).glob("*.h5"))[-5:]:
-        # A run that does not clear ends with status 3, and its rounds count all the same.
-        run = subprocess.run((SUFFICE, "run", protocol, "--data", scan, "--json"), check=False, capture_output=True)
-        seconds += [r["seconds"] for r in json.loads(run.stdout)["rounds"][1:]]
-    print(f"\nA warm round takes {1e3 * statistics.median(seconds):.0f} ms, in the median of {len(seconds)}.")
-
-
 if __name__ == "__main__":
     time_operator()
     time_reconstruct()
-    if "PROTOCOL" in os.environ:
-        time_rounds(os.environ["PROTOCOL"])

@@ -1,6 +1,5 @@
 #!/bin/sh
 # Times the MRI operator and `suffice reconstruct` beside BART. Needs Go, bart, GNU time, NumPy and ../shared (or $SHARED).
-# With $PROTOCOL, a calibrated protocol, it also times warm rounds on the last five files of $SCANS.
 set -eu
 cd "$(dirname "$0")/.."
 folder=$(mktemp -d)

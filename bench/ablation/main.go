@@ -1,8 +1,6 @@
 // Command ablation measures what each part of the MRI sampler, and each policy, is worth.
 //
-//	go run ./bench/ablation TRAINING TEST
-//
-// It fits on the first 110 cases of one folder, and prints the PSNR on every sixth case of the other.
+// Its arguments are two folders. It fits on the first 110 cases of one, and prints the PSNR on every sixth case of the other.
 package main
 
 import (
@@ -34,15 +32,15 @@ func main() {
 	}
 	training, test := examples(os.Args[1], 1, 110), examples(os.Args[2], 6, 100)
 	variance, plain := create[plugin.Policy](ordering.Variance, nil, training), create[plugin.Sampler](sense.Definition, nil, nil)
-	fmt.Printf("| %d cases | Mean PSNR at %v lines | Worst |\n|---|---|---|\n", len(test), rounds[len(rounds)-1])
-	report("everything", create[plugin.Sampler](sense.Definition, nil, training), variance, test)
-	report("without learning", plain, variance, test)
+	fmt.Printf("| %d slices | Mean PSNR at %v lines, dB | Worst |\n|---|---|---|\n", len(test), rounds[len(rounds)-1])
+	report("Everything, with the policy `variance`", create[plugin.Sampler](sense.Definition, nil, training), variance, test)
+	report("Without `learning`, as are all below", plain, variance, test)
 	for _, part := range []string{"refitting", "edges", "phase", "whitening"} {
-		report("and without "+part, create[plugin.Sampler](sense.Definition, map[string]any{"without": part}, nil), variance, test)
+		report("Without `"+part+"`", create[plugin.Sampler](sense.Definition, map[string]any{"without": part}, nil), variance, test)
 	}
-	report("policy variance, not fitted", plain, create[plugin.Policy](ordering.Variance, nil, nil), test)
+	report("Policy `variance`, with a sweep that was not fitted", plain, create[plugin.Policy](ordering.Variance, nil, nil), test)
 	for _, d := range []plugin.Definition{ordering.Learned, ordering.Equispaced, ordering.CentreOut, policy.Random} {
-		report("policy "+d.Info.Name, plain, create[plugin.Policy](d, nil, training), test)
+		report("Policy `"+d.Info.Name+"`", plain, create[plugin.Policy](d, nil, training), test)
 	}
 }
 
