@@ -126,25 +126,33 @@ def steps(peers: Any) -> None:
             )
 
 
+def sparse_learning(field: str) -> None:
+    rng = np.random.default_rng()
+
+    def normal(*shape: int) -> Any:
+        if field == "real":
+            return rng.normal(size=shape)
+        return (rng.normal(size=shape) + 1j * rng.normal(size=shape)) / np.sqrt(2)
+
+    a = normal(1000, 10_000) / np.sqrt(1000)
+    x = np.zeros(10_000, a.dtype)
+    x[rng.choice(10_000, 50, replace=False)] = normal(50)
+    _, seconds, memory = sample(
+        "--method sbl --draws 25", A=a, y=a @ x + 0.02 * normal(1000), noise_sd=0.02
+    )
+    estimate = np.load(FOLDER / "draws.npz")["estimate"]
+    error = np.linalg.norm(estimate - x) / np.linalg.norm(x)
+    print(
+        f"| Sparse Bayesian learning, 1,000 × 10,000 {field} (relative error {error:.2f}) | {seconds:.1f} s, {memory:.0f} MB | | |"
+    )
+
+
 def budgets() -> None:
     for name, work in [("matched", "Matched filter"), ("lasso", "Warm-started LASSO")]:
         milliseconds = benchmark("estimate", f"Frame/{name}", "ns/op")[0] / 1e6
         print(f"| {work}, 256 × 1,024 complex | {milliseconds:.2f} ms a frame | | |")
-    rng = np.random.default_rng()
-    a, x = rng.normal(size=(1000, 10_000)) / np.sqrt(1000), np.zeros(10_000)
-    x[rng.choice(10_000, 50, replace=False)] = rng.normal(size=50)
-    _, seconds, memory = sample(
-        "--method sbl --draws 25",
-        A=a,
-        y=a @ x + 0.02 * rng.normal(size=1000),
-        noise_sd=0.02,
-    )
-    error = np.linalg.norm(
-        np.load(FOLDER / "draws.npz")["estimate"] - x
-    ) / np.linalg.norm(x)
-    print(
-        f"| Sparse Bayesian learning, 1,000 × 10,000 (relative error {error:.2f}) | {seconds:.1f} s, {memory:.0f} MB | | |"
-    )
+    for field in ["real", "complex"]:
+        sparse_learning(field)
     for n in [250_000, 1_000_000]:
         nanoseconds, memory = benchmark(
             "posterior", f"VarianceMap/^{n}$", "ns/op", "1x"

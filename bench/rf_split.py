@@ -22,14 +22,26 @@ def split(table: Path, by: str, folder: Path) -> None:
         (folder / f"{name}.csv").write_text(header + "".join(kept))
 
 
-def print_row(label: str) -> None:
-    """Turn the JSON of suffice evaluate into Markdown."""
-    e = json.load(sys.stdin)
-    alarm = "yes" if e["drift"]["alarm"] else "no"
+def print_splits(folder: Path, splits: list[str]) -> None:
+    """Turn the JSON of suffice evaluate into Markdown, with the mean over the seeds."""
+    keys = ["coverage", "cleared_rate", "mean_cost", "unusual_rate"]
+    results = {by: json.loads((folder / f"{by}.json").read_text()) for by in splits}
+    seeded = [e for by, e in results.items() if "-" not in by]
     print(
-        f"| {label} | {e['cases']} | {e['coverage']:.3f} | {e['cleared_rate']:.3f} "
-        f"| {e['mean_cost']:.2f} | {e['unusual_rate']:.3f} | {alarm} |"
+        "| Evaluated on | Cases | Coverage | Cleared | Receivers | Unusual | Drift alarm |"
     )
+    print("|---|---|---|---|---|---|---|")
+    for by, e in results.items():
+        alarm = f"after {e['drift']['at']} cases" if e["drift"]["alarm"] else "none"
+        label = by if "-" in by else f"Seed {by}"
+        print(f"| {label} | {e['cases']} | {figures([e[k] for k in keys])} | {alarm} |")
+        if len(seeded) > 1 and e is seeded[-1]:
+            means = [statistics.mean(s[k] for s in seeded) for k in keys]
+            print(f"| Mean of the seeds | | {figures(means)} | |")
+
+
+def figures(values: list[float]) -> str:
+    return "{:.3f} | {:.3f} | {:.2f} | {:.3f}".format(*values)
 
 
 def print_rounds(certificates: list[str]) -> None:
@@ -47,4 +59,4 @@ if __name__ == "__main__":
     elif sys.argv[1] == "rounds":
         print_rounds(sys.argv[2:])
     else:
-        print_row(sys.argv[2])
+        print_splits(Path(sys.argv[2]), sys.argv[3:])

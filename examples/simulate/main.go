@@ -1,6 +1,6 @@
-// Simulate writes the made-up data of an example: one file to calibrate on, and one to test on.
+// Simulate writes the made-up data of an example: one file to calibrate on, and one with so many groups to test on.
 //
-//	go run ./examples/simulate NAME FOLDER
+//	go run ./examples/simulate NAME FOLDER TESTS
 //
 // The same name always gives the same cases.
 package main
@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/suffice-acq/suffice/plugins/rf/antenna"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
@@ -50,8 +51,12 @@ func main() {
 
 func run(args []string) error {
 	names := slices.Sorted(maps.Keys(examples))
-	if len(args) != 2 {
-		return input.Errorf("give one of the names %v, and a folder", names)
+	if len(args) != 3 {
+		return input.Errorf("give one of the names %v, a folder and a number of test cases", names)
+	}
+	tests, err := strconv.Atoi(args[2])
+	if err != nil || tests < 1 {
+		return input.Errorf("%q is no number of test cases", args[2])
 	}
 	write, folder := examples[args[0]], args[1]
 	if write == nil {
@@ -63,5 +68,5 @@ func run(args []string) error {
 	if err := write(filepath.Join(folder, "calibration"), 300, 1); err != nil {
 		return err
 	}
-	return write(filepath.Join(folder, "test"), 200, 2)
+	return write(filepath.Join(folder, "test"), tests, 2)
 }

@@ -1,10 +1,12 @@
 package recorded
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -19,7 +21,7 @@ func NPZ(parse func(array.Bundle) (*File, error)) func(path string) (*File, erro
 			return nil, err
 		}
 		file, err := parse(b)
-		if err == nil && len(file.Digests) == 0 {
+		if err = cmp.Or(checkNames(b), err); err == nil && len(file.Digests) == 0 {
 			err = input.Errorf("it holds no cases")
 		}
 		if err != nil {
@@ -27,6 +29,18 @@ func NPZ(parse func(array.Bundle) (*File, error)) func(path string) (*File, erro
 		}
 		return file, nil
 	}
+}
+
+// checkNames refuses a name such as "groups", since leaving that array out would split cases that are alike.
+func checkNames(b array.Bundle) error {
+	for _, name := range b.Names() {
+		for _, known := range []string{"group", "cost"} {
+			if strings.HasPrefix(strings.ToLower(name), known) && b[known].IsZero() {
+				return input.Unknown("array", name, []string{known})
+			}
+		}
+	}
+	return nil
 }
 
 // FromArrays makes a file of cases whose only measurement is y. The truths, whose array has the given name, and the labels

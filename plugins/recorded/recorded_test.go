@@ -15,7 +15,7 @@ import (
 
 func ExampleRounds() {
 	fmt.Println(recorded.List(recorded.Rounds(1, 16)))
-	// Output: [1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 16]
+	// Output: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16]
 }
 
 func TestRoundsRiseToTheLast(t *testing.T) {

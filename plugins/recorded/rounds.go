@@ -8,9 +8,9 @@ import (
 )
 
 // Rounds suggests the rounds of a protocol whose actions cost 1: from first to last, growing by an even factor
-// and by at least one. They are few, since each is another chance to stop wrongly, which calibration must pay for.
+// and by at least one. More rounds stop a little sooner, and take longer to calibrate.
 func Rounds(first, last int) []float64 {
-	most := min(16, 6+bits.Len(uint(last)))
+	most := min(16, 9+bits.Len(uint(last)))
 	rounds := []float64{float64(first)}
 	for spent := rounds[0]; spent < float64(last); rounds = append(rounds, spent) {
 		growth := math.Pow(float64(last)/spent, 1/float64(most-len(rounds)))

@@ -19,14 +19,14 @@ func ParseProblem(b array.Bundle) (Problem, error) {
 		parse = parseProblem[complex128]
 	}
 	p, err := parse(b)
-	if err = cmp.Or(checkNames(b), err); err != nil {
+	if err = cmp.Or(CheckNames(b), err); err != nil {
 		return Problem{}, input.Errorf("%w", err)
 	}
 	return p, p.Check()
 }
 
-// checkNames refuses a misspelt name, since leaving that array out would silently give another posterior.
-func checkNames(b array.Bundle) error {
+// CheckNames refuses a misspelt name, since leaving that array out would silently give another posterior.
+func CheckNames(b array.Bundle) error {
 	known := []string{"noise_sd", "prior_mean", "prior_sd", "prior_cov"}
 	for _, name := range b.Names() {
 		lower := strings.ToLower(name)
@@ -75,8 +75,8 @@ func parseSparse[T float64 | complex128](b array.Bundle) (operator.Operator, err
 	if err != nil {
 		return nil, err
 	}
-	if shape[0] < 0 || shape[1] > 1<<27 {
-		return nil, fmt.Errorf("the shape %v in A_shape is negative, or over the limit of 2²⁷ unknowns", shape)
+	if shape[0] < 0 || shape[1] > 1<<24 {
+		return nil, fmt.Errorf("the shape %v in A_shape is negative, or over the limit of 2²⁴ unknowns", shape)
 	}
 	starts, noStarts := array.Get[int64](b, "A_indptr", int(shape[0])+1)
 	indices, noIndices := array.Get[int64](b, "A_indices", array.Any)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
@@ -80,6 +82,15 @@ func (p Problem) Check() error {
 		return input.Errorf("A has %d rows, but y has %d values", s.Rows/s.Parts(), len(p.Y)/s.Parts())
 	}
 	return cmp.Or(checkFinite("y", p.Y), checkPositive("noise_sd", p.NoiseSD, s.Rows/s.Parts(), "measurements"), p.Prior.check(s))
+}
+
+// Misfit is the root mean square of y − Ax, in noise sd. It is about 1 for the true x, and 0 with no measurements.
+func (p Problem) Misfit(x []float64) float64 {
+	residual := make([]float64, len(p.Y))
+	p.A.Apply(residual, x)
+	floats.Sub(residual, p.Y)
+	floats.Div(residual, spread(p.NoiseSD, len(p.Y), 1))
+	return floats.Norm(residual, 2) / math.Sqrt(float64(max(len(p.Y)/p.A.Shape().Parts(), 1)))
 }
 
 func (p Prior) check(s operator.Shape) error {

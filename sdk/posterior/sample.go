@@ -118,11 +118,14 @@ func Sample(ctx context.Context, p Problem, o Options) (Result, error) {
 	if err := o.Check(p.Prior.Family); err != nil {
 		return Result{}, err
 	}
-	m, err := newModel(p, o.MatrixFree)
-	if err != nil {
+	if err := p.Check(); err != nil {
 		return Result{}, err
 	}
-	if _, err := o.Complete(m.n); err != nil {
+	if _, err := o.Complete(p.A.Shape().Cols); err != nil { // before the model takes any memory
+		return Result{}, err
+	}
+	m, err := newModel(p, o.MatrixFree)
+	if err != nil {
 		return Result{}, err
 	}
 	switch {

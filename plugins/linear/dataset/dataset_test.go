@@ -93,14 +93,16 @@ func TestSimulatedGolden(t *testing.T) {
 
 func TestBadFiles(t *testing.T) {
 	for want, changes := range map[string]array.Bundle{
-		"needs the measurements": {"x": {}, "y": {}},
-		"to fit A":               {"x": array.New(make([]float64, 6), 2, 3)},
-		"x has 1 cases":          {"x": array.Ints(1, 2)},
-		"NaN":                    {"x": {}, "y": array.New([]float64{1, math.NaN(), 3})},
-		"complex":                {"x": {}, "y": array.New([]complex128{1, 2i, 3})},
-		"must be positive":       {"cost": array.Ints(1, 0, 1)},
-		"one label":              {"group": array.Ints(1)},
-		"no noise_sd":            {"noise_sd": {}},
+		"needs the measurements":  {"x": {}, "y": {}},
+		"to fit A":                {"x": array.New(make([]float64, 6), 2, 3)},
+		"x has 1 cases":           {"x": array.Ints(1, 2)},
+		"NaN":                     {"x": {}, "y": array.New([]float64{1, math.NaN(), 3})},
+		"complex":                 {"x": {}, "y": array.New([]complex128{1, 2i, 3})},
+		"must be positive":        {"cost": array.Ints(1, 0, 1)},
+		"one label":               {"group": array.Ints(1)},
+		`did you mean "group"`:    {"groups": array.Ints(1, 1, 2)},
+		`did you mean "prior_sd"`: {"prior_std": array.Scalar(2.0)},
+		"no noise_sd":             {"noise_sd": {}},
 	} {
 		_, err := trial.Make(t, dataset.Instrument, nil, nil).Open(t.Context(), plugin.Source{Path: save(t, changes)})
 		if !input.IsError(err) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "cases.npz") {
@@ -113,6 +115,8 @@ func TestPropose(t *testing.T) {
 	for want, changes := range map[string]array.Bundle{
 		"rounds: [1, 2, 3]":       nil,
 		"rounds: [0.3125, 0.625]": {"cost": array.New([]float64{0.1, 0.2, 0.3})},
+		"is 5.77 times noise_sd":  {"noise_sd": array.Scalar(0.01)},
+		"lies 15.8 prior sd":      {"prior_sd": array.Scalar(0.1)},
 		"There is no x":           {"x": {}, "y": array.Ints(1, 2, 3)},
 	} {
 		text := fixture.Must(dataset.Propose(t.Context(), save(t, changes))).Text("cases", conformal.Bounds)

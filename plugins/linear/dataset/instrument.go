@@ -11,6 +11,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -24,6 +25,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
 
@@ -52,7 +54,7 @@ type settings struct {
 
 func (s settings) parse(b array.Bundle) (*recorded.File, error) {
 	setup, err := model.ParseSetup(b)
-	if err != nil {
+	if err = cmp.Or(posterior.CheckNames(b), err); err != nil {
 		return nil, err
 	}
 	c := plugin.Case{Model: model.Name, Geometry: setup.Geometry(), Unit: "measurements", Shape: []int{setup.Unknowns()}, Setup: setup.Bundle()}

@@ -30,7 +30,7 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 	if err != nil {
 		return protocol.Proposal{}, err
 	}
-	seen := fmt.Sprintf("%d cases: %s.", count, setup.Geometry())
+	seen := fmt.Sprintf("%d cases: %s.", count, setup.Geometry()) + doubts(setup, files[0])
 	if len(first.Caveats) > 0 {
 		seen += "\nThere is no y, so measurements are simulated from x."
 	}

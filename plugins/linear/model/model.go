@@ -118,6 +118,19 @@ func (s Setup) Covariance() *mat.SymDense {
 	return c
 }
 
+// PriorVariance is E‖x − mean‖² under the prior.
+func (s Setup) PriorVariance() (sum float64) {
+	if s.PriorCov.IsZero() {
+		sd, _ := array.Values[float64](s.PriorSD)
+		return floats.Dot(sd, sd)
+	}
+	elements, _ := Reals(s.PriorCov)
+	for i := range s.Unknowns() {
+		sum += elements[i*(s.Unknowns()+1)*s.parts()]
+	}
+	return sum
+}
+
 // parts is the number of real numbers in an unknown.
 func (s Setup) parts() int {
 	if s.IsComplex() {

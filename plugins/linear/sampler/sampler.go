@@ -3,6 +3,9 @@ package sampler
 
 import (
 	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/plugins/linear/model"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -56,7 +59,12 @@ func (s sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plug
 	}
 	reply := plugin.Posterior{
 		Samples:  p.Array(result.Draws.Spaced(s.Samples).Values, s.Samples, p.Unknowns()),
-		Estimate: p.Array(result.Estimate), Features: map[string]float64{},
+		Estimate: p.Array(result.Estimate),
+		// Under a Gaussian prior the spread of the samples ignores y, so only these show a case that is unlike the calibration's.
+		Features: map[string]float64{
+			"the misfit in noise sd":   p.Misfit(result.Estimate),
+			"the estimate in prior sd": floats.Distance(result.Estimate, p.Prior.Mean, 2) / math.Sqrt(setup.PriorVariance()),
+		},
 	}
 	Verdict(ctx, reply.Features, result)
 	return reply, nil

@@ -1,6 +1,7 @@
 package sampler_test
 
 import (
+	"math"
 	"math/cmplx"
 	"slices"
 	"strings"
@@ -33,8 +34,13 @@ func sample(t *testing.T, settings map[string]any) (plugin.Posterior, error) {
 func TestTheDefaultIsTheExactPosterior(t *testing.T) {
 	reply := fixture.Must(sample(t, map[string]any{"samples": 7}))
 	mean := fixture.Must(array.Values[complex128](reply.Estimate))
-	if cmplx.Abs(mean[0]-1.6)+cmplx.Abs(mean[1]-16i/9) > 1e-12 || !slices.Equal(reply.Samples.Shape(), []int{7, 2}) || len(reply.Features) > 0 {
-		t.Errorf("mean %v, samples %v, features %v", mean, reply.Samples, reply.Features)
+	if cmplx.Abs(mean[0]-1.6)+cmplx.Abs(mean[1]-16i/9) > 1e-12 || !slices.Equal(reply.Samples.Shape(), []int{7, 2}) {
+		t.Errorf("mean %v, samples %v", mean, reply.Samples)
+	}
+	// The residuals are 2/9 and 0.4, at noise sd 0.5 and 1, and the prior's variances add up to 6.
+	misfit, size := math.Hypot(4.0/9, 0.4)/math.Sqrt2, math.Hypot(1.6, 16.0/9)/math.Sqrt(6)
+	if f := reply.Features; len(f) != 2 || math.Abs(f["the misfit in noise sd"]-misfit)+math.Abs(f["the estimate in prior sd"]-size) > 1e-12 {
+		t.Errorf("features %v, want %v and %v", f, misfit, size)
 	}
 }
 
@@ -78,7 +84,7 @@ func TestTheVersionPinsTheResults(t *testing.T) {
 
 func TestChainsReportWhetherTheyMixed(t *testing.T) {
 	for draws, want := range map[int]float64{4: 0, 500: 1} {
-		if features := fixture.Must(sample(t, map[string]any{"prior": "laplace", "samples": 4, "draws": draws})).Features; features["mixed"] != want || features["rhat"] == 0 {
+		if features := fixture.Must(sample(t, map[string]any{"prior": "laplace", "samples": 4, "draws": draws})).Features; features[sampler.Mixed] != want || features[sampler.RHat] == 0 {
 			t.Errorf("%d draws give the features %v", draws, features)
 		}
 	}

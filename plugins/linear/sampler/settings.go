@@ -29,8 +29,14 @@ func (s Settings) Options(seed uint64) posterior.Options {
 	return o
 }
 
-// Verdict adds to features what chains have to report: "mixed" (1 or 0) and "rhat", each the worst of all the results
-// given so far. It logs a warning for chains that have not mixed.
+// The features that chains report.
+const (
+	Mixed = "whether the chains mixed" // 1 or 0
+	RHat  = "the chains' R-hat"
+)
+
+// Verdict adds [Mixed] and [RHat] to features, each the worst of all the results given so far.
+// It logs a warning for chains that have not mixed.
 func Verdict(ctx context.Context, features map[string]float64, result posterior.Result) {
 	if result.Chains == nil {
 		return
@@ -40,12 +46,12 @@ func Verdict(ctx context.Context, features map[string]float64, result posterior.
 	if !(rHat < worstRHat) {
 		rHat = worstRHat
 	}
-	features["rhat"] = max(features["rhat"], rHat)
-	if _, seen := features["mixed"]; !seen {
-		features["mixed"] = 1
+	features[RHat] = max(features[RHat], rHat)
+	if _, seen := features[Mixed]; !seen {
+		features[Mixed] = 1
 	}
 	if !result.Mixed() {
-		features["mixed"] = 0
+		features[Mixed] = 0
 		slog.WarnContext(ctx, result.Warning())
 	}
 }

@@ -59,7 +59,7 @@ func TestTheImageIsRecoveredAndTheSamplesSpreadLikeItsError(t *testing.T) {
 		if !(miss < 0.05*floats.Norm(truth, 2) && spread > miss/4 && spread < 4*miss) {
 			t.Errorf("%v: the error is %v of %v, and the spread %v", settings, miss, floats.Norm(truth, 2), spread)
 		}
-		if mixed, chains := reply.Features["mixed"]; chains != (settings["method"] != nil) || mixed != 0 {
+		if mixed, chains := reply.Features["whether the chains mixed"]; chains != (settings["method"] != nil) || mixed != 0 {
 			t.Errorf("%v: the features are %v", settings, reply.Features)
 		}
 	}

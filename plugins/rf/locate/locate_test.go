@@ -96,7 +96,7 @@ func TestOnACampus(t *testing.T) {
 	t.Run("golden", func(t *testing.T) {
 		request := plugin.ChooseRequest{Case: e.Case, Measured: trial.Take(e, 0, 5), Budget: 3}
 		request.Posterior = fixture.Must(trial.Make(t, locate.Sampler, nil, learned).Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: 1}))
-		got := append(fixture.Must(array.Values[float64](request.Posterior.Estimate)), request.Posterior.Features["entropy"])
+		got := append(fixture.Must(array.Values[float64](request.Posterior.Estimate)), request.Posterior.Features["the entropy of the position"])
 		if want := []float64{385.22, 393.12, 5.8258}; !floats.EqualApprox(got, want, 1e-3) || locate.Sampler.Info.Version != "1" {
 			t.Errorf("estimate and entropy: got %v, want %v", got, want)
 		}

@@ -85,8 +85,13 @@ func (s sampler) outwards(weights []float64, from rss.Point) []int {
 }
 
 func (s sampler) features(readings []rss.Reading, posterior radiomap.Posterior, cells []int) map[string]float64 {
-	gain, misfit := s.radio.Forecaster(readings, cells).Errors()
-	return map[string]float64{"entropy": posterior.Entropy, "support": posterior.Support, "gain": gain, "misfit": misfit}
+	excess, misfit := s.radio.Forecaster(readings, cells).Errors()
+	return map[string]float64{
+		"the entropy of the position":           posterior.Entropy,
+		"the survey's log density at the place": posterior.Support,
+		"the levels' excess over the map in sd": excess,
+		"the levels' misfit to the map in sd":   misfit,
+	}
 }
 
 // resample picks n cells at evenly spaced quantiles of the weights, going through the cells in the given order,

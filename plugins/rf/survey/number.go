@@ -42,19 +42,22 @@ type cell struct {
 // A column sums up how its cells are written.
 type column struct {
 	texts, numbers int
-	negative       bool
+	negative       bool // some number is, or is written as accountants would
 	text, comma    cell // the first that is no number, and the first number with a comma
 	point          bool
 	decimalComma   bool // some comma cannot be a thousands separator
 }
 
-var thousands = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+var (
+	thousands = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+	accounted = regexp.MustCompile(`^\([\d.,]+\)$|^[\d.,]+-$`)
+)
 
 // add notes a cell and returns its number, or NaN.
 func (c *column) add(at cell) float64 {
 	value, ok := number(at.text)
 	if !ok {
-		c.texts, c.text = c.texts+1, cmp.Or(c.text, at)
+		c.texts, c.text, c.negative = c.texts+1, cmp.Or(c.text, at), c.negative || accounted.MatchString(at.text)
 		return math.NaN()
 	}
 	if !math.IsNaN(value) {

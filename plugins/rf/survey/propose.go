@@ -26,7 +26,8 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 		return protocol.Proposal{}, input.Errorf("no sensor has readings in every table of %s", data)
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "instrument:\n  use: %s\n  position: [%q, %q]\n  coordinates: %s\n", Instrument.Info.Name, v.position[0], v.position[1], v.coordinates)
+	fmt.Fprintf(&b, "instrument:\n  use: %[1]s  # for real receivers, write \"use: ask\" and \"replay: %[1]s\"\n", Instrument.Info.Name)
+	fmt.Fprintf(&b, "  position: [%q, %q]\n  coordinates: %s\n", v.position[0], v.position[1], v.coordinates)
 	if len(missing) > 0 {
 		fmt.Fprintf(&b, "  missing: %s  # taken to mean no reading, as an empty cell does\n", recorded.List(missing))
 	}

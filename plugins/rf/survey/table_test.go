@@ -137,6 +137,7 @@ func TestBadTables(t *testing.T) {
 		{"x,y,a\n1,2,-50,5", "survey.csv:2: the row has 4 cells", nil},
 		{"x,y,a\n1,2,-50\n1,3,-5O", `survey.csv:3: "-5O" in the column "a" is not a number`, nil},
 		{"x,y,a,b\n1,2,-50,off\n1,3,-51,off\n1,4,-52,-60", `"off" in the column "b"`, nil},
+		{"x,y,a\n1,2,(50.5)", `"(50.5)" in the column "a" is not a number`, nil},
 		{"x;y;a\n1.234;2;-50,5", "ambiguous", nil},
 		{"x,y,a\n\"1,234\",2,-50", "ambiguous", nil},
 		{"x,y,a,A\n1,2,-50,-60", "two columns", nil},
