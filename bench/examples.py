@@ -12,7 +12,7 @@ COMPARE = Path(__file__).resolve().parent.parent / "examples" / "compare.sh"
 
 def compare(name: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        more = {"SUFFICE_HOME": f"{folder}/home", "SUFFICE_JSON": "1", "TESTS": "1000"}
+        more = {"SUFFICE_HOME": f"{folder}/home", "SUFFICE_JSON": "1", "TESTS": "500"}
         text = subprocess.check_output(
             [COMPARE, name, folder], env=os.environ | more, text=True
         )

@@ -13,7 +13,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"suffice": main, "phantoms": phantoms})
+	testscript.Main(m, map[string]func(){"suffice": main, "phantoms": phantoms, "campus": campus, "truths": truths, "problem": problem})
 }
 
 // phantoms DIR SUBJECTS SEED writes scans of one slice.

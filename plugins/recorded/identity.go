@@ -37,7 +37,7 @@ func NameGroups(groups [][]int, contents []string) []string {
 			members[i] = contents[c]
 		}
 		slices.Sort(members)
-		name := Hash([]byte(strings.Join(members, "")))
+		name := Hash([]byte(strings.Join(slices.Compact(members), "")))
 		for _, c := range cases {
 			names[c] = name
 		}

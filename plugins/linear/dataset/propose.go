@@ -13,6 +13,8 @@ import (
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
+const manySetups = 12
+
 // Propose suggests a protocol for a .npz file, or a folder of them.
 func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 	files, err := recorded.ReadAll(data, extensions, recorded.NPZ(settings{}.parse))
@@ -21,10 +23,11 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 	}
 	first := files[0].Case
 	var count int
-	var varying, unjudged bool
+	var unjudged bool
+	setups := map[string]bool{}
 	for _, file := range files {
 		_, noTruth := file.Truth(0)
-		count, varying, unjudged = count+len(file.Digests), varying || file.Case.Geometry != first.Geometry, unjudged || noTruth != nil
+		count, setups[file.Case.Geometry], unjudged = count+len(file.Digests), true, unjudged || noTruth != nil
 	}
 	setup, err := model.ParseSetup(first.Setup)
 	if err != nil {
@@ -38,7 +41,8 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 		seen += "\nThere is no x: calibrating needs the truths."
 	}
 	instrument := "{use: linear-replay}"
-	if varying {
+	// A few setups are no sample of what others will be like, so the calibration serves only them.
+	if len(setups) >= manySetups {
 		instrument = "{use: linear-replay, varying: true}  # A, noise or prior differ between the files"
 	}
 	pipeline := fmt.Sprintf(`instrument: %s

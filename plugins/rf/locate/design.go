@@ -53,14 +53,18 @@ func newDesign(l lookahead, readings []rss.Reading, cells []int, request plugin.
 // screen opens the sensors that a quick guess finds most promising. The others keep that guess, scaled down so far
 // that they come last.
 func (d *design) screen(radio *radiomap.Map, cells []int, request plugin.ChooseRequest) {
-	const last = 1e-9
+	const last, enough = 1e-9, 64
+	few := make([]int, min(len(cells), enough))
+	for i := range few {
+		few[i] = cells[i*len(cells)/len(few)]
+	}
 	taken := make([]bool, radio.Sensors())
 	for _, id := range request.Measured.Actions {
 		taken[id] = true
 	}
 	for _, a := range request.Case.Actions {
 		if !taken[a.ID] && a.Cost <= request.Budget+plugin.CostTolerance {
-			d.open, d.gains[a.ID] = append(d.open, a), last*radio.Contrast(a.ID, cells)
+			d.open, d.gains[a.ID] = append(d.open, a), last*radio.Contrast(a.ID, few)
 		}
 	}
 	d.rank()

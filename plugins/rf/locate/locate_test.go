@@ -1,9 +1,12 @@
 package locate_test
 
 import (
+	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -32,7 +35,7 @@ func cases(t testing.TB, width float64, walks int, seed uint64) []plugin.Example
 }
 
 func pipeline(t testing.TB, learned array.Bundle, chooser plugin.Definition, rounds ...float64) trial.Pipeline {
-	return trial.Pipeline{Sampler: trial.Make(t, locate.Sampler, nil, learned), Policy: trial.Make(t, chooser, nil, learned), Metrics: []plugin.Definition{rss.Distance}, Rounds: rounds}
+	return trial.Pipeline{Sampler: trial.Make(t, locate.Sampler, trial.Settings{"samples": 128}, learned), Policy: trial.Make(t, chooser, nil, learned), Metrics: []plugin.Definition{rss.Distance}, Rounds: rounds}
 }
 
 func TestConformance(t *testing.T) {
@@ -101,12 +104,39 @@ func TestOnACampus(t *testing.T) {
 			t.Errorf("estimate and entropy: got %v, want %v", got, want)
 		}
 		for _, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
-			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), []int{4, 2, 10}
+			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), map[string][]int{"information": {4, 10, 2}, "variance": {4, 10, 8}}[chooser.Info.Name]
 			if !slices.Equal(got, want) || chooser.Info.Version != "1" {
 				t.Errorf("%s chose %v, want %v", chooser.Info.Name, got, want)
 			}
 		}
 	})
+}
+
+// Of sixty access points along a corridor, each is heard within a few metres, and only the last ten near the transmitter.
+func TestTheUsefulSensorsAreFoundAmongMany(t *testing.T) {
+	var table strings.Builder
+	table.WriteString("x,y")
+	for j := range 60 {
+		fmt.Fprintf(&table, ",ap%02d", j)
+	}
+	for x := range 120 {
+		fmt.Fprintf(&table, "\n%d,0", x)
+		for j := range 60 {
+			if table.WriteByte(','); max(x-2*j, 2*j-x) < 6 {
+				fmt.Fprint(&table, -40-8*max(x-2*j, 2*j-x))
+			}
+		}
+	}
+	path := filepath.Join(t.TempDir(), "corridor.csv")
+	if err := os.WriteFile(path, []byte(table.String()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	examples := trial.Examples(t, survey.Instrument, trial.Settings{"group_rows": 1}, path)
+	request := plugin.ChooseRequest{Case: examples[0].Case, Budget: 1, Posterior: plugin.Posterior{Samples: array.New([]float64{108, 0, 111, 0, 114, 0}, 3, 2)}}
+	chooser := trial.Make(t, locate.Information, nil, trial.Fit(t, locate.Information, examples))
+	if chosen := fixture.Must(chooser.Choose(t.Context(), request)); len(chosen) != 1 || chosen[0] < 50 {
+		t.Errorf("chose %v", chosen)
+	}
 }
 
 // powder splits the July survey: a little under half of its groups to learn from, and a sample of the other rows.
@@ -144,7 +174,9 @@ func BenchmarkFit(b *testing.B) {
 // BenchmarkRound times the sampling, scoring and choice of one round, averaged over the sixteen of a case.
 func BenchmarkRound(b *testing.B) {
 	training, unseen := powder(b)
-	p := pipeline(b, trial.Fit(b, locate.Sampler, training), locate.Information, floats.Span(make([]float64, 16), 1, 16)...)
+	learned := trial.Fit(b, locate.Sampler, training)
+	p := pipeline(b, learned, locate.Information, floats.Span(make([]float64, 16), 1, 16)...)
+	p.Sampler = trial.Make(b, locate.Sampler, nil, learned) // with the default number of samples
 	for b.Loop() {
 		p.Scores(b, unseen)
 	}

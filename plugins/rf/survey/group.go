@@ -78,13 +78,15 @@ func (v *survey) sortByArea(places [][]int, size int) {
 	v.sortByArea(places[half:], size)
 }
 
-// identify returns the group and the digest of each row. Both come from positions and readings alone.
+// identify returns the group and the digest of each row. Both come from positions and readings alone. A group that the
+// table does not label is known by its places, so that another file's visit to them joins it.
 func (v *survey) identify(groupRows int) (groups, digests []string) {
-	contents, order := make([]string, len(v.levels)), v.byName()
+	contents, places, order := make([]string, len(v.levels)), make([]string, len(v.levels)), v.byName()
 	for r := range contents {
-		contents[r] = v.content(r, order)
+		contents[r], places[r] = v.content(r, order), v.content(r, nil)
 	}
-	groups, digests = recorded.NameGroups(v.groups(groupRows), contents), make([]string, len(contents))
+	members := v.groups(groupRows)
+	groups, digests = recorded.NameGroups(members, contents), make([]string, len(contents))
 	repeats := map[string]int{}
 	for r, content := range contents {
 		if !distinctive(v.levels[r]) {
@@ -92,6 +94,9 @@ func (v *survey) identify(groupRows int) (groups, digests []string) {
 		}
 		digests[r] = recorded.Hash([]byte(content + strconv.Itoa(repeats[content])))
 		repeats[content]++
+	}
+	if v.labels == nil {
+		groups = recorded.NameGroups(members, places)
 	}
 	return groups, digests
 }

@@ -63,6 +63,12 @@ func TestIdentityIsByContent(t *testing.T) {
 	if groups, digests := shared(visit(0, -51), visit(7, -51)); groups != 9 || digests != 3 {
 		t.Errorf("a renumbered visit shares %d groups and %d digests, want 9 and 3", groups, digests)
 	}
+	stay := func(rows, level int) []plugin.Recording {
+		return list(t, "x,y,a", rows, func(int) string { return fmt.Sprintf("1,2,%d", level) })
+	}
+	if groups, digests := shared(stay(2, -50), stay(3, -60)); groups != 6 || digests != 0 {
+		t.Errorf("two unlabelled stays at one place share %d groups and %d digests, want 6 and 0", groups, digests)
+	}
 	fine := func(rows int) []plugin.Recording {
 		return list(t, "x,y,a,b,c,d", rows, func(i int) string { return fmt.Sprintf("%d,0,-50.1,-60.2,-70.3,-80.4", i) })
 	}

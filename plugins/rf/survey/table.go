@@ -72,17 +72,22 @@ func openTable(path string, isHeader func([]string) bool) (*table, error) {
 }
 
 func readText(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
-		return "", tooLarge(path, maxBytes>>20, "MB")
-	}
-	content, err := os.ReadFile(path)
-	if err == nil {
-		content, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	}
+	file, err := os.Open(path)
 	if err != nil {
 		return "", input.Errorf("reading the table: %w", err)
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
+	defer file.Close()
+	var decoded strings.Builder
+	if info, err := file.Stat(); err == nil {
+		if info.Size() > maxBytes {
+			return "", tooLarge(path, maxBytes>>20, "MB")
+		}
+		decoded.Grow(int(info.Size()))
+	}
+	if _, err := io.Copy(&decoded, transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
+		return "", input.Errorf("reading the table: %w", err)
+	}
+	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
 	if strings.Count(text, "\n") > maxRows+maxTitleRows {
 		return "", tooLarge(path, maxRows, "rows")
 	}
