@@ -15,9 +15,11 @@ type Step struct {
 }
 
 // Steps reads what has been measured so far, in order.
-func (r Run) Steps(ctx context.Context) ([]Step, error) {
-	var steps []Step
-	for round := 0; ; round++ {
+func (r Run) Steps(ctx context.Context) ([]Step, error) { return r.StepsAfter(ctx, nil) }
+
+// StepsAfter appends the later steps to those of the first rounds.
+func (r Run) StepsAfter(ctx context.Context, steps []Step) ([]Step, error) {
+	for round := len(steps); ; round++ {
 		measurement, err := r.Measurement(round).Get(ctx)
 		if IsMissing(err) {
 			round = Completion

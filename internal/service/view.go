@@ -45,6 +45,8 @@ type Run struct {
 	Events      []record.Event      `json:"events,omitempty"`
 	Question    *Question           `json:"question,omitempty"`
 	Certificate *record.Certificate `json:"certificate,omitempty"`
+
+	steps []record.Step // of Rounds
 }
 
 // A Round is a step that has been measured. Only the certificate makes claims: these numbers are provisional.
@@ -108,7 +110,10 @@ func summarise(c *record.Certificate) Summary {
 }
 
 // Run reads a run from the store.
-func (s *Service) Run(ctx context.Context, id string) (Run, error) {
+func (s *Service) Run(ctx context.Context, id string) (Run, error) { return s.reread(ctx, id, Run{}) }
+
+// reread takes from an earlier reading the rounds that had been assessed, which never change.
+func (s *Service) reread(ctx context.Context, id string, earlier Run) (Run, error) {
 	run, request, err := s.find(ctx, id)
 	if err != nil {
 		return Run{}, err
@@ -117,6 +122,12 @@ func (s *Service) Run(ctx context.Context, id string) (Run, error) {
 		Summary: Summary{ID: id, Protocol: request.Protocol, State: record.Running, Started: request.Started},
 		By:      request.By, Calibration: request.Calibration, Alarm: request.Alarm, Planned: request.Pipeline.Rounds, Rounds: []Round{},
 		Targets: request.Spec.Targets, Alpha: request.Spec.Alpha, Guarantee: request.Spec.Guarantee,
+	}
+	for i, round := range earlier.Rounds {
+		if !round.Assessed || round.Completion || !earlier.Started.Equal(view.Started) { // an ID may be used again
+			break
+		}
+		view.Rounds, view.steps, view.Cost = append(view.Rounds, round), append(view.steps, earlier.steps[i]), round.Cost
 	}
 	interrupted := s.interrupted(request) // a run that ends writes its certificate before it lets go
 	// The certificate is read first: if it is there, so is everything else.
@@ -148,11 +159,13 @@ func (view *Run) readRounds(ctx context.Context, run record.Run, request *record
 		return err
 	}
 	view.Case, view.FullCost, view.Unit = opened.Name, opened.Case.FullCost(), opened.Case.Unit
-	steps, err := run.Steps(ctx)
+	steps, err := run.StepsAfter(ctx, view.steps)
 	if err != nil {
 		return err
 	}
-	for i, step := range steps {
+	view.steps = steps
+	for i := len(view.Rounds); i < len(steps); i++ {
+		step := steps[i]
 		view.Cost = opened.Case.Cost(record.Taken(steps[:i+1]))
 		round := Round{Actions: step.Actions, Cost: view.Cost, Completion: step.Round == record.Completion, Measurements: step.Values}
 		assessment, err := run.Assessment(step.Round).Get(ctx)
@@ -179,10 +192,11 @@ func (s *Service) Watch(ctx context.Context, id string, show func(Run) bool) err
 	const turn = 5 * time.Millisecond
 	s.watchers.Add(1)
 	defer s.watchers.Add(-1)
+	var run Run
 	var last []byte
 	for wait := quickest; ; wait = min(wait*5/4, slowest) {
-		run, err := s.Run(ctx, id)
-		if err != nil {
+		var err error
+		if run, err = s.reread(ctx, id, run); err != nil {
 			return err
 		}
 		if now, _ := json.Marshal(run); !bytes.Equal(now, last) {
