@@ -94,14 +94,13 @@ func TestAScanThatDiffersIsWithheldAndCompleted(t *testing.T) {
 func TestABrokenLinkIsWithheldAndKeepsWhatArrived(t *testing.T) {
 	for want, breakIt := range map[string]func(scanner){
 		"disconnected": func(s scanner) { fixture.Must(s.Write([]byte{0xf0, 3, 1})); s.Close() },
-		"stalled":      func(scanner) {},
 		"scan ended":   func(s scanner) { s.send(mrd.Close{}) },
 		// More than the sockets hold: the scanner can only get rid of it if it is still being read.
 		"the id 0": func(s scanner) { fixture.Must(s.Write(make([]byte, 32<<20))); s.Close() },
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			l := newLink(t, settings{"stall_seconds": map[bool]float64{true: 2, false: 60}[want == "stalled"]})
+			l := newLink(t, nil)
 			s, _ := l.start(header(nil), line(3))
 			breakIt(s)
 			if _, err := l.measure(3, 2); !errors.Is(err, plugin.ErrWithheld) || !strings.Contains(err.Error(), want) {

@@ -95,14 +95,7 @@ func whole(size [2]int, coils, depth, volumes int) Description {
 
 // transposed turns each of a stack of images, which have the given rows and columns.
 func transposed[T float32 | complex64](images []T, rows, columns int) []T {
-	turned := make([]T, len(images))
-	for start := 0; start < len(images); start += rows * columns {
-		for row := range rows {
-			for column, v := range images[start+row*columns:][:columns] {
-				turned[start+column*rows+row] = v
-			}
-		}
-	}
+	turned, _ := array.Values[T](array.New(images, len(images)/(rows*columns), rows, columns).Transpose(0, 2, 1)) // its own type
 	return turned
 }
 

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -87,13 +85,6 @@ func (o Options) wants(repetition, contrast int) bool {
 	return (o.Repetition == nil || *o.Repetition == repetition) && (o.Contrast == nil || *o.Contrast == contrast)
 }
 
-// A file is what a format's reader is given.
-type file struct {
-	*os.File
-	size int64
-	Options
-}
-
 // Open reads a file's description.
 func Open(path string, options Options) (*Scan, error) {
 	open := reader(path)
@@ -114,34 +105,6 @@ func Open(path string, options Options) (*Scan, error) {
 	}
 	s.path, s.file = path, f
 	return s, nil
-}
-
-// A Version is a file as it is now.
-type Version struct {
-	Path           string
-	size, modified int64
-}
-
-// VersionOf changes when the file does.
-func VersionOf(path string) (Version, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Version{}, input.Errorf("%w", err)
-	}
-	return Version{path, info.Size(), info.ModTime().UnixNano()}, nil
-}
-
-// openRegular refuses a pipe or a device, on which reading could wait for ever.
-func openRegular(path string) (*os.File, int64, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: fmt.Errorf("%w, nor a regular file", ErrNotScan)}
-	}
-	f, err := os.Open(path)
-	return f, info.Size(), err
 }
 
 func (d Description) check() error {

@@ -85,7 +85,8 @@ func TestOrderFiles(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "order.txt")
 	for text, problem := range map[string]string{
 		"3\n2\n4\n": "", "\ufeff# lines\r\n3, 2 # centre\r\n\r\n4": "", "# lines\r3\r2\r4": "",
-		"3\n2.5": `:2: "2.5" is not`, "3\n2\n3": ":3: line 3 is in the order twice", "# none": "no line numbers",
+		"\xff\xfe3\x00 \x002\x00 \x004\x00": "", // as PowerShell saves it
+		"3\n2.5":                            `:2: "2.5" is not`, "3\n2\n3": ":3: line 3 is in the order twice", "# none": "no line numbers",
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)

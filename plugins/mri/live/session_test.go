@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"net"
+	"strings"
 	"testing"
 	"time"
 
@@ -29,6 +30,15 @@ func (*canned) Close() error                     { return nil }
 func (*canned) RemoteAddr() net.Addr             { return &net.TCPAddr{} }
 func (*canned) SetReadDeadline(time.Time) error  { return nil }
 func (*canned) SetWriteDeadline(time.Time) error { return nil }
+
+func TestASilentScannerIsGivenUp(t *testing.T) {
+	scanner, conn := net.Pipe()
+	defer scanner.Close()
+	s := newSession(conn, Settings{StallSeconds: 0.01}, log.New(io.Discard, "", 0))
+	if s.serve(nil); s.broken == nil || !strings.Contains(s.broken.Error(), "stalled") {
+		t.Errorf("the stream ended with %v", s.broken)
+	}
+}
 
 // Whatever a scanner sends, it is answered with a close message.
 func FuzzSession(f *testing.F) {
