@@ -19,12 +19,18 @@ import (
 )
 
 // pythonSpec adds the plugin in testdata to the pool's registry.
-func pythonSpec(t testing.TB, pool *Pool) Spec {
+func pythonSpec(t testing.TB, pool *Pool) Spec { return addSpec(t, pool, pythonFolder(t)) }
+
+func pythonFolder(t testing.TB) string {
 	dir := t.TempDir()
 	manifest := fmt.Appendf(nil, "python: plugin.py\nprocesses: 2\ninterpreter: %q", fixture.Python(t, "numpy", "grpc", "google.protobuf"))
 	if err := errors.Join(os.CopyFS(dir, os.DirFS("testdata/python")), os.WriteFile(filepath.Join(dir, "plugin.yaml"), manifest, 0o600)); err != nil {
 		t.Fatal(err)
 	}
+	return dir
+}
+
+func addSpec(t testing.TB, pool *Pool, dir string) Spec {
 	draft := fixture.Must(pool.registry.Build(t.Context(), dir, io.Discard))
 	defer draft.Close()
 	return Spec{Entry: fixture.Must(pool.registry.Add(t.Context(), draft))}

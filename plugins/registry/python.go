@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"embed"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -28,19 +29,18 @@ type interpreter struct {
 	environment string // the folder of the cache that it is in; empty if the manifest names it
 }
 
-// supplyPython adds the scripts to the package in dir, and the SDK if there is none beside the plugin's script.
+// supplyPython adds the scripts to the package in dir, and the SDK beside the plugin's script. That replaces its author's
+// copy, which may be from an older suffice.
 func supplyPython(dir, script string) error {
 	supply := func(from fs.FS, to string) error {
 		source, err := fs.Sub(from, "python")
 		if err != nil {
 			return err
 		}
-		return os.CopyFS(filepath.Join(dir, to), source)
+		return os.CopyFS(to, source)
 	}
-	if err := supply(scripts, scriptsDir); err != nil || exists(filepath.Join(dir, filepath.Dir(script), "suffice")) {
-		return err
-	}
-	return supply(sdk.Python, filepath.Dir(script))
+	beside := filepath.Join(dir, filepath.Dir(script))
+	return errors.Join(supply(scripts, filepath.Join(dir, scriptsDir)), os.RemoveAll(filepath.Join(beside, "suffice")), supply(sdk.Python, beside))
 }
 
 // pythonCommand runs one of the scripts of the package in dir.

@@ -44,7 +44,7 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 	r := registry.New(nil, memory.New(), t.TempDir())
 	dir := write(t, t.TempDir(), map[string]string{
 		"plugin.yaml": fmt.Sprintf("python: m.py\ninterpreter: %q\nenv: [PYTHONPATH]\nunchecked: [%q]", python, home+"/licence"),
-		"m.py":        evaluator, "sibling.py": "", "own.pt": "",
+		"m.py":        evaluator, "sibling.py": "", "own.pt": "", "suffice/__init__.py": "raise ImportError('a stale copy')",
 	})
 	entry := fixture.Must(add(t, r, dir))
 	write(t, home, map[string]string{"site/linter.dist-info/METADATA": "Name: linter\nVersion: 3\n"}) // new and unrelated, so allowed
@@ -79,6 +79,6 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 	}
 
 	t.Setenv("PYTHONPATH", filepath.Join(fixture.Root(), "sdk", "python"))
-	_, err = add(t, r, write(t, dir, map[string]string{"plugin.yaml": fmt.Sprintf("command: [%q, -B, m.py]\nenv: [PYTHONPATH]", python)}))
+	_, err = add(t, r, write(t, t.TempDir(), map[string]string{"m.py": evaluator, "plugin.yaml": fmt.Sprintf("command: [%q, -B, m.py]\nenv: [PYTHONPATH]", python)}))
 	expectRefusal(t, err, "nothing locks this Python")
 }

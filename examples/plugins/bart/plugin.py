@@ -32,9 +32,7 @@ class Pics(suffice.Estimator):
             raise suffice.BadInput(f"BART is {found}, not {release}; install that, or set `release: {found}` and calibrate again")
 
     def estimate(self, request: suffice.EstimateRequest) -> suffice.Array:
-        setup, lines = request.case.setup, request.measured["kspace"]  # (action, slice, coil, readout)
-        kspace = np.zeros((*lines.shape[1:3], *setup["grid"]), np.complex64)
-        kspace[..., request.measured.actions] = lines.transpose(1, 2, 3, 0)
+        setup, kspace = request.case.setup, suffice.mri.kspace(request.case, request.measured)
         kspace = np.roll(kspace, setup["grid"] // 2 - setup["centre"], (-2, -1))  # only the images' phase changes
         rows, columns = setup["shape"][-2:]
         top, left = (setup["grid"] - (rows, columns)) // 2

@@ -7,7 +7,7 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,7 @@ class Answers:
         self._instances: dict[int, Any] = {}
         self._numbers = itertools.count(1)
 
-    def answer(self, d: Decoder, call: Call) -> list[bytes]:
+    def answer(self, d: Decoder, call: Call) -> Iterable[bytes]:
         """The response to a request. An exception becomes a failure."""
         method, e = d.request.WhichOneof("method"), Encoder()
         try:
@@ -46,7 +46,9 @@ class Answers:
             message = getattr(d.request, method)
             if not self._plugin.thread_safe:
                 _seed_globals(getattr(message, "seed", 0))
-            return e.response(method, _dispatch(self._instances[d.request.instance], method, message, d, e, call))
+            response = e.response(method, _dispatch(self._instances[d.request.instance], method, message, d, e, call))
+            # Another call may reuse the plugin's arrays while these are sent, but only if calls overlap.
+            return list(response) if self._plugin.thread_safe else response
         except (Cancelled, KeyboardInterrupt):
             raise
         except BaseException as error:  # noqa: BLE001 - whatever the plugin raises goes to the user, even sys.exit

@@ -4,8 +4,11 @@ import _thread
 import signal
 import sys
 import threading
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterable
+from itertools import takewhile
 from queue import SimpleQueue
+from types import FrameType
 from typing import Any
 
 _REMINDER = 0.05  # seconds between signals to a call that has not noticed its cancellation
@@ -18,12 +21,12 @@ class Cancelled(BaseException):
 class Call:
     """One request, on its way between the thread of its stream and the thread that answers it."""
 
-    def __init__(self, work: Callable[["Call"], list[bytes]], interruptible: bool) -> None:
+    def __init__(self, work: Callable[["Call"], Iterable[bytes]], interruptible: bool) -> None:
         self.work = work
         self.interruptible = interruptible
         self.cancelled = False
         #: Responses as (messages, whether that was the last); None if no more will come.
-        self.outbox: SimpleQueue[tuple[list[bytes], bool] | None] = SimpleQueue()
+        self.outbox: SimpleQueue[tuple[Iterable[bytes], bool] | None] = SimpleQueue()
         #: The host's answers within a fit; None once the call is cancelled.
         self.inbox: SimpleQueue[Any] = SimpleQueue()
 
@@ -65,6 +68,7 @@ class MainThread:
     def __init__(self) -> None:
         self._queue: SimpleQueue[Call | None] = SimpleQueue()
         self._running: Call | None = None
+        self._place: tuple[FrameType, int] | None = None  # where the last signal found the main thread
         # Not SIGUSR1, which job schedulers and training frameworks take for themselves.
         self._signal = signal.SIGTERM if sys.platform == "win32" else signal.SIGURG
         signal.signal(self._signal, self._on_signal)
@@ -79,7 +83,7 @@ class MainThread:
         while call := self._queue.get():
             self._running = call
             call.run()
-            self._running = call = None  # which frees its arrays
+            self._running = self._place = call = None  # which frees its arrays
 
     def interrupt(self, call: Call) -> None:
         """Raise Cancelled in a cancelled call. No other call gets a signal, which could break into a driver's read."""
@@ -89,12 +93,20 @@ class MainThread:
             _thread.interrupt_main(self._signal)
         else:  # a real signal also wakes it from sleep and from waiting on a subprocess
             signal.pthread_kill(threading.main_thread().ident or 0, self._signal)
-        # One that lands just before a blocking call is not handled until that returns.
+        # It may land at a bad place, or just before a blocking call, where it is not handled until that returns.
         reminder = threading.Timer(_REMINDER, self.interrupt, [call])
         reminder.daemon = True
         reminder.start()
 
-    def _on_signal(self, *_: object) -> None:
-        if cancelled() and _current.call.interruptible:
+    def _on_signal(self, _: int, frame: FrameType | None) -> None:
+        if frame and cancelled() and _current.call.interruptible and self._may_raise_in(frame):
             _current.call.interruptible = False  # so that its clean-up is not interrupted in turn
             raise Cancelled
+
+    def _may_raise_in(self, frame: FrameType) -> bool:
+        """Not within an import, nor in the standard library unless it is waiting there: that could leave a lock held for ever."""
+        before, self._place = self._place, (frame, frame.f_lasti)
+        if frame.f_globals.get("__name__", "").partition(".")[0] in sys.stdlib_module_names and self._place != before:
+            return False
+        within_call = takewhile(lambda step: step[0].f_code is not Call.run.__code__, traceback.walk_stack(frame))
+        return not any(caller.f_code.co_filename.startswith("<frozen importlib") for caller, _ in within_call)

@@ -88,10 +88,12 @@ class Encoder:
             "state": self.bundle(posterior.state),
         }
 
-    def response(self, result: str, fields: Fields) -> list[bytes]:
-        """The serialized messages of a response. They are copies, so the plugin may reuse its arrays at once."""
+    def response(self, result: str, fields: Fields) -> Iterator[bytes]:
+        """The serialized messages of a response. Each copies its part of the arrays only when it is asked for."""
         first = message_class("CallResponse")(**{result: fields}).SerializeToString()
-        messages: list[bytes] = []
+        return self._messages(first) if self._size else iter([first])
+
+    def _messages(self, first: bytes) -> Iterator[bytes]:
         pieces: list[memoryview] = []
         room, left = CHUNK_SIZE, self._size
         for part in self._parts:
@@ -100,9 +102,8 @@ class Encoder:
                 taken = len(pieces[-1])
                 part, room, left = part[taken:], room - taken, left - taken
                 if room == 0 or left == 0:
-                    messages.append(b"".join([first, _chunk_head(CHUNK_SIZE - room, left > 0), *pieces]))
+                    yield b"".join([first, _chunk_head(CHUNK_SIZE - room, left > 0), *pieces])
                     first, pieces, room = b"", [], CHUNK_SIZE
-        return messages or [first]
 
 
 def _chunk_head(size: int, more: bool) -> bytes:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import grpc
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 import suffice
+from suffice._calls import Call, MainThread
 from suffice._wire import CHUNK_SIZE, Decoder, Encoder, as_array, message_class
 from suffice.client import Client
 
@@ -48,6 +50,18 @@ def test_a_request_that_breaks_off_is_not_answered():
     first = message_class("CallRequest")(measure={"actions": [1]}, chunk={"data": b"half", "more": True})
     with pytest.raises(suffice.Cancelled):
         Decoder(first, iter([]))
+
+
+def test_cancelling_interrupts_a_wait_but_not_an_import(tmp_path, monkeypatch):
+    (tmp_path / "slow_import.py").write_text("import time, sys\nsys.cancel_now()\ntime.sleep(0.2)")
+    monkeypatch.syspath_prepend(tmp_path)
+    main, waited = MainThread(), []
+    call = Call(lambda _: waited.append([__import__("slow_import"), threading.Event().wait(60)]), interruptible=True)
+    monkeypatch.setattr(sys, "cancel_now", lambda: (call.cancel(), main.interrupt(call)), raising=False)
+    main.submit(call)
+    main.stop()
+    main.work()
+    assert "slow_import" in sys.modules and not waited
 
 
 def test_mri_images_are_laid_out_like_the_truth():
