@@ -1,7 +1,9 @@
 package registry
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -45,6 +47,8 @@ const (
 	maxProcesses   = 256
 )
 
+var errStartup = errors.New("`startup` must be a time such as 90s or 45m")
+
 func readManifest(dir string) (Manifest, error) {
 	file := filepath.Join(dir, ManifestName)
 	text, err := readText(file)
@@ -73,9 +77,13 @@ func readText(file string) ([]byte, error) {
 }
 
 func (m *Manifest) parse(text []byte) error {
+	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" ")) // as pasted from a web page
 	var given map[string]any
 	if err := yaml.Unmarshal(text, &given); err != nil {
-		return err
+		return fmt.Errorf("write lines of `key: value`, indent with spaces, and put patterns and Windows paths in single quotes: %w", err)
+	}
+	if _, err := time.ParseDuration(fmt.Sprint(given["startup"])); given["startup"] != nil && err != nil {
+		return errStartup
 	}
 	keys := []string{"python", "go", "command", "interpreter", "processes", "startup", "env", "ignore", "unchecked"}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
@@ -99,7 +107,7 @@ func (m *Manifest) check(dir string) error {
 	case m.Processes < 1 || m.Processes > maxProcesses:
 		return input.Errorf("`processes` must be from 1 to %d", maxProcesses)
 	case m.Startup < time.Millisecond:
-		return errors.New("`startup` must be a time such as 90s or 45m")
+		return errStartup
 	}
 	if entry := m.Python + m.Go; entry != "" {
 		if _, err := os.Stat(filepath.Join(dir, entry)); err != nil || !filepath.IsLocal(entry) {
@@ -122,24 +130,4 @@ func (m *Manifest) check(dir string) error {
 		return input.Errorf("%s is hidden or ignored, so the plugin would lack it", m.Python)
 	}
 	return nil
-}
-
-// globOf takes the spellings of .gitignore. A pattern holds at any depth, unless it starts with / or ./.
-func globOf(pattern string) (glob string, atTop bool) {
-	glob = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(pattern, `\`, "/"), "**/"), "/**")
-	return strings.TrimPrefix(path.Clean(glob), "/"), strings.HasPrefix(strings.TrimPrefix(glob, "."), "/")
-}
-
-// ignores reports whether a file or folder, given by its slash-separated path, stays out of the package.
-// Hidden ones always do: that is where version control, environments and secrets are.
-func (m *Manifest) ignores(name string) bool {
-	return slices.ContainsFunc(append([]string{".*", "__pycache__", "*~", "Thumbs.db"}, m.Ignore...), func(pattern string) bool {
-		glob, atTop := globOf(pattern)
-		for rest, deeper := name, true; deeper; _, rest, deeper = strings.Cut(rest, "/") {
-			if matched, _ := path.Match(glob, rest); matched || atTop {
-				return matched
-			}
-		}
-		return false
-	})
 }

@@ -24,7 +24,7 @@ class M(suffice.Metric):
 suffice.serve(M)`
 
 func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
-	python, home := fixture.Python(t, "numpy", "grpc", "google.protobuf"), filepath.ToSlash(t.TempDir())
+	python, home := fixture.Python(t, "numpy", "grpc", "google.protobuf", "h5py"), filepath.ToSlash(t.TempDir())
 	t.Setenv("PYTHONPATH", home+"/site"+string(os.PathListSeparator)+home+"/loose")
 	write(t, home, map[string]string{
 		"site/solver.dist-info/METADATA":     "Name: solver\nVersion: 1.0\n",
@@ -60,6 +60,7 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 		"code open('~/.cache/model.bin')":                   false,
 		"code sys.path.append('~/other'); import unet":      false,
 		"code open('" + filepath.ToSlash(dir) + "/own.pt')": false,
+		"code import h5py; h5py.File('~/other/native')":     false,
 		"file ~/other/native":                               false,
 	} {
 		name, value, _ := strings.Cut(strings.ReplaceAll(setting, "~/", home+"/"), " ")

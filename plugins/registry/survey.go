@@ -85,3 +85,23 @@ func (s *survey) announce(log io.Writer) {
 func isEnvironment(dir string) bool {
 	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
 }
+
+// globOf takes the spellings of .gitignore. A pattern holds at any depth, unless it starts with / or ./.
+func globOf(pattern string) (glob string, atTop bool) {
+	glob = strings.TrimSuffix(strings.TrimPrefix(strings.ReplaceAll(pattern, `\`, "/"), "**/"), "/**")
+	return strings.TrimPrefix(path.Clean(glob), "/"), strings.HasPrefix(strings.TrimPrefix(glob, "."), "/")
+}
+
+// ignores reports whether a file or folder, given by its slash-separated path, stays out of the package.
+// Hidden ones always do: that is where version control, environments and secrets are.
+func (m *Manifest) ignores(name string) bool {
+	return slices.ContainsFunc(append([]string{".*", "__pycache__", "*~", "Thumbs.db"}, m.Ignore...), func(pattern string) bool {
+		glob, atTop := globOf(pattern)
+		for rest, deeper := name, true; deeper; _, rest, deeper = strings.Cut(rest, "/") {
+			if matched, _ := path.Match(glob, rest); matched || atTop {
+				return matched
+			}
+		}
+		return false
+	})
+}

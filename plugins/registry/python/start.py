@@ -1,7 +1,7 @@
 """Usage: start.py SCRIPT [UNCHECKED]...
 
 Runs a plugin's script, and keeps it from reading files that its digest does not cover: weights that were trained again
-there would run under an old calibration. It guards against mistakes, and sees only what Python itself opens.
+there would run under an old calibration. It guards against mistakes, and is no sandbox.
 """
 
 import os
@@ -9,7 +9,8 @@ import re
 import runpy
 import sys
 import tempfile
-import time
+from importlib.machinery import ExtensionFileLoader
+from types import ModuleType
 from typing import Any
 
 import suffice_sources as sources
@@ -19,6 +20,8 @@ NAMED_BY_HASH = re.compile(r"checkpoints[/\\]\w+-[0-9a-f]{8,}\.pth$")  # as torc
 CACHE = re.compile(r"[/\\]\.|cache(?!__)|torchinductor", re.IGNORECASE)  # and the settings of libraries
 SYSTEM = ["/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sys", "/usr", "/opt/cuda", "/opt/rocm", "/Library", "/System"]
 SYSTEM_VARIABLES = ["CUDA_HOME", "CUDA_PATH", "SSL_CERT_DIR", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "SYSTEMROOT"]
+# What safetensors, h5py and torch.jit.load call. They open files in native code, where no audit event is raised.
+NATIVE_READERS = {"safetensors._safetensors_rust": "safe_open", "h5py.h5f": "open", "torch._C": "import_ir_module"}
 
 
 class Guard:
@@ -29,7 +32,8 @@ class Guard:
         self.files = {path for root in [*sources.editable_roots(), *sources.loose_roots()] for path in sources.files(root)}
         self.system = [*SYSTEM, sys.prefix, sys.base_prefix, *filter(None, map(os.environ.get, SYSTEM_VARIABLES))]
         self.scratch = [tempfile.gettempdir(), os.path.realpath(tempfile.gettempdir())]
-        self.started = time.time()
+        with tempfile.TemporaryFile() as now:  # by the file system's clock, which may be coarse or another machine's
+            self.started = os.fstat(now.fileno()).st_mtime
         self.is_on = True
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -62,6 +66,27 @@ class Guard:
         return bool(CACHE.search(path)) or sources.within(path, self.system) and not path.endswith((*sources.CODE, ".pyc"))
 
 
+def watch_native_readers(guard: Guard) -> None:
+    """Have each check its paths first, from the moment that its module is loaded."""
+    load = ExtensionFileLoader.exec_module
+
+    def load_and_watch(loader: ExtensionFileLoader, module: ModuleType) -> None:
+        load(loader, module)
+        name = NATIVE_READERS.get(loader.name, "")
+        if not (read := getattr(module, name, None)):
+            return
+
+        def checked(_: type, *arguments: Any, **named: Any) -> Any:
+            for argument in (*arguments, *named.values()):
+                if isinstance(argument, (str, bytes, os.PathLike)):
+                    guard.check(absolute(argument))
+            return read(*arguments, **named)
+
+        setattr(module, name, type(name, (), {"__new__": checked}))  # a class, since annotations may name it
+
+    ExtensionFileLoader.exec_module = load_and_watch  # type: ignore[method-assign, assignment]
+
+
 def absolute(path: Any) -> str:
     return os.path.abspath(os.fsdecode(path))
 
@@ -71,6 +96,7 @@ def main() -> None:
     del sys.path[0]
     guard = Guard(os.path.dirname(os.path.dirname(absolute(__file__))), [os.path.expanduser(path) for path in unchecked])
     sys.addaudithook(guard.hear)
+    watch_native_readers(guard)
     sys.argv = [script]
     sys.path.insert(0, os.path.dirname(script))
     os.environ["SUFFICE_PLUGIN_LOCKED"] = "1"
