@@ -113,7 +113,9 @@ func (r *instrument) listFile(ctx context.Context, path string, quick bool) (lis
 	f.group = opaque("content", content)
 	width := len(content) / len(f.digests)
 	for i := range f.digests {
-		f.digests[i] = opaque("case", content[i*width:(i+1)*width])
+		// A volume's digest starts as its first slice's does, so a pilot that init named as a slice is known as a volume too.
+		first, all := opaque("case", content[i*width:][:len(scan.Digest{})]), opaque("case", content[i*width:][:width])
+		f.digests[i] = first[:16] + all[16:]
 	}
 	return f, nil
 }

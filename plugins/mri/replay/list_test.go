@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/split"
 	"github.com/suffice-acq/suffice/plugins/mri/images"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -119,6 +120,14 @@ func TestResultsAreNoScans(t *testing.T) {
 	fixture.Must(0, images.Export(dir, c, image, image))
 	if got := fixture.Must(recordingsOf(t, dir, nil)); len(got) != 1 {
 		t.Errorf("the cases are %v", got)
+	}
+}
+
+func TestAVolumeIsKnownByItsFirstSlice(t *testing.T) {
+	path := sample("multicoil.h5")
+	slice, volume := fixture.Must(recordingsOf(t, path, nil))[0], fixture.Must(recordingsOf(t, path, map[string]any{"case": "volume"}))[0]
+	if !split.IsPilot(volume, []string{slice.Digest[:12]}) || volume.Digest == slice.Digest {
+		t.Errorf("the slice is %s, and the volume %s", slice.Digest, volume.Digest)
 	}
 }
 
