@@ -61,7 +61,7 @@ func TestTooManyFeaturesToLearnFrom(t *testing.T) {
 		return s
 	}
 	tuning, calibration, spec := wide(w.scores(1, 20)), wide(w.scores(2, 20)), w.spec()
-	if got := must(Calibrate(tuning, calibration, spec)).Predictor(); got != quantileName {
+	if got := must(Calibrate(tuning, calibration, spec)).Predictor(); got != quantileName && got != constantName {
 		t.Errorf("the default is %s", got)
 	}
 	spec.Predictor = ridgeName

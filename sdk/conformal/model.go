@@ -1,7 +1,6 @@
 package conformal
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -25,7 +24,7 @@ func fit(tuning dataset) model {
 	var candidates []model
 	name := tuning.spec.Predictor
 	if name == auto && (len(tuning.examples) < fewCases || !tuning.learnable()) {
-		name = quantileName
+		return fitPlainly(tuning)
 	}
 	switch name {
 	case constantName, quantileName:
@@ -40,7 +39,16 @@ func fit(tuning dataset) model {
 	for i := range candidates {
 		candidates[i].fitMaps(tuning)
 	}
-	return pick(candidates, tuning)
+	return pick(candidates, tuning, 1.05) // the quantile must win clearly: the others were fitted without a fifth of the cases
+}
+
+// fitPlainly trusts the samples, unless they are so wild that one bound for all cases does much better.
+func fitPlainly(tuning dataset) model {
+	candidates := []model{direct(tuning, quantileName), direct(tuning, constantName)}
+	for i := range candidates {
+		candidates[i].fitMaps(tuning)
+	}
+	return pick(candidates, tuning, 1+8/float64(max(len(tuning.groups)-1, 1))) // the constant is fitted to these very cases
 }
 
 // direct makes a predictor that learns nothing.
@@ -62,7 +70,8 @@ func direct(d dataset, name string) model {
 
 // pick takes the candidate whose bounds at level α have the least pinball loss, relative to the first one's on each
 // target. The cost of the rules would be the direct measure, but with few groups it is mostly noise.
-func pick(candidates []model, tuning dataset) model {
+// The last candidate's loss is multiplied by a handicap.
+func pick(candidates []model, tuning dataset, handicap float64) model {
 	if len(candidates) == 1 {
 		return candidates[0]
 	}
@@ -75,7 +84,7 @@ func pick(candidates []model, tuning dataset) model {
 			}
 		}
 	}
-	relative[len(relative)-1] *= 1.05 // the quantile must win clearly: the others were fitted without a fifth of the cases
+	relative[len(relative)-1] *= handicap
 	return candidates[max(slices.Index(relative, slices.Min(relative)), 0)]
 }
 
@@ -96,62 +105,4 @@ func (m model) pinball(d dataset, k int, scale source) (loss float64) {
 		}
 	}
 	return loss
-}
-
-func (m *model) fitMaps(d dataset) {
-	m.maps = rows(make([]normalMap, d.rounds()*len(m.Sources)), d.rounds())
-	for k, s := range m.Sources {
-		scores := grid(d.rounds(), len(d.examples))
-		for r := range scores {
-			for i, e := range d.examples {
-				scores[r][i] = m.forecasts[i][r][k].score(s.warped(e.truth[r][k]))
-			}
-			scores[r] = finiteSorted(scores[r])
-		}
-		if len(d.examples) < fewCases {
-			scores = slices.Repeat([][]float64{finiteSorted(slices.Concat(scores...))}, len(scores))
-		}
-		for r, f := range sharedMaps(scores, len(d.groups)) {
-			m.maps[r][k] = f
-		}
-	}
-}
-
-// sharedMaps fits one target's map for each round, from its sorted scores. A round has its own centre and width.
-// Its shape, which takes many groups to learn, is drawn towards the mean shape of all rounds.
-func sharedMaps(scores [][]float64, groups int) []normalMap {
-	const knots = 11
-	n := float64(len(slices.MaxFunc(scores, func(a, b []float64) int { return len(a) - len(b) })))
-	reach := min(distuv.UnitNormal.Quantile(max(n/(n+3), 0.7)), 2.5) // about three cases lie beyond each end
-	levels := make([]float64, knots)
-	for j := range levels {
-		levels[j] = reach * (2*float64(j)/(knots-1) - 1)
-	}
-	own, widths := grid(len(scores), knots), make([]float64, len(scores))
-	var shape [knots]average
-	for r, sorted := range scores {
-		if len(sorted) == 0 {
-			continue
-		}
-		for j, level := range levels {
-			own[r][j] = interpolate(sorted, distuv.UnitNormal.CDF(level))
-		}
-		for _, knot := range own[r] {
-			widths[r] += math.Abs(knot - own[r][knots/2])
-		}
-		for j, knot := range own[r] {
-			shape[j].add((knot - own[r][knots/2]) / widths[r])
-		}
-	}
-	trust := float64(groups) / float64(groups+200)
-	maps := make([]normalMap, len(scores))
-	for r, row := range own {
-		if centre := row[knots/2]; widths[r] > 0 && finite(widths[r]) {
-			for j := range row {
-				row[j] = trust*row[j] + (1-trust)*(centre+widths[r]*shape[j].value())
-			}
-		}
-		maps[r] = newNormalMap(row, slices.Clone(levels))
-	}
-	return maps
 }

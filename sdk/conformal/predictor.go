@@ -2,7 +2,7 @@ package conformal
 
 // The predictors.
 const (
-	auto         = "auto"     // whichever of the last three does best on the tuning cases
+	auto         = "auto"     // whichever of the others does best on the tuning cases
 	constantName = "constant" // one bound for all cases
 	quantileName = "quantile" // the α-quantile of the accuracy samples
 	ridgeName    = "ridge"    // a regression on every metric and feature of this and earlier rounds

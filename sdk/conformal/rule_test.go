@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"regexp"
+	"slices"
 	"testing"
 )
 
@@ -128,5 +130,25 @@ func TestIntervalOfCoverageRespectsGroups(t *testing.T) {
 	// SciPy gives 0.850 to 0.938 for 180 of 200, and 0.683 to 0.988 for 18 of 20.
 	if math.Abs(single[0]-0.850) > 0.002 || math.Abs(single[1]-0.938) > 0.002 || math.Abs(alike[0]-0.683) > 0.01 {
 		t.Errorf("got %v for single cases and %v for groups of ten", single, alike)
+	}
+}
+
+func TestFewTuningCasesDistrustOnlyAWildSampler(t *testing.T) {
+	w := world{rounds: 4, targets: 1}
+	for seed := range uint64(10) {
+		tuning, calibration := w.scores(seed, 7), w.scores(seed+100, 15)
+		random := rand.New(rand.NewPCG(seed, 0))
+		predictor := func(sd float64) string {
+			for _, c := range slices.Concat(tuning.Cases, calibration.Cases) {
+				for r, o := range c.Rounds {
+					guess := c.Truth[r][0] + sd*random.NormFloat64()
+					o.Samples[0] = []float64{guess, guess, guess, guess}
+				}
+			}
+			return must(Calibrate(tuning, calibration, w.spec())).Predictor()
+		}
+		if good, wild := predictor(0.1), predictor(4); good != quantileName || wild != constantName {
+			t.Errorf("seed %d: a good sampler gave %s, and a wild one %s", seed, good, wild)
+		}
 	}
 }
