@@ -49,7 +49,7 @@ func (a *acquisition) complete(ctx workflow.Context) {
 		return
 	}
 	if a.Audited {
-		a.ending.Outcome = a.withhold(cmp.Or(a.Alarm, "it was audited, so it acquired everything"))
+		a.ending.Outcome = a.withhold(cmp.Or(a.Alarm, "it was audited, so it did not stop early"))
 		if err := workflow.ExecuteActivity(on(ctx, a.Queues.Instrument), do.Audit, would).Get(ctx, &a.ending.Audit); err != nil {
 			a.note(err)
 		}

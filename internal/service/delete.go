@@ -2,6 +2,8 @@ package service
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 
 	"github.com/suffice-acq/suffice/internal/record"
 )
@@ -19,6 +21,10 @@ func (s *Service) Delete(ctx context.Context, id string) error {
 		if err := s.quiesce(ctx, request); err != nil {
 			return err
 		}
+	}
+	// A process that died between the certificate and the instrument's hearing of it has left the scan's journal.
+	if err := os.RemoveAll(filepath.Join(s.Home, "spool", request.Token+".mrd")); err != nil {
+		return err
 	}
 	return run.Delete(ctx, request.Started)
 }
