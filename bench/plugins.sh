@@ -8,7 +8,8 @@ results=$(bench 'Go|Python' 1s && bench Weights 1x) || { echo "$results" >&2; ex
 echo "$results" | awk '
   /^BenchmarkWeights/ { for (i = 3; i < NF; i += 2) s[$(i + 1)] = $i }
   /^Benchmark/ { sub(/^Benchmark/, "", $1); sub(/-[0-9]+$/, "", $1); ms[$1] = $3 / 1e6 }
-  function row(label, name) { printf "| %s | %.3g ms | %.3g ms |\n", label, ms["Go/" name], ms["Python/" name] }
+  function rounded(x) { return sprintf(x < 100 ? "%.3g" : "%.0f", x) }
+  function row(label, name) { printf "| %s | %s ms | %s ms |\n", label, rounded(ms["Go/" name]), rounded(ms["Python/" name]) }
   END {
     print "| Call | Go | Python |\n|---|---|---|"
     row("An empty unary gRPC call through go-plugin", "unary")
