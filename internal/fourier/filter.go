@@ -8,9 +8,6 @@ type Filter struct {
 	gains []float32 // by slot of the plan
 }
 
-// With a prime factor beyond this, two transforms of over twice the length cost less than two of the length itself.
-const maxUnpaddedPrime = 43
-
 // NewFilter takes the weight of each frequency from −n/2 on.
 func NewFilter(weights []float32) Filter {
 	n := len(weights)
@@ -18,10 +15,18 @@ func NewFilter(weights []float32) Filter {
 	for i, w := range weights {
 		f.gains[f.plan.Slot(i-n/2)] = w / float32(n)
 	}
-	if n > 1 && factors(n)[0] > maxUnpaddedPrime {
+	if n > kernel.MaxRadix && awkward(n) {
 		return f.padded()
 	}
 	return f
+}
+
+// awkward reports whether two transforms of over twice the length cost less than two of the length itself:
+// if it has a large prime factor, or so little else that the prime's pass works on short vectors.
+func awkward(n int) bool {
+	const large = 43
+	prime := factors(n)[0]
+	return prime > min(large, 4*n/prime)
 }
 
 // padded does the same circular convolution as a linear one of a handier length. Real weights make the response to an

@@ -19,9 +19,7 @@ func (m *model) refit() {
 	x, whole := m.Gather(m.left, m.x, 0), m.Gather(m.right, image, 0)
 	m.fitted = make([]coefficients, len(m.data))
 	m.crew.each(len(m.data), func(d *desk, coil int) {
-		c, residual, filled := m.smooth[coil], kernel.Floats(d.left), kernel.Floats(d.right)
-		m.op.Forward(d.left, coil, x, d.work)
-		kernel.Combine(residual, -1, residual, 1, kernel.Floats(m.data[coil]), 0)
+		c, residual, filled := m.smooth[coil], m.residual(d, coil, x), kernel.Floats(d.right)
 		if sums[coil] = kernel.Dot(residual, residual); !m.method.uses(refitting) {
 			return
 		}
@@ -39,6 +37,14 @@ func (m *model) refit() {
 		scale(kernel.Div, image, m.gain)
 	}
 	m.adopt(image)
+}
+
+// residual sets d.left to a coil's data less the model of them.
+func (m *model) residual(d *desk, coil int, x encoding.Tiles) []float32 {
+	values := kernel.Floats(d.left)
+	m.op.Forward(d.left, coil, x, d.work)
+	kernel.Combine(values, -1, values, 1, kernel.Floats(m.data[coil]), 0)
+	return values
 }
 
 // whole sets dst = Φ·x.
