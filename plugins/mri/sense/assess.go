@@ -15,7 +15,7 @@ func newSlice(d *lines, how method) *slice {
 // reconstruct finds the maps and the image under the prior that needs no training. The memory may be nil.
 func reconstruct(d *lines, previous *memory, how method) *slice {
 	if previous != nil {
-		// The remembered phase holds for that centre only, even if a new line is stronger.
+		// The remembered phase holds for that centre only, even if a new line has a stronger point.
 		d.frequency, d.margin = previous.frequency, previous.margin
 	}
 	m := newSlice(d, how)
@@ -45,6 +45,7 @@ func (s *sampler) assess(m *slice, random *normals) ([]float32, *spread, assessm
 		m.refine(*s.denoiser, m.errorSD(draws))
 	}
 	spread := m.spread(draws)
+	m.scan.urgePeak(spread.lines)
 	estimate, a := spread.estimate(), assessment{memory: m.remember(), lines: spread.lines}
 	if s.Method.uses(features) {
 		a.features = m.describe(estimate)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"gonum.org/v1/gonum/floats"
 )
 
 // lines is the measured k-space of one slice.
@@ -18,6 +19,7 @@ type lines struct {
 	present   []bool      // (line, readout): not zero in every coil
 	gaps      bool        // some lines were measured only in part
 	frequency [2]int      // the index that the sampler takes for zero frequency
+	shares    []float64   // the energy of each line over that of the strongest
 	margin    int         // the columns that it adds on either side, for tissue that folds over
 }
 
@@ -27,6 +29,7 @@ const maxChanceZeros = 0.01
 // newLines takes one slice of kspace, which has shape (line, slice, coil, readout).
 func newLines(setup cartesian.Setup, actions, measured []int, kspace []complex64, slice int) *lines {
 	d := &lines{Setup: setup, actions: actions, measured: measured, present: make([]bool, len(measured)*setup.Grid[0])}
+	d.shares = make([]float64, len(measured))
 	size, largest := setup.Coils*setup.Grid[0], float32(0)
 	d.values = make([]complex64, 0, len(measured)*size)
 	for i := range measured {
@@ -64,6 +67,7 @@ func (d *lines) survey() {
 			}
 		}
 		for r, e := range energy {
+			d.shares[line] += float64(e)
 			if present[r] = e > 0; present[r] {
 				d.Echo, count = [2]int{min(d.Echo[0], r), max(d.Echo[1], r+1)}, count+1
 			}
@@ -72,6 +76,7 @@ func (d *lines) survey() {
 			}
 		}
 	}
+	floats.Scale(1/slices.Max(d.shares), d.shares)
 	d.gaps = float64(count) < (1-maxChanceZeros)*float64(len(d.measured)*(d.Echo[1]-d.Echo[0]))
 }
 

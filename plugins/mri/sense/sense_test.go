@@ -148,13 +148,17 @@ func TestResumingIsAsGoodAsStartingAfresh(t *testing.T) {
 	}
 }
 
-func TestResumesWhenANewLineIsTheStrongest(t *testing.T) {
-	s := plain(4)
-	first := slices.DeleteFunc(s.some(4), func(line int) bool { return line == 32 })
-	request := s.request(append(first, 32))
-	request.State = sample(t, s.request(first)).State
-	if got := psnr(sample(t, request).Estimate, s.truth()); !(got > 30) {
-		t.Errorf("PSNR %.1f", got)
+func TestAsksForTheGapsInABroadEchoAndThenStartsAfresh(t *testing.T) {
+	s, first := plain(4).bend(16), []int{32, 33, 31, 35, 29, 38, 26, 42, 22, 47, 17, 54, 10}
+	state := sample(t, s.request(first)).State
+	variances := must(array.Values[float64](state[cartesian.LineVariance]))
+	if gap := min(variances[30], variances[34]); !(gap > 10*slices.Max(slices.Concat(variances[:22], variances[43:]))) {
+		t.Errorf("the variances are %.3g", variances)
+	}
+	request := s.request(append(first, 30, 34))
+	cold := sample(t, request)
+	if request.State = state; !slices.Equal(pixels(sample(t, request).Estimate), pixels(cold.Estimate)) {
+		t.Error("it kept the maps that it had made without those lines")
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 type memory struct {
 	frequency [2]int
 	margin    int
+	lines     int       // how many had been measured
 	unit      float64   // of the maps
 	maps      []float32 // coefficients, for each of the scan's coils
 	image     encoding.Image
@@ -21,7 +22,7 @@ type memory struct {
 func stateName(name string, slice int) string { return fmt.Sprint(name, slice) }
 
 func (m *slice) remember() memory {
-	return memory{m.scan.frequency, m.Margin, m.scan.unit, slices.Concat(m.back.combine(m.smooth)...), m.unnormalised()}
+	return memory{m.scan.frequency, m.Margin, len(m.scan.measured), m.scan.unit, slices.Concat(m.back.combine(m.smooth)...), m.unnormalised()}
 }
 
 // unnormalised is the image that goes with the smooth maps, as adopt takes it.
@@ -32,15 +33,17 @@ func (m *model) unnormalised() encoding.Image {
 }
 
 func (r memory) store(state array.Bundle, slice int) {
-	state[stateName("sizes", slice)] = array.New([]float64{float64(r.frequency[0]), float64(r.frequency[1]), float64(r.margin), r.unit})
+	state[stateName("sizes", slice)] = array.Ints(r.frequency[0], r.frequency[1], r.margin, r.lines)
+	state[stateName("unit", slice)] = array.New([]float64{r.unit})
 	state[stateName("maps", slice)] = array.New(r.maps)
 	state[stateName("image", slice)] = array.New([]float32(r.image))
 }
 
-// recall returns a slice's memory, or nil if the state holds none that suits its lines.
+// recall returns a slice's memory, or nil if the state holds none that suits its lines, or they call for a fresh start.
 func recall(state array.Bundle, slice int, d lines) *memory {
-	sizes, err := array.Get[float64](state, stateName("sizes", slice), 4)
-	if err != nil || sizes[3] == 0 || d.unit == 0 {
+	sizes, noSizes := array.Get[int64](state, stateName("sizes", slice), 4)
+	unit, noUnit := array.Get[float64](state, stateName("unit", slice), 1)
+	if noSizes != nil || noUnit != nil || unit[0] == 0 || d.unit == 0 || int(sizes[3]) > len(d.measured) || d.peakGrew(int(sizes[3])) {
 		return nil
 	}
 	d.margin = int(sizes[2])
@@ -49,7 +52,7 @@ func recall(state array.Bundle, slice int, d lines) *memory {
 	if noMaps != nil || noImage != nil {
 		return nil
 	}
-	return &memory{[2]int{int(sizes[0]), int(sizes[1])}, d.margin, sizes[3], maps, image}
+	return &memory{[2]int{int(sizes[0]), int(sizes[1])}, d.margin, int(sizes[3]), unit[0], maps, image}
 }
 
 // resume starts from the previous round.
