@@ -1,7 +1,9 @@
 package main
 
 import (
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -18,6 +20,7 @@ import (
 //
 // to run the sh blocks of that page or section in one shell. Each OLD is replaced first, as to make a job smaller or to
 // use one of the free ports $PORT1 and $PORT2. What the blocks leave in the background is ended.
+// $TORCH is the folder of the Python that has PyTorch, if one does.
 func TestTheManual(t *testing.T) {
 	scripts := fixture.Scripts(filepath.Join("testdata", "manual"))
 	setup := scripts.Setup
@@ -25,6 +28,8 @@ func TestTheManual(t *testing.T) {
 		ports := fixture.FreePorts(t, 2)
 		env.Setenv("PORT1", ports[0])
 		env.Setenv("PORT2", ports[1])
+		torchrun, _ := exec.LookPath("torchrun")
+		env.Setenv("TORCH", filepath.Dir(torchrun))
 		return setup(env)
 	}
 	scripts.Cmds["manual"] = func(ts *testscript.TestScript, _ bool, args []string) {
@@ -67,4 +72,28 @@ func blocksOf(place string) (blocks []block) {
 		}
 	}
 	return blocks
+}
+
+func TestEveryCommandOfTheManualIsRun(t *testing.T) {
+	run := map[block]bool{}
+	for _, path := range fixture.Must(filepath.Glob(filepath.Join("testdata", "manual", "*.txtar"))) {
+		for _, match := range regexp.MustCompile(`(?m)^manual ('?)([^' \n]+)`).FindAllStringSubmatch(string(fixture.Must(os.ReadFile(path))), -1) {
+			if strings.Contains(match[2], "#") && match[1] == "" {
+				t.Errorf("%s: quote %s, or its # starts a comment", path, match[2])
+			}
+			for _, b := range blocksOf(match[2]) {
+				run[b] = true
+			}
+		}
+	}
+	for _, page := range append(fixture.Must(fs.Glob(os.DirFS(fixture.Root()), "docs/*.md")), "README.md") {
+		for _, b := range blocksOf(page) {
+			if !run[b] {
+				t.Errorf("no script runs %s:\n%s", b.place, b.commands)
+			}
+		}
+		if indented := regexp.MustCompile(`(?m)^    suffice .*`).Find(fixture.Must(os.ReadFile(filepath.Join(fixture.Root(), page)))); indented != nil {
+			t.Errorf("%s: put %q in an sh block", page, indented)
+		}
+	}
 }
