@@ -34,7 +34,7 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
 	if asked.Case < 0 {
 		return input.Errorf("case counts from 0")
 	}
-	start := service.Start{Case: asked.Case, ID: asked.ID}
+	start := service.Start{Case: asked.Case, ID: asked.ID, Unattended: true}
 	if start.By, err = caller(asked.By); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (s *Service) Control(ctx context.Context, id string, command record.Command
 		return refuse(ErrConflict, `cannot %s the run %q: its process has ended; "suffice run" with --id %[2]s resumes it`, command, id)
 	}
 	if orphan { // this process serves it to its end
-		if err := s.launch(ctx, request, false); err != nil {
+		if err := s.launch(ctx, request, false, false); err != nil {
 			return err
 		}
 	}

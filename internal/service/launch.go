@@ -26,8 +26,7 @@ func (b *backend) runQueue(r *record.Request) string {
 	return b.queue("") + "/own/" + r.Token
 }
 
-// patience lasts about an hour without a store. It is for a scanner whose lines are in memory, and for a server's runs,
-// which nobody is there to resume.
+// patience lasts about an hour without a store. It is for a scanner whose lines are in memory, and for unattended runs.
 const patience = 60
 
 // isOpen reports whether this Temporal server has the run's workflow, and it has not ended.
@@ -37,7 +36,7 @@ func (b *backend) isOpen(ctx context.Context, r *record.Request) bool {
 }
 
 // launch sees to it that a run's workflow is open, and that some process serves it.
-func (s *Service) launch(ctx context.Context, r *record.Request, fresh bool) error {
+func (s *Service) launch(ctx context.Context, r *record.Request, fresh, unattended bool) error {
 	b, err := s.connect(ctx)
 	if err != nil {
 		return err
@@ -46,7 +45,7 @@ func (s *Service) launch(ctx context.Context, r *record.Request, fresh bool) err
 		ID: r.ID, Rounds: len(r.Pipeline.Rounds), Stop: r.Stop, Otherwise: r.Spec.Otherwise,
 		Oversight: r.Oversight, Audited: r.Audited, Alarm: r.Alarm, Asks: r.Pipeline.Asks, Live: r.Data == "",
 	}
-	if r.Pipeline.Instrument.Info.Streams || b.standing.Load() {
+	if r.Pipeline.Instrument.Info.Streams || unattended {
 		run.Patience = patience
 	}
 	if name := r.Pipeline.Instrument.Queue; name != "" {

@@ -20,6 +20,8 @@ type Start struct {
 	Case     int
 	ID       string // empty for a new one
 	By       string
+	// Unattended says that no command waits for the run, and so nobody is there to resume it.
+	Unattended bool
 }
 
 // Start begins a run, and returns its ID without waiting for it.
@@ -55,7 +57,7 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 	if err := run.Index(ctx, request.Started); err != nil {
 		return "", err
 	}
-	return id, s.launch(ctx, &request, fresh)
+	return id, s.launch(ctx, &request, fresh, start.Unattended)
 }
 
 func (s *Service) request(ctx context.Context, start Start) (record.Request, error) {
