@@ -40,7 +40,7 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 	if err != nil {
 		return findings{}, err
 	}
-	f := findings{targets: p.String()}
+	f := findings{targets: p.String(), volumes: request.Live && len(files[0]) > 1}
 	var pilots []plugin.Source
 	for i, file := range files {
 		c, err := instrument.Open(ctx, file[0].Source)
@@ -56,7 +56,11 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 	}
 	var paths []string
 	for i, pilot := range pilots {
-		if faults[i] == nil {
+		switch last := len(paths) - 1; {
+		case faults[i] != nil:
+		case f.volumes && last >= 0 && paths[last] == pilot.Path:
+			f.needs[last] = max(f.needs[last], needs[i])
+		default:
 			f.needs, paths = append(f.needs, needs[i]), append(paths, pilot.Path)
 		}
 	}

@@ -98,9 +98,12 @@ func (f findings) summary() string {
 }
 
 func (f findings) pipeline(live bool) string {
-	instrument, policy := "mri-replay}   # plays recorded scans back, line by line", "variance, lines: %.0f}   # a sweep made for so many lines, then those it is least sure of"
+	instrument, policy := "mri-replay}   # plays recorded scans back, line by line", "variance, lines: %v}   # a sweep made for so many lines, then those it is least sure of"
 	if live {
-		instrument, policy = "mrd}   # a scanner; calibrate plays recorded scans instead", "learned, lines: %.0f}   # one order for every scan, made for so many lines"
+		instrument, policy = "mrd}   # a scanner; calibrate plays recorded scans instead", "learned, lines: %v}   # one order for every scan, made for so many lines"
+	}
+	if f.volumes {
+		instrument = "mrd, case: volume}   # a scanner, which sends all slices at once; calibrate plays recorded scans instead"
 	}
 	lines := []string{
 		"instrument: {use: " + instrument,

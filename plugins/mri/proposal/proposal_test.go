@@ -71,3 +71,15 @@ func TestAcceptsWhatCannotBePlayed(t *testing.T) {
 		t.Errorf("tiny and live: rounds %v with %s and %s", p.Rounds, p.Instrument.Name, p.Policy.Name)
 	}
 }
+
+func TestAScannerStopsAllSlicesAtOnce(t *testing.T) {
+	data := t.TempDir()
+	if err := phantom.Write(data, 1, 2, 1); err != nil {
+		t.Fatal(err)
+	}
+	p := propose(t, proposal.Request{Data: data, Live: true})
+	volumes := fixture.Must(trial.Make(t, replay.Definition, p.Instrument.Settings, nil).List(t.Context(), plugin.ListRequest{Path: data}))
+	if len(volumes) != 1 || !split.IsPilot(volumes[0], p.Split.Pilots) {
+		t.Errorf("the cases are %v, and the pilots %q", volumes, p.Split.Pilots)
+	}
+}

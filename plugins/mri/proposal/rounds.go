@@ -11,6 +11,7 @@ import (
 type findings struct {
 	lines   float64   // of the largest
 	needs   []float64 // the lines at which each met the targets; none if there was no truth
+	volumes bool      // a file stops as a whole, and so needs what its worst slice does
 	targets string    // by which they were judged
 	digests []string  // of a case in each file that was played
 }

@@ -1,5 +1,7 @@
 package sense
 
+import "gonum.org/v1/gonum/floats"
+
 // A slice is a scan and the model of it.
 type slice struct {
 	*model
@@ -34,7 +36,7 @@ func reconstruct(d *lines, previous *memory, how method) *slice {
 // An assessment is what is kept of one slice, besides its estimate and samples.
 type assessment struct {
 	memory   memory
-	lines    []float64 // the variance of each, by action
+	lines    []float64 // the variance of each over that of the noise, by action
 	features map[string]float64
 }
 
@@ -45,6 +47,7 @@ func (s *sampler) assess(m *slice, random *normals) ([]float32, *spread, assessm
 		m.refine(*s.denoiser, m.errorSD(draws))
 	}
 	spread := m.spread(draws)
+	floats.Scale(1/m.thermal, spread.lines) // so that the faint slices of a volume count for less
 	m.scan.urgePeak(spread.lines)
 	estimate, a := spread.estimate(), assessment{memory: m.remember(), lines: spread.lines}
 	if s.Method.uses(features) {

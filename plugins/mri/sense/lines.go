@@ -6,7 +6,6 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
-	"gonum.org/v1/gonum/floats"
 )
 
 // lines is the measured k-space of one slice.
@@ -19,7 +18,7 @@ type lines struct {
 	present   []bool      // (line, readout): not zero in every coil
 	gaps      bool        // some lines were measured only in part
 	frequency [2]int      // the index that the sampler takes for zero frequency
-	shares    []float64   // the energy of each line over that of the strongest
+	shares    []float64   // the energy of each line above the weakest, which may be all noise, over the strongest
 	margin    int         // the columns that it adds on either side, for tissue that folds over
 }
 
@@ -76,7 +75,10 @@ func (d *lines) survey() {
 			}
 		}
 	}
-	floats.Scale(1/slices.Max(d.shares), d.shares)
+	weakest, most := slices.Min(d.shares), slices.Max(d.shares)
+	for line, energy := range d.shares {
+		d.shares[line] = (energy - weakest) / most
+	}
 	d.gaps = float64(count) < (1-maxChanceZeros)*float64(len(d.measured)*(d.Echo[1]-d.Echo[0]))
 }
 
