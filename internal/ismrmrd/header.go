@@ -139,9 +139,9 @@ func (h Header) XML() (string, error) {
 	return xml.Header + string(text), err
 }
 
-// Identifiers lists what the header has to tell subjects apart, the best first.
-func (h Header) Identifiers() []string {
-	return []string{given(h.Patient), given(h.Study), given(h.Reference)}
+// Identifiers gives what the header has to tell subjects apart: the patient's ID, and those of the visit, the best first.
+func (h Header) Identifiers() (patient string, visit []string) {
+	return given(h.Patient), []string{given(h.Study), given(h.Reference)}
 }
 
 // Voxel is the size of a voxel in millimetres; zero along an axis where that is unknown.

@@ -175,8 +175,9 @@ func TestAnAnonymousHeaderNamesNobody(t *testing.T) {
 	h := fixture.Must(ParseHeader(strings.Replace(smallXML, "<encoding>", `<subjectInformation><patientID>secret</patientID></subjectInformation>
 		<measurementInformation><frameOfReferenceUID>secret visit</frameOfReferenceUID></measurementInformation>
 		<userParameters><userParameterLong><name>secret</name><value>1</value></userParameterLong></userParameters><encoding>`, 1)))
-	if text := fixture.Must(h.Anonymous().XML()); text != smallXML || !slices.Equal(h.Identifiers(), []string{"secret", "", "secret visit"}) {
-		t.Errorf("a header with %q becomes %s", h.Identifiers(), text)
+	patient, visit := h.Identifiers()
+	if text := fixture.Must(h.Anonymous().XML()); text != smallXML || patient != "secret" || !slices.Equal(visit, []string{"", "secret visit"}) {
+		t.Errorf("a header with %q and %q becomes %s", patient, visit, text)
 	}
 }
 

@@ -124,25 +124,37 @@ func Groups(recordings []plugin.Recording) []string {
 // Distinct drops copies of a case, and merges the groups that held them, since those cannot be independent.
 // A case with no group becomes a group of its own.
 func Distinct(recordings []plugin.Recording) []plugin.Recording {
-	merged := map[string]string{}
-	root := func(group string) string {
-		for merged[group] != "" {
-			group = merged[group]
-		}
-		return group
-	}
+	joined := Joined{}
 	var distinct []plugin.Recording
 	groupOf := map[string]string{}
 	for _, r := range recordings {
 		r.Group = cmp.Or(r.Group, r.Digest)
 		if first, copied := groupOf[r.Digest]; !copied {
 			groupOf[r.Digest], distinct = r.Group, append(distinct, r)
-		} else if a, b := root(first), root(r.Group); a != b {
-			merged[max(a, b)] = min(a, b)
+		} else {
+			joined.Join(first, r.Group)
 		}
 	}
 	for i := range distinct {
-		distinct[i].Group = root(distinct[i].Group)
+		distinct[i].Group = joined.Name(distinct[i].Group)
 	}
 	return distinct
+}
+
+// Joined records which groups have turned out to be one.
+type Joined map[string]string
+
+// Join makes two groups one.
+func (j Joined) Join(a, b string) {
+	if a, b = j.Name(a), j.Name(b); a != b {
+		j[max(a, b)] = min(a, b)
+	}
+}
+
+// Name is the least name among the groups that have been joined with this one.
+func (j Joined) Name(group string) string {
+	for j[group] != "" {
+		group = j[group]
+	}
+	return group
 }

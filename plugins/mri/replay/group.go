@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/suffice-acq/suffice/internal/split"
 )
 
 // leastSubjectFolders tells folders for subjects from those for sites, or for training and testing.
@@ -14,7 +16,7 @@ var (
 	// bidsSubject is how BIDS names a subject, in folders and files.
 	bidsSubject = regexp.MustCompile(`(?i)(?:^|[/_])(sub-[\pL\pN]+)(?:[/_.]|$)`)
 	// oneSlice matches a file that is named after a volume and the number of a slice.
-	oneSlice = regexp.MustCompile(`(?i)^(.*[^/])[_ -](?:slice|sl)[_ -]?\d+[^/]*$`)
+	oneSlice = regexp.MustCompile(`(?i)^(.*[^/])[_ -](?:slice|sl)[_ -]?\d+([^/]*)$`)
 )
 
 // groupBySubject joins the files of one subject. Where a file does not say whose it is, its path may.
@@ -22,23 +24,26 @@ var (
 func (r *instrument) groupBySubject(root string, files []listed) {
 	paths := map[*listed]string{}
 	for i := range files {
-		if f := &files[i]; f.subject != "" {
-			f.group = opaque("subject", []byte(f.subject))
-		} else if below, err := filepath.Rel(root, f.path); err == nil {
+		f := &files[i]
+		if id := cmp.Or(f.subject, f.visit); id != "" {
+			f.group = opaque("subject", []byte(id))
+		}
+		if below, err := filepath.Rel(root, f.path); f.subject == "" && err == nil {
 			paths[f] = filepath.ToSlash(below)
 		}
 	}
-	// A group is named after content, so that it is the same wherever its files are moved together.
-	depth, groups := subjectDepth(paths), map[string]string{}
+	// A group keeps the least of its members' names, so that it is the same wherever its files are moved together.
+	depth, first, joined := subjectDepth(paths), map[string]string{}, split.Joined{}
 	for f, path := range paths {
 		subject := subjectIn(path, depth)
-		groups[subject] = min(cmp.Or(groups[subject], f.group), f.group)
+		first[subject] = cmp.Or(first[subject], f.group)
+		joined.Join(first[subject], f.group)
 	}
-	for f, path := range paths {
-		f.group = groups[subjectIn(path, depth)]
+	for f := range paths {
+		f.group = joined.Name(f.group)
 	}
-	if len(groups) < len(paths) {
-		r.log.Printf("%d files without a patient ID are, by their paths, of %d subjects; if each is another subject, set group: file", len(paths), len(groups))
+	if len(first) < len(paths) {
+		r.log.Printf("%d files without a patient ID are, by their paths, of %d subjects; if each is another subject, set group: file", len(paths), len(first))
 	}
 }
 
@@ -51,7 +56,7 @@ func subjectIn(path string, depth int) string {
 		return folder
 	}
 	if match := oneSlice.FindStringSubmatch(path); match != nil {
-		return match[1]
+		return match[1] + "/" + match[2]
 	}
 	return path
 }

@@ -61,8 +61,8 @@ func (r *instrument) List(ctx context.Context, request plugin.ListRequest) ([]pl
 
 // A listed file holds scans. A quick listing leaves its group and digests empty.
 type listed struct {
-	path, subject, group string
-	digests              []string // one for each case
+	path, subject, visit, group string
+	digests                     []string // one for each case
 }
 
 // listFiles also says why each of the other files holds no scan.
@@ -98,7 +98,7 @@ func (r *instrument) listFile(ctx context.Context, path string, quick bool) (lis
 		return listed{}, err
 	}
 	defer s.Close()
-	f := listed{path: path, subject: s.Subject, digests: make([]string, s.Len()/r.slicesPerCase(s.Description))}
+	f := listed{path: path, subject: s.Subject, visit: s.Visit, digests: make([]string, s.Len()/r.slicesPerCase(s.Description))}
 	if quick {
 		return f, nil
 	}

@@ -2,6 +2,8 @@ package replay
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,6 +102,7 @@ func TestPathsTellSubjectsThatFilesDoNot(t *testing.T) {
 	for pattern, want := range map[string]int{
 		"%d/%d.npy": subjects, "site/%d/visit %d/t1.npy": subjects, "sub-%d_run-%d.npy": subjects, "knee%d_slice%03d.npy": subjects,
 		"%[2]d/%[1]d.npy": 2 * subjects, "subject_%d%d.npy": 2 * subjects, "slice_%d%d.npy": 2 * subjects,
+		"brain_slice8%[2]d_subject%[1]d.npy": subjects,
 	} {
 		dir, groups := t.TempDir(), map[string]bool{}
 		for n := range 2 * subjects {
@@ -111,6 +114,16 @@ func TestPathsTellSubjectsThatFilesDoNot(t *testing.T) {
 		if len(groups) != want {
 			t.Errorf("%s gives %d groups, want %d", pattern, len(groups), want)
 		}
+	}
+}
+
+func TestAPathJoinsVisits(t *testing.T) {
+	files := []listed{
+		{path: "sub-1/ses-1/a.h5", visit: "x"}, {path: "sub-1/ses-2/a.h5", visit: "y"}, {path: "stray.h5", visit: "y"}, {path: "sub-2/a.h5", visit: "z"},
+	}
+	(&instrument{log: log.New(io.Discard, "", 0)}).groupBySubject(".", files)
+	if files[0].group != files[1].group || files[1].group != files[2].group || files[2].group == files[3].group {
+		t.Errorf("the groups are %v", files)
 	}
 }
 

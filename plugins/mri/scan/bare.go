@@ -3,6 +3,7 @@ package scan
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -37,7 +38,8 @@ func (s Slice) checkKSpace(image []float32) error {
 	switch {
 	case middleShare(transformed, grid) > max(0.3, 4*middle):
 		return errors.New("it holds images or coil maps, not k-space; move it out of the folder")
-	case middle < 0.1 && shareAround(stored, grid, centre/grid[1], centre%grid[1]) > 0.5:
+	// An asymmetric echo is off the middle along the readout alone, and the sampler finds its centre.
+	case middle < 0.1 && 16*math.Abs(float64(centre%grid[1]-grid[1]/2)) > float64(grid[1]) && shareAround(stored, grid, centre/grid[1], centre%grid[1]) > 0.5:
 		return fmt.Errorf("its zero frequency is at %d/%d, far from the middle of %dx%d; apply numpy.fft.fftshift, or pad partial Fourier with zeros",
 			centre/grid[1], centre%grid[1], grid[0], grid[1])
 	}

@@ -107,7 +107,7 @@ func openDICOM(f file) (*Scan, error) {
 		return values, err
 	}
 	s, err := m.open(f.Options)
-	s.Subject = subject(first.Patient, first.Study, first.Series)
+	s.Subject, s.Visit = subject(first.Patient), subject(first.Study, first.Series)
 	return s, err
 }
 

@@ -46,7 +46,8 @@ func openFastMRI(h *hdf5.File) (*Scan, error) {
 	if err != nil && !errors.Is(err, hdf5.ErrNotFound) {
 		return nil, fmt.Errorf("its attribute patient_id: %w", err)
 	}
-	s.Subject = subject(append([]string{patient}, header.Identifiers()...)...)
+	declared, visit := header.Identifiers()
+	s.Subject, s.Visit = subject(patient, declared), subject(visit...)
 	return s, nil
 }
 

@@ -50,7 +50,8 @@ func openISMRMRD(h *hdf5.File, options Options) (*Scan, error) {
 	})
 	frames = slices.DeleteFunc(frames, func(f ismrmrd.Frame) bool { return !options.wants(int(f.Repetition), int(f.Contrast)) })
 	stack := t.stack(frames)
-	s := &Scan{Subject: subject(header.Identifiers()...)}
+	patient, visit := header.Identifiers()
+	s := &Scan{Subject: subject(patient), Visit: subject(visit...)}
 	s.Description = Description{Setup: t.layout.Setup, Lines: t.layout.Lines, Volumes: len(frames)}
 	s.Setup.Slices = max(1, len(stack))
 	s.kspace = func(i int) ([]complex64, error) {

@@ -36,6 +36,8 @@ type Scan struct {
 	Description
 	// Subject identifies who was scanned, in the clear; empty if the file does not tell. It must not be stored.
 	Subject string
+	// Visit likewise identifies the occasion. One subject may have several.
+	Visit string
 
 	path      string
 	file      io.Closer

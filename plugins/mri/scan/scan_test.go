@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"math"
 	"os"
@@ -66,7 +67,7 @@ func TestCompleteScansGiveTheirImages(t *testing.T) {
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			s, want := open(t, sample(c.file), Options{Noise: 1e-6, Series: true}), images[c.file]
-			if s.Len() != want.Len() || s.Subject != c.subject || s.Setup.Voxel != c.voxel {
+			if s.Len() != want.Len() || cmp.Or(s.Subject, s.Visit) != c.subject || s.Setup.Voxel != c.voxel {
 				t.Fatalf("%d slices of %q with voxel %v", s.Len(), s.Subject, s.Setup.Voxel)
 			}
 			for i := s.Len() - 1; i >= 0; i-- { // backwards, so that compressed streams must start again
