@@ -36,7 +36,7 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 		"site/patched.dist-info/METADATA":    "Name: patched\nVersion: 2\n", "site/patched.py": "",
 		"site/patched.dist-info/RECORD": "patched.py,sha256=47DEQpj8HBSa-_TImW-5JCeuQeRkm5NMpJWZG3hSuFU,0\npatched.dist-info/RECORD,,\n",
 		"loose/tools.py":                "", "other/unet.py": "", "other/config.yaml": "", "other/hub.pt": "", "other/native": "", "licence/key": "",
-		".cache/fonts.json": "", ".cache/model.bin": "",
+		".cache/fonts.json": "", ".cache/model.bin": "", ".cache/best.pth.tar": "", "cache_v2/net.txt": "",
 	})
 	if err := os.Chtimes(home+"/site/patched.dist-info/RECORD", time.Time{}, time.Now().Add(-time.Hour)); err != nil {
 		t.Fatal(err)
@@ -57,6 +57,8 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 		"code import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/a.npy', 'w').close(); open(d + '/a.npy').close()":    true,
 		"code open('~/lab/checkpoints/best.pt')":            false,
 		"code open('~/other/config.yaml')":                  false,
+		"code open('~/.cache/best.pth.tar')":                false,
+		"code open('~/cache_v2/net.txt')":                   false,
 		"code open('~/.cache/model.bin')":                   false,
 		"code sys.path.append('~/other'); import unet":      false,
 		"code open('" + filepath.ToSlash(dir) + "/own.pt')": false,

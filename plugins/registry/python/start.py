@@ -15,9 +15,9 @@ from typing import Any
 
 import suffice_sources as sources
 
-WEIGHTS = re.compile(r"\.(pt|pth|ckpt|safetensors|np[yz]|pkl|pickle|joblib|msgpack|h5|hdf5|keras|onnx|mat)$|model[^/\\]*\.bin$")
+WEIGHTS = re.compile(r"\.(pt|pth|ckpt|safetensors|np[yz]|pkl|pickle|joblib|msgpack|h5|hdf5|keras|onnx|mat|tar)$|model[^/\\]*\.bin$")
 NAMED_BY_HASH = re.compile(r"checkpoints[/\\]\w+-[0-9a-f]{8,}\.pth$")  # as torchvision's are
-CACHE = re.compile(r"[/\\]\.|cache(?!__)|torchinductor", re.IGNORECASE)  # and the settings of libraries
+CACHE = re.compile(r"[/\\](\.|(\w+[_-])?caches?[/\\])|torchinductor", re.IGNORECASE)  # and the settings of libraries
 SYSTEM = ["/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sys", "/usr", "/opt/cuda", "/opt/rocm", "/Library", "/System"]
 SYSTEM_VARIABLES = ["CUDA_HOME", "CUDA_PATH", "SSL_CERT_DIR", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "SYSTEMROOT"]
 # What safetensors, h5py and torch.jit.load call. They open files in native code, where no audit event is raised.
