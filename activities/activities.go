@@ -22,18 +22,24 @@ type Sensors interface {
 	Hold(ctx context.Context, run string, sensors []string, use func(context.Context) error) error
 }
 
+// A Spool holds what a streaming instrument has received.
+type Spool interface {
+	ClearSpool(token string) error
+}
+
 // Activities is registered with a worker. Each exported method is an activity.
 type Activities struct {
 	records record.Records
 	plugins *host.Pool
 	sensors Sensors
+	spool   Spool
 	decoded *lru.Cache[record.Blob, any]
 }
 
 // New returns the activities of one worker process.
-func New(records record.Records, plugins *host.Pool, sensors Sensors) *Activities {
+func New(records record.Records, plugins *host.Pool, sensors Sensors, spool Spool) *Activities {
 	decoded, _ := lru.New[record.Blob, any](16) // it fails only for a size below 1
-	return &Activities{records, plugins, sensors, decoded}
+	return &Activities{records, plugins, sensors, spool, decoded}
 }
 
 // decode reads a JSON blob that many activities share. The caller must not change the result.

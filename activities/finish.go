@@ -16,7 +16,7 @@ func (a *Activities) Finish(ctx context.Context, id string) error {
 	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) (any, error) {
 		opened, err := r.Opened().Get(ctx)
 		if record.IsMissing(err) {
-			return nil, nil
+			return nil, a.spool.ClearSpool(r.request.Token)
 		}
 		certificate, certificateErr := r.Certificate().Get(ctx)
 		result, resultErr := r.Bundle(ctx, certificate.Estimate)
@@ -33,6 +33,9 @@ func (a *Activities) Finish(ctx context.Context, id string) error {
 		}
 		if err == nil && r.request.Pipeline.Instrument.Info.Streams {
 			_, err = once(ctx, r.Late(), func() (record.Measurement, error) { return r.late(ctx, opened) })
+			if err == nil {
+				err = a.spool.ClearSpool(r.request.Token)
+			}
 		}
 		return nil, err
 	})

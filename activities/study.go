@@ -77,7 +77,7 @@ func (a *Activities) Admit(ctx context.Context, plan record.Blob) (Survey, error
 	}
 	var again []string
 	for _, recording := range study.Played {
-		if _, found := slices.BinarySearch(seen.Digests, recording.Digest); found || split.IsPilot(recording, study.Pipeline.Split.Pilots) {
+		if _, found := slices.BinarySearch(seen.Digests, recording.Digest); found {
 			again = append(again, recording.Name)
 		}
 	}

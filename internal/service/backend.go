@@ -63,7 +63,7 @@ func (s *Service) connect(ctx context.Context) (*backend, error) {
 		return nil, err
 	}
 	b := &backend{engine: e, records: s.Records, prefix: "suffice-" + identity, home: home, outside: s.options.Temporal != "", lender: lease.NewLender(e)}
-	b.activities, b.supervisor = activities.New(s.Records, s.plugins, b.lender), &activities.Supervisor{Records: s.Records}
+	b.activities, b.supervisor = activities.New(s.Records, s.plugins, b.lender, s.Registry), &activities.Supervisor{Records: s.Records}
 	b.alive, b.end = context.WithCancel(context.Background())
 	s.backend = b
 	return b, nil

@@ -2,8 +2,6 @@ package service
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 
 	"github.com/suffice-acq/suffice/internal/record"
 )
@@ -23,7 +21,7 @@ func (s *Service) Delete(ctx context.Context, id string) error {
 		}
 	}
 	// A process that died between the certificate and the instrument's hearing of it has left the scan's journal.
-	if err := os.RemoveAll(filepath.Join(s.Home, "spool", request.Token+".mrd")); err != nil {
+	if err := s.Registry.ClearSpool(request.Token); err != nil {
 		return err
 	}
 	return run.Delete(ctx, request.Started)

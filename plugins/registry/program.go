@@ -36,8 +36,7 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 		}
 		self, err := os.Executable()
 		command := launch.Command{Args: []string{self, BuiltinFlag, string(entry.Info.Kind), entry.String(), entry.Digest}}
-		// The spool is where a live instrument keeps what it has received until a run has stored it.
-		command.Env = []string{"SUFFICE_SPOOL=" + filepath.Join(filepath.Dir(r.cacheDir), "spool")}
+		command.Env = []string{"SUFFICE_SPOOL=" + r.spool()}
 		return Program{1, defaultStartup, command.Start}, err
 	}
 	p, err := r.Package(ctx, entry)

@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"log"
 	"net"
 	"os"
@@ -143,15 +142,12 @@ func (l *lobby) find(run string) *session {
 	return nil
 }
 
-// release lets go of the scan of a run that has ended.
+// release lets go of the scan of a run that has ended. The host removes its journal, once it has stored the late lines.
 func (l *lobby) release(run string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if s := l.seats[run]; s != nil && s.session != nil {
 		s.expiry.Reset(keepFinished)
-	}
-	if err := os.Remove(journalPath(l.spool, run)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		l.log.Printf("the scan's journal is left behind: %v", err)
 	}
 }
 

@@ -59,7 +59,7 @@ func (s Scanner) connect(ctx context.Context) (net.Conn, error) {
 	waiting, cancel := context.WithTimeout(ctx, s.Patience)
 	defer cancel()
 	for first := true; ; first = false {
-		conn, err := (&net.Dialer{Timeout: 30 * time.Second}).DialContext(ctx, "tcp", s.Address)
+		conn, err := (&net.Dialer{Timeout: min(max(s.Patience, 5*time.Second), 30*time.Second)}).DialContext(ctx, "tcp", s.Address)
 		if err == nil {
 			return conn, nil
 		}
