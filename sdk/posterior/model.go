@@ -152,7 +152,7 @@ func (m *model) isWide() bool {
 
 // compress replaces many measurements by n that give the same likelihood, for methods that evaluate it many times.
 func (m *model) compress() {
-	if !m.formed || len(m.y) <= 2*m.n {
+	if !m.formed || 2*len(m.y) <= 3*m.n {
 		return
 	}
 	r := dense.Upper(dense.Transpose(dense.Of(m.n+1, len(m.y), slices.Concat(m.columns.Data, m.y))))
