@@ -4,7 +4,7 @@
 #   bench/rf_splits.sh 1 2 3     for each seed, calibrate on a random 80 % of the groups and evaluate on the rest
 #   bench/rf_splits.sh 2022-07-05   calibrate on the other days and evaluate on that one
 #
-# With no arguments it prints the table of docs/rf.md. POLICY names another policy than the proposed one. Each row takes about half a CPU-minute.
+# With no arguments it prints the table of docs/rf.md. POLICY names another policy than the proposed one. Each row takes about a CPU-minute.
 set -eu
 suffice=${SUFFICE:-suffice}
 table=${TABLE:-$(dirname "$0")/../../shared/data/rf/powder/july.csv}

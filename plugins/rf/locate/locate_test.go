@@ -35,7 +35,7 @@ func cases(t testing.TB, width float64, walks int, seed uint64) []plugin.Example
 }
 
 func pipeline(t testing.TB, learned array.Bundle, chooser plugin.Definition, rounds ...float64) trial.Pipeline {
-	return trial.Pipeline{Sampler: trial.Make(t, locate.Sampler, trial.Settings{"samples": 128}, learned), Policy: trial.Make(t, chooser, nil, learned), Metrics: []plugin.Definition{rss.Distance}, Rounds: rounds}
+	return trial.Pipeline{Sampler: trial.Make(t, locate.Sampler, nil, learned), Policy: trial.Make(t, chooser, nil, learned), Metrics: []plugin.Definition{rss.Distance}, Rounds: rounds}
 }
 
 func TestConformance(t *testing.T) {
@@ -104,7 +104,7 @@ func TestOnACampus(t *testing.T) {
 			t.Errorf("estimate and entropy: got %v, want %v", got, want)
 		}
 		for _, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
-			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), map[string][]int{"information": {4, 10, 2}, "variance": {4, 10, 8}}[chooser.Info.Name]
+			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), []int{4, 2, 10}
 			if !slices.Equal(got, want) || chooser.Info.Version != "1" {
 				t.Errorf("%s chose %v, want %v", chooser.Info.Name, got, want)
 			}
@@ -174,9 +174,7 @@ func BenchmarkFit(b *testing.B) {
 // BenchmarkRound times the sampling, scoring and choice of one round, averaged over the sixteen of a case.
 func BenchmarkRound(b *testing.B) {
 	training, unseen := powder(b)
-	learned := trial.Fit(b, locate.Sampler, training)
-	p := pipeline(b, learned, locate.Information, floats.Span(make([]float64, 16), 1, 16)...)
-	p.Sampler = trial.Make(b, locate.Sampler, nil, learned) // with the default number of samples
+	p := pipeline(b, trial.Fit(b, locate.Sampler, training), locate.Information, floats.Span(make([]float64, 16), 1, 16)...)
 	for b.Loop() {
 		p.Scores(b, unseen)
 	}

@@ -18,7 +18,7 @@ var Sampler = plugin.Definition{
 		Name: "radio-map", Version: "1", Kind: plugin.KindSampler, Models: []string{rss.Model}, Training: training,
 		Summary: "positions under a radio map learned from the survey",
 		Settings: []plugin.Setting{
-			{Name: "samples", Type: plugin.Int, Default: 256, Min: new(8.0), Max: new(10000.0), Summary: "positions drawn in each round"},
+			{Name: "samples", Type: plugin.Int, Default: 128, Min: new(8.0), Max: new(10000.0), Summary: "positions drawn in each round"},
 		},
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
