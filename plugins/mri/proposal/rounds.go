@@ -43,7 +43,7 @@ func (f findings) usual() float64 {
 	return max(1, math.Round(math.Exp(mean-sd/2)))
 }
 
-// rounds lie closest where most cases clear. Two more follow for hard cases, which would otherwise take every line.
+// rounds lie closest where most cases clear. Three more follow for hard cases, which would otherwise take every line.
 func (f findings) rounds() []int {
 	const latest = 0.93
 	mean, sd := f.spread()
@@ -52,7 +52,7 @@ func (f findings) rounds() []int {
 		logs = append(logs, mean+z*sd)
 	}
 	last, end := logs[len(logs)-1], max(mean+3*sd, math.Log(hardShare*f.lines))
-	logs = append(logs, last+(end-last)/3, end)
+	logs = append(logs, last+0.17*(end-last), last+0.45*(end-last), end)
 	if f.usual() > hardShare*f.lines {
 		logs = append(logs, logs[0]-0.25, logs[0]-0.5, logs[0]-0.8)
 	}
