@@ -31,6 +31,11 @@ func TestLiveScripts(t *testing.T) {
 	scripts.Cmds["scan-with-noise"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(scanWithNoise(t.Context(), ts.MkAbs(args[0]), ts.Getenv("ADDRESS")))
 	}
+	scripts.Cmds["empty"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		if entries, err := os.ReadDir(args[0]); err != nil || len(entries) > 0 {
+			ts.Fatalf("it holds %v: %v", entries, err)
+		}
+	}
 	testscript.Run(t, scripts)
 }
 
