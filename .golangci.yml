@@ -35,7 +35,7 @@ linters:
             - {pkg: github.com/suffice-acq/suffice/plugins/linear, desc: the procedure knows no field}
             - {pkg: github.com/suffice-acq/suffice/plugins/builtin, desc: the procedure knows no field}
         server-in-one-place:
-          files: ["!**/internal/engine/embedded/**"]
+          files: ["!**/internal/temporal/engine/embedded/**"]
           deny:
             - {pkg: go.temporal.io/server, desc: it takes minutes to build}
   exclusions:

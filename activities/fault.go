@@ -7,7 +7,7 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

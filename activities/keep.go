@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/play"
-	"github.com/suffice-acq/suffice/internal/record"
-	"github.com/suffice-acq/suffice/internal/split"
+	"github.com/suffice-acq/suffice/internal/core/play"
+	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

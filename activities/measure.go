@@ -8,8 +8,8 @@ import (
 
 	"go.temporal.io/sdk/activity"
 
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/pause"
-	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 

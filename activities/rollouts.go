@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/play"
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/play"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"

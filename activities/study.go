@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/record"
-	"github.com/suffice-acq/suffice/internal/split"
+	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"

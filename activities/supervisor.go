@@ -11,9 +11,9 @@ import (
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/temporal"
 
+	"github.com/suffice-acq/suffice/internal/core/play"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/pause"
-	"github.com/suffice-acq/suffice/internal/play"
-	"github.com/suffice-acq/suffice/internal/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

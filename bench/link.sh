@@ -6,5 +6,5 @@ set -eu
 cd "$(dirname "$0")/.."
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
-go test -c -o "$folder/metrics.test" ./plugins/metrics
+go test -c -o "$folder/metrics.test" ./plugins/image
 python3 bench/link.py "$folder" "$folder/metrics.test"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# For service.sh and interfaces.sh: prints the tables of the benchmarks in internal/system whose names match $1.
+# For service.sh and interfaces.sh: prints the tables of the benchmarks in internal/testing/system whose names match $1.
 # Linux only. $SUFFICE is the binary to measure. Further arguments go to the benchmarks.
 set -eu
 SUFFICE=$(realpath "$(command -v "${SUFFICE:-suffice}")")
@@ -7,7 +7,7 @@ export SUFFICE
 cd "$(dirname "$0")/.."
 pattern=$1
 shift
-output=$(CI=true go test ./internal/system -run '^$' -bench "$pattern" -benchtime 1x -timeout 1h "$@") || {
+output=$(CI=true go test ./internal/testing/system -run '^$' -bench "$pattern" -benchtime 1x -timeout 1h "$@") || {
 	echo "$output" >&2
 	exit 1
 }

@@ -6,7 +6,7 @@ package workflows
 import (
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 )
 
 // Acquire measures one case until it is enough, and leaves a certificate.

@@ -10,7 +10,7 @@ import (
 	"go.temporal.io/sdk/worker"
 
 	"github.com/suffice-acq/suffice/activities"
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/workflows"
 )
 
@@ -49,7 +49,7 @@ func TestCalibratePlaysEveryCaseOnceInFewBatches(t *testing.T) {
 }
 
 // TestRecordedHistoriesReplay keeps runs that are under way resumable by a new version.
-// "go test ./internal/service -run Histories -record" writes them again.
+// "go test ./internal/app/service -run Histories -record" writes them again.
 func TestRecordedHistoriesReplay(t *testing.T) {
 	histories, _ := filepath.Glob("testdata/*.json")
 	if len(histories) < 4 {

@@ -7,7 +7,7 @@ import (
 
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/suffice-acq/suffice/internal/record"
+	"github.com/suffice-acq/suffice/internal/core/record"
 )
 
 // ControlUpdate is the name of the update by which operators control a run. It takes an [Order].

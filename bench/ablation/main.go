@@ -10,8 +10,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/parallel"
-	"github.com/suffice-acq/suffice/plugins/metrics"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
+	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
@@ -76,7 +76,7 @@ func examples(path string, every, limit int) (all []plugin.Example) {
 }
 
 func report(name string, sampler plugin.Sampler, chooser plugin.Policy, test []plugin.Example) {
-	psnr, scores := create[plugin.Metric](metrics.PSNR, nil, nil), make([]float64, len(test))
+	psnr, scores := create[plugin.Metric](image.PSNR, nil, nil), make([]float64, len(test))
 	parallel.For(len(test), func(i int) {
 		e := test[i]
 		scores[i] = must(psnr.Score(ctx, plugin.ScoreRequest{

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 )
 
 // TestARunSeesOnlyWhatItAcquired drives the commands from Python, on fastMRI-layout files that h5py writes.

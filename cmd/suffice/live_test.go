@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"
 	"github.com/suffice-acq/suffice/sdk/plugin"

@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"github.com/suffice-acq/suffice/internal/cli"
-	"github.com/suffice-acq/suffice/internal/engine/embedded"
+	"github.com/suffice-acq/suffice/internal/app/cli"
+	"github.com/suffice-acq/suffice/internal/temporal/engine/embedded"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/array"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/array"

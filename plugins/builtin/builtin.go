@@ -2,11 +2,11 @@
 package builtin
 
 import (
+	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
 	"github.com/suffice-acq/suffice/plugins/linear/dataset"
 	"github.com/suffice-acq/suffice/plugins/linear/design"
 	"github.com/suffice-acq/suffice/plugins/linear/sampler"
-	"github.com/suffice-acq/suffice/plugins/metrics"
 	"github.com/suffice-acq/suffice/plugins/mri/linearised"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
@@ -32,7 +32,7 @@ func All() []plugin.Definition {
 		linearised.Definition,
 
 		// Metrics
-		metrics.PSNR, metrics.SSIM, metrics.NMSE,
+		image.PSNR, image.SSIM, image.NMSE,
 
 		// Radio
 		survey.Instrument, locate.Sampler, locate.Information, locate.Variance, rss.Distance,

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 

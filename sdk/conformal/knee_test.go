@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/krylov"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/krylov"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/dense"

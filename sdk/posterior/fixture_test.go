@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"

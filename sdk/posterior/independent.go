@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 )

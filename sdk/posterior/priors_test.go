@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/posterior"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"

@@ -3,7 +3,7 @@ package posterior
 import (
 	"strings"
 
-	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/posterior/diagnose"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/dense"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )

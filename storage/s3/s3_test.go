@@ -16,7 +16,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage"
 	"github.com/suffice-acq/suffice/storage/storagetest"

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/linear/design"
 	"github.com/suffice-acq/suffice/plugins/linear/model"
 	"github.com/suffice-acq/suffice/plugins/recorded"

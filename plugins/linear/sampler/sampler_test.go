@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/linear/model"
 	"github.com/suffice-acq/suffice/plugins/linear/sampler"
 	"github.com/suffice-acq/suffice/sdk/array"

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // random returns an image, and the same as complex numbers row by row.

@@ -4,7 +4,7 @@
 // FᴴMF. With whole lines that needs transforms along the phase axis only, which run for eight rows at once.
 package encoding
 
-import "github.com/suffice-acq/suffice/internal/kernel"
+import "github.com/suffice-acq/suffice/internal/numeric/kernel"
 
 // A Layout says where the pixels of an image lie in memory. Rows run along the readout.
 //

@@ -1,8 +1,8 @@
 package encoding
 
 import (
-	"github.com/suffice-acq/suffice/internal/fourier"
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // A Mask weights the frequencies of an image. Frequencies count from zero at the centre, and may be negative.

@@ -3,8 +3,8 @@ package encoding
 import (
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 )
 
 // An Operator takes an image to the zero-filled images of the coils. Its mask must hold only zeros and ones.

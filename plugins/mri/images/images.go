@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/suffice-acq/suffice/internal/nifti"
-	"github.com/suffice-acq/suffice/internal/picture"
+	"github.com/suffice-acq/suffice/internal/draw/picture"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/nifti"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

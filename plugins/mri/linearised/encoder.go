@@ -3,7 +3,7 @@ package linearised
 import (
 	"sync"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 )
 
 // spoolVariable names the folder of journals. The host sets it.

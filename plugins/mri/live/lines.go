@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 

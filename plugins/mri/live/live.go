@@ -16,7 +16,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/input"

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 )
 
 // maxNoiseValues bounds the memory that noise scans take before it is known what they belong to.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"

@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 

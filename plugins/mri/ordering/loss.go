@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/sdk/array"
 )

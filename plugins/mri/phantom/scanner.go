@@ -5,7 +5,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // A Scanner simulates the raw data of one subject: a ring of coils, smooth and local phase, and white noise.

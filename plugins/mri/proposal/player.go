@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/suffice-acq/suffice/plugins/metrics"
+	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -24,7 +24,7 @@ type player struct {
 
 // newPlayer leaves out targets whose metrics are not built in. If that leaves none, it takes the usual ones.
 func newPlayer(ctx context.Context, instrument plugin.Any, request Request) (*player, error) {
-	builtIn := map[string]plugin.Definition{"psnr": metrics.PSNR, "ssim": metrics.SSIM, "nmse": metrics.NMSE}
+	builtIn := map[string]plugin.Definition{"psnr": image.PSNR, "ssim": image.SSIM, "nmse": image.NMSE}
 	p := &player{instrument: instrument}
 	for _, t := range request.Targets {
 		if d, known := builtIn[strings.ToLower(t.Metric)]; known {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/split"
-	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/internal/core/split"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/proposal"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/suffice-acq/suffice/internal/split"
+	"github.com/suffice-acq/suffice/internal/core/split"
 )
 
 // leastSubjectFolders tells folders for subjects from those for sites, or for training and testing.

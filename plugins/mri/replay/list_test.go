@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/split"
+	"github.com/suffice-acq/suffice/internal/core/split"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/mri/images"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"

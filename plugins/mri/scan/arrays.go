@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 )
 
 // arrays is a file of named arrays in the fastMRI layout, in HDF5 or NumPy's form.

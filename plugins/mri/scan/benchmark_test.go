@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 )
 
 // BenchmarkSlice opens each scan in the folder $BENCH_SCANS and reads its middle slice, as bench/formats.sh does with h5py.

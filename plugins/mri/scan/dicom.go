@@ -13,7 +13,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/suffice-acq/suffice/internal/dicom"
+	"github.com/suffice-acq/suffice/plugins/mri/dicom"
 )
 
 // isDICOM looks into a file whose name has no extension or ends in a number, as exports name theirs.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/suffice-acq/suffice/internal/hdf5"
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/hdf5"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 

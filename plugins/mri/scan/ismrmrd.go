@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/hdf5"
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/hdf5"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 )
 
 // maxAcquisitions limits an ISMRMRD file.

@@ -12,8 +12,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/zeebo/xxh3"
 
-	"github.com/suffice-acq/suffice/internal/nifti"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/nifti"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/sdk/array"
 )

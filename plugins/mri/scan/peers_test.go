@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
-	"github.com/suffice-acq/suffice/internal/hdf5"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/plugins/mri/hdf5"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 

@@ -3,8 +3,8 @@ package sense
 import (
 	"runtime"
 
-	"github.com/suffice-acq/suffice/internal/krylov"
-	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/internal/numeric/krylov"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 )
 
 // A line with this share of the strongest one's energy belongs to the peak of the echo, on which the maps rest.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 )
 
 // describe gives the features, in decibels. None depends on the file's scale. Each takes a share of the false alarms

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // lines is the measured k-space of one slice.

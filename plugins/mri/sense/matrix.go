@@ -6,7 +6,7 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 

@@ -3,8 +3,8 @@ package sense
 import (
 	"math"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/krylov"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/krylov"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 

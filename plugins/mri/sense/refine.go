@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/convnet"
-	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/krylov"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/krylov"
+	"github.com/suffice-acq/suffice/plugins/mri/convnet"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // A scan is one slice, ready for the solver.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/sdk/array"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/fixture"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/sdk/array"

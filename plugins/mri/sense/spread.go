@@ -3,9 +3,9 @@ package sense
 import (
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/fourier"
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // A spread is the posterior of the complete scan's root sum of squares, which at each pixel is

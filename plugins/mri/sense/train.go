@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/convnet"
-	"github.com/suffice-acq/suffice/internal/kernel"
-	"github.com/suffice-acq/suffice/internal/parallel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
+	"github.com/suffice-acq/suffice/plugins/mri/convnet"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 

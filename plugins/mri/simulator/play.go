@@ -9,8 +9,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/internal/pause"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 )
 
 // A Scanner says how a recording is played.

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/ismrmrd"
-	"github.com/suffice-acq/suffice/internal/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"
 	"github.com/suffice-acq/suffice/sdk/input"

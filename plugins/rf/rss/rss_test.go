@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/trial"
+	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/dense"
 )
 

@@ -1,7 +1,7 @@
 package operator
 
 import (
-	"github.com/suffice-acq/suffice/internal/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/dense"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/scratch"

@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/suffice-acq/suffice/internal/chart"
-	"github.com/suffice-acq/suffice/internal/picture"
+	"github.com/suffice-acq/suffice/internal/draw/chart"
+	"github.com/suffice-acq/suffice/internal/draw/picture"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/suffice-acq/suffice/internal/chart"
+	"github.com/suffice-acq/suffice/internal/draw/chart"
 	"github.com/suffice-acq/suffice/sdk/posterior/draws"
 	"github.com/suffice-acq/suffice/sdk/posterior/study"
 )

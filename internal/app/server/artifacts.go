@@ -1,0 +1,93 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/suffice-acq/suffice/internal/app/report"
+	"github.com/suffice-acq/suffice/internal/app/service"
+	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// An artifact is a file of a run. Callers choose among these by name, and never give a key of the store.
+type artifact struct {
+	Name string `json:"name"`
+	read func() ([]byte, error)
+}
+
+func (s *Server) artifacts(ctx context.Context, run service.Run) []artifact {
+	records := s.service.Records
+	list := []artifact{
+		{"report.html", func() ([]byte, error) { return report.Page(ctx, s.service, run.ID) }},
+		{"log.txt", func() ([]byte, error) {
+			log, err := records.Run(run.ID).Log(ctx)
+			return []byte(log), err
+		}},
+	}
+	if c := run.Certificate; c != nil {
+		list = append(list, artifact{"certificate.json", func() ([]byte, error) { return json.MarshalIndent(c, "", "  ") }})
+		for _, name := range []string{"estimate", "sd"} {
+			if c.Estimate != "" {
+				list = append(list, artifact{name + ".npy", func() ([]byte, error) { return npy(ctx, records, c.Estimate, name) }})
+			}
+		}
+	}
+	for i, round := range run.Rounds {
+		step := strconv.Itoa(i + 1)
+		if round.Completion {
+			step = "completion"
+		}
+		add := func(kind string, blob record.Blob) {
+			if blob != "" {
+				list = append(list, artifact{fmt.Sprintf("%s-%s.npz", kind, step), func() ([]byte, error) { return records.Bytes(ctx, blob) }})
+			}
+		}
+		add("measurement", round.Measurements)
+		add("round", round.Estimate)
+		add("accuracy", round.Accuracy)
+	}
+	return list
+}
+
+func npy(ctx context.Context, records record.Records, blob record.Blob, name string) ([]byte, error) {
+	bundle, err := records.Bundle(ctx, blob)
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err = array.WriteNPY(&file, bundle[name])
+	return file.Bytes(), err
+}
+
+func (s *Server) listArtifacts(r *http.Request) (any, error) {
+	run, err := s.showRun(r)
+	return map[string]any{"artifacts": s.artifacts(r.Context(), run)}, err
+}
+
+func (s *Server) sendArtifact(w http.ResponseWriter, r *http.Request) error {
+	run, err := s.showRun(r)
+	if err != nil {
+		return err
+	}
+	name, list := r.PathValue("name"), s.artifacts(r.Context(), run)
+	i := slices.IndexFunc(list, func(a artifact) bool { return a.Name == name })
+	if i < 0 {
+		return refusal(http.StatusNotFound, "the run %q has no artifact %.100q", run.ID, name)
+	}
+	data, err := list[i].read()
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+	return nil
+}

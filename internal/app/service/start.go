@@ -1,0 +1,126 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"time"
+
+	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/protocol"
+)
+
+// A Start asks for a run.
+type Start struct {
+	Protocol *protocol.Protocol
+	Data     string // empty for a live case
+	Case     int
+	ID       string // empty for a new one
+	By       string
+	// Unattended says that no command waits for the run, and so nobody is there to resume it.
+	Unattended bool
+}
+
+// Start begins a run, and returns its ID without waiting for it.
+// Given the ID of an existing run it starts no other: it resumes that one, if its process has died.
+func (s *Service) Start(ctx context.Context, start Start) (string, error) {
+	id := cmp.Or(start.ID, time.Now().UTC().Format("20060102-150405-")+record.NewToken()[:6])
+	if err := record.CheckID(id); err != nil {
+		return "", err
+	}
+	run, token := s.Records.Run(id), record.NewToken()
+	request, err := run.Request().Get(ctx)
+	if record.IsMissing(err) {
+		if request, err = s.request(ctx, start); err == nil {
+			request.ID, request.Token = id, token
+			request, err = run.Request().Settle(ctx, request)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	if request.ID != id { // some file systems ignore case
+		return "", refuse(ErrConflict, "there is a run %q, which this store cannot tell from %q; choose another ID", request.ID, id)
+	}
+	fresh := request.Token == token
+	if !fresh {
+		if err := s.same(ctx, start, &request); err != nil {
+			return "", err
+		}
+		if resume, err := s.resumable(ctx, &request); !resume || err != nil {
+			return id, err
+		}
+	}
+	if err := run.Index(ctx, request.Started); err != nil {
+		return "", err
+	}
+	return id, s.launch(ctx, &request, fresh, start.Unattended)
+}
+
+func (s *Service) request(ctx context.Context, start Start) (record.Request, error) {
+	p := start.Protocol
+	pipeline, calibration, err := s.Calibrated(ctx, p)
+	if err != nil {
+		return record.Request{}, err
+	}
+	if start.Data != "" && !pipeline.Asks {
+		pipeline = pipeline.Replaying()
+	}
+	if pipeline.Instrument.Info.Streams {
+		if err := fixedOrder(p, pipeline, calibration); err != nil {
+			return record.Request{}, err
+		}
+	}
+	// Such a run takes its case from the calibration, and with it which sensors are exclusive.
+	if pipeline.Asks && start.Data == "" && !maps.EqualFunc(pipeline.Replay.Settings, calibration.Pipeline.Replay.Settings, reflect.DeepEqual) {
+		return record.Request{}, changed(p, []string{"the instrument's settings are not those with which the case to ask for was described"})
+	}
+	rule, blob, err := s.Rule(ctx, calibration, p.Spec)
+	if err != nil {
+		return record.Request{}, err
+	}
+	alarm, err := s.Alarm(ctx, calibration)
+	if err != nil {
+		return record.Request{}, err
+	}
+	request := record.Request{
+		Started: time.Now().UTC(), By: start.By, Protocol: p.Name, Case: start.Case, Pipeline: *pipeline, Spec: p.Spec,
+		Oversight: p.Oversight, Audited: rand.Float64() < p.Oversight.Audit || alarm.Reason != "", Alarm: alarm.Reason,
+		Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Stop: rule.Stop(),
+	}
+	if n := len(alarm.Resets); n > 0 {
+		request.Reset = &alarm.Resets[n-1]
+	}
+	err = s.place(ctx, start, &request)
+	return request, err
+}
+
+// place settles who serves a run, and where its data is.
+func (s *Service) place(ctx context.Context, start Start, request *record.Request) error {
+	b, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	pipeline := &request.Pipeline
+	request.Home = b.home
+	// A live instrument is attached to one machine: that of its queue, or else this one.
+	if start.Data != "" || pipeline.Asks || pipeline.Instrument.Queue != "" {
+		if request.Shared, err = b.shares(ctx); err != nil {
+			return err
+		}
+	}
+	for _, queued := range []record.Plugin{pipeline.Instrument, pipeline.Sampler} {
+		if _, err := b.ownQueue(ctx, queued); err != nil {
+			return err
+		}
+	}
+	if start.Data != "" {
+		request.Data, err = locate(start.Data, request.Shared || pipeline.Instrument.Queue != "")
+	} else if start.Case != 0 {
+		err = input.Errorf("--case counts within --data, which is not given")
+	}
+	return err
+}
