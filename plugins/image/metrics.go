@@ -1,7 +1,7 @@
-// Package metrics holds the image metrics psnr, ssim and nmse, for slices and volumes, whole or within a mask.
+// Package image holds the image metrics psnr, ssim and nmse, for slices and volumes, whole or within a mask.
 //
 // They are defined as in scikit-image, on single-precision pixels that are summed in double precision.
-package metrics
+package image
 
 import (
 	"context"

@@ -1,7 +1,7 @@
-// Package temporalui serves Temporal's own web UI, read-only, as a handler.
+// Package ui serves Temporal's own web UI, read-only, as a handler.
 //
 // Temporal's server for it listens by itself and admits anyone. A handler can be put behind a guard.
-package temporalui
+package ui
 
 import (
 	"context"
