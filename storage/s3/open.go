@@ -1,8 +1,7 @@
 // Package s3 keeps a store in a bucket of Amazon S3, or of a server that speaks its protocol.
 //
-// It is set up by the variables of Amazon's own tools: AWS_ENDPOINT_URL_S3 or AWS_ENDPOINT_URL, AWS_REGION or
-// AWS_DEFAULT_REGION, AWS_CA_BUNDLE, AWS_ACCESS_KEY_ID with AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN, and
-// AWS_SHARED_CREDENTIALS_FILE with AWS_PROFILE. It takes a role's credentials only where a variable says that there is one.
+// It is set up like Amazon's own tools, by the AWS_* variables and the profile in the shared files. Requests go to Amazon
+// only if neither names an endpoint, and to an instance's metadata address only if AWS_EC2_METADATA_DISABLED is false.
 package s3
 
 import (
@@ -38,7 +37,7 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	if prefix != "" {
 		prefix += "/"
 	}
-	host, options, err := readVariables()
+	host, options, err := readSettings(ctx)
 	if err != nil {
 		return nil, input.Errorf("opening the store %s: %w", location, err)
 	}

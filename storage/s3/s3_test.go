@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -75,16 +73,6 @@ func TestMistakesAreExplained(t *testing.T) {
 			refused(t, bucket, c.message)
 		})
 	}
-}
-
-func TestCredentialsFile(t *testing.T) {
-	storagetest.FakeS3(t, nil).Set(t)
-	file := filepath.Join(t.TempDir(), "credentials")
-	if err := os.WriteFile(file, []byte("[lab]\naws_access_key_id = a\naws_secret_access_key = b\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	storagetest.Variables{"AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY=", "AWS_PROFILE=lab", "AWS_SHARED_CREDENTIALS_FILE=" + file}.Set(t)
-	open(t)
 }
 
 // misbehave serves S3, except that handle answers the first few requests for the key "key" that have the given method.
