@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -37,14 +38,14 @@ func pairs(header []string) (found []pair) {
 }
 
 // findPosition returns the named columns, or else those that can only be the transmitter's position.
-func (t *table) findPosition(names []string) (pair, error) {
-	all := pairs(t.header)
+func findPosition(t *table.Table, names []string) (pair, error) {
+	all := pairs(t.Header)
 	if len(names) == 2 {
-		first, err := t.find(names[0])
+		first, err := t.Find(names[0])
 		if err != nil {
 			return pair{}, err
 		}
-		second, err := t.find(names[1])
+		second, err := t.Find(names[1])
 		named := pair{columns: [2]int{first, second}}
 		for _, p := range all {
 			if p.columns == named.columns || p.degrees && p.columns == [2]int{second, first} {
@@ -60,38 +61,26 @@ func (t *table) findPosition(names []string) (pair, error) {
 	first := own[0]
 	if slices.ContainsFunc(own[1:], func(p pair) bool { return p.degrees == first.degrees }) {
 		return pair{}, input.Errorf("%s has several positions, such as %q and %q: name the transmitter's tx_lat and tx_lon or tx_x and tx_y, or give the instrument's setting position",
-			t.path, t.header[first.columns[0]], t.header[own[1].columns[0]])
+			t.Path, t.Header[first.columns[0]], t.Header[own[1].columns[0]])
 	}
 	return first, nil
 }
 
-// findGroup returns the named column, or else the one called "group", or -1.
-func (t *table) findGroup(name string) (int, error) {
-	if name != "" {
-		return t.find(name)
-	}
-	at := slices.IndexFunc(t.keys, func(k string) bool { return k == "group" || k == "group_id" || k == "groupid" })
-	if at < 0 {
-		return -1, nil
-	}
-	return t.find(t.header[at])
-}
-
 // findSensors returns the columns that hold the levels of fixed sensors, and the names of sensors that move.
-func (t *table) findSensors(used []int) (sensors []int, moving []string) {
+func findSensors(t *table.Table, used []int) (sensors []int, moving []string) {
 	owners := map[string]bool{}
-	for _, p := range pairs(t.header) {
+	for _, p := range pairs(t.Header) {
 		used = append(used, p.columns[:]...)
-		owners[p.owner] = p.owner != "" && t.varies(p.columns[0])
+		owners[p.owner] = p.owner != "" && varies(t, p.columns[0])
 	}
 	var positive []int
 	known := map[string]bool{} // the series of the sensors
-	for c, name := range t.header {
-		switch column := &t.columns[c]; {
-		case slices.Contains(used, c) || !column.numeric() || isOther(name):
+	for c, name := range t.Header {
+		switch column := &t.Columns[c]; {
+		case slices.Contains(used, c) || !column.Numeric() || isOther(name):
 		case owners[without(name, levelWords, positionWords)]:
 			moving = append(moving, name)
-		case column.negative || column.numbers == 0 || hasAny(name, levelWords):
+		case column.Negative || column.Numbers == 0 || hasAny(name, levelWords):
 			sensors, known[series(name)] = append(sensors, c), true
 		case !hasAny(name, otherWords):
 			positive = append(positive, c)
@@ -101,7 +90,7 @@ func (t *table) findSensors(used []int) (sensors []int, moving []string) {
 	// unless it is of their series: then it holds only a placeholder such as 100.
 	few := len(sensors) < 2
 	for _, c := range positive {
-		if few || known[series(t.header[c])] {
+		if few || known[series(t.Header[c])] {
 			sensors = append(sensors, c)
 		}
 	}
@@ -116,32 +105,32 @@ func isOther(name string) bool {
 }
 
 // checkWide refuses a table with a row for each reading, whose one column of levels would pass for a single sensor.
-func (t *table) checkWide(sensors []int) error {
+func checkWide(t *table.Table, sensors []int) error {
 	nameless := func(c int) bool {
-		return without(t.header[c], levelWords, []string{"signal", "strength", "value"}) == ""
+		return without(t.Header[c], levelWords, []string{"signal", "strength", "value"}) == ""
 	}
 	if !slices.ContainsFunc(sensors, nameless) {
 		return nil
 	}
-	for _, name := range t.header {
+	for _, name := range t.Header {
 		if hasAny(name, senderWords) && without(name, senderWords, []string{"id", "name"}) == "" {
 			return input.Errorf("%s seems to have a row for each reading, with the sensor in %q: pivot it, so that each transmission has one row and each sensor a column",
-				t.path, name)
+				t.Path, name)
 		}
 	}
 	return nil
 }
 
 // findFloors returns the name of a column of floors that varies, if there is one.
-func (t *table) findFloors() string {
-	for c, name := range t.header {
-		if hasAny(name, floorWords) && isOther(name) && t.varies(c) {
+func findFloors(t *table.Table) string {
+	for c, name := range t.Header {
+		if hasAny(name, floorWords) && isOther(name) && varies(t, c) {
 			return name
 		}
 	}
 	return ""
 }
 
-func (t *table) varies(column int) bool {
-	return slices.ContainsFunc(t.rows, func(row []float64) bool { return cmp.Compare(row[column], t.rows[0][column]) != 0 })
+func varies(t *table.Table, column int) bool {
+	return slices.ContainsFunc(t.Rows, func(row []float64) bool { return cmp.Compare(row[column], t.Rows[0][column]) != 0 })
 }

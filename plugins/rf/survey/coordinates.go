@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 // settleCoordinates decides between degrees and metres, unless they are declared, and puts latitude first.
 // Names mislead both ways: surveys have latitudes under "x", and projected metres under "latitude".
-func (v *survey) settleCoordinates(t *table, position pair, declared string) error {
-	v.position = [2]string{t.header[position.columns[0]], t.header[position.columns[1]]}
+func (v *survey) settleCoordinates(t *table.Table, position pair, declared string) error {
+	v.position = [2]string{t.Header[position.columns[0]], t.Header[position.columns[1]]}
 	if hasAny(v.position[0], otherUnits) || hasAny(v.position[1], otherUnits) {
 		return input.Errorf("%s: the position %q is in neither metres nor degrees: convert it to metres", v.path, v.position[0])
 	}

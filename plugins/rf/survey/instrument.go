@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -39,7 +40,7 @@ var Instrument = plugin.Definition{
 		if err := config.Decode(&s); err != nil {
 			return nil, err
 		}
-		if len(s.Position) != 0 && (len(s.Position) != 2 || key(s.Position[0]) == key(s.Position[1])) {
+		if len(s.Position) != 0 && (len(s.Position) != 2 || table.Key(s.Position[0]) == table.Key(s.Position[1])) {
 			return nil, input.Errorf("position must name two columns, such as [lat, lon], not %q", s.Position)
 		}
 		return &recorded.Instrument{Extensions: extensions, Read: s.readFile}, nil
@@ -72,7 +73,7 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 
 // geometry tells sets of sensors apart, and their orders, since those give the IDs.
 func (v *survey) geometry() string {
-	keys := keys(v.sensors)
+	keys := table.Keys(v.sensors)
 	return fmt.Sprintf("%d sensors (%s to %s, set %.8s), in %s", len(keys), keys[0], keys[len(keys)-1], recorded.Hash([]byte(strings.Join(keys, "\n"))), v.coordinates)
 }
 
@@ -101,19 +102,19 @@ func (s settings) actions() ([]plugin.Action, error) {
 	for j, name := range s.Sensors {
 		actions[j] = plugin.Action{ID: j, Cost: 1, Name: name}
 		if slices.Equal(s.Exclusive, []string{"all"}) {
-			actions[j].Exclusive = key(name)
+			actions[j].Exclusive = table.Key(name)
 		}
 	}
-	known := keys(s.Sensors)
+	known := table.Keys(s.Sensors)
 	named := func(name string) (*plugin.Action, error) {
-		if j := slices.Index(known, key(name)); j >= 0 {
+		if j := slices.Index(known, table.Key(name)); j >= 0 {
 			return &actions[j], nil
 		}
 		return nil, input.Unknown("sensor", name, s.Sensors)
 	}
 	for _, entry := range s.Costs {
 		at := strings.LastIndex(entry, "=")
-		cost, ok := number(strings.TrimSpace(entry[at+1:]))
+		cost, ok := table.Number(strings.TrimSpace(entry[at+1:]))
 		if at < 0 || !ok || !(cost > 0) {
 			return nil, input.Errorf("a cost is written name=2.5, and is above 0, unlike %q", entry)
 		}
@@ -131,7 +132,7 @@ func (s settings) actions() ([]plugin.Action, error) {
 		if err != nil {
 			return nil, err
 		}
-		action.Exclusive = key(name)
+		action.Exclusive = table.Key(name)
 	}
 	return actions, nil
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/suffice-acq/suffice/plugins/table"
 )
 
 // Words that the names of columns are made of.
@@ -58,22 +60,9 @@ func words(name string) []string {
 	return found
 }
 
-// key is equal for names that differ only in letter case, spaces, hyphens and underscores.
-func key(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == ' ' || r == '_' || r == '-' }), "_")
-}
-
-func keys(names []string) []string {
-	all := make([]string, len(names))
-	for i, name := range names {
-		all[i] = key(name)
-	}
-	return all
-}
-
 // series is equal for names that differ only in their numbers, such as "WAP001" and "WAP520".
 func series(name string) string {
-	return digits.ReplaceAllString(key(name), "0")
+	return digits.ReplaceAllString(table.Key(name), "0")
 }
 
 var digits = regexp.MustCompile(`\d+`)

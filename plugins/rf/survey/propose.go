@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/plugins/recorded"
+	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
@@ -72,7 +73,7 @@ func readAll(data string) (all joined, err error) {
 		all.groupCount += len(v.groups(all.groupRows))
 	}
 	for _, v := range tables[1:] {
-		if key(v.position[0]) != key(all.position[0]) || v.coordinates != all.coordinates {
+		if table.Key(v.position[0]) != table.Key(all.position[0]) || v.coordinates != all.coordinates {
 			return all, input.Errorf("%s and %s write the position differently: give them the same columns and units", all.path, v.path)
 		}
 		all.join(v)
@@ -82,9 +83,9 @@ func readAll(data string) (all joined, err error) {
 
 func (v *joined) join(other *survey) {
 	var ours, theirs []int
-	known := keys(other.sensors)
+	known := table.Keys(other.sensors)
 	for j, name := range v.sensors {
-		if at := slices.Index(known, key(name)); at >= 0 {
+		if at := slices.Index(known, table.Key(name)); at >= 0 {
 			ours, theirs = append(ours, j), append(theirs, at)
 		} else {
 			v.ignored = append(v.ignored, name)

@@ -1,3 +1,4 @@
+// Package survey reads tables of signal strength, with a row for each transmission, and replays them under rss/v1.
 package survey
 
 import (
@@ -8,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -44,29 +46,30 @@ type survey struct {
 
 // read reads a table. Sensors that the settings do not list come in the table's order.
 func read(path string, s settings) (*survey, error) {
-	t, err := openTable(path, s.isHeader)
-	if errors.Is(err, errNoHeader) {
+	t, err := table.Open(path, s.isHeader)
+	if errors.Is(err, table.ErrNoHeader) {
 		return nil, input.Errorf("%s has no header that names the transmitter's position: save it as CSV, with columns named lat and lon, or x and y in metres, and one for each sensor", path)
 	}
 	if err != nil {
 		return nil, err
 	}
-	position, err := t.findPosition(s.Position)
+	position, err := findPosition(t, s.Position)
 	if err != nil {
 		return nil, err
 	}
-	group, err := t.findGroup(s.Group)
+	group, err := t.FindGroup(s.Group)
 	if err != nil {
 		return nil, err
 	}
-	labels, err := t.readRows(group)
+	texts, err := t.ReadRows(group)
 	if err != nil {
 		return nil, err
 	}
+	labels := texts[0]
 	if r := slices.Index(labels, ""); r >= 0 {
-		return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", path, t.lines[r], t.header[group])
+		return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", path, t.Lines[r], t.Header[group])
 	}
-	v := &survey{path: path, lines: t.lines, labels: labels, floors: t.findFloors()}
+	v := &survey{path: path, lines: t.Lines, labels: labels, floors: findFloors(t)}
 	if err := v.takeColumns(t, position, group, s.Sensors); err != nil {
 		return nil, err
 	}
@@ -75,25 +78,25 @@ func read(path string, s settings) (*survey, error) {
 }
 
 func (s settings) isHeader(cells []string) bool {
-	return len(cells) > 2 && (len(s.Position) > 0 && slices.Contains(keys(cells), key(s.Position[0])) || len(pairs(cells)) > 0)
+	return len(cells) > 2 && (len(s.Position) > 0 && slices.Contains(table.Keys(cells), table.Key(s.Position[0])) || len(pairs(cells)) > 0)
 }
 
 // takeColumns moves the positions and the levels out of a table.
-func (v *survey) takeColumns(t *table, position pair, group int, names []string) error {
+func (v *survey) takeColumns(t *table.Table, position pair, group int, names []string) error {
 	used := append(position.columns[:], group)
 	sensors, err := v.chooseSensors(t, names, used)
 	if err != nil {
 		return err
 	}
 	columns := slices.Concat(position.columns[:], sensors)
-	if err := t.checkNumbers(columns); err != nil {
+	if err := t.CheckNumbers(columns); err != nil {
 		return err
 	}
-	for r, row := range t.rows {
-		row, t.rows[r] = pick(row, columns), nil
+	for r, row := range t.Rows {
+		row, t.Rows[r] = pick(row, columns), nil
 		v.positions, v.levels = append(v.positions, [2]float64(row)), append(v.levels, row[2:])
 	}
-	for c, name := range t.header {
+	for c, name := range t.Header {
 		if c != group && !slices.Contains(columns, c) && name != "" {
 			v.ignored = append(v.ignored, name)
 		}
@@ -101,28 +104,28 @@ func (v *survey) takeColumns(t *table, position pair, group int, names []string)
 	return nil
 }
 
-func (v *survey) chooseSensors(t *table, names []string, used []int) ([]int, error) {
-	found, moving := t.findSensors(used)
-	if len(found) == 0 && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(t.keys, key(name)) }) {
-		return nil, input.Errorf("%s %w: it needs a column of signal levels for each sensor", t.path, recorded.ErrStray)
+func (v *survey) chooseSensors(t *table.Table, names []string, used []int) ([]int, error) {
+	found, moving := findSensors(t, used)
+	if len(found) == 0 && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(t.Keys, table.Key(name)) }) {
+		return nil, input.Errorf("%s %w: it needs a column of signal levels for each sensor", t.Path, recorded.ErrStray)
 	}
 	if v.sensors = names; len(names) == 0 {
-		if err := t.checkWide(found); err != nil {
+		if err := checkWide(t, found); err != nil {
 			return nil, err
 		}
-		v.sensors, v.moving = pick(t.header, found), moving
+		v.sensors, v.moving = pick(t.Header, found), moving
 	}
 	if len(v.sensors) > maxSensors {
-		return nil, input.Errorf("%s has %d sensors, where at most %d are allowed: remove those that hear least", t.path, len(v.sensors), maxSensors)
+		return nil, input.Errorf("%s has %d sensors, where at most %d are allowed: remove those that hear least", t.Path, len(v.sensors), maxSensors)
 	}
 	var columns []int
 	for _, name := range v.sensors {
-		c, err := t.find(name)
+		c, err := t.Find(name)
 		if err != nil {
 			return nil, err
 		}
 		if slices.Contains(used, c) || slices.Contains(columns, c) {
-			return nil, input.Errorf("%s: the column %q is listed twice, or is the position or the group: remove it from sensors", t.path, name)
+			return nil, input.Errorf("%s: the column %q is listed twice, or is the position or the group: remove it from sensors", t.Path, name)
 		}
 		columns = append(columns, c)
 	}
@@ -141,7 +144,7 @@ func (v *survey) declareMissing(values []float64) {
 
 // byName lists the sensors in the order of their names, which no arrangement of the columns changes.
 func (v *survey) byName() []int {
-	order, keys := make([]int, len(v.sensors)), keys(v.sensors)
+	order, keys := make([]int, len(v.sensors)), table.Keys(v.sensors)
 	for j := range order {
 		order[j] = j
 	}

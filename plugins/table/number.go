@@ -1,4 +1,4 @@
-package survey
+package table
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 // blanks are the ways in which people and programs write "no value". Minus infinity is the level of no power.
 var blanks = []string{"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "-inf", "-infinity"}
 
-// number reads a cell, with either decimal mark. A blank is NaN.
-func number(cell string) (value float64, ok bool) {
+// Number reads a cell, with either decimal mark. A blank is NaN.
+func Number(cell string) (value float64, ok bool) {
 	if cell == "" {
 		return math.NaN(), true
 	}
@@ -39,10 +39,10 @@ type cell struct {
 	text string
 }
 
-// A column sums up how its cells are written.
-type column struct {
-	texts, numbers int
-	negative       bool // some number is, or is written as accountants would
+// A Column sums up how its cells are written.
+type Column struct {
+	texts, Numbers int
+	Negative       bool // some number is, or is written as accountants would
 	text, comma    cell // the first that is no number, and the first number with a comma
 	point          bool
 	decimalComma   bool // some comma cannot be a thousands separator
@@ -54,14 +54,14 @@ var (
 )
 
 // add notes a cell and returns its number, or NaN.
-func (c *column) add(at cell) float64 {
-	value, ok := number(at.text)
+func (c *Column) add(at cell) float64 {
+	value, ok := Number(at.text)
 	if !ok {
-		c.texts, c.text, c.negative = c.texts+1, cmp.Or(c.text, at), c.negative || accounted.MatchString(at.text)
+		c.texts, c.text, c.Negative = c.texts+1, cmp.Or(c.text, at), c.Negative || accounted.MatchString(at.text)
 		return math.NaN()
 	}
 	if !math.IsNaN(value) {
-		c.numbers, c.negative = c.numbers+1, c.negative || value < 0
+		c.Numbers, c.Negative = c.Numbers+1, c.Negative || value < 0
 	}
 	if strings.Contains(at.text, ",") {
 		c.comma, c.decimalComma = cmp.Or(c.comma, at), c.decimalComma || !thousands.MatchString(at.text)
@@ -71,15 +71,15 @@ func (c *column) add(at cell) float64 {
 	return value
 }
 
-// numeric reports whether the column is meant to hold numbers.
-func (c *column) numeric() bool { return c.texts <= c.numbers || c.negative }
+// Numeric reports whether the column is meant to hold numbers.
+func (c *Column) Numeric() bool { return c.texts <= c.Numbers || c.Negative }
 
-// checkNumbers makes sure that some columns hold only numbers and blanks. All must use the same decimal mark,
+// CheckNumbers makes sure that some columns hold only numbers and blanks. All must use the same decimal mark,
 // since the other one would separate thousands.
-func (t *table) checkNumbers(columns []int) error {
+func (t *Table) CheckNumbers(columns []int) error {
 	comma, point, decimalComma := -1, false, t.separator != ','
 	for _, c := range columns {
-		column := t.columns[c]
+		column := t.Columns[c]
 		if column.texts > 0 {
 			return t.cellError(c, column.text, "is not a number: write it plainly, or leave the cell empty if there is no value")
 		}
@@ -89,11 +89,11 @@ func (t *table) checkNumbers(columns []int) error {
 		point, decimalComma = point || column.point, decimalComma || column.decimalComma
 	}
 	if comma >= 0 && (point || !decimalComma) {
-		return t.cellError(comma, t.columns[comma].comma, "is ambiguous: save the table with one decimal mark throughout, and no thousands separators")
+		return t.cellError(comma, t.Columns[comma].comma, "is ambiguous: save the table with one decimal mark throughout, and no thousands separators")
 	}
 	return nil
 }
 
-func (t *table) cellError(column int, at cell, problem string) error {
-	return input.Errorf("%s:%d: %q in the column %q %s", t.path, at.line, at.text, t.header[column], problem)
+func (t *Table) cellError(column int, at cell, problem string) error {
+	return input.Errorf("%s:%d: %q in the column %q %s", t.Path, at.line, at.text, t.Header[column], problem)
 }

@@ -1,5 +1,6 @@
-// Package survey reads tables of signal strength, with a row for each transmission, and replays them under rss/v1.
-package survey
+// Package table reads tables of numbers from CSV files as people save them: with any separator and decimal mark,
+// under a title, and among empty rows and totals.
+package table
 
 import (
 	"encoding/csv"
@@ -25,22 +26,23 @@ const (
 	maxTitleRows = 50
 )
 
-// A table is a file's cells as numbers, with what else is worth knowing of their text.
-type table struct {
-	path      string
+// A Table is a file's cells as numbers, with what else is worth knowing of their text.
+type Table struct {
+	Path      string
 	separator rune
-	header    []string
-	keys      []string // of the header
-	columns   []column
-	rows      [][]float64 // NaN for a blank, or for text
-	lines     []int       // of the rows, counted from 1
+	Header    []string
+	Keys      []string // of the header
+	Columns   []Column
+	Rows      [][]float64 // NaN for a blank, or for text
+	Lines     []int       // of the rows, counted from 1
 	body      *csv.Reader // the rows, until they are read
 }
 
-var errNoHeader = errors.New("no header")
+// ErrNoHeader says that no row near the top is the header that was looked for.
+var ErrNoHeader = errors.New("no header")
 
-// openTable reads up to the first row that isHeader accepts, whichever separator that takes.
-func openTable(path string, isHeader func([]string) bool) (*table, error) {
+// Open reads up to the first row that isHeader accepts, whichever separator that takes.
+func Open(path string, isHeader func([]string) bool) (*Table, error) {
 	text, err := readText(path)
 	if err != nil {
 		return nil, err
@@ -62,13 +64,13 @@ func openTable(path string, isHeader func([]string) bool) (*table, error) {
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
 		for range maxTitleRows {
 			if cells, err := readRow(reader); err == nil && isHeader(cells) {
-				t := &table{path: path, separator: separator, header: withoutEmptyEnd(cells), body: reader}
-				t.keys, t.columns, reader.ReuseRecord = keys(t.header), make([]column, len(t.header)), true
+				t := &Table{Path: path, separator: separator, Header: withoutEmptyEnd(cells), body: reader}
+				t.Keys, t.Columns, reader.ReuseRecord = Keys(t.Header), make([]Column, len(t.Header)), true
 				return t, nil
 			}
 		}
 	}
-	return nil, errNoHeader
+	return nil, ErrNoHeader
 }
 
 func readText(path string) (string, error) {
@@ -106,8 +108,9 @@ func readRow(reader *csv.Reader) ([]string, error) {
 	return cells, err
 }
 
-// readRows reads the rest of the file, and returns the text of one column, unless that is -1.
-func (t *table) readRows(textColumn int) (texts []string, err error) {
+// ReadRows reads the rest of the file. It returns the text of each of the given columns by row, or nil for a column of -1.
+func (t *Table) ReadRows(textColumns ...int) ([][]string, error) {
+	texts := make([][]string, len(textColumns))
 	defer func() { t.body = nil }()
 	for {
 		cells, err := readRow(t.body)
@@ -115,36 +118,39 @@ func (t *table) readRows(textColumn int) (texts []string, err error) {
 			break
 		}
 		if err != nil {
-			return nil, input.Errorf("%s: %w", t.path, err)
+			return nil, input.Errorf("%s: %w", t.Path, err)
 		}
 		line, _ := t.body.FieldPos(0)
 		filled := withoutEmptyEnd(cells)
-		if slices.Equal(filled, t.header) || !isData(cells) {
+		if slices.Equal(filled, t.Header) || !isData(cells) {
 			continue
 		}
-		if len(cells) < len(t.header) || len(filled) > len(t.header) {
+		if len(cells) < len(t.Header) || len(filled) > len(t.Header) {
 			return nil, input.Errorf("%s:%d: the row has %d cells, but the header has %d: give it one for each column, empty where there is no reading",
-				t.path, line, len(cells), len(t.header))
+				t.Path, line, len(cells), len(t.Header))
 		}
-		row := make([]float64, len(t.header))
+		row := make([]float64, len(t.Header))
 		for c := range row {
-			row[c] = t.columns[c].add(cell{line, cells[c]})
+			row[c] = t.Columns[c].add(cell{line, cells[c]})
 		}
-		if t.rows, t.lines = append(t.rows, row), append(t.lines, line); textColumn >= 0 {
-			texts = append(texts, strings.Clone(cells[textColumn]))
+		t.Rows, t.Lines = append(t.Rows, row), append(t.Lines, line)
+		for i, c := range textColumns {
+			if c >= 0 {
+				texts[i] = append(texts[i], strings.Clone(cells[c]))
+			}
 		}
 	}
-	if len(t.rows) == 0 {
-		return nil, input.Errorf("%s has a header but no rows", t.path)
+	if len(t.Rows) == 0 {
+		return nil, input.Errorf("%s has a header but no rows", t.Path)
 	}
 	return texts, nil
 }
 
 // isData is false for the rows that people add around the data: empty ones, notes, units and totals.
 func isData(cells []string) bool {
-	return !slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, key(strings.TrimSuffix(cells[0], ":"))) &&
+	return !slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, Key(strings.TrimSuffix(cells[0], ":"))) &&
 		slices.ContainsFunc(cells, func(cell string) bool {
-			value, ok := number(cell)
+			value, ok := Number(cell)
 			return ok && !math.IsNaN(value)
 		})
 }
@@ -154,16 +160,4 @@ func withoutEmptyEnd(cells []string) []string {
 		cells = cells[:len(cells)-1]
 	}
 	return cells
-}
-
-// find returns the column with a name.
-func (t *table) find(name string) (int, error) {
-	column := slices.Index(t.keys, key(name))
-	if column < 0 {
-		return 0, input.Errorf("%s: %w", t.path, input.Unknown("column", name, t.header))
-	}
-	if slices.Contains(t.keys[column+1:], key(name)) {
-		return 0, input.Errorf("%s has two columns named %q: rename one", t.path, name)
-	}
-	return column, nil
 }
