@@ -30,6 +30,9 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 	if strings.HasPrefix(entry.Digest, attachedPrefix) {
 		return attachedProgram(entry)
 	}
+	if strings.HasPrefix(entry.Digest, hostedPrefix) {
+		return r.hosted.program(entry)
+	}
 	if entry.Builtin {
 		if _, err := r.Definition(entry); err != nil {
 			return Program{}, err

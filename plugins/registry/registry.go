@@ -36,6 +36,7 @@ type Registry struct {
 	builtins []plugin.Definition
 	store    storage.Store
 	cacheDir string
+	hosted   hostedPlugins
 }
 
 // New returns the registry of the given built-ins and of the packages in store, which it unpacks under cacheDir.
@@ -43,7 +44,7 @@ func New(builtins []plugin.Definition, store storage.Store, cacheDir string) *Re
 	if absolute, err := filepath.Abs(cacheDir); err == nil {
 		cacheDir = absolute // plugins run in folders of their own
 	}
-	return &Registry{builtins, store, cacheDir}
+	return &Registry{builtins: builtins, store: store, cacheDir: cacheDir}
 }
 
 // BuiltinEntry is the entry of a built-in. Its digest rests on what it declares, so rebuilding suffice keeps calibrations.
@@ -133,6 +134,9 @@ func (r *Registry) named(ctx context.Context, kind plugin.Kind, use string) ([]E
 }
 
 func (r *Registry) withName(ctx context.Context, name string) ([]Entry, error) {
+	if entries := r.hosted.named(name); len(entries) > 0 {
+		return entries, nil
+	}
 	if attachment, err := launch.Attached(); err != nil {
 		return nil, err
 	} else if name != "" && attachment.Name == name {
