@@ -13,3 +13,8 @@ var Python embed.FS
 //
 //go:embed array/*.go input/*.go launch/*.go plugin/*.go plugintest/*.go proto/pluginv1/*.go
 var Go embed.FS
+
+// API is the package api, whose comments describe the HTTP API.
+//
+//go:embed api/*.go
+var API embed.FS

@@ -23,14 +23,6 @@ type Client struct {
 	HTTP  *http.Client // nil for [http.DefaultClient]
 }
 
-// An Error is the server's refusal of a request.
-type Error struct {
-	Status  int    `json:"-"` // such as [http.StatusNotFound]
-	Message string `json:"error"`
-}
-
-func (e *Error) Error() string { return e.Message }
-
 // open returns the body of a successful response.
 func (c *Client) open(ctx context.Context, method, path, contentType string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, strings.TrimRight(c.URL, "/")+"/api/v1"+path, bytes.NewReader(body))

@@ -13,6 +13,7 @@ import (
 	"net/url"
 
 	"github.com/suffice-acq/suffice/internal/pause"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -30,13 +31,9 @@ func (c *Client) Run(ctx context.Context, id string) (Run, error) {
 
 // Runs yields every run, newest first. It fetches them a page at a time.
 func (c *Client) Runs(ctx context.Context) iter.Seq2[Summary, error] {
-	type page struct {
-		Runs []Summary
-		Next string
-	}
 	return func(yield func(Summary, error) bool) {
 		for query := ""; ; {
-			p, err := call[page](ctx, c, http.MethodGet, "/runs"+query, nil)
+			p, err := call[api.RunPage](ctx, c, http.MethodGet, "/runs"+query, nil)
 			if err != nil {
 				yield(Summary{}, err)
 				return
@@ -56,7 +53,7 @@ func (c *Client) Runs(ctx context.Context) iter.Seq2[Summary, error] {
 
 // Control gives a run a command in the name of by, and returns once the run has accepted it.
 func (c *Client) Control(ctx context.Context, id string, command Command, by string) (Run, error) {
-	return call[Run](ctx, c, http.MethodPost, runPath(id)+"/"+url.PathEscape(string(command)), map[string]string{"by": by})
+	return call[Run](ctx, c, http.MethodPost, runPath(id)+"/"+url.PathEscape(string(command)), api.Order{By: by})
 }
 
 // Watch yields a run now and whenever it changes. The last value has the certificate, or is an error.
@@ -122,9 +119,9 @@ func (c *Client) Wait(ctx context.Context, id string) (*Certificate, error) {
 // Ask waits for an ask-and-tell run's next question. Once the run has ended it returns the certificate instead.
 func (c *Client) Ask(ctx context.Context, id string) (*Question, *Certificate, error) {
 	for {
-		run, err := patiently(ctx, func() (Run, error) { return call[Run](ctx, c, http.MethodGet, runPath(id)+"/ask", nil) })
-		if err != nil || run.Question != nil || run.Certificate != nil {
-			return run.Question, run.Certificate, err
+		asked, err := patiently(ctx, func() (api.Asked, error) { return call[api.Asked](ctx, c, http.MethodGet, runPath(id)+"/ask", nil) })
+		if err != nil || asked.Question != nil || asked.Certificate != nil {
+			return asked.Question, asked.Certificate, err
 		}
 	}
 }
@@ -143,7 +140,7 @@ func (c *Client) Tell(ctx context.Context, id string, round int, values array.Bu
 
 // Artifacts lists the files that a run has so far.
 func (c *Client) Artifacts(ctx context.Context, id string) ([]Artifact, error) {
-	list, err := call[struct{ Artifacts []Artifact }](ctx, c, http.MethodGet, runPath(id)+"/artifacts", nil)
+	list, err := call[api.ArtifactList](ctx, c, http.MethodGet, runPath(id)+"/artifacts", nil)
 	return list.Artifacts, err
 }
 

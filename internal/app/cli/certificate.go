@@ -31,7 +31,7 @@ func printCertificate(w io.Writer, c *record.Certificate) {
 	if value != nil {
 		fmt.Fprintln(w, "Estimate:", strings.Join(value, ", "))
 	}
-	fmt.Fprintln(w, plain(c.Sentence()))
+	fmt.Fprintln(w, plain(record.Sentence(*c)))
 }
 
 // conclude prints a certificate, and turns its outcome into the exit status.

@@ -53,7 +53,7 @@ func (a *app) demoCommand() *cobra.Command {
 			}
 			return a.print(shown, func(w io.Writer) {
 				for i, certificate := range shown.Runs {
-					fmt.Fprintf(w, "%s\n  %s\n", certificate.Sentence(), shown.Pictures[i])
+					fmt.Fprintf(w, "%s\n  %s\n", record.Sentence(certificate), shown.Pictures[i])
 				}
 				e := shown.Evaluation
 				fmt.Fprintf(w, "\nOver all %d unseen cases, %s of the runs claimed nothing false (the promise is %s), at a mean cost of %.1f of %v.\n",

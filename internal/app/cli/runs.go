@@ -64,7 +64,7 @@ func (a *app) runsListCommand() *cobra.Command {
 				fmt.Fprintln(table, "ID\tPROTOCOL\tCASE\tSTATE\tCOST\tSTARTED")
 				for _, r := range runs {
 					fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s of %s\t%s\n", r.ID, plain(r.Protocol), plain(r.Case),
-						cmp.Or(string(r.Outcome), string(r.State)), record.Figure(r.Cost), record.Figure(r.FullCost), local(r.Started))
+						cmp.Or(r.Outcome, r.State), record.Figure(r.Cost), record.Figure(r.FullCost), local(r.Started))
 				}
 				table.Flush()
 			})

@@ -15,14 +15,15 @@ import (
 
 // formats are the functions of the templates.
 var formats = template.FuncMap{
-	"figure":  record.Figure,
-	"number":  number,
-	"percent": percent,
-	"when":    func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") },
-	"join":    strings.Join,
-	"label":   func(s service.Summary) string { return cmp.Or(string(s.Outcome), string(s.State)) },
-	"words":   func(s string) string { return strings.ReplaceAll(s, "-", " ") },
-	"rest":    func(share float64) float64 { return 1 - share },
+	"figure":   record.Figure,
+	"sentence": record.Sentence,
+	"number":   number,
+	"percent":  percent,
+	"when":     func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") },
+	"join":     strings.Join,
+	"label":    func(s service.Summary) string { return cmp.Or(s.Outcome, s.State) },
+	"words":    func(s string) string { return strings.ReplaceAll(s, "-", " ") },
+	"rest":     func(share float64) float64 { return 1 - share },
 	"json": func(value any) (string, error) {
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)

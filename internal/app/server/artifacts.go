@@ -14,12 +14,23 @@ import (
 	"github.com/suffice-acq/suffice/internal/app/report"
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
+func (s *Server) artifactRoutes() []route {
+	return []route{
+		{pattern: "GET /runs/{id}/artifacts", name: "listArtifacts", summary: "List the files that a run has so far", handler: answer(s.listArtifacts)},
+		{
+			pattern: "GET /runs/{id}/artifacts/{name}", name: "readArtifact", summary: "Download one of them", handler: handler(s.sendArtifact),
+			reply: media{"application/octet-stream": "The file, such as estimate.npy."},
+		},
+	}
+}
+
 // An artifact is a file of a run. Callers choose among these by name, and never give a key of the store.
 type artifact struct {
-	Name string `json:"name"`
+	name string
 	read func() ([]byte, error)
 }
 
@@ -67,9 +78,15 @@ func npy(ctx context.Context, records record.Records, blob record.Blob, name str
 	return file.Bytes(), err
 }
 
-func (s *Server) listArtifacts(r *http.Request) (any, error) {
+func (s *Server) listArtifacts(r *http.Request) (list api.ArtifactList, err error) {
 	run, err := s.showRun(r)
-	return map[string]any{"artifacts": s.artifacts(r.Context(), run)}, err
+	if err != nil {
+		return list, err
+	}
+	for _, a := range s.artifacts(r.Context(), run) {
+		list.Artifacts = append(list.Artifacts, api.Artifact{Name: a.name})
+	}
+	return list, nil
 }
 
 func (s *Server) sendArtifact(w http.ResponseWriter, r *http.Request) error {
@@ -78,7 +95,7 @@ func (s *Server) sendArtifact(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	name, list := r.PathValue("name"), s.artifacts(r.Context(), run)
-	i := slices.IndexFunc(list, func(a artifact) bool { return a.Name == name })
+	i := slices.IndexFunc(list, func(a artifact) bool { return a.name == name })
 	if i < 0 {
 		return refusal(http.StatusNotFound, "the run %q has no artifact %.100q", run.ID, name)
 	}

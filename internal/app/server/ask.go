@@ -8,33 +8,44 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/app/service"
 	told "github.com/suffice-acq/suffice/internal/core/answer"
-	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
-// asking has neither field if the wait ended first.
-type asking struct {
-	Question    *service.Question   `json:"question,omitempty"`
-	Certificate *record.Certificate `json:"certificate,omitempty"`
+func (s *Server) askRoutes() []route {
+	return []route{
+		{
+			pattern: "GET /runs/{id}/ask", name: "ask", summary: "Wait for what an ask-and-tell run wants measured", handler: answer(s.ask),
+			query: []parameter{{name: "wait", kind: "integer", description: "Seconds, up to 60; 30 by default."}},
+		},
+		{
+			pattern: "POST /runs/{id}/tell", name: "tell", summary: "Answer a question. To tell the same again is harmless; other values are refused",
+			handler: handler(s.tell), status: http.StatusNoContent,
+			query: []parameter{{name: "round", kind: "integer", description: "That of the question.", required: true}},
+			request: media{
+				"application/octet-stream": "A .npz file of the model's arrays. The first axis of each follows the question's actions.",
+				"application/json":         "Those arrays as named lists, or one bare list. A complex number is a pair, and null is a reading that was not given.",
+			},
+		},
+	}
 }
 
-func (s *Server) ask(r *http.Request) (asking, error) {
+func (s *Server) ask(r *http.Request) (api.Asked, error) {
 	wait, err := number(r, "wait", 30, 0, 60)
 	if err != nil {
-		return asking{}, err
+		return api.Asked{}, err
 	}
 	const look = 500 * time.Millisecond // even a caller who will not wait is owed one look
 	ctx, cancel := context.WithTimeout(r.Context(), max(time.Duration(wait)*time.Second, look))
 	defer cancel()
 	run, err := s.service.Ask(ctx, r.PathValue("id"))
 	if err != nil && ctx.Err() != nil {
-		return asking{}, nil
+		return api.Asked{}, nil
 	}
-	return asking{run.Question, run.Certificate}, err
+	return api.Asked{Question: run.Question, Certificate: run.Certificate}, err
 }
 
 func (s *Server) tell(w http.ResponseWriter, r *http.Request) error {

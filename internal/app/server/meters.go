@@ -60,7 +60,7 @@ func (m *meters) collectRuns(ctx context.Context, gauge gauge) error {
 	runs, _, err := m.service.Runs(ctx, "", 200)
 	counts := map[string]float64{}
 	for _, run := range runs {
-		counts[cmp.Or(string(run.Outcome), string(run.State))]++
+		counts[cmp.Or(run.Outcome, run.State)]++
 	}
 	for state, count := range counts {
 		gauge("recent_runs", "The newest 200 runs, by outcome or else by state.", prometheus.Labels{"state": state}, count)

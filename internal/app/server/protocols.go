@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
@@ -65,18 +65,11 @@ func (paths protocols) find(name string) (*protocol.Protocol, error) {
 	return nil, input.Unknown("protocol", name[:min(len(name), 100)], slices.Sorted(maps.Keys(byName)))
 }
 
-func (s *Server) listProtocols(r *http.Request) (any, error) {
-	type entry struct {
-		Name        string             `json:"name,omitempty"`
-		Targets     []conformal.Target `json:"targets,omitempty"`
-		Calibration string             `json:"calibration,omitempty"`
-		Alarm       string             `json:"alarm,omitempty"`
-		Problem     string             `json:"problem,omitempty"` // why it cannot run
-	}
+func (s *Server) listProtocols(r *http.Request) (api.ProtocolList, error) {
 	byName, unread := s.protocols.load()
-	entries := []entry{}
+	entries := []api.Protocol{}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		e := entry{Name: name, Targets: byName[name].Spec.Targets}
+		e := api.Protocol{Name: name, Targets: byName[name].Spec.Targets}
 		_, c, err := s.service.Calibrated(r.Context(), byName[name])
 		if err == nil {
 			var alarm record.Alarm
@@ -89,7 +82,7 @@ func (s *Server) listProtocols(r *http.Request) (any, error) {
 		entries = append(entries, e)
 	}
 	for _, err := range unread {
-		entries = append(entries, entry{Problem: err.Error()})
+		entries = append(entries, api.Protocol{Problem: err.Error()})
 	}
-	return map[string]any{"protocols": entries}, nil
+	return api.ProtocolList{Protocols: entries}, nil
 }

@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"reflect"
 	"strconv"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
-	"github.com/suffice-acq/suffice/sdk/client"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -31,15 +32,22 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// A jsonHandler answers with a value of one type, from which the API's description is made.
+type jsonHandler struct {
+	handler
+	body reflect.Type
+}
+
 // answer makes a handler of a function whose result is the body, in JSON.
-func answer[T any](f func(*http.Request) (T, error)) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
+func answer[T any](f func(*http.Request) (T, error)) jsonHandler {
+	serve := func(w http.ResponseWriter, r *http.Request) error {
 		value, err := f(r)
 		if err != nil {
 			return err
 		}
 		return reply(w, http.StatusOK, value)
 	}
+	return jsonHandler{serve, reflect.TypeFor[T]()}
 }
 
 func reply(w http.ResponseWriter, status int, value any) error {
@@ -63,15 +71,15 @@ func encode(value any) ([]byte, error) {
 }
 
 func refusal(status int, format string, args ...any) error {
-	return &client.Error{Status: status, Message: fmt.Sprintf(format, args...)}
+	return &api.Error{Status: status, Message: fmt.Sprintf(format, args...)}
 }
 
 func fail(w http.ResponseWriter, err error) {
-	failure := &client.Error{Status: http.StatusInternalServerError, Message: err.Error()}
+	failure := &api.Error{Status: http.StatusInternalServerError, Message: err.Error()}
 	switch tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case errors.As(err, &failure):
 	case isTooLarge:
-		failure = &client.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("the body is over the limit of %d bytes", tooLarge.Limit)}
+		failure = &api.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("the body is over the limit of %d bytes", tooLarge.Limit)}
 	case errors.Is(err, service.ErrNotFound):
 		failure.Status = http.StatusNotFound
 	case errors.Is(err, service.ErrConflict):

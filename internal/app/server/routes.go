@@ -2,49 +2,66 @@ package server
 
 import (
 	"context"
-	_ "embed"
-	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/goccy/go-yaml"
 	"go.temporal.io/sdk/client"
 
 	"github.com/suffice-acq/suffice/internal/app/report"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/plugins/registry"
+	"github.com/suffice-acq/suffice/sdk/api"
 )
 
 const apiPrefix = "/api/v1"
 
-// api has the routes that openapi.yaml describes.
-func (s *Server) api() map[string]http.Handler {
-	return map[string]http.Handler{
-		"GET /runs":                       answer(s.listRuns),
-		"POST /runs":                      handler(s.startRun),
-		"GET /runs/{id}":                  answer(s.showRun),
-		"DELETE /runs/{id}":               handler(s.deleteRun),
-		"POST /runs/{id}/{command}":       answer(s.controlRun),
-		"GET /runs/{id}/events":           handler(s.streamRun),
-		"GET /runs/{id}/certificate":      answer(s.showCertificate),
-		"GET /runs/{id}/ask":              answer(s.ask),
-		"POST /runs/{id}/tell":            handler(s.tell),
-		"GET /runs/{id}/artifacts":        answer(s.listArtifacts),
-		"GET /runs/{id}/artifacts/{name}": handler(s.sendArtifact),
-		"GET /calibrations":               answer(s.listCalibrations),
-		"GET /calibrations/{id}":          answer(s.showCalibration),
-		"POST /calibrations/{id}/reset":   answer(s.resetAlarm),
-		"GET /protocols":                  answer(s.listProtocols),
-		"GET /plugins":                    answer(s.listPlugins),
-		"GET /server":                     answer(s.describe),
+// A route is one operation of the API. The table of routes both serves the API and describes it.
+type route struct {
+	pattern string // as for [http.ServeMux], without the prefix
+	name    string // its operationId
+	summary string
+	query   []parameter
+	request any // a value of the JSON body's type, or [media]; nil if there is no body
+	handler http.Handler
+	// The status and the body of a success, given like request. A handler made by [answer] needs neither.
+	status int
+	reply  any
+}
+
+// A parameter is a value in a query.
+type parameter struct {
+	name, kind, description string // kind is a type of JSON Schema
+	required                bool
+}
+
+// media describes a body that has no Go type, by its media types.
+type media map[string]string
+
+func (s *Server) api() []route {
+	return slices.Concat(
+		s.runRoutes(),
+		s.askRoutes(),
+		s.artifactRoutes(),
+		s.calibrationRoutes(),
+		s.siteRoutes(),
+	)
+}
+
+func (s *Server) siteRoutes() []route {
+	return []route{
+		{pattern: "GET /protocols", name: "listProtocols", summary: "List the protocols that callers may run", handler: answer(s.listProtocols)},
+		{pattern: "GET /plugins", name: "listPlugins", summary: "List the plugins, by kind and name", handler: answer(s.listPlugins)},
+		{pattern: "GET /server", name: "describeServer", summary: "Describe this server", handler: answer(s.describe)},
 	}
 }
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	private := func(pattern string, h http.Handler) { mux.Handle(pattern, withToken(s.Token, h)) }
-	for route, h := range s.api() {
-		private(strings.Replace(route, " ", " "+apiPrefix, 1), h)
+	for _, route := range s.api() {
+		private(strings.Replace(route.pattern, " ", " "+apiPrefix, 1), route.handler)
 	}
 	for route, h := range s.views() {
 		private(route, h)
@@ -58,18 +75,13 @@ func (s *Server) routes() http.Handler {
 	}))
 
 	// These hold nothing of this site's.
-	mux.Handle("GET "+apiPrefix+"/openapi.json", answer(openAPI))
+	mux.Handle("GET "+apiPrefix+"/openapi.json", answer(func(*http.Request) (object, error) { return openAPI(s.api()) }))
 	mux.Handle("GET /healthz", answer(func(*http.Request) (health, error) { return health{"ok"}, nil }))
 	mux.Handle("GET /readyz", answer(s.ready))
 	mux.Handle("GET /{$}", report.Dashboard())
 	mux.Handle("GET /assets/", report.Dashboard())
 	return mux
 }
-
-//go:embed openapi.yaml
-var description []byte
-
-func openAPI(*http.Request) (json.RawMessage, error) { return yaml.YAMLToJSON(description) }
 
 type health struct {
 	Status string `json:"status"`
@@ -92,15 +104,15 @@ func (s *Server) ready(r *http.Request) (health, error) {
 	return health{"ok"}, nil
 }
 
-func (s *Server) listPlugins(r *http.Request) (any, error) {
-	plugins, err := s.service.Registry.List(r.Context())
-	return map[string]any{"plugins": plugins}, err
+type pluginList struct {
+	Plugins []registry.Entry `json:"plugins"`
 }
 
-func (s *Server) describe(*http.Request) (any, error) {
-	return struct {
-		Format     int      `json:"format"`
-		DataRoots  []string `json:"data_roots,omitempty"`
-		TemporalUI string   `json:"temporal_ui,omitempty"`
-	}{record.Format, s.roots.given, s.uiLink}, nil
+func (s *Server) listPlugins(r *http.Request) (pluginList, error) {
+	plugins, err := s.service.Registry.List(r.Context())
+	return pluginList{plugins}, err
+}
+
+func (s *Server) describe(*http.Request) (api.Server, error) {
+	return api.Server{Format: record.Format, DataRoots: s.roots.given, TemporalUI: s.uiLink}, nil
 }

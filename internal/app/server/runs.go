@@ -11,23 +11,50 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/sdk/client"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 const usualPage, largestPage = 50, 1000
 
-func (s *Server) listRuns(r *http.Request) (any, error) {
+func (s *Server) runRoutes() []route {
+	return []route{
+		{pattern: "GET /runs", name: "listRuns", summary: "List runs, newest first", handler: answer(s.listRuns), query: []parameter{
+			{name: "limit", kind: "integer", description: "From 1 to 1,000; 50 by default."},
+			{name: "cursor", kind: "string", description: "The next of the page before."},
+		}},
+		{
+			pattern: "POST /runs", name: "startRun", summary: "Start a run, or attach to the one with that ID", handler: handler(s.startRun),
+			request: api.Start{}, status: http.StatusCreated, reply: api.Run{},
+		},
+		{pattern: "GET /runs/{id}", name: "showRun", summary: "Read a run, as far as it has come", handler: answer(s.showRun)},
+		{
+			pattern: "DELETE /runs/{id}", name: "deleteRun", summary: "Delete a run that has ended, with its artifacts", handler: handler(s.deleteRun),
+			status: http.StatusNoContent,
+		},
+		{
+			pattern: "POST /runs/{id}/{command}", name: "controlRun", summary: "Give a run an operator's command", handler: answer(s.controlRun),
+			request: api.Order{},
+		},
+		{
+			pattern: "GET /runs/{id}/events", name: "watchRun", summary: "Follow a run until it ends", handler: handler(s.streamRun),
+			reply: media{"text/event-stream": `The data of "run" is the whole Run: at once, on each change, and every 30 s. The data of "error" is an Error, and ends the stream.`},
+		},
+		{pattern: "GET /runs/{id}/certificate", name: "showCertificate", summary: "Read the certificate of a run that has ended", handler: answer(s.showCertificate)},
+	}
+}
+
+func (s *Server) listRuns(r *http.Request) (page api.RunPage, err error) {
 	limit, err := number(r, "limit", usualPage, 1, largestPage)
 	if err != nil {
-		return nil, err
+		return page, err
 	}
-	runs, next, err := s.service.Runs(r.Context(), r.URL.Query().Get("cursor"), limit)
-	return map[string]any{"runs": runs, "next": next}, err
+	page.Runs, page.Next, err = s.service.Runs(r.Context(), r.URL.Query().Get("cursor"), limit)
+	return page, err
 }
 
 func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
-	var asked client.Start
+	var asked api.Start
 	if err := decode(r, &asked); err != nil {
 		return err
 	}
@@ -75,9 +102,7 @@ func caller(name string) (string, error) {
 
 // readCaller reads a body that says only who asks.
 func readCaller(r *http.Request) (string, error) {
-	var body struct {
-		By string `json:"by"`
-	}
+	var body api.Caller
 	if err := decode(r, &body); err != nil {
 		return "", err
 	}
@@ -111,7 +136,11 @@ func (s *Server) controlRun(r *http.Request) (run service.Run, err error) {
 	if !slices.Contains(commands, command) {
 		return run, refusal(http.StatusNotFound, "there is no command %.40q; the commands are %v", command, commands)
 	}
-	by, err := readCaller(r)
+	var order api.Order
+	if err := decode(r, &order); err != nil {
+		return run, err
+	}
+	by, err := caller(order.By)
 	if err != nil {
 		return run, err
 	}
@@ -139,7 +168,7 @@ func (s *Server) streamRun(w http.ResponseWriter, r *http.Request) error {
 		interrupted := ctx.Err() != nil
 		cancel()
 		if err != nil && !interrupted {
-			send("error", client.Error{Message: err.Error()})
+			send("error", api.Error{Message: err.Error()})
 		}
 		if err == nil || !interrupted {
 			break

@@ -5,37 +5,15 @@ import (
 	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-
-	"github.com/goccy/go-yaml"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 )
 
 // The API as a whole is tested on a real server, in the package system.
-
-func TestOpenAPIDescribesEveryRoute(t *testing.T) {
-	var document struct{ Paths map[string]map[string]any }
-	if err := yaml.Unmarshal(description, &document); err != nil {
-		t.Fatal(err)
-	}
-	var described []string
-	for path, operations := range document.Paths {
-		delete(operations, "parameters")
-		for method := range operations {
-			described = append(described, strings.ToUpper(method)+" "+path)
-		}
-	}
-	slices.Sort(described)
-	if routes := slices.Sorted(maps.Keys(new(Server).api())); !slices.Equal(described, routes) {
-		t.Errorf("described %q\nserved %q", described, routes)
-	}
-}
 
 func TestRootsConfineCallers(t *testing.T) {
 	top := fixture.Must(filepath.EvalSymlinks(t.TempDir()))

@@ -14,18 +14,6 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// A Question is what an ask-and-tell run waits to have measured.
-type Question struct {
-	// Round counts from 1, and names the question in its answer. It is 0 for the completion of the acquisition.
-	Round    int       `json:"round"`
-	Actions  []int     `json:"actions"`
-	Names    []string  `json:"names"` // of the actions, where they have any
-	Key      string    `json:"key"`   // the same whenever this question is asked, and different for every other
-	Deadline time.Time `json:"deadline"`
-
-	sensors []string
-}
-
 func pending(ctx context.Context, run record.Run, request *record.Request, c record.Case, steps []record.Step) (*Question, error) {
 	if len(steps) > 0 && steps[len(steps)-1].Round == record.Completion {
 		return nil, nil
@@ -39,7 +27,7 @@ func pending(ctx context.Context, run record.Run, request *record.Request, c rec
 	if err != nil || time.Now().After(asked.Deadline) {
 		return nil, err
 	}
-	question := &Question{Round: round + 1, Actions: asked.Actions, Key: request.Key(round), Deadline: asked.Deadline, sensors: c.Sensors(asked.Actions)}
+	question := &Question{Round: round + 1, Actions: asked.Actions, Key: request.Key(round), Deadline: asked.Deadline, Sensors: c.Sensors(asked.Actions)}
 	for _, id := range asked.Actions {
 		question.Names = append(question.Names, c.Actions[slices.IndexFunc(c.Actions, func(a plugin.Action) bool { return a.ID == id })].Name)
 	}
@@ -58,7 +46,7 @@ func (s *Service) Ask(ctx context.Context, id string) (asking Run, err error) {
 			return asking, err
 		}
 		// A question outlives the process of its run, but the right to use exclusive sensors does not.
-		if held, err := s.holds(ctx, id, asking.Question.sensors); held || err != nil {
+		if held, err := s.holds(ctx, id, asking.Question.Sensors); held || err != nil {
 			return asking, err
 		}
 		if err := pause.For(ctx, 250*time.Millisecond); err != nil {

@@ -36,8 +36,8 @@ func TestEveryReleasedStoreOpens(t *testing.T) {
 			t.Errorf("format %d: %q", format, v.Differences)
 		}
 		then, now := s.wait("cleared"), s.wait(s.start("", 0))
-		if now.Calibration != then.Calibration || now.Cost != then.Cost || now.Sentence() != then.Sentence() {
-			t.Errorf("format %d: the stored run says %q, and a new one %q", format, then.Sentence(), now.Sentence())
+		if now.Calibration != then.Calibration || now.Cost != then.Cost || record.Sentence(now) != record.Sentence(then) {
+			t.Errorf("format %d: the stored run says %q, and a new one %q", format, record.Sentence(then), record.Sentence(now))
 		}
 		calibration := fixture.Must(s.Calibration(ctx, then.Calibration))
 		if m := fixture.Must(s.Monitor(ctx, calibration, s.protocol().Spec)); m.Runs != 3 || m.Audited != 1 {

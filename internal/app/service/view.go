@@ -13,57 +13,23 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/pause"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
-	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// A Summary is a run as a list shows it.
-type Summary struct {
-	ID       string         `json:"id"`
-	Protocol string         `json:"protocol"`
-	Case     string         `json:"case,omitempty"`
-	State    record.State   `json:"state"`
-	Outcome  record.Outcome `json:"outcome,omitempty"`
-	Cost     float64        `json:"cost"`
-	FullCost float64        `json:"full_cost"`
-	Unit     string         `json:"unit,omitempty"`
-	Started  time.Time      `json:"started"`
-}
+// What the service shows just as the API does.
+type (
+	Summary  = api.Summary
+	Run      = api.Run
+	Round    = api.Round
+	Question = api.Question
+)
 
-// A Run is all there is to show of a run, ended or not.
-type Run struct {
-	Summary
-	By          string              `json:"by,omitempty"`
-	Calibration string              `json:"calibration"`
-	Alarm       string              `json:"alarm,omitempty"` // why it will claim nothing
-	Targets     []conformal.Target  `json:"targets"`
-	Alpha       float64             `json:"alpha"`
-	Guarantee   conformal.Guarantee `json:"guarantee"`
-	Planned     []float64           `json:"planned"` // the protocol's rounds
-	Rounds      []Round             `json:"rounds"`
-	Events      []record.Event      `json:"events,omitempty"`
-	Question    *Question           `json:"question,omitempty"`
-	Certificate *record.Certificate `json:"certificate,omitempty"`
-
+// A runReading is a run, with what lets the next reading go on from it.
+type runReading struct {
+	Run
 	steps []record.Step // of Rounds
-}
-
-// A Round is a step that has been measured. Only the certificate makes claims: these numbers are provisional.
-type Round struct {
-	Actions    []int   `json:"actions"`
-	Cost       float64 `json:"cost"`
-	Completion bool    `json:"completion,omitempty"`
-	Assessed   bool    `json:"assessed"`
-	Unusual    string  `json:"unusual,omitempty"`
-	// Provisional is missing under the thresholds guarantee, whose numbers are not bounds.
-	Provisional map[string]conformal.Number `json:"provisional_bounds,omitempty"`
-	Margins     map[string]conformal.Number `json:"margins,omitempty"`
-
-	// The round's artifacts, as keys of .npz files in the store.
-	Measurements record.Blob `json:"measurements,omitempty"`
-	Estimate     record.Blob `json:"estimate,omitempty"` // "estimate" and "sd"
-	Accuracy     record.Blob `json:"accuracy,omitempty"`
 }
 
 // Runs lists up to limit runs, newest first. The cursor is "" for the first page, and comes back "" after the last.
@@ -90,8 +56,8 @@ func (s *Service) Runs(ctx context.Context, cursor string, limit int) ([]Summary
 
 // States that are shown, and never stored.
 const (
-	Damaged     record.State = "damaged"     // its records cannot be read, which must not hide the other runs
-	Interrupted record.State = "interrupted" // the command that served it has ended
+	Damaged     = api.Damaged
+	Interrupted = api.Interrupted
 )
 
 func (s *Service) unended(ctx context.Context, id string) (Summary, error) {
@@ -106,19 +72,26 @@ func (s *Service) unended(ctx context.Context, id string) (Summary, error) {
 }
 
 func summarise(c *record.Certificate) Summary {
-	return Summary{c.ID, c.Protocol, c.Case, record.Ended, c.Outcome, c.Cost, c.FullCost, c.Unit, c.Started}
+	return Summary{
+		ID: c.ID, Protocol: c.Protocol, Case: c.Case, State: record.Ended, Outcome: c.Outcome,
+		Cost: c.Cost, FullCost: c.FullCost, Unit: c.Unit, Started: c.Started,
+	}
 }
 
 // Run reads a run from the store.
-func (s *Service) Run(ctx context.Context, id string) (Run, error) { return s.reread(ctx, id, Run{}) }
+func (s *Service) Run(ctx context.Context, id string) (Run, error) {
+	reading, err := s.reread(ctx, id, runReading{})
+	return reading.Run, err
+}
 
 // reread takes from an earlier reading the rounds that had been assessed, which never change.
-func (s *Service) reread(ctx context.Context, id string, earlier Run) (Run, error) {
+func (s *Service) reread(ctx context.Context, id string, earlier runReading) (runReading, error) {
 	run, request, err := s.find(ctx, id)
 	if err != nil {
-		return Run{}, err
+		return runReading{}, err
 	}
-	view := Run{
+	var view runReading
+	view.Run = Run{
 		Summary: Summary{ID: id, Protocol: request.Protocol, State: record.Running, Started: request.Started},
 		By:      request.By, Calibration: request.Calibration, Alarm: request.Alarm, Planned: request.Pipeline.Rounds, Rounds: []Round{},
 		Targets: request.Spec.Targets, Alpha: request.Spec.Alpha, Guarantee: request.Spec.Guarantee,
@@ -153,7 +126,7 @@ func (s *Service) reread(ctx context.Context, id string, earlier Run) (Run, erro
 }
 
 // readRounds reads as far as the run has come, and returns the error of the first record that is missing.
-func (view *Run) readRounds(ctx context.Context, run record.Run, request *record.Request) error {
+func (view *runReading) readRounds(ctx context.Context, run record.Run, request *record.Request) error {
 	opened, err := run.Opened().Get(ctx)
 	if err != nil {
 		return err
@@ -192,15 +165,15 @@ func (s *Service) Watch(ctx context.Context, id string, show func(Run) bool) err
 	const turn = 5 * time.Millisecond
 	s.watchers.Add(1)
 	defer s.watchers.Add(-1)
-	var run Run
+	var run runReading
 	var last []byte
 	for wait := quickest; ; wait = min(wait*5/4, slowest) {
 		var err error
 		if run, err = s.reread(ctx, id, run); err != nil {
 			return err
 		}
-		if now, _ := json.Marshal(run); !bytes.Equal(now, last) {
-			if last, wait = now, quickest; !show(run) || run.Certificate != nil {
+		if now, _ := json.Marshal(run.Run); !bytes.Equal(now, last) {
+			if last, wait = now, quickest; !show(run.Run) || run.Certificate != nil {
 				return nil
 			}
 		}

@@ -78,7 +78,7 @@ func (m Map) draw(round int) (*sheet, error) {
 	s.mark("transmitter", transmitter, chart.Colour(1), 4, draw.PyramidGlyph{})
 	s.mark("estimate", estimate, color.Black, 3, draw.PlusGlyph{})
 	if round == len(m.Posteriors)-1 {
-		s.ground.Title.Text += ": " + string(m.Run.Outcome)
+		s.ground.Title.Text += ": " + m.Run.Outcome
 	}
 	if claims := m.claims(); round == len(m.Posteriors)-1 && len(claims) > 0 {
 		s.outline("certified region", m.Ground.region(estimate[0], claims), certified)

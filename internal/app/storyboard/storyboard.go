@@ -32,7 +32,7 @@ func Save(ctx context.Context, records record.Records, run service.Run, path str
 		}
 		title := fmt.Sprintf("%s of %s %s", record.Figure(round.Cost), record.Figure(run.FullCost), run.Unit)
 		if i == len(run.Rounds)-1 {
-			title += ": " + string(run.Outcome)
+			title += ": " + run.Outcome
 		}
 		estimate, err := frame(title, result["estimate"], &grey)
 		if err != nil {

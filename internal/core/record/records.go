@@ -128,9 +128,6 @@ func (d Document[T]) write(ctx context.Context, value T, write func(context.Cont
 	return write(ctx, d.key, fmt.Appendf(nil, "{\"format\":%d,\"sha256\":%q,\"body\":%s}\n", Format, checksum(body), body))
 }
 
-// A Blob is the key of immutable bytes. It ends in their SHA-256 and an extension.
-type Blob string
-
 // A Shelf is where blobs are put: with one run, or among those that calibrations share.
 type Shelf struct {
 	store  storage.Store

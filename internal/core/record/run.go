@@ -84,43 +84,11 @@ type Assessment struct {
 	Next []int `json:"next,omitempty"`
 }
 
-// A State says what a run is doing.
-type State string
-
-// The states of a run.
-const (
-	Running          State = "running"
-	Paused           State = "paused"
-	AwaitingApproval State = "awaiting-approval"
-	Unsure           State = "unsure" // whether a measurement was taken; an operator resumes or stops
-	Ended            State = "ended"
-)
-
 // Status is a run's dealings with its operators.
 type Status struct {
 	State  State   `json:"state"`
 	Events []Event `json:"events,omitempty"`
 }
-
-// An Event is something that an operator did.
-type Event struct {
-	At      time.Time `json:"at"`
-	By      string    `json:"by"`
-	Command Command   `json:"command"`
-}
-
-// A Command is what an operator can tell a run.
-type Command string
-
-// The commands.
-const (
-	Pause   Command = "pause"   // before the next measurement
-	Resume  Command = "resume"  // after a pause; after Unsure, measure again
-	Approve Command = "approve" // the stop
-	Refuse  Command = "refuse"  // the stop, and complete the acquisition
-	Stop    Command = "stop"    // after the round under way
-	Cancel  Command = "cancel"  // at once
-)
 
 // Index adds the run to the list of runs.
 func (r Run) Index(ctx context.Context, started time.Time) error {

@@ -97,7 +97,7 @@ func TestFaultyStores(test *testing.T) {
 			if certificate == nil {
 				t.Logf("%s: %s", id, why)
 				t.expectUndisturbed(t.insist(id, 0), 0)
-			} else if t.Logf("%s: %s", id, certificate.Sentence()); certificate.Outcome == record.Cleared || certificate.Bounds != nil {
+			} else if t.Logf("%s: %s", id, record.Sentence(*certificate)); certificate.Outcome == record.Cleared || certificate.Bounds != nil {
 				t.Errorf("a store that stays %s gave %+v", id, certificate)
 			}
 		}
