@@ -11,9 +11,10 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/plugins/host"
+	"github.com/suffice-acq/suffice/storage"
 )
 
 // Sensors lends exclusive sensors to runs.
@@ -39,6 +40,7 @@ type Activities struct {
 // New returns the activities of one worker process.
 func New(records record.Records, plugins *host.Pool, sensors Sensors, spool Spool) *Activities {
 	decoded, _ := lru.New[record.Blob, any](16) // it fails only for a size below 1
+	records.Store = storage.MarkOutages(records.Store)
 	return &Activities{records, plugins, sensors, spool, decoded}
 }
 
@@ -55,15 +57,15 @@ func decode[T any](ctx context.Context, a *Activities, blob record.Blob) (*T, er
 	return value, nil
 }
 
-func (a *Activities) player(pipeline *record.Pipeline) play.Player {
-	return play.Player{Records: a.records, Plugins: a.plugins, Pipeline: pipeline}
+func (a *Activities) player(pipeline *record.Pipeline) round.Player {
+	return a.records.Player(a.plugins, pipeline)
 }
 
 // A run is what the activities of one run work on.
 type run struct {
 	record.Run
 	request record.Request
-	player  play.Player
+	player  round.Player
 }
 
 // withRun loads a run for an activity, and keeps with it what plugins print meanwhile.
@@ -79,7 +81,7 @@ func withRun[T any](ctx context.Context, a *Activities, id string, do func(conte
 		_ = r.AppendLog(ctx, text) // a log is not worth failing a step for
 	}
 	if err != nil {
-		err = runError{err, r.Shelf()}
+		err = runError{err, r.Blobs()}
 	}
 	return result, err
 }
@@ -87,7 +89,7 @@ func withRun[T any](ctx context.Context, a *Activities, id string, do func(conte
 // A runError has its message kept with its run, so that deleting the run deletes it.
 type runError struct {
 	error
-	shelf record.Shelf
+	blobs record.BlobStore
 }
 
 func (e runError) Unwrap() error { return e.error }
@@ -120,5 +122,5 @@ func once[T any](ctx context.Context, document record.Document[T], produce func(
 	if value, err = produce(); err != nil {
 		return value, err
 	}
-	return document.Settle(ctx, value)
+	return document.PutIfAbsent(ctx, value)
 }

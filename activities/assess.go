@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -47,11 +47,11 @@ func (a *Activities) assess(ctx context.Context, r *run, round int) (assessment 
 	work, ctx := errgroup.WithContext(ctx)
 	work.Go(func() (err error) { assessment.Estimate, err = r.putEstimate(ctx, progress); return err })
 	work.Go(func() (err error) {
-		assessment.State, err = r.Shelf().PutBundle(ctx, progress.Posterior.State)
+		assessment.State, err = r.Blobs().PutBundle(ctx, progress.Posterior.State)
 		return err
 	})
 	work.Go(func() (err error) {
-		assessment.Observations[round], err = r.Shelf().PutObservation(ctx, observation)
+		assessment.Observations[round], err = r.Blobs().PutObservation(ctx, observation)
 		return err
 	})
 	work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, progress, round+1); return err })
@@ -61,19 +61,19 @@ func (a *Activities) assess(ctx context.Context, r *run, round int) (assessment 
 }
 
 // resume reads the measurements up to a round, and what the round before it left.
-func (r *run) resume(ctx context.Context, round int) (progress *play.Progress, observations []record.Blob, err error) {
+func (r *run) resume(ctx context.Context, n int) (progress *round.Acquisition, observations []record.Blob, err error) {
 	var state array.Bundle
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.Go(func() error {
-		steps, err := r.FirstSteps(ctx, round+1)
+		steps, err := r.FirstSteps(ctx, n+1)
 		if err == nil {
-			progress, err = play.Resume(ctx, r.Run, steps)
+			progress, err = r.Acquisition(ctx, steps)
 		}
 		return err
 	})
-	if round > 0 {
+	if n > 0 {
 		reads.Go(func() error {
-			previous, err := r.Assessment(round - 1).Get(ctx)
+			previous, err := r.Assessment(n - 1).Get(ctx)
 			if observations = slices.Clip(previous.Observations); err == nil {
 				state, err = r.Bundle(ctx, previous.State)
 			}
@@ -99,12 +99,12 @@ func (r *run) read(ctx context.Context, rule *conformal.Rule, earlier []record.B
 	return reading, err
 }
 
-func (r *run) putEstimate(ctx context.Context, progress *play.Progress) (record.Blob, error) {
+func (r *run) putEstimate(ctx context.Context, progress *round.Acquisition) (record.Blob, error) {
 	result, err := progress.Result()
 	if err != nil {
 		return "", err
 	}
-	return r.Shelf().PutBundle(ctx, result)
+	return r.Blobs().PutBundle(ctx, result)
 }
 
 // Estimate reconstructs from a completed acquisition.
@@ -115,7 +115,7 @@ func (a *Activities) Estimate(ctx context.Context, id string) error {
 			if err != nil {
 				return assessment, err
 			}
-			progress, err := play.Resume(ctx, r.Run, steps)
+			progress, err := r.Acquisition(ctx, steps)
 			if err != nil || len(progress.Measured.Actions) == 0 {
 				return assessment, err
 			}

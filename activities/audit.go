@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -15,12 +14,13 @@ import (
 func (a *Activities) Audit(ctx context.Context, ending Ending) (record.Blob, error) {
 	return withRun(ctx, a, ending.Run, func(ctx context.Context, r *run) (record.Blob, error) {
 		audit, err := r.audit(ctx, ending)
-		if input.IsError(err) || errors.As(err, new(play.Failure)) {
-			audit.Reason = err.Error()
-		} else if err != nil {
+		if isOutage(err) {
 			return "", err
 		}
-		return r.Shelf().PutJSON(ctx, audit)
+		if err != nil {
+			audit.Reason = err.Error()
+		}
+		return r.Blobs().PutJSON(ctx, audit)
 	})
 }
 

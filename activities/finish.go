@@ -55,6 +55,6 @@ func (r *run) late(ctx context.Context, opened record.Opened) (late record.Measu
 		return late, err
 	}
 	late = record.Measurement{Actions: measured.Actions, Ended: time.Now().UTC()}
-	late.Values, err = r.Shelf().PutMeasurements(ctx, measured)
+	late.Values, err = r.Blobs().PutMeasurements(ctx, measured)
 	return late, err
 }

@@ -4,11 +4,15 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
+
+// fitTimeout is the least time that a plugin gets to learn.
+const fitTimeout = 48 * time.Hour
 
 // Fit lets each plugin that learns do so from the training cases, unless it has before.
 func (a *Activities) Fit(ctx context.Context, survey Survey) (Survey, error) {
@@ -20,11 +24,11 @@ func (a *Activities) Fit(ctx context.Context, survey Survey) (Survey, error) {
 	training := slices.SortedStableFunc(slices.Values(study.Training), func(x, y plugin.Recording) int { return strings.Compare(x.Group, y.Group) })
 	var content []string
 	for _, recording := range training {
-		known, err := a.player(&study.Pipeline).Know(ctx, recording)
+		labelled, err := a.player(&study.Pipeline).Label(ctx, recording)
 		if err != nil {
 			return survey, err
 		}
-		content = append(content, recording.Group+"/"+known.Content())
+		content = append(content, recording.Group+"/"+labelled.Content())
 	}
 	slices.Sort(content)
 	for _, fitter := range study.Pipeline.Fitters() {
@@ -47,7 +51,8 @@ func (a *Activities) fit(ctx context.Context, pipeline *record.Pipeline, fitter 
 		learned, err = a.records.Bundle(ctx, blob)
 	}
 	if record.IsMissing(err) {
-		learned, err = a.player(pipeline).Fit(ctx, fitter, training)
+		fitter.Learned, fitter.Timeout = "", max(fitter.Timeout, fitTimeout)
+		learned, err = a.plugins.Plugin(a.records.Spec(fitter)).Fit(ctx, a.player(pipeline).Examples(ctx, training))
 	}
 	if err == nil {
 		blob, err = a.records.Shared().PutBundle(ctx, learned)

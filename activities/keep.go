@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -32,13 +32,13 @@ func (a *Activities) Keep(ctx context.Context, survey Survey, batches []record.B
 	current := a.records.Current(c.Protocol, c.Fingerprint)
 	if _, err := a.records.RuleFor(ctx, &c, study.Spec); err != nil {
 		// The scores serve other targets, so they are kept. But they do not displace a calibration that works.
-		_, _ = current.Settle(ctx, c.ID)
+		_, _ = current.PutIfAbsent(ctx, c.ID)
 		return "", err
 	}
 	return c.ID, current.Put(ctx, c.ID)
 }
 
-func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []play.Rollout) (record.Calibration, error) {
+func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []round.Rollout) (record.Calibration, error) {
 	count := func(side []plugin.Recording) record.Count {
 		return record.Count{Groups: len(split.Groups(side)), Cases: len(side)}
 	}
@@ -78,7 +78,7 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []p
 }
 
 // note adds a rollout's geometry and caveats to the calibration.
-func (a *Activities) note(ctx context.Context, c *record.Calibration, source plugin.Source, rollout play.Rollout) error {
+func (a *Activities) note(ctx context.Context, c *record.Calibration, source plugin.Source, rollout round.Rollout) error {
 	for _, caveat := range rollout.Caveats {
 		if !slices.Contains(c.Caveats, caveat) {
 			c.Caveats = append(c.Caveats, caveat)
@@ -97,7 +97,7 @@ func (a *Activities) note(ctx context.Context, c *record.Calibration, source plu
 	return nil
 }
 
-func (a *Activities) geometry(ctx context.Context, player play.Player, source plugin.Source, rollout play.Rollout) (record.Geometry, error) {
+func (a *Activities) geometry(ctx context.Context, player round.Player, source plugin.Source, rollout round.Rollout) (record.Geometry, error) {
 	g := record.Geometry{Name: rollout.Geometry, Cases: 1, Order: rollout.Actions}
 	example, err := player.Open(ctx, source)
 	if err != nil {

@@ -62,8 +62,8 @@ func (a *Activities) measure(ctx context.Context, r *run, step Step) (measuremen
 		measurement = record.Measurement{Actions: measured.Actions, Ended: time.Now().UTC()}
 		// What has been measured is kept even if the run is being interrupted.
 		ctx = context.WithoutCancel(ctx)
-		if measurement.Values, err = r.Shelf().PutMeasurements(ctx, measured); err == nil {
-			measurement, err = r.Measurement(step.Round).Settle(ctx, measurement)
+		if measurement.Values, err = r.Blobs().PutMeasurements(ctx, measured); err == nil {
+			measurement, err = r.Measurement(step.Round).PutIfAbsent(ctx, measurement)
 		}
 		return err
 	})
@@ -76,7 +76,7 @@ func (r *run) actions(ctx context.Context, c plugin.Case, round int) ([]int, err
 	}
 	switch round {
 	case 0:
-		return r.Opening().Get(ctx)
+		return r.FirstActions().Get(ctx)
 	case record.Completion:
 		steps, err := r.Steps(ctx)
 		return c.Untaken(record.Taken(steps)), err
@@ -91,7 +91,7 @@ const defaultAnswerTime = 10 * time.Minute
 // The deadline is stored with the question, so a restart does not extend it.
 func (r *run) ask(ctx context.Context, round int, actions []int) (record.Measurement, error) {
 	deadline := time.Now().Add(cmp.Or(r.request.Pipeline.Instrument.Timeout, defaultAnswerTime)).UTC()
-	question, err := r.Question(round).Settle(ctx, record.Question{Actions: actions, Deadline: deadline})
+	question, err := r.Question(round).PutIfAbsent(ctx, record.Question{Actions: actions, Deadline: deadline})
 	if err != nil {
 		return record.Measurement{}, err
 	}
@@ -103,5 +103,5 @@ func (r *run) ask(ctx context.Context, round int, actions []int) (record.Measure
 			return record.Measurement{}, err
 		}
 	}
-	return r.Measurement(round).Settle(ctx, record.Measurement{Unanswered: true, Ended: time.Now().UTC()})
+	return r.Measurement(round).PutIfAbsent(ctx, record.Measurement{Unanswered: true, Ended: time.Now().UTC()})
 }

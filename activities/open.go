@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -14,7 +13,7 @@ import (
 func (a *Activities) Open(ctx context.Context, id string) error {
 	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) (any, error) {
 		if pipeline := r.request.Pipeline; pipeline.Sampler.Queue == pipeline.Instrument.Queue {
-			go r.player.Warm(context.WithoutCancel(ctx))
+			go a.plugins.Warm(context.WithoutCancel(ctx), r.Spec(pipeline.Sampler))
 		}
 		calibration, err := r.Calibration(r.request.Calibration).Get(ctx)
 		if err != nil {
@@ -53,7 +52,7 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 	opened.Source.Run = r.ID + "/" + r.request.Token // an ID alone may be used again once its run is deleted
 	c, err := r.player.Open(ctx, opened.Source)
 	if err == nil {
-		opened.Case, err = r.Shelf().PutCase(ctx, c)
+		opened.Case, err = r.Blobs().PutCase(ctx, c)
 	}
 	return opened, err
 }
@@ -61,9 +60,9 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 // Choose picks the actions of a run's first round.
 func (a *Activities) Choose(ctx context.Context, id string) error {
 	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) ([]int, error) {
-		r.player.Warm(ctx)
-		return once(ctx, r.Opening(), func() ([]int, error) {
-			progress, err := play.Resume(ctx, r.Run, nil)
+		a.plugins.Warm(ctx, r.Spec(r.request.Pipeline.Sampler))
+		return once(ctx, r.FirstActions(), func() ([]int, error) {
+			progress, err := r.Acquisition(ctx, nil)
 			if err != nil {
 				return nil, err
 			}

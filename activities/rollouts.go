@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -36,13 +36,13 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	return a.records.Shared().Put(ctx, encoded, ".gob")
 }
 
-func (a *Activities) rollout(ctx context.Context, player play.Player, pipeline string, recording plugin.Recording) ([]byte, error) {
-	known, err := player.Know(ctx, recording)
+func (a *Activities) rollout(ctx context.Context, player round.Player, pipeline string, recording plugin.Recording) ([]byte, error) {
+	labelled, err := player.Label(ctx, recording)
 	if err != nil {
 		return nil, err
 	}
-	return once(ctx, a.records.CachedBytes("rollout", pipeline, known.Content()), func() ([]byte, error) {
-		rollout, err := player.Rollout(ctx, known)
+	return once(ctx, a.records.CachedBytes("rollout", pipeline, labelled.Content()), func() ([]byte, error) {
+		rollout, err := player.Rollout(ctx, labelled.Case, labelled.Truth, player.FromRecording(recording.Source))
 		if err != nil {
 			return nil, err
 		}
@@ -70,12 +70,12 @@ func encode(value any) ([]byte, error) {
 }
 
 // gather reads the batches of a study, and gives their rollouts in the order of its cases.
-func (a *Activities) gather(ctx context.Context, survey Survey, batches []record.Blob) (*Study, []play.Rollout, error) {
+func (a *Activities) gather(ctx context.Context, survey Survey, batches []record.Blob) (*Study, []round.Rollout, error) {
 	study, err := decode[Study](ctx, a, survey.Study)
 	if err != nil {
 		return nil, nil, err
 	}
-	rollouts := make([]play.Rollout, 0, survey.Cases)
+	rollouts := make([]round.Rollout, 0, survey.Cases)
 	for _, blob := range batches {
 		data, err := a.records.Bytes(ctx, blob)
 		var batch [][]byte
@@ -86,7 +86,7 @@ func (a *Activities) gather(ctx context.Context, survey Survey, batches []record
 			return nil, nil, err
 		}
 		for _, encoded := range batch {
-			var rollout play.Rollout
+			var rollout round.Rollout
 			if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&rollout); err != nil {
 				return nil, nil, err
 			}
@@ -98,7 +98,7 @@ func (a *Activities) gather(ctx context.Context, survey Survey, batches []record
 	return study, rollouts, nil
 }
 
-func scoresOf(study *Study, rollouts []play.Rollout) (conformal.Scores, error) {
+func scoresOf(study *Study, rollouts []round.Rollout) (conformal.Scores, error) {
 	scores := conformal.Scores{Metrics: study.Pipeline.MetricNames(), Features: rollouts[0].Features}
 	samples := len(rollouts[0].Scores.Rounds[0].Samples[0])
 	for _, rollout := range rollouts {

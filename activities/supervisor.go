@@ -11,11 +11,12 @@ import (
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/temporal"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/pause"
+	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/storage"
 )
 
 const (
@@ -89,6 +90,11 @@ func beat(ctx context.Context) error {
 	return nil
 }
 
+// isOutage tells a failing store, which may come back, from every other fault.
+func isOutage(err error) bool {
+	return errors.Is(err, storage.ErrOutage) || errors.Is(err, host.ErrStore)
+}
+
 func (s *Supervisor) seal(ctx context.Context, err error) error {
 	fault, attempts := Fault{Kind: Broken}, int32(1)
 	switch {
@@ -100,14 +106,14 @@ func (s *Supervisor) seal(ctx context.Context, err error) error {
 		fault.Kind = BadInput
 	case errors.Is(err, record.ErrDamaged) || record.IsMissing(err):
 		attempts = damageAttempts
-	case !errors.As(err, new(play.Failure)):
+	case isOutage(err):
 		fault.Kind, attempts = Outage, outageAttempts
 	}
-	shelf := s.Records.Shared()
+	blobs := s.Records.Shared()
 	if own, ok := errors.AsType[runError](err); ok {
-		shelf = own.shelf
+		blobs = own.blobs
 	}
-	if fault.Message, err = shelf.Put(ctx, []byte(err.Error()), ".txt"); err != nil {
+	if fault.Message, err = blobs.Put(ctx, []byte(err.Error()), ".txt"); err != nil {
 		fault.Message, fault.Text = "", err.Error()
 	}
 	return temporal.NewApplicationErrorWithOptions(string(fault.Kind), string(fault.Kind),

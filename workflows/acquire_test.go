@@ -95,7 +95,7 @@ func (s *scene) play(t *testing.T) (steps []string, ending activities.Ending, re
 		s.change(&run)
 	}
 	if env.ExecuteWorkflow(workflows.Acquire, run); (env.GetWorkflowError() != nil) != (s.outcome == "") ||
-		workflow.IsContinueAsNewError(env.GetWorkflowError()) != (run.Patience > 0) {
+		workflow.IsContinueAsNewError(env.GetWorkflowError()) != (run.OutageRestarts > 0) {
 		t.Fatalf("the workflow's error is %v", env.GetWorkflowError())
 	}
 	return steps, ending, refused
@@ -129,7 +129,7 @@ func TestAcquire(t *testing.T) {
 			faults: faults{"open": activities.Withheld}, steps: "open rest estimate finish", outcome: record.Uncertified},
 		"an outage of the store leaves the run to be resumed": {raw: second, faults: faults{"m2": activities.Outage}, steps: "open m1 a1 m2"},
 		"a scan that is held in memory outwaits an outage": {
-			faults: faults{"m1": activities.Outage}, change: func(r *workflows.Run) { r.Patience = 1 }, steps: "open m1"},
+			faults: faults{"m1": activities.Outage}, change: func(r *workflows.Run) { r.OutageRestarts = 1 }, steps: "open m1"},
 		"a case that cannot be opened": {faults: faults{"open": activities.Broken}, steps: "open finish", outcome: record.Failed},
 		"an instrument that stays broken": {
 			raw: second, faults: faults{"m1": activities.Broken, "rest?": activities.Broken}, steps: "open m1 rest? finish", outcome: record.Failed},

@@ -25,8 +25,8 @@ type Run struct {
 	Asks      bool
 	Live      bool // the case is not a recording, so it is worth completing whatever went wrong
 	Queues    Queues
-	// Patience is how many outages of the store the run starts over after.
-	Patience int `json:",omitempty"`
+	// OutageRestarts is how many outages of the store the run starts over after.
+	OutageRestarts int `json:"Patience,omitempty"`
 	// Restarted carries on from an earlier execution that could not write its certificate.
 	Restarted *record.Status `json:",omitempty"`
 }
@@ -40,21 +40,21 @@ type Queues struct {
 // An acquisition is a run under way.
 type acquisition struct {
 	Run
-	operator *operator
-	ending   activities.Ending
-	opened   bool      // the case is known, so it can be completed
-	doubtful bool      // the next actions may have been asked for before, with no answer stored
-	outage   error     // of the store
-	measured time.Time // when the latest measurement came in
+	operator        *operator
+	ending          activities.Ending
+	opened          bool      // the case is known, so it can be completed
+	mayHaveMeasured bool      // the next actions may have been asked for before, with no answer stored
+	outage          error     // of the store
+	measured        time.Time // when the latest measurement came in
 }
 
 func begin(ctx workflow.Context, run Run) (*acquisition, error) {
 	operator, err := listen(ctx, run)
-	return &acquisition{Run: run, operator: operator, ending: activities.Ending{Run: run.ID}, doubtful: run.Restarted != nil}, err
+	return &acquisition{Run: run, operator: operator, ending: activities.Ending{Run: run.ID}, mayHaveMeasured: run.Restarted != nil}, err
 }
 
 func (a *acquisition) open(ctx workflow.Context) error {
-	err := a.operator.idly(ctx, func(ctx workflow.Context) error {
+	err := a.operator.cancelOnStop(ctx, func(ctx workflow.Context) error {
 		return workflow.ExecuteActivity(on(ctx, a.Queues.Instrument), do.Open, a.ID).Get(ctx, nil)
 	})
 	if a.opened = err == nil || activities.FaultOf(err).Kind == activities.Withheld; err != nil {
@@ -66,16 +66,16 @@ func (a *acquisition) open(ctx workflow.Context) error {
 func (a *acquisition) measure(ctx workflow.Context, round int) error {
 	take := func(ctx workflow.Context) error {
 		var stored bool
-		step := activities.Step{Run: a.ID, Round: round, Repeat: a.doubtful}
+		step := activities.Step{Run: a.ID, Round: round, Repeat: a.mayHaveMeasured}
 		// A cancelled run waits for the instrument, so that its certificate accounts for all that was stored.
 		err := workflow.ExecuteActivity(workflow.WithWaitForCancellation(on(ctx, a.Queues.Instrument), true), do.Measure, step).Get(ctx, &stored)
-		a.doubtful = a.doubtful && stored || err != nil && activities.FaultOf(err).Kind == activities.Broken
+		a.mayHaveMeasured = a.mayHaveMeasured && stored || err != nil && activities.FaultOf(err).Kind == activities.Broken
 		return err
 	}
 	for {
 		err := a.operator.proceed(ctx)
 		if err == nil && a.Asks {
-			err = a.operator.idly(ctx, take)
+			err = a.operator.cancelOnStop(ctx, take)
 		} else if err == nil {
 			err = take(ctx)
 		}

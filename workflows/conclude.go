@@ -62,10 +62,10 @@ func (a *acquisition) complete(ctx workflow.Context) {
 
 // suspend leaves a run that cannot write to the store. Started again, it goes on from what is stored.
 func (a *acquisition) suspend(ctx workflow.Context, err error) error {
-	if a.Patience == 0 {
+	if a.OutageRestarts == 0 {
 		return err
 	}
 	again := a.Run
-	again.Patience, again.Restarted = a.Patience-1, &a.operator.status
+	again.OutageRestarts, again.Restarted = a.OutageRestarts-1, &a.operator.status
 	return workflow.NewContinueAsNewError(ctx, Acquire, again)
 }

@@ -118,8 +118,8 @@ func (o *operator) proceed(ctx workflow.Context) error {
 	return err
 }
 
-// idly runs a step that mostly waits, and that a stop need not let finish.
-func (o *operator) idly(ctx workflow.Context, step func(workflow.Context) error) error {
+// cancelOnStop runs a step that mostly waits, and that a stop need not let finish.
+func (o *operator) cancelOnStop(ctx workflow.Context, step func(workflow.Context) error) error {
 	if o.stopped != nil {
 		return errStopped
 	}

@@ -10,13 +10,13 @@ import (
 	"os"
 	"slices"
 
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/plugins/policy"
-	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 	"gonum.org/v1/gonum/stat"
 )
@@ -76,29 +76,12 @@ func examples(path string, every, limit int) (all []plugin.Example) {
 }
 
 func report(name string, sampler plugin.Sampler, chooser plugin.Policy, test []plugin.Example) {
-	psnr, scores := create[plugin.Metric](image.PSNR, nil, nil), make([]float64, len(test))
+	psnr := create[plugin.Metric](image.PSNR, nil, nil)
+	player := round.Player{Sampler: sampler, Policy: chooser, Metrics: []plugin.Metric{psnr}, Rounds: rounds}
+	scores := make([]float64, len(test))
 	parallel.For(len(test), func(i int) {
-		e := test[i]
-		scores[i] = must(psnr.Score(ctx, plugin.ScoreRequest{
-			Case: e.Case, Estimate: rollout(sampler, chooser, e, uint64(i)), Extra: e.Truth.Extra,
-			References: must(e.Truth.Value.Reshape(append([]int{1}, e.Truth.Value.Shape()...)...)),
-		}))[0]
+		rollout := must(player.Rollout(ctx, test[i].Case, test[i].Truth, round.FromMemory(test[i].Measured)))
+		scores[i] = rollout.Scores.Truth[len(rounds)-1][0]
 	})
 	fmt.Printf("| %s | %.2f | %.1f |\n", name, stat.Mean(scores, nil), slices.Min(scores))
-}
-
-// rollout returns the estimate of the last round.
-func rollout(sampler plugin.Sampler, chooser plugin.Policy, e plugin.Example, seed uint64) array.Array {
-	r := plugin.ChooseRequest{Case: e.Case, Seed: seed}
-	for _, total := range rounds {
-		r.Budget = total - e.Case.Cost(r.Measured.Actions)
-		more, rows := must(chooser.Choose(ctx, r)), []int{}
-		for _, action := range more {
-			rows = append(rows, slices.Index(e.Measured.Actions, action))
-		}
-		values := array.Bundle{"kspace": e.Measured.Values["kspace"].Rows(rows)}
-		r.Measured = must(r.Measured.Join(plugin.Measurements{Actions: more, Values: values}))
-		r.Posterior = must(sampler.Sample(ctx, plugin.SampleRequest{Case: e.Case, Measured: r.Measured, State: r.Posterior.State, Seed: seed}))
-	}
-	return r.Posterior.Estimate
 }

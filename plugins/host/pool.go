@@ -39,6 +39,8 @@ type Spec struct {
 	Config func(context.Context) (plugin.Config, error)
 	// Timeout limits each call, not counting the launch or the wait for a free process; 0 is no limit.
 	Timeout time.Duration
+	// Attempts is how often a call is made while the plugin crashes or fails without saying why; 0 is once.
+	Attempts int
 }
 
 // idleLimit is how long a plugin stays warm without a call.
@@ -93,8 +95,16 @@ func (p *Pool) Get(ctx context.Context, spec Spec) (Plugin, error) {
 	if err := t.warm(ctx, spec); err != nil {
 		return nil, err
 	}
-	return plugin.Checked(spec.Entry.Info, supervised{p, spec, launch.WindDown}), nil
+	return p.Plugin(spec), nil
 }
+
+// Plugin returns a plugin that is launched when it is first called.
+func (p *Pool) Plugin(spec Spec) Plugin {
+	return plugin.Checked(spec.Entry.Info, supervised{p, spec, launch.WindDown})
+}
+
+// Warm launches a plugin, so that its first call does not wait for that. A fault will show in that call.
+func (p *Pool) Warm(ctx context.Context, spec Spec) { _, _ = p.Get(ctx, spec) }
 
 // Close ends every plugin, and with them the calls in progress.
 func (p *Pool) Close() error {

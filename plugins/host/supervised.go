@@ -32,7 +32,11 @@ func (s supervised) Open(ctx context.Context, source plugin.Source) (plugin.Case
 }
 
 func (s supervised) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {
-	return call(ctx, s.unhurried(), Plugin.Measure, request)
+	measure := func(p Plugin, ctx context.Context, r *plugin.MeasureRequest) (plugin.Measurements, error) {
+		defer func() { r.Repeat = true }() // for the next attempt
+		return p.Measure(ctx, *r)
+	}
+	return call(ctx, s.unhurried(), measure, &request)
 }
 
 func (s supervised) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
@@ -69,7 +73,27 @@ func (s supervised) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, 
 	return call(ctx, s, Plugin.Fit, examples)
 }
 
-func call[Q, R any](ctx context.Context, s supervised, method func(Plugin, context.Context, Q) (R, error), request Q) (reply R, err error) {
+// call is the one place where a plugin's faults are retried.
+func call[Q, R any](ctx context.Context, s supervised, method func(Plugin, context.Context, Q) (R, error), request Q) (R, error) {
+	for attempt := 1; ; attempt++ {
+		reply, err := callOnce(ctx, s, method, request)
+		if err == nil || ctx.Err() != nil || isFinal(err) || attempt >= s.spec.Attempts {
+			return reply, err
+		}
+	}
+}
+
+// isFinal reports whether a plugin would only fail again, or is not at fault.
+func isFinal(err error) bool {
+	for _, final := range []error{plugin.ErrWithheld, plugin.ErrUnsure, errors.ErrUnsupported, ErrBadReply, ErrTimeout, ErrStore} {
+		if errors.Is(err, final) {
+			return true
+		}
+	}
+	return input.IsError(err)
+}
+
+func callOnce[Q, R any](ctx context.Context, s supervised, method func(Plugin, context.Context, Q) (R, error), request Q) (reply R, err error) {
 	t, err := s.pool.borrow(s.spec)
 	if err != nil {
 		return reply, err

@@ -11,7 +11,7 @@ import (
 
 // Random draws actions without replacement, each with a probability inversely proportional to its cost.
 var Random = plugin.Definition{
-	Info: plugin.Info{Name: "random", Version: "1", Kind: plugin.KindPolicy, Summary: "a random order, with cheap actions more likely"},
+	Info: plugin.Info{Name: "random", Version: "2", Kind: plugin.KindPolicy, Summary: "a random order, with cheap actions more likely"},
 	New:  func(context.Context, plugin.Config) (any, error) { return random{}, nil },
 }
 

@@ -86,7 +86,7 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 		return err
 	}
 	told := record.Measurement{Actions: question.Actions, Ended: time.Now().UTC()}
-	if told.Values, err = run.Shelf().PutMeasurements(ctx, plugin.Measurements{Actions: question.Actions, Values: values}); err != nil {
+	if told.Values, err = run.Blobs().PutMeasurements(ctx, plugin.Measurements{Actions: question.Actions, Values: values}); err != nil {
 		return err
 	}
 	standing, err := run.Measurement(round - 1).Get(ctx)
@@ -98,7 +98,7 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 		if told.Ended.After(question.Deadline) {
 			standing = record.Measurement{Unanswered: true, Ended: told.Ended}
 		}
-		standing, err = run.Measurement(round-1).Settle(ctx, standing)
+		standing, err = run.Measurement(round-1).PutIfAbsent(ctx, standing)
 	}
 	switch {
 	case err != nil:

@@ -26,8 +26,8 @@ func (b *backend) runQueue(r *record.Request) string {
 	return b.queue("") + "/own/" + r.Token
 }
 
-// patience lasts about an hour without a store. It is for a scanner whose lines are in memory, and for unattended runs.
-const patience = 60
+// outageRestarts lasts about an hour without a store. It is for a scanner whose lines are in memory, and for unattended runs.
+const outageRestarts = 60
 
 // isOpen reports whether this Temporal server has the run's workflow, and it has not ended.
 func (b *backend) isOpen(ctx context.Context, r *record.Request) bool {
@@ -46,7 +46,7 @@ func (s *Service) launch(ctx context.Context, r *record.Request, fresh, unattend
 		Oversight: r.Oversight, Audited: r.Audited, Alarm: r.Alarm, Asks: r.Pipeline.Asks, Live: r.Data == "",
 	}
 	if r.Pipeline.Instrument.Info.Streams || unattended {
-		run.Patience = patience
+		run.OutageRestarts = outageRestarts
 	}
 	if name := r.Pipeline.Instrument.Queue; name != "" {
 		run.Queues.Instrument = b.queue(name)
@@ -62,8 +62,8 @@ func (s *Service) launch(ctx context.Context, r *record.Request, fresh, unattend
 		run.Restarted = &status
 	}
 
-	tending, stop := context.WithCancel(b.alive)
-	if err = s.tend(tending, b, r); err == nil {
+	serving, stop := context.WithCancel(b.alive)
+	if err = s.ensureWorker(serving, b, r); err == nil {
 		options := startOptions(b.workflowID(r), b.runQueue(r), enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING)
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY
 		_, err = b.engine.Client.ExecuteWorkflow(ctx, options, workflows.Acquire, run)
@@ -74,14 +74,14 @@ func (s *Service) launch(ctx context.Context, r *record.Request, fresh, unattend
 	}
 	b.tasks.Go(func() {
 		defer stop()
-		_ = b.engine.Client.GetWorkflow(tending, b.workflowID(r), "").Get(tending, nil) // Wait reports how it ended
+		_ = b.engine.Client.GetWorkflow(serving, b.workflowID(r), "").Get(serving, nil) // Wait reports how it ended
 	})
 	return nil
 }
 
-// tend serves a run until ctx ends, whenever nobody else does. Two processes never serve one run's own queue:
+// ensureWorker serves a run until ctx ends, whenever nobody else does. Two processes never serve one run's own queue:
 // a live instrument is in one of them.
-func (s *Service) tend(ctx context.Context, b *backend, r *record.Request) error {
+func (s *Service) ensureWorker(ctx context.Context, b *backend, r *record.Request) error {
 	if r.Shared {
 		b.tasks.Go(func() { b.standBy(ctx) })
 		return nil

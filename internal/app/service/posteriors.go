@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -19,7 +18,7 @@ func (s *Service) Posteriors(ctx context.Context, id string) (rounds []plugin.Po
 	}
 	player := s.player(&request.Pipeline)
 	steps, errSteps := run.Steps(ctx)
-	progress, errResume := play.Resume(ctx, run, nil)
+	progress, errResume := run.Acquisition(ctx, nil)
 	if err := errors.Join(errSteps, errResume); err != nil {
 		return nil, truth, err
 	}

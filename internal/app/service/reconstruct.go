@@ -3,15 +3,21 @@ package service
 import (
 	"context"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
+// A Reconstruction is a recorded case that has been sampled once.
+type Reconstruction struct {
+	Name string
+	*round.Acquisition
+}
+
 // Reconstruct samples once from whatever a recorded case holds, and claims nothing.
 // Only a sampler that refuses to work without it gets what the protocol's calibration has learned.
-func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data string, number int) (*play.Progress, error) {
+func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data string, number int) (*Reconstruction, error) {
 	pipeline, err := s.Resolve(ctx, p)
 	if err != nil {
 		return nil, err
@@ -20,20 +26,20 @@ func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data st
 		return nil, err
 	}
 	player := s.player(pipeline.Replaying())
-	go player.Warm(ctx)
+	go s.plugins.Warm(ctx, s.Records.Spec(pipeline.Sampler))
 	recording, err := player.Find(ctx, data, number)
 	if err != nil {
 		return nil, err
 	}
-	progress, err := player.Reconstruct(ctx, recording)
+	acquisition, err := player.Reconstruct(ctx, recording)
 	if input.IsError(err) {
 		if learned, _, missing := s.Calibrated(ctx, p); missing == nil {
-			return s.player(learned.Replaying()).Reconstruct(ctx, recording)
+			acquisition, err = s.player(learned.Replaying()).Reconstruct(ctx, recording)
 		}
 	}
-	return progress, err
+	return &Reconstruction{recording.Name, acquisition}, err
 }
 
-func (s *Service) player(pipeline *record.Pipeline) play.Player {
-	return play.Player{Records: s.Records, Plugins: s.plugins, Pipeline: pipeline}
+func (s *Service) player(pipeline *record.Pipeline) round.Player {
+	return s.Records.Player(s.plugins, pipeline)
 }

@@ -36,7 +36,7 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 	if record.IsMissing(err) {
 		if request, err = s.request(ctx, start); err == nil {
 			request.ID, request.Token = id, token
-			request, err = run.Request().Settle(ctx, request)
+			request, err = run.Request().PutIfAbsent(ctx, request)
 		}
 	}
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/cmplxs"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
@@ -71,7 +71,7 @@ func (v *verifier) verify(ctx context.Context, claimed *record.Certificate) erro
 		v.expect(c.Outcome != record.Cleared && c.Bounds == nil, "it makes a claim, but nothing was measured")
 		return err
 	}
-	all, err := play.Resume(ctx, v.run, steps)
+	all, err := v.run.Acquisition(ctx, steps)
 	if err != nil {
 		return err
 	}
@@ -117,9 +117,9 @@ func (v *verifier) rederiveRule(ctx context.Context) (*conformal.Rule, error) {
 }
 
 // replay assesses the stored measurements round by round, up to the first round that clears.
-func (v *verifier) replay(ctx context.Context, rule *conformal.Rule, steps []record.Step) (progress *play.Progress, verdict conformal.Verdict, err error) {
+func (v *verifier) replay(ctx context.Context, rule *conformal.Rule, steps []record.Step) (progress *round.Acquisition, verdict conformal.Verdict, err error) {
 	player := v.player(&v.request.Pipeline)
-	if progress, err = play.Resume(ctx, v.run, nil); err != nil {
+	if progress, err = v.run.Acquisition(ctx, nil); err != nil {
 		return nil, verdict, err
 	}
 	var history []conformal.Observation

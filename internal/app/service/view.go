@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/sdk/api"
@@ -188,7 +187,7 @@ func (s *Service) Result(ctx context.Context, certificate *record.Certificate) (
 	if certificate.Estimate == "" {
 		return plugin.Case{}, nil, nil
 	}
-	progress, err := play.Resume(ctx, s.Records.Run(certificate.ID), nil)
+	progress, err := s.Records.Run(certificate.ID).Acquisition(ctx, nil)
 	if err != nil {
 		return plugin.Case{}, nil, err
 	}

@@ -85,7 +85,7 @@ func (c Case) Sensors(actions []int) []string {
 }
 
 // PutCase stores the setup of a case.
-func (s Shelf) PutCase(ctx context.Context, c plugin.Case) (Case, error) {
+func (s BlobStore) PutCase(ctx context.Context, c plugin.Case) (Case, error) {
 	blob, err := s.PutBundle(ctx, c.Setup)
 	return Case{c, blob}, err
 }
@@ -157,5 +157,5 @@ func (r Records) RuleFor(ctx context.Context, c *Calibration, spec conformal.Spe
 	if blob, err = r.Shared().PutJSON(ctx, rule); err != nil {
 		return "", err
 	}
-	return r.Rule(c.ID, spec).Settle(ctx, blob)
+	return r.Rule(c.ID, spec).PutIfAbsent(ctx, blob)
 }

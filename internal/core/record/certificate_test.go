@@ -29,8 +29,8 @@ func TestAPrintedClaimIsNeverStrongerThanItsBound(t *testing.T) {
 
 func TestEveryDamagedByteOfADocumentIsNoticed(t *testing.T) {
 	store, ctx := memory.New(), t.Context()
-	document := record.Records{Store: store}.Run("a").Opening()
-	fixture.Must(document.Settle(ctx, []int{12, 34}))
+	document := record.Records{Store: store}.Run("a").FirstActions()
+	fixture.Must(document.PutIfAbsent(ctx, []int{12, 34}))
 	stored := fixture.Must(store.Get(ctx, "runs/a/opening.json"))
 	for i := strings.Index(string(stored), "sha256") + 9; i < len(stored)-1; i++ {
 		damaged := []byte(string(stored))

@@ -32,8 +32,8 @@ func CheckID(id string) error {
 	return nil
 }
 
-// Shared is the shelf of calibrations.
-func (r Records) Shared() Shelf { return Shelf{r.Store, sharedPrefix} }
+// Shared holds the blobs that calibrations share.
+func (r Records) Shared() BlobStore { return BlobStore{r.Store, sharedPrefix} }
 
 // Cached is the place of a blob's name, for work that can be done again. The key says all that shapes the work.
 func (r Records) Cached(key ...any) Document[Blob] {
@@ -95,8 +95,8 @@ func (r Run) roundKey(round int, step string) string {
 	return r.key(fmt.Sprintf("rounds/%03d.%s.json", round, step))
 }
 
-// Shelf holds the run's arrays and messages.
-func (r Run) Shelf() Shelf { return Shelf{r.Store, r.key("blobs/")} }
+// Blobs holds the run's arrays and messages.
+func (r Run) Blobs() BlobStore { return BlobStore{r.Store, r.key("blobs/")} }
 
 // Request is written first.
 func (r Run) Request() Document[Request] { return Document[Request]{r.Store, r.key("request.json")} }
@@ -104,8 +104,8 @@ func (r Run) Request() Document[Request] { return Document[Request]{r.Store, r.k
 // Opened is the case, once the instrument has described it.
 func (r Run) Opened() Document[Opened] { return Document[Opened]{r.Store, r.key("case.json")} }
 
-// Opening is the policy's choice for the first round. Each assessment holds the choice for the next.
-func (r Run) Opening() Document[[]int] { return Document[[]int]{r.Store, r.key("opening.json")} }
+// FirstActions is the policy's choice for the first round. Each assessment holds the choice for the next.
+func (r Run) FirstActions() Document[[]int] { return Document[[]int]{r.Store, r.key("opening.json")} }
 
 // Question is what an ask-and-tell run asked for in a round.
 func (r Run) Question(round int) Document[Question] {

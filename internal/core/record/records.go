@@ -53,7 +53,7 @@ func (r Records) Identity(ctx context.Context) (string, error) {
 	document := Document[string]{r.Store, identityKey}
 	identity, err := document.Get(ctx)
 	if IsMissing(err) {
-		return document.Settle(ctx, NewToken())
+		return document.PutIfAbsent(ctx, NewToken())
 	}
 	return identity, err
 }
@@ -111,8 +111,8 @@ func (d Document[T]) Put(ctx context.Context, value T) error {
 	return d.write(ctx, value, d.store.Put)
 }
 
-// Settle sets the value unless there is one, and returns the one that stands. It makes a repeated step harmless.
-func (d Document[T]) Settle(ctx context.Context, value T) (T, error) {
+// PutIfAbsent sets the value unless there is one, and returns the one that stands. It makes a repeated step harmless.
+func (d Document[T]) PutIfAbsent(ctx context.Context, value T) (T, error) {
 	err := d.write(ctx, value, d.store.Create)
 	if errors.Is(err, storage.ErrExists) {
 		return d.Get(ctx)
@@ -128,20 +128,20 @@ func (d Document[T]) write(ctx context.Context, value T, write func(context.Cont
 	return write(ctx, d.key, fmt.Appendf(nil, "{\"format\":%d,\"sha256\":%q,\"body\":%s}\n", Format, checksum(body), body))
 }
 
-// A Shelf is where blobs are put: with one run, or among those that calibrations share.
-type Shelf struct {
+// A BlobStore is where blobs are put: with one run, or among those that calibrations share.
+type BlobStore struct {
 	store  storage.Store
 	prefix string
 }
 
 // Put stores data. It writes even if the blob is there, which renews its age against [Records.Collect].
-func (s Shelf) Put(ctx context.Context, data []byte, extension string) (Blob, error) {
+func (s BlobStore) Put(ctx context.Context, data []byte, extension string) (Blob, error) {
 	key := s.prefix + checksum(data) + extension
 	return Blob(key), s.store.Put(ctx, key, data)
 }
 
 // PutJSON stores a value.
-func (s Shelf) PutJSON(ctx context.Context, value any) (Blob, error) {
+func (s BlobStore) PutJSON(ctx context.Context, value any) (Blob, error) {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return "", err
@@ -150,7 +150,7 @@ func (s Shelf) PutJSON(ctx context.Context, value any) (Blob, error) {
 }
 
 // PutBundle stores arrays as a .npz file. An empty bundle is the empty Blob.
-func (s Shelf) PutBundle(ctx context.Context, b array.Bundle) (Blob, error) {
+func (s BlobStore) PutBundle(ctx context.Context, b array.Bundle) (Blob, error) {
 	if len(b) == 0 {
 		return "", nil
 	}
@@ -170,7 +170,7 @@ func (r Records) Bytes(ctx context.Context, blob Blob) ([]byte, error) {
 	return data, err
 }
 
-// JSON reads what [Shelf.PutJSON] stored.
+// JSON reads what [BlobStore.PutJSON] stored.
 func (r Records) JSON(ctx context.Context, blob Blob, into any) error {
 	data, err := r.Bytes(ctx, blob)
 	if err != nil {
@@ -179,7 +179,7 @@ func (r Records) JSON(ctx context.Context, blob Blob, into any) error {
 	return json.Unmarshal(data, into)
 }
 
-// Bundle reads what [Shelf.PutBundle] stored.
+// Bundle reads what [BlobStore.PutBundle] stored.
 func (r Records) Bundle(ctx context.Context, blob Blob) (array.Bundle, error) {
 	if blob == "" {
 		return nil, nil

@@ -55,7 +55,7 @@ func Taken(steps []Step) []int {
 }
 
 // PutMeasurements stores the values, and their actions under "action_id".
-func (s Shelf) PutMeasurements(ctx context.Context, m plugin.Measurements) (Blob, error) {
+func (s BlobStore) PutMeasurements(ctx context.Context, m plugin.Measurements) (Blob, error) {
 	if len(m.Actions) == 0 {
 		return "", nil
 	}
@@ -76,7 +76,7 @@ func (r Records) Measurements(ctx context.Context, m Measurement) (plugin.Measur
 }
 
 // PutObservation stores accuracy samples and features.
-func (s Shelf) PutObservation(ctx context.Context, o conformal.Observation) (Blob, error) {
+func (s BlobStore) PutObservation(ctx context.Context, o conformal.Observation) (Blob, error) {
 	var samples []float64
 	for _, metric := range o.Samples {
 		samples = append(samples, metric...)
@@ -87,7 +87,7 @@ func (s Shelf) PutObservation(ctx context.Context, o conformal.Observation) (Blo
 	})
 }
 
-// Observations reads what [Shelf.PutObservation] stored.
+// Observations reads what [BlobStore.PutObservation] stored.
 func (r Records) Observations(ctx context.Context, blobs []Blob) ([]conformal.Observation, error) {
 	return ReadAll(ctx, len(blobs), func(ctx context.Context, i int) (conformal.Observation, error) { return r.observation(ctx, blobs[i]) })
 }

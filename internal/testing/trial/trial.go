@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -38,16 +39,11 @@ func Fit(t testing.TB, d plugin.Definition, examples []plugin.Example) array.Bun
 			}
 		}
 	}))
-
 }
 
-// Take returns some of the measurements of an example whose actions count from 0.
+// Take returns some of the measurements of an example.
 func Take(example plugin.Example, actions ...int) plugin.Measurements {
-	m := plugin.Measurements{Actions: actions, Values: array.Bundle{}}
-	for name, values := range example.Measured.Values {
-		m.Values[name] = values.Rows(actions)
-	}
-	return m
+	return fixture.Must(round.FromMemory(example.Measured)(context.Background(), 0, actions))
 }
 
 // A Pipeline is what plays a case.
@@ -62,31 +58,16 @@ type Pipeline struct {
 func (p Pipeline) Scores(t testing.TB, examples []plugin.Example) conformal.Scores {
 	t.Helper()
 	var scores conformal.Scores
-	var metrics []plugin.Metric
+	player := round.Player{Sampler: p.Sampler, Policy: p.Policy, Rounds: p.Rounds}
 	for _, d := range p.Metrics {
-		scores.Metrics, metrics = append(scores.Metrics, d.Info.Name), append(metrics, Make(t, d, nil, nil))
+		scores.Metrics = append(scores.Metrics, d.Info.Name)
+		player.Metrics = append(player.Metrics, Make(t, d, nil, nil))
 	}
 	for i, e := range examples {
-		c := conformal.Case{Name: fmt.Sprint(i), Group: e.Group, FullCost: e.Case.FullCost()}
-		truth := fixture.Must(e.Truth.Value.Reshape(append([]int{1}, e.Truth.Value.Shape()...)...))
-		request := plugin.ChooseRequest{Case: e.Case, Seed: uint64(i)}
-		for _, total := range p.Rounds {
-			request.Budget = total - e.Case.Cost(request.Measured.Actions)
-			chosen := fixture.Must(p.Policy.Choose(t.Context(), request))
-			request.Measured = fixture.Must(request.Measured.Join(Take(e, chosen...)))
-			request.Posterior = fixture.Must(p.Sampler.Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: request.Seed}))
-			var samples [][]float64
-			var truths []float64
-			for _, metric := range metrics {
-				score := func(references array.Array) []float64 {
-					return fixture.Must(metric.Score(t.Context(), plugin.ScoreRequest{Case: e.Case, Estimate: request.Posterior.Estimate, References: references}))
-				}
-				samples, truths = append(samples, score(request.Posterior.Samples)), append(truths, score(truth)...)
-			}
-			c.Rounds, c.Truth = append(c.Rounds, conformal.Observation{Samples: samples}), append(c.Truth, truths)
-			c.Cost = append(c.Cost, e.Case.Cost(request.Measured.Actions))
-		}
-		scores.Cases = append(scores.Cases, c)
+		rollout := fixture.Must(player.Rollout(t.Context(), e.Case, e.Truth, round.FromMemory(e.Measured)))
+		rollout.Scores.Name, rollout.Scores.Group = fmt.Sprint(i), e.Group
+		scores.Features = rollout.Features
+		scores.Cases = append(scores.Cases, rollout.Scores)
 	}
 	return scores
 }

@@ -1,20 +1,25 @@
-package play
+package round
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/host"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // List names the recorded cases in a file or folder. There is at least one.
 func (p Player) List(ctx context.Context, request plugin.ListRequest) ([]plugin.Recording, error) {
-	recordings, err := call(ctx, p, &p.Pipeline.Instrument, func(i host.Plugin) ([]plugin.Recording, error) { return i.List(ctx, request) })
+	var recordings []plugin.Recording
+	err := errors.ErrUnsupported
+	if lister, ok := p.Instrument.(plugin.Lister); ok {
+		recordings, err = lister.List(ctx, request)
+	}
 	if errors.Is(err, errors.ErrUnsupported) {
-		return nil, input.Errorf("the instrument %s does not play recorded data; to calibrate or replay, name one that does in a copy of the protocol", p.Pipeline.Instrument.Info.Name)
+		return nil, input.Errorf("the instrument %s does not play recorded data; to calibrate or replay, name one that does in a copy of the protocol", p.Names.Instrument)
 	}
 	if err == nil && len(recordings) == 0 {
 		return nil, input.Errorf("%s holds no cases", request.Path)
@@ -36,11 +41,8 @@ func (p Player) Find(ctx context.Context, path string, number int) (plugin.Recor
 
 // Open describes a case.
 func (p Player) Open(ctx context.Context, source plugin.Source) (plugin.Case, error) {
-	c, err := call(ctx, p, &p.Pipeline.Instrument, func(i host.Plugin) (plugin.Case, error) { return i.Open(ctx, source) })
-	if err == nil && c.Model != p.Pipeline.Model {
-		err = Failure{fmt.Errorf("the instrument %s declares the model %s, but its case has %q", p.Pipeline.Instrument.Info.Name, p.Pipeline.Model, c.Model)}
-	}
-	return c.Within(p.Pipeline.Geometries), err
+	c, err := p.Instrument.Open(ctx, source)
+	return c.Within(p.Geometries), err
 }
 
 // Measure takes actions. With none to take it leaves the instrument alone.
@@ -48,16 +50,36 @@ func (p Player) Measure(ctx context.Context, request plugin.MeasureRequest) (plu
 	if len(request.Actions) == 0 {
 		return plugin.Measurements{}, nil
 	}
-	return call(ctx, p, &p.Pipeline.Instrument, func(i host.Plugin) (plugin.Measurements, error) {
-		measured, err := i.Measure(ctx, request)
-		request.Repeat = true
-		return measured, err
-	})
+	return p.Instrument.Measure(ctx, request)
 }
 
 // MeasureAll takes every action that a recording holds.
 func (p Player) MeasureAll(ctx context.Context, source plugin.Source, c plugin.Case) (plugin.Measurements, error) {
 	return p.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: c.Untaken(nil), Key: recordingKey(source, "all"), Completing: true})
+}
+
+// FromRecording measures a recorded case with the player's instrument.
+func (p Player) FromRecording(source plugin.Source) MeasureFunc {
+	return func(ctx context.Context, _ int, actions []int) (plugin.Measurements, error) {
+		return p.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: actions, Key: recordingKey(source, actions)})
+	}
+}
+
+// FromMemory measures by picking from what has been measured before.
+func FromMemory(all plugin.Measurements) MeasureFunc {
+	return func(_ context.Context, _ int, actions []int) (plugin.Measurements, error) {
+		rows := make([]int, len(actions))
+		for i, action := range actions {
+			if rows[i] = slices.Index(all.Actions, action); rows[i] < 0 {
+				return plugin.Measurements{}, input.Errorf("the action %d was not recorded", action)
+			}
+		}
+		picked := plugin.Measurements{Actions: actions, Values: array.Bundle{}}
+		for name, values := range all.Values {
+			picked.Values[name] = values.Rows(rows)
+		}
+		return picked, nil
+	}
 }
 
 func recordingKey(source plugin.Source, step any) string {
@@ -66,18 +88,25 @@ func recordingKey(source plugin.Source, step any) string {
 
 // Truth is what the instrument knows the case to be.
 func (p Player) Truth(ctx context.Context, source plugin.Source) (plugin.Truth, error) {
-	truth, err := call(ctx, p, &p.Pipeline.Instrument, func(i host.Plugin) (plugin.Truth, error) { return i.Truth(ctx, source) })
+	var truth plugin.Truth
+	err := errors.ErrUnsupported
+	if referee, ok := p.Instrument.(plugin.Referee); ok {
+		truth, err = referee.Truth(ctx, source)
+	}
 	if errors.Is(err, errors.ErrUnsupported) {
-		err = input.Errorf("the instrument %s does not know the truth of its cases", p.Pipeline.Instrument.Info.Name)
+		return truth, input.Errorf("the instrument %s does not know the truth of its cases", p.Names.Instrument)
 	}
 	return truth, err
 }
 
 // Finish tells the instrument how the run ended, if it cares to know.
 func (p Player) Finish(ctx context.Context, request plugin.FinishRequest) error {
-	_, err := call(ctx, p, &p.Pipeline.Instrument, func(i host.Plugin) (any, error) { return nil, i.Finish(ctx, request) })
-	if errors.Is(err, errors.ErrUnsupported) {
+	finisher, ok := p.Instrument.(plugin.Finisher)
+	if !ok {
 		return nil
 	}
-	return err
+	if err := finisher.Finish(ctx, request); !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
 }

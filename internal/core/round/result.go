@@ -1,4 +1,4 @@
-package play
+package round
 
 import (
 	"math"
@@ -7,8 +7,8 @@ import (
 )
 
 // Result holds the "estimate", and as its uncertainty map the samples' "sd": √E|x − Ex|² for each element.
-func (g *Progress) Result() (array.Bundle, error) {
-	samples := g.Posterior.Samples
+func (a *Acquisition) Result() (array.Bundle, error) {
+	samples := a.Posterior.Samples
 	var sd array.Array
 	var err error
 	switch samples.DType() {
@@ -24,7 +24,7 @@ func (g *Progress) Result() (array.Bundle, error) {
 	if err == nil {
 		sd, err = sd.Reshape(samples.Shape()[1:]...)
 	}
-	return array.Bundle{"estimate": g.Posterior.Estimate, "sd": sd}, err
+	return array.Bundle{"estimate": a.Posterior.Estimate, "sd": sd}, err
 }
 
 // interleaved copies complex samples as pairs of reals.

@@ -1,10 +1,10 @@
-package play_test
+package round_test
 
 import (
 	"reflect"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/core/play"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -16,7 +16,7 @@ func TestTheUncertaintyMapIsTheSamplesSD(t *testing.T) {
 		{array.New([]complex64{-3 - 4i, 0, 3 + 4i}, 3, 1), array.New([]float32{5})},
 		{array.New([]float64{4}, 1, 1), array.New([]float64{0})},
 	} {
-		result, err := (&play.Progress{Posterior: plugin.Posterior{Samples: c.samples}}).Result()
+		result, err := (&round.Acquisition{Posterior: plugin.Posterior{Samples: c.samples}}).Result()
 		if err != nil || !reflect.DeepEqual(result["sd"], c.want) {
 			t.Errorf("%v: got %#v, %v; want %#v", c.samples, result["sd"], err, c.want)
 		}

@@ -1,0 +1,42 @@
+package round
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A Rollout is every round of a case, played as a run would, and scored against the truth.
+type Rollout struct {
+	Scores   conformal.Case
+	Features []string
+	Actions  []int
+	Geometry string
+	Caveats  []string
+}
+
+// Rollout plays every round of a case whose truth is known.
+func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc) (Rollout, error) {
+	a := &Acquisition{Case: c}
+	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost()}, Geometry: c.Geometry, Caveats: c.Caveats}
+	for observation, err := range p.Play(ctx, a, measure) {
+		if err != nil {
+			return r, err
+		}
+		if played := len(r.Scores.Rounds); played > 0 && !slices.Equal(r.Features, a.Features()) {
+			return r, fmt.Errorf("the sampler gave the features %q in round %d, after %q; every round needs the same", a.Features(), played+1, r.Features)
+		}
+		accuracy, err := p.Accuracy(ctx, c, a.Posterior.Estimate, truth)
+		if err != nil {
+			return r, err
+		}
+		r.Features, r.Actions = a.Features(), a.Measured.Actions
+		r.Scores.Rounds = append(r.Scores.Rounds, observation)
+		r.Scores.Truth = append(r.Scores.Truth, accuracy)
+		r.Scores.Cost = append(r.Scores.Cost, a.Cost())
+	}
+	return r, nil
+}

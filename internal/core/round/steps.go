@@ -1,0 +1,82 @@
+package round
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Choose gives the actions of a round, once the round before it has been assessed.
+// There are none past the last round, or if the round's budget allows none.
+func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, error) {
+	if round >= len(p.Rounds) || len(a.Case.Untaken(a.Measured.Actions)) == 0 {
+		return nil, nil
+	}
+	budget := p.Rounds[round] - a.Cost()
+	actions, err := p.Policy.Choose(ctx, plugin.ChooseRequest{
+		Case: a.Case, Measured: a.Measured, Posterior: a.Posterior, Budget: budget, Seed: a.policySeed(round),
+	})
+	if err == nil && round == 0 && len(actions) == 0 {
+		return nil, input.Errorf("the policy %s chose nothing within the first round's cost of %v; raise it", p.Names.Policy, budget)
+	}
+	return actions, err
+}
+
+// Sample brings the posterior and its estimate up to date with the measurements.
+func (p Player) Sample(ctx context.Context, a *Acquisition) error {
+	seed := a.samplerSeed()
+	posterior, err := p.Sampler.Sample(ctx, plugin.SampleRequest{Case: a.Case, Measured: a.Measured, State: a.Posterior.State, Seed: seed})
+	if err != nil {
+		return err
+	}
+	if p.Estimator != nil {
+		estimate, err := p.Estimator.Estimate(ctx, plugin.EstimateRequest{Case: a.Case, Measured: a.Measured, Seed: seed})
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(estimate.Shape(), posterior.Estimate.Shape()) {
+			return fmt.Errorf("the estimator %s returned %v, but a sample is %v", p.Names.Estimator, estimate, posterior.Estimate)
+		}
+		posterior.Estimate = estimate
+	}
+	a.Posterior, a.seed = posterior, seed
+	return nil
+}
+
+// Assess samples, and scores the estimate against each sample.
+func (p Player) Assess(ctx context.Context, a *Acquisition) (conformal.Observation, error) {
+	if err := p.Sample(ctx, a); err != nil {
+		return conformal.Observation{}, err
+	}
+	samples, err := p.score(ctx, plugin.ScoreRequest{Case: a.Case, Estimate: a.Posterior.Estimate, References: a.Posterior.Samples})
+	observation := conformal.Observation{Samples: samples}
+	for _, name := range a.Features() {
+		observation.Features = append(observation.Features, a.Posterior.Features[name])
+	}
+	return observation, err
+}
+
+// Accuracy scores an estimate against the truth, by each metric.
+func (p Player) Accuracy(ctx context.Context, c plugin.Case, estimate array.Array, truth plugin.Truth) ([]float64, error) {
+	references, err := truth.Value.Reshape(append([]int{1}, truth.Value.Shape()...)...)
+	if err != nil || !slices.Equal(estimate.Shape(), truth.Value.Shape()) {
+		return nil, fmt.Errorf("the estimate is %v, but the truth is %v", estimate, truth.Value)
+	}
+	scores, err := p.score(ctx, plugin.ScoreRequest{Case: c, Estimate: estimate, References: references, Extra: truth.Extra})
+	return slices.Concat(scores...), err
+}
+
+func (p Player) score(ctx context.Context, request plugin.ScoreRequest) (scores [][]float64, err error) {
+	scores = make([][]float64, len(p.Metrics))
+	for k, metric := range p.Metrics {
+		if scores[k], err = metric.Score(ctx, request); err != nil {
+			return nil, err
+		}
+	}
+	return scores, nil
+}
