@@ -1,0 +1,99 @@
+// Package repeat checks that a subject kept still, by measuring one line of k-space again during the scan.
+//
+// A repeated line is no action of the case. A scanner takes it on top of the policy's order, the link compares it with
+// the first copy and drops it, and a sampler never sees it. So a calibration by replay still serves the scan.
+package repeat
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"slices"
+)
+
+// Order is the order in which a scanner takes the lines of these rounds. One line of the first round moves to the
+// front, and comes again just before the last line of some rounds: of the first that can afford it, and then whenever
+// the scan has grown by a quarter. A round is never complete before its repeat, so the link need not wait for one.
+// At the end of every round the repeats are at most a tenth of the lines.
+func Order(rounds [][]int, centre int) []int {
+	const linesPerRepeat, growth = 10, 1.25
+	if len(rounds) == 0 || len(rounds[0]) < 3 {
+		return slices.Concat(rounds...)
+	}
+	repeated := choose(rounds[0], centre)
+	order := []int{repeated}
+	lines, repeats, linesAtRepeat := 0, 0, 0
+	for _, round := range rounds {
+		lines += len(round)
+		order = append(order, slices.DeleteFunc(slices.Clone(round), func(line int) bool { return line == repeated })...)
+		affordable := (repeats+1)*linesPerRepeat <= lines
+		due := float64(lines) >= growth*float64(linesAtRepeat)
+		if affordable && due && len(round) > 0 {
+			order = slices.Insert(order, len(order)-1, repeated)
+			repeats, linesAtRepeat = repeats+1, lines
+		}
+	}
+	return order
+}
+
+// choose takes a line near enough to the centre to be strong, and far enough out to show a shift along the phase
+// axis, which turns line k by 2π·k·shift / (field of view).
+func choose(lines []int, centre int) int {
+	const best = 6
+	miss := func(line int) int {
+		k := max(line-centre, centre-line)
+		return max(k-best, 2*(best-k))
+	}
+	return slices.MinFunc(lines, func(a, b int) int { return cmp.Compare(miss(a), miss(b)) })
+}
+
+// Tolerance is the change that a still subject may show, from pulsation and the scanner's drift. A shift of 0.6 mm
+// in a field of view of 220 mm gives about as much.
+const Tolerance = 0.1
+
+// Check compares two copies of a line, each of shape (slice, coil, readout), and says so if they differ by more than
+// noise and [Tolerance] allow.
+func Check(line int, first, again []complex64, readout int) error {
+	if change := Change(first, again, readout); change > Tolerance {
+		return fmt.Errorf("line %d had changed by %.0f %% when it was measured again, so the subject moved or a coil failed", line, 100*change)
+	}
+	return nil
+}
+
+// Change is a lower limit on ‖again − first‖ / ‖first‖ without the noise. The half of the readout around the echo
+// shows the change, and the other half shows the noise.
+func Change(first, again []complex64, readout int) float64 {
+	const standardErrors = 8
+	type point struct{ power, difference float64 }
+	points := make([]point, readout)
+	for i, v := range first {
+		a, b := complex128(v), complex128(again[i])
+		points[i%readout].power += (math.Pow(cmplx.Abs(a), 2) + math.Pow(cmplx.Abs(b), 2)) / 2
+		points[i%readout].difference += math.Pow(cmplx.Abs(a-b), 2)
+	}
+	points = slices.DeleteFunc(points, func(p point) bool { return p.power == 0 }) // beyond a partial echo
+	if len(points) < 2 {
+		return 0
+	}
+	echo := 0
+	for i, p := range points {
+		if p.power > points[echo].power {
+			echo = i
+		}
+	}
+	count := len(points) / 2
+	start := min(max(echo-count/2, 0), len(points)-count)
+	mean := func(some []point) (m point) {
+		for _, p := range some {
+			m.power += p.power / float64(len(some))
+			m.difference += p.difference / float64(len(some))
+		}
+		return m
+	}
+	far := slices.Concat(points[:start], points[start+count:])
+	strong, weak := mean(points[start:][:count]), mean(far)
+	// Noise that coils share leaves few independent values, so only the points of the readout count as such.
+	noise := weak.difference * (1 + standardErrors/math.Sqrt(float64(count)))
+	return math.Sqrt(max(strong.difference-noise, 0) / strong.power)
+}
