@@ -53,6 +53,12 @@ func (s supervised) Finish(ctx context.Context, request plugin.FinishRequest) er
 	return err
 }
 
+// Receive has no time limit: nobody knows when a case will come.
+func (s supervised) Receive(ctx context.Context, request plugin.ReceiveRequest) (string, error) {
+	s.spec.Timeout = 0
+	return call(ctx, s, Plugin.Receive, request)
+}
+
 func (s supervised) Sample(ctx context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
 	return call(ctx, s, Plugin.Sample, request)
 }
@@ -71,6 +77,26 @@ func (s supervised) Choose(ctx context.Context, request plugin.ChooseRequest) ([
 
 func (s supervised) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
 	return call(ctx, s, Plugin.Fit, examples)
+}
+
+func (s supervised) Value(ctx context.Context, request plugin.ValueRequest) ([]float64, error) {
+	return call(ctx, s, Plugin.Value, request)
+}
+
+func (s supervised) Propose(ctx context.Context, request plugin.ProposeRequest) (plugin.Proposal, error) {
+	return call(ctx, s, Plugin.Propose, request)
+}
+
+func (s supervised) Export(ctx context.Context, request plugin.ExportRequest) (plugin.Files, error) {
+	return call(ctx, s, Plugin.Export, request)
+}
+
+func (s supervised) Draw(ctx context.Context, request plugin.DrawRequest) (plugin.Scene, error) {
+	return call(ctx, s, Plugin.Draw, request)
+}
+
+func (s supervised) Simulate(ctx context.Context, request plugin.SimulateRequest) (plugin.Simulation, error) {
+	return call(ctx, s, Plugin.Simulate, request)
 }
 
 // call is the one place where a plugin's faults are retried.

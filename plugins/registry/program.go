@@ -39,7 +39,7 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 		}
 		self, err := os.Executable()
 		command := launch.Command{Args: []string{self, BuiltinFlag, string(entry.Info.Kind), entry.String(), entry.Digest}}
-		command.Env = []string{"SUFFICE_SPOOL=" + r.spool()}
+		command.Env = []string{r.spoolVariable()}
 		return Program{1, defaultStartup, command.Start}, err
 	}
 	p, err := r.Package(ctx, entry)
@@ -65,10 +65,10 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 		}
 	}
 	defer r.prune(ctx)
-	return p.program(r.unpacked(entry), python.path), claim(python.environment, entry.Digest)
+	return p.program(r.unpacked(entry), python.path, r.spoolVariable()), claim(python.environment, entry.Digest)
 }
 
-func (p Package) program(dir, python string) Program {
+func (p Package) program(dir, python string, variables ...string) Program {
 	m := p.Manifest
 	command := launch.Command{Args: m.Command, Dir: dir, Env: launch.Environment(m.Env...)}
 	switch {
@@ -77,5 +77,6 @@ func (p Package) program(dir, python string) Program {
 	case m.Python != "":
 		command = p.pythonCommand(dir, python, "start.py", append([]string{filepath.Join(dir, m.Python)}, m.Unchecked...)...)
 	}
+	command.Env = append(command.Env, variables...)
 	return Program{m.Processes, m.Startup, command.Start}
 }

@@ -17,11 +17,17 @@ type Any interface {
 	Lister
 	Referee
 	Finisher
+	Receiver
 	Sampler
 	Estimator
 	Metric
 	Policy
 	Fitter
+	Proposer
+	Exporter
+	Drawer
+	Simulator
+	Valuer
 }
 
 // Make makes the plugin in this process. Its panics become errors.
@@ -61,6 +67,10 @@ func (l local) Finish(ctx context.Context, request FinishRequest) (err error) {
 	return errors.ErrUnsupported
 }
 
+func (l local) Receive(ctx context.Context, request ReceiveRequest) (string, error) {
+	return callLocal(ctx, l, Receiver.Receive, request)
+}
+
 func (l local) Sample(ctx context.Context, request SampleRequest) (Posterior, error) {
 	return callLocal(ctx, l, Sampler.Sample, request)
 }
@@ -70,7 +80,30 @@ func (l local) Estimate(ctx context.Context, request EstimateRequest) (array.Arr
 }
 
 func (l local) Score(ctx context.Context, request ScoreRequest) ([]float64, error) {
+	if is[Valuer](l) {
+		return taskErrors(ctx, l, request)
+	}
 	return callLocal(ctx, l, Metric.Score, request)
+}
+
+func (l local) Value(ctx context.Context, request ValueRequest) ([]float64, error) {
+	return callLocal(ctx, l, Valuer.Value, request)
+}
+
+func (l local) Propose(ctx context.Context, request ProposeRequest) (Proposal, error) {
+	return callLocal(ctx, l, Proposer.Propose, request)
+}
+
+func (l local) Export(ctx context.Context, request ExportRequest) (Files, error) {
+	return callLocal(ctx, l, Exporter.Export, request)
+}
+
+func (l local) Draw(ctx context.Context, request DrawRequest) (Scene, error) {
+	return callLocal(ctx, l, Drawer.Draw, request)
+}
+
+func (l local) Simulate(ctx context.Context, request SimulateRequest) (Simulation, error) {
+	return callLocal(ctx, l, Simulator.Simulate, request)
 }
 
 func (l local) Choose(ctx context.Context, request ChooseRequest) ([]int, error) {
@@ -86,8 +119,9 @@ func (l local) methods() []string {
 	var names []string
 	for name, has := range map[string]bool{
 		"open": is[Instrument](l), "measure": is[Instrument](l), "list": is[Lister](l), "truth": is[Referee](l),
-		"finish": is[Finisher](l), "sample": is[Sampler](l), "estimate": is[Estimator](l), "score": is[Metric](l),
-		"choose": is[Policy](l), "fit": is[Fitter](l),
+		"finish": is[Finisher](l), "sample": is[Sampler](l), "estimate": is[Estimator](l), "score": is[Metric](l) || is[Valuer](l),
+		"choose": is[Policy](l), "fit": is[Fitter](l), "value": is[Valuer](l), "receive": is[Receiver](l),
+		"propose": is[Proposer](l), "export": is[Exporter](l), "draw": is[Drawer](l), "simulate": is[Simulator](l),
 	} {
 		if has {
 			names = append(names, name)

@@ -14,6 +14,8 @@ type Source struct {
 	Path  string `json:"path,omitempty"` // absolute; empty for a live case
 	Index int    `json:"index"`          // which case within that file
 	Run   string `json:"run,omitempty"`  // unique to the run, by which a live instrument tells its cases apart
+	// Ticket is what [Receiver.Receive] returned, if the case arrived unasked.
+	Ticket string `json:"ticket,omitempty"`
 }
 
 // A Recording is a case that can be replayed.
@@ -26,6 +28,9 @@ type Recording struct {
 	Group string `json:"group"`
 	// Digest is equal for cases with equal content, whatever their files are called, and differs otherwise.
 	Digest string `json:"digest"`
+	// Time is greater for later cases, in any unit, so that a split can keep blocks of time together.
+	// It is zero in every case if their order is unknown.
+	Time float64 `json:"time,omitempty"`
 }
 
 // An Action is one thing that an instrument can measure.
@@ -35,6 +40,14 @@ type Action struct {
 	Name string  `json:"name,omitempty"` // for people, such as a receiver's
 	// Exclusive names a sensor that only one run may use at a time; empty if it can be shared.
 	Exclusive string `json:"exclusive,omitempty"`
+	// Unavailable is set if it is known before the run that the action cannot be taken, as when its sensor is down.
+	Unavailable bool `json:"unavailable,omitempty"`
+}
+
+// A Component names an element of an estimate, or an axis of a map.
+type Component struct {
+	Name string `json:"name"`
+	Unit string `json:"unit,omitempty"`
 }
 
 // A Case is what is known before anything is measured. Nothing in it may come from the truth or from untaken actions.
@@ -50,6 +63,51 @@ type Case struct {
 	// Caveats are repeated on calibrations and certificates, such as "coils and noise are simulated".
 	Caveats []string     `json:"caveats,omitempty"`
 	Setup   array.Bundle `json:"-"` // laid out by the model
+	// Side is what metrics need to know of this subject, such as a region of interest.
+	// Samplers, estimators and policies never see it.
+	Side array.Bundle `json:"-"`
+	// Components has an entry for each element of the truth, or one entry for them all.
+	Components []Component `json:"components,omitempty"`
+	// Spacing is the millimetres between elements along each axis of Shape, if they are known.
+	Spacing []float64 `json:"spacing,omitempty"`
+	// Stratum names the scanner, site or sensor set, for a promise that holds within each.
+	Stratum string `json:"stratum,omitempty"`
+	// SecondsPerCost is how long one unit of cost takes, if that is known.
+	SecondsPerCost float64 `json:"seconds_per_cost,omitempty"`
+}
+
+// WithoutSide is the case as samplers, estimators and policies see it.
+func (c Case) WithoutSide() Case {
+	c.Side = nil
+	return c
+}
+
+// sidePrefix marks the side data among all the arrays of a case.
+const sidePrefix = "@side."
+
+// Arrays is the setup and the side data in one bundle, to store or to digest. Without side data it is the setup.
+func (c Case) Arrays() array.Bundle {
+	all := array.Bundle{}
+	maps.Copy(all, c.Setup)
+	for name, values := range c.Side {
+		all[sidePrefix+name] = values
+	}
+	return all
+}
+
+// WithArrays is the case with the setup and the side data that [Case.Arrays] joined.
+func (c Case) WithArrays(all array.Bundle) Case {
+	c.Setup, c.Side = maps.Clone(all), nil
+	for name, values := range all {
+		if short, isSide := strings.CutPrefix(name, sidePrefix); isSide {
+			if c.Side == nil {
+				c.Side = array.Bundle{}
+			}
+			c.Side[short] = values
+			delete(c.Setup, name)
+		}
+	}
+	return c
 }
 
 // Within gives the case a form that a calibration has seen, if leaving out its optional array does that. So a scan that
@@ -126,20 +184,24 @@ type Measurements struct {
 	// Values is laid out by the model. The first axis of every array follows Actions. All elements are finite:
 	// a model that allows gaps marks them in an array of their own.
 	Values array.Bundle
+	// Unavailable lists requested actions that could not be taken, as when a sensor is down. They are not among
+	// Actions and cost nothing. A sensor that listened and heard nothing is a measurement, and does not belong here.
+	Unavailable []int
 }
 
 // Join returns m followed by more.
 func (m Measurements) Join(more Measurements) (Measurements, error) {
+	unavailable := slices.Concat(m.Unavailable, more.Unavailable)
 	if len(more.Actions) == 0 {
-		return m, nil
+		return Measurements{m.Actions, m.Values, unavailable}, nil
 	}
 	if len(m.Actions) == 0 {
-		return more, nil
+		return Measurements{more.Actions, more.Values, unavailable}, nil
 	}
 	if !slices.Equal(m.Values.Names(), more.Values.Names()) {
 		return Measurements{}, fmt.Errorf("measurements with arrays %q cannot follow ones with %q", more.Values.Names(), m.Values.Names())
 	}
-	joined := Measurements{slices.Concat(m.Actions, more.Actions), array.Bundle{}}
+	joined := Measurements{slices.Concat(m.Actions, more.Actions), array.Bundle{}, unavailable}
 	for name, values := range m.Values {
 		var err error
 		if joined.Values[name], err = array.Concat(values, more.Values[name]); err != nil {

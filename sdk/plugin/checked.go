@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -12,6 +13,7 @@ import (
 var ErrBadReply = errors.New("bad reply")
 
 // Checked returns p with every reply checked against its request, and with a sampler's missing estimate filled in.
+// It keeps a case's side data from samplers, estimators and policies.
 // The error for a reply that fails wraps [ErrBadReply], and says what to change.
 func Checked(info Info, p Any) Any { return checked{p, info} }
 
@@ -41,6 +43,7 @@ func (c checked) Truth(ctx context.Context, source Source) (Truth, error) {
 }
 
 func (c checked) Sample(ctx context.Context, request SampleRequest) (Posterior, error) {
+	request.Case = request.Case.WithoutSide()
 	reply, err := c.Any.Sample(ctx, request)
 	reply, err = judge(c, reply, err, func() error {
 		if err := checkPosterior(reply); err != nil {
@@ -58,6 +61,7 @@ func (c checked) Sample(ctx context.Context, request SampleRequest) (Posterior, 
 }
 
 func (c checked) Estimate(ctx context.Context, request EstimateRequest) (array.Array, error) {
+	request.Case = request.Case.WithoutSide()
 	reply, err := c.Any.Estimate(ctx, request)
 	return judge(c, reply, err, func() error {
 		return errors.Join(checkNumbers("the estimate", reply), checkShape("the estimate", reply, request.Case))
@@ -70,8 +74,35 @@ func (c checked) Score(ctx context.Context, request ScoreRequest) ([]float64, er
 }
 
 func (c checked) Choose(ctx context.Context, request ChooseRequest) ([]int, error) {
+	request.Case = request.Case.WithoutSide()
 	reply, err := c.Any.Choose(ctx, request)
 	return judge(c, reply, err, func() error { return checkChoice(request, reply) })
+}
+
+func (c checked) Fit(ctx context.Context, examples iter.Seq2[Example, error]) (array.Bundle, error) {
+	return c.Any.Fit(ctx, func(yield func(Example, error) bool) {
+		for example, err := range examples {
+			example.Case = example.Case.WithoutSide()
+			if !yield(example, err) {
+				return
+			}
+		}
+	})
+}
+
+func (c checked) Value(ctx context.Context, request ValueRequest) ([]float64, error) {
+	reply, err := c.Any.Value(ctx, request)
+	return judge(c, reply, err, func() error { return checkValues(request, reply) })
+}
+
+func (c checked) Export(ctx context.Context, request ExportRequest) (Files, error) {
+	reply, err := c.Any.Export(ctx, request)
+	return judge(c, reply, err, reply.check)
+}
+
+func (c checked) Draw(ctx context.Context, request DrawRequest) (Scene, error) {
+	reply, err := c.Any.Draw(ctx, request)
+	return judge(c, reply, err, reply.check)
 }
 
 // judge passes a reply on if the call succeeded and check finds no fault in it.

@@ -31,20 +31,39 @@ func NewClient(conn grpc.ClientConnInterface, token string) *Client {
 // WithToken returns a client that presents another token, to check that the plugin refuses it.
 func (c *Client) WithToken(token string) *Client { return NewClient(c.conn, token) }
 
-// Describe asks what the plugin declares, and whether it takes several calls at once.
+// Describe asks what the process's first plugin declares, and whether it takes several calls at once.
 func (c *Client) Describe(ctx context.Context) (info Info, concurrent bool, err error) {
-	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Describe{Describe: &pb.DescribeRequest{}}}, &encoder{}, nil)
+	infos, concurrent, err := c.DescribeAll(ctx)
 	if err != nil {
 		return info, false, err
 	}
-	if err := json.Unmarshal([]byte(response.GetDescribe().GetInfoJson()), &info); err != nil {
-		return info, false, fmt.Errorf("%w: the plugin's description of itself: %w", ErrBadReply, err)
-	}
-	return info, response.GetDescribe().GetConcurrent(), nil
+	return infos[0], concurrent, nil
 }
 
-// Configure makes an instance of the plugin in its process.
+// DescribeAll is like Describe, for every plugin that the process serves. There is at least one.
+func (c *Client) DescribeAll(ctx context.Context) (infos []Info, concurrent bool, err error) {
+	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Describe{Describe: &pb.DescribeRequest{}}}, &encoder{}, nil)
+	if err != nil {
+		return nil, false, err
+	}
+	described := response.GetDescribe()
+	for _, text := range append([]string{described.GetInfoJson()}, described.GetMoreInfoJson()...) {
+		var info Info
+		if err := json.Unmarshal([]byte(text), &info); err != nil {
+			return nil, false, fmt.Errorf("%w: the plugin's description of itself: %w", ErrBadReply, err)
+		}
+		infos = append(infos, info)
+	}
+	return infos, described.GetConcurrent(), nil
+}
+
+// Configure makes an instance of the process's first plugin.
 func (c *Client) Configure(ctx context.Context, config Config) (*Remote, error) {
+	return c.ConfigureNamed(ctx, "", config)
+}
+
+// ConfigureNamed makes an instance of one of the plugins that the process serves.
+func (c *Client) ConfigureNamed(ctx context.Context, name string, config Config) (*Remote, error) {
 	if config.Settings == nil {
 		config.Settings = map[string]any{}
 	}
@@ -53,7 +72,7 @@ func (c *Client) Configure(ctx context.Context, config Config) (*Remote, error) 
 		return nil, err
 	}
 	e := &encoder{}
-	request := &pb.ConfigureRequest{SettingsJson: string(settings), Arrays: e.bundle(config.Arrays), Learned: e.bundle(config.Learned)}
+	request := &pb.ConfigureRequest{Name: name, SettingsJson: string(settings), Arrays: e.bundle(config.Arrays), Learned: e.bundle(config.Learned)}
 	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Configure{Configure: request}}, e, nil)
 	if err != nil {
 		return nil, err

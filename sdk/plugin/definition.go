@@ -47,6 +47,33 @@ type Info struct {
 	Streams bool `json:"streams,omitempty"`
 	// LowerIsBetter is set for a metric that measures an error.
 	LowerIsBetter bool `json:"lower_is_better,omitempty"`
+	// Unit is that of a metric's scores, such as "dB". [UnitOfEstimate] stands for that of the case's components.
+	Unit string `json:"unit,omitempty"`
+	// Task is set for a metric that is a [Valuer]. It needs LowerIsBetter.
+	Task bool `json:"task,omitempty"`
+	// Domain, for an instrument that replays, is a short name by which init and demo know it too, such as "mri".
+	Domain string `json:"domain,omitempty"`
+	// TrainedOn lists what the plugin learned from outside Fit, as the groups, names or digests of recordings.
+	// Their groups never calibrate. An empty list declares that there is nothing, and nil declares nothing.
+	TrainedOn []string `json:"trained_on,omitzero"`
+}
+
+// UnitOfEstimate is the [Info.Unit] of a metric whose scores are in the unit of the estimate, whatever that is.
+const UnitOfEstimate = "estimate"
+
+// UnitIn is the unit of a metric's scores in a case. It is empty if there is none.
+func (i Info) UnitIn(c Case) string {
+	if i.Unit != UnitOfEstimate {
+		return i.Unit
+	}
+	if len(c.Components) == 0 {
+		return ""
+	}
+	unit := c.Components[0].Unit
+	if slices.ContainsFunc(c.Components, func(other Component) bool { return other.Unit != unit }) {
+		return ""
+	}
+	return unit
 }
 
 // Accepts reports whether the plugin works with a model.

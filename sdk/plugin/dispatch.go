@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
 
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
 )
@@ -31,6 +30,9 @@ func dispatch(host hostStream, p Any, request *pb.CallRequest, d *decoder, e *en
 			return nil, d.err
 		}
 		return &pb.CallResponse{Result: &pb.CallResponse_Finish{Finish: &pb.FinishResponse{}}}, p.Finish(ctx, finish)
+	case *pb.CallRequest_Receive:
+		ticket, err := p.Receive(ctx, ReceiveRequest{m.Receive.Names})
+		return &pb.CallResponse{Result: &pb.CallResponse_Receive{Receive: &pb.ReceiveResponse{Ticket: ticket}}}, err
 	case *pb.CallRequest_Sample:
 		r := m.Sample
 		posterior, err := ifDecoded(ctx, d, p.Sample, SampleRequest{d.aCase(r.Case), d.measurements(r.Measured), d.bundle(r.State), r.Seed})
@@ -50,8 +52,11 @@ func dispatch(host hostStream, p Any, request *pb.CallRequest, d *decoder, e *en
 	case *pb.CallRequest_Fit:
 		learned, err := p.Fit(ctx, host.examples)
 		return &pb.CallResponse{Result: &pb.CallResponse_Fit{Fit: &pb.FitResponse{Learned: e.bundle(learned)}}}, err
+	case *pb.CallRequest_Value:
+		values, err := ifDecoded(ctx, d, p.Value, ValueRequest{d.aCase(m.Value.Case), d.array(m.Value.Arrays)})
+		return &pb.CallResponse{Result: &pb.CallResponse_Value{Value: &pb.ScoreResponse{Scores: values}}}, err
 	}
-	return nil, errors.ErrUnsupported
+	return dispatchDomain(ctx, p, request, d, e)
 }
 
 func ifDecoded[Q, R any](ctx context.Context, d *decoder, method func(context.Context, Q) (R, error), request Q) (none R, _ error) {

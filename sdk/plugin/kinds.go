@@ -38,6 +38,12 @@ type Finisher interface {
 	Finish(ctx context.Context, request FinishRequest) error
 }
 
+// A Receiver is a live instrument whose cases may arrive unasked, as a scanner's do.
+type Receiver interface {
+	// Receive waits for a case. The run that is started for it has the ticket in its [Source].
+	Receive(ctx context.Context, request ReceiveRequest) (ticket string, err error)
+}
+
 // A Sampler draws from the posterior given the measurements so far.
 type Sampler interface {
 	Sample(ctx context.Context, request SampleRequest) (Posterior, error)

@@ -9,17 +9,17 @@ import (
 )
 
 func encodeSource(s Source) *pb.Source {
-	return &pb.Source{Path: s.Path, Index: int64(s.Index), Run: s.Run}
+	return &pb.Source{Path: s.Path, Index: int64(s.Index), Run: s.Run, Ticket: s.Ticket}
 }
 
 func decodeSource(m *pb.Source) Source {
-	return Source{Path: m.GetPath(), Index: int(m.GetIndex()), Run: m.GetRun()}
+	return Source{Path: m.GetPath(), Index: int(m.GetIndex()), Run: m.GetRun(), Ticket: m.GetTicket()}
 }
 
 func encodeRecordings(recordings []Recording) *pb.ListResponse {
 	m := &pb.ListResponse{Recordings: make([]*pb.Recording, len(recordings))}
 	for i, r := range recordings {
-		m.Recordings[i] = &pb.Recording{Source: encodeSource(r.Source), Name: r.Name, Group: r.Group, Digest: r.Digest}
+		m.Recordings[i] = &pb.Recording{Source: encodeSource(r.Source), Name: r.Name, Group: r.Group, Digest: r.Digest, Time: r.Time}
 	}
 	return m
 }
@@ -27,7 +27,7 @@ func encodeRecordings(recordings []Recording) *pb.ListResponse {
 func decodeRecordings(m *pb.ListResponse) []Recording {
 	recordings := make([]Recording, len(m.GetRecordings()))
 	for i, r := range m.GetRecordings() {
-		recordings[i] = Recording{Source: decodeSource(r.Source), Name: r.Name, Group: r.Group, Digest: r.Digest}
+		recordings[i] = Recording{Source: decodeSource(r.Source), Name: r.Name, Group: r.Group, Digest: r.Digest, Time: r.Time}
 	}
 	return recordings
 }
@@ -36,7 +36,11 @@ func (e *encoder) aCase(c Case) *pb.Case {
 	m := &pb.Case{Model: c.Model, Geometry: c.Geometry, Unit: c.Unit, Caveats: c.Caveats, Setup: e.bundle(c.Setup)}
 	m.Shape, m.Actions = converted[int64](c.Shape), make([]*pb.Action, len(c.Actions))
 	for i, a := range c.Actions {
-		m.Actions[i] = &pb.Action{Id: int64(a.ID), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive}
+		m.Actions[i] = &pb.Action{Id: int64(a.ID), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive, Unavailable: a.Unavailable}
+	}
+	m.Side, m.Spacing, m.Stratum, m.SecondsPerCost = e.bundle(c.Side), c.Spacing, c.Stratum, c.SecondsPerCost
+	for _, component := range c.Components {
+		m.Components = append(m.Components, &pb.Component{Name: component.Name, Unit: component.Unit})
 	}
 	return m
 }
@@ -48,17 +52,25 @@ func (d *decoder) aCase(m *pb.Case) Case {
 	}
 	c.Actions = make([]Action, len(m.GetActions()))
 	for i, a := range m.GetActions() {
-		c.Actions[i] = Action{ID: int(a.Id), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive}
+		c.Actions[i] = Action{ID: int(a.Id), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive, Unavailable: a.Unavailable}
+	}
+	c.Side, c.Spacing, c.Stratum, c.SecondsPerCost = d.bundle(m.GetSide()), m.GetSpacing(), m.GetStratum(), m.GetSecondsPerCost()
+	for _, component := range m.GetComponents() {
+		c.Components = append(c.Components, Component{component.Name, component.Unit})
 	}
 	return c
 }
 
 func (e *encoder) measurements(m Measurements) *pb.Measurements {
-	return &pb.Measurements{Actions: converted[int64](m.Actions), Values: e.bundle(m.Values)}
+	return &pb.Measurements{Actions: converted[int64](m.Actions), Values: e.bundle(m.Values), Unavailable: converted[int64](m.Unavailable)}
 }
 
 func (d *decoder) measurements(m *pb.Measurements) Measurements {
-	return Measurements{Actions: converted[int](m.GetActions()), Values: d.bundle(m.GetValues())}
+	measured := Measurements{Actions: converted[int](m.GetActions()), Values: d.bundle(m.GetValues())}
+	if len(m.GetUnavailable()) > 0 {
+		measured.Unavailable = converted[int](m.Unavailable)
+	}
+	return measured
 }
 
 func (e *encoder) truth(t Truth) *pb.Truth {

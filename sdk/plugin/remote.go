@@ -61,6 +61,12 @@ func (r *Remote) Finish(ctx context.Context, q FinishRequest) error {
 	return err
 }
 
+// Receive implements [Receiver].
+func (r *Remote) Receive(ctx context.Context, q ReceiveRequest) (string, error) {
+	request := &pb.CallRequest{Method: &pb.CallRequest_Receive{Receive: &pb.ReceiveRequest{Names: q.Names}}}
+	return callRemote(ctx, r, "receive", request, &encoder{}, nil, func(m *pb.CallResponse, _ *decoder) string { return m.GetReceive().GetTicket() })
+}
+
 // Sample implements [Sampler].
 func (r *Remote) Sample(ctx context.Context, q SampleRequest) (Posterior, error) {
 	e := &encoder{}
@@ -86,6 +92,13 @@ func (r *Remote) Score(ctx context.Context, q ScoreRequest) ([]float64, error) {
 		Case: e.aCase(q.Case), Estimate: e.array(q.Estimate), References: e.array(q.References), Extra: e.bundle(q.Extra),
 	}}}
 	return callRemote(ctx, r, "score", request, e, nil, func(m *pb.CallResponse, _ *decoder) []float64 { return m.GetScore().GetScores() })
+}
+
+// Value implements [Valuer].
+func (r *Remote) Value(ctx context.Context, q ValueRequest) ([]float64, error) {
+	e := &encoder{}
+	request := &pb.CallRequest{Method: &pb.CallRequest_Value{Value: &pb.ValueRequest{Case: e.aCase(q.Case), Arrays: e.array(q.Arrays)}}}
+	return callRemote(ctx, r, "value", request, e, nil, func(m *pb.CallResponse, _ *decoder) []float64 { return m.GetValue().GetScores() })
 }
 
 // Choose implements [Policy].

@@ -36,6 +36,9 @@ func checkCase(info Info, c Case) error {
 	if len(c.Shape) == 0 || slices.Min(c.Shape) < 1 {
 		return fmt.Errorf("the case has shape %v; give it the truth's (for one number, [1]), so that runs can check samples", c.Shape)
 	}
+	if err := checkDescription(c); err != nil {
+		return err
+	}
 	seen := make(map[int]bool, len(c.Actions))
 	for _, a := range c.Actions {
 		if seen[a.ID] {
@@ -49,12 +52,39 @@ func checkCase(info Info, c Case) error {
 	return nil
 }
 
+// checkDescription checks the optional facts of a case.
+func checkDescription(c Case) error {
+	size, err := array.Count(c.Shape)
+	if err != nil {
+		return err
+	}
+	if n := len(c.Components); n > 1 && n != size {
+		return fmt.Errorf("the case names %d components of a truth with %d elements; name each, or give one for them all", n, size)
+	}
+	if len(c.Spacing) > 0 && len(c.Spacing) != len(c.Shape) {
+		return fmt.Errorf("the case has spacing %v and shape %v; give the millimetres along each axis, or none", c.Spacing, c.Shape)
+	}
+	if slices.ContainsFunc(c.Spacing, func(mm float64) bool { return mm <= 0 || !finite(mm) }) {
+		return fmt.Errorf("the case has spacing %v; it must be positive and finite", c.Spacing)
+	}
+	if c.SecondsPerCost < 0 || !finite(c.SecondsPerCost) {
+		return fmt.Errorf("a unit of cost takes %v seconds; give a positive time, or zero if it is unknown", c.SecondsPerCost)
+	}
+	return nil
+}
+
+func finite(values ...float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+}
+
 func checkMeasurements(request MeasureRequest, m Measurements) error {
-	if !request.Completing && !slices.Equal(m.Actions, request.Actions) {
+	unavailable := set(m.Unavailable)
+	expected := slices.DeleteFunc(slices.Clone(request.Actions), func(id int) bool { return unavailable[id] })
+	if !request.Completing && !slices.Equal(m.Actions, expected) {
 		return fmt.Errorf("actions %v came back for %v; return those asked for, in that order", m.Actions, request.Actions)
 	}
 	open := set(request.Actions)
-	for _, id := range m.Actions {
+	for _, id := range slices.Concat(m.Actions, m.Unavailable) {
 		if !open[id] {
 			return fmt.Errorf("action %d came back twice, or was not asked for", id)
 		}
@@ -80,6 +110,9 @@ func checkRecordings(request ListRequest, recordings []Recording) error {
 	for _, r := range recordings {
 		if r.Name == "" || !request.Quick && (r.Group == "" || r.Digest == "") {
 			return fmt.Errorf("case %d of %s needs a name, a group and a digest", r.Source.Index, r.Source.Path)
+		}
+		if !finite(r.Time) {
+			return fmt.Errorf("case %d of %s has the time %v; give a finite one", r.Source.Index, r.Source.Path, r.Time)
 		}
 		if seen[r.Source] {
 			return fmt.Errorf("case %d of %s is listed twice", r.Source.Index, r.Source.Path)

@@ -20,7 +20,9 @@ func TestReplyChecks(t *testing.T) {
 	c := Case{Model: "a/v1", Shape: []int{1}, Actions: []Action{{ID: 0, Cost: 0.1}, {ID: 1, Cost: 0.2}, {ID: 2, Cost: 1}}}
 	choose := ChooseRequest{Case: c, Measured: Measurements{Actions: []int{2}}, Budget: 0.3}
 	measure, complete := MeasureRequest{Actions: []int{1, 0}}, MeasureRequest{Actions: []int{1, 0}, Completing: true}
-	measured := func(y array.Array, ids ...int) Measurements { return Measurements{ids, array.Bundle{"y": y}} }
+	measured := func(y array.Array, ids ...int) Measurements {
+		return Measurements{Actions: ids, Values: array.Bundle{"y": y}}
+	}
 	score := ScoreRequest{References: numbers(1, 2)}
 	for i, err := range []error{
 		checkCase(Info{}, c), checkChoice(choose, []int{1, 0}), checkScores(score, []float64{0, math.Inf(1)}),

@@ -27,6 +27,11 @@ type MeasureRequest struct {
 	Completing bool
 }
 
+// A ReceiveRequest asks for the next case that arrives for a protocol.
+type ReceiveRequest struct {
+	Names []string // by which the sender may call the protocol
+}
+
 // A FinishRequest tells an instrument how a run ended.
 type FinishRequest struct {
 	Source      Source

@@ -17,12 +17,13 @@ import (
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
 )
 
-// Serve serves a plugin to the suffice that started this process, and exits when that one is done with it or dies.
+// Serve serves one plugin or more to the suffice that started this process, and exits when that one is done with it or dies.
 //
 // Started by hand with the argument --debug, as under a debugger, it says how to attach and serves until interrupted.
-func Serve(definition Definition) {
+func Serve(definition Definition, more ...Definition) {
+	definitions := append([]Definition{definition}, more...)
 	if slices.Contains(os.Args[1:], "--debug") {
-		fmt.Fprintln(os.Stderr, serveForDebugging(definition))
+		fmt.Fprintln(os.Stderr, serveForDebugging(definitions))
 		os.Exit(1)
 	}
 	if os.Getenv(pb.Handshake.MagicCookieKey) == "" {
@@ -36,7 +37,7 @@ func Serve(definition Definition) {
 	// go-plugin relays the two streams over gRPC, where a line can be lost in a crash or overtaken by its call's reply.
 	stdout, stderr := os.Stdout, os.Stderr
 	restore := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
-	s := &server{definition: definition, token: os.Getenv(pb.TokenVariable), onStream: restore}
+	s := &server{definitions: definitions, token: os.Getenv(pb.TokenVariable), onStream: restore}
 	goplugin.Serve(&goplugin.ServeConfig{
 		HandshakeConfig: pb.Handshake,
 		Plugins:         goplugin.PluginSet{"suffice": served{server: s}},
@@ -46,14 +47,14 @@ func Serve(definition Definition) {
 	os.Exit(0)
 }
 
-func serveForDebugging(definition Definition) error {
+func serveForDebugging(definitions []Definition) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	s, on := &server{definition: definition, token: rand.Text(), onStream: func() {}}, newGRPCServer(nil)
+	s, on := &server{definitions: definitions, token: rand.Text(), onStream: func() {}}, newGRPCServer(nil)
 	s.register(on)
-	fmt.Printf("Give suffice this variable:\nSUFFICE_ATTACH=%s,%s,%s\n", definition.Info.Name, listener.Addr(), s.token)
+	fmt.Printf("Give suffice this variable:\nSUFFICE_ATTACH=%s,%s,%s\n", definitions[0].Info.Name, listener.Addr(), s.token)
 	return on.Serve(listener)
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,9 +22,9 @@ import (
 
 // A server answers the calls of a host.
 type server struct {
-	definition Definition
-	token      string
-	onStream   func()
+	definitions []Definition
+	token       string
+	onStream    func()
 
 	count     atomic.Uint32
 	instances sync.Map // of local, by number
@@ -64,8 +65,8 @@ func (s *server) serve(_ any, stream grpc.ServerStream) error {
 func (s *server) answer(host hostStream, request *pb.CallRequest, d *decoder, e *encoder) (*pb.CallResponse, error) {
 	switch m := request.Method.(type) {
 	case *pb.CallRequest_Describe:
-		info, err := json.Marshal(s.definition.Info)
-		return &pb.CallResponse{Result: &pb.CallResponse_Describe{Describe: &pb.DescribeResponse{InfoJson: string(info), Concurrent: true}}}, err
+		described, err := s.describe()
+		return &pb.CallResponse{Result: &pb.CallResponse_Describe{Describe: described}}, err
 	case *pb.CallRequest_Configure:
 		made, err := s.configure(host.Context(), m.Configure, d)
 		return &pb.CallResponse{Result: &pb.CallResponse_Configure{Configure: made}}, err
@@ -77,13 +78,29 @@ func (s *server) answer(host hostStream, request *pb.CallRequest, d *decoder, e 
 	return dispatch(host, instance.(local), request, d, e)
 }
 
+func (s *server) describe() (*pb.DescribeResponse, error) {
+	var infos []string
+	for _, definition := range s.definitions {
+		info, err := json.Marshal(definition.Info)
+		if err != nil {
+			return nil, err
+		}
+		infos = append(infos, string(info))
+	}
+	return &pb.DescribeResponse{InfoJson: infos[0], MoreInfoJson: infos[1:], Concurrent: true}, nil
+}
+
 func (s *server) configure(ctx context.Context, m *pb.ConfigureRequest, d *decoder) (*pb.ConfigureResponse, error) {
+	which := slices.IndexFunc(s.definitions, func(d Definition) bool { return m.Name == "" || d.Info.Name == m.Name })
+	if which < 0 {
+		return nil, fmt.Errorf("this process serves no plugin called %q", m.Name)
+	}
 	config := Config{Arrays: d.bundle(m.Arrays), Learned: d.bundle(m.Learned)}
 	if err := errors.Join(d.err, json.Unmarshal([]byte(m.SettingsJson), &config.Settings)); err != nil {
 		return nil, err
 	}
 	// What New starts, such as a listener, may be tied to its context, and must outlive the stream that asked for it.
-	instance, err := s.definition.make(context.WithoutCancel(ctx), config)
+	instance, err := s.definitions[which].make(context.WithoutCancel(ctx), config)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,8 @@ func (i Info) Validate() error {
 		return input.Unknown("kind", string(i.Kind), texts(Kinds))
 	case i.Kind == KindInstrument && len(i.Models) != 1:
 		return input.Errorf("the instrument %s declares the models %q; declare exactly one", i.Name, i.Models)
+	case i.Task && !i.LowerIsBetter:
+		return input.Errorf("the task metric %s is scored by its error; declare that lower is better", i.Name)
 	case !(i.Training >= 0 && i.Training < 1):
 		return input.Errorf("%s asks for a training share of %v; declare one from 0 to below 1", i.Name, i.Training)
 	}

@@ -84,16 +84,16 @@ func (c Case) Sensors(actions []int) []string {
 	return slices.Compact(sensors)
 }
 
-// PutCase stores the setup of a case.
+// PutCase stores the setup and the side data of a case.
 func (s BlobStore) PutCase(ctx context.Context, c plugin.Case) (Case, error) {
-	blob, err := s.PutBundle(ctx, c.Setup)
+	blob, err := s.PutBundle(ctx, c.Arrays())
 	return Case{c, blob}, err
 }
 
-// Case reads the setup back.
-func (r Records) Case(ctx context.Context, c Case) (_ plugin.Case, err error) {
-	c.Setup, err = r.Bundle(ctx, c.SetupBlob)
-	return c.Case, err
+// Case reads them back.
+func (r Records) Case(ctx context.Context, c Case) (plugin.Case, error) {
+	arrays, err := r.Bundle(ctx, c.SetupBlob)
+	return c.WithArrays(arrays), err
 }
 
 // Scores reads the two sides of a calibration's scores.

@@ -32,7 +32,7 @@ func (p Player) Label(ctx context.Context, recording plugin.Recording) (Labelled
 // Content changes with anything in the recording that can change a result. Its Digest covers only the measurements,
 // and so stays the same when a reference or a noise level is corrected.
 func (l LabelledCase) Content() string {
-	parts := []any{l.Digest, l.Case, l.Case.Setup.Digest(), array.Bundle{"": l.Truth.Value}.Digest(), l.Truth.Extra.Digest()}
+	parts := []any{l.Digest, l.Case, l.Case.Arrays().Digest(), array.Bundle{"": l.Truth.Value}.Digest(), l.Truth.Extra.Digest()}
 	encoded, _ := json.Marshal(parts) // the costs of a checked case are finite
 	return fmt.Sprintf("%x", sha256.Sum256(encoded))
 }

@@ -9,6 +9,7 @@ import re
 import runpy
 import sys
 import tempfile
+import threading
 from importlib.machinery import ExtensionFileLoader
 from types import ModuleType
 from typing import Any
@@ -35,6 +36,7 @@ class Guard:
         with tempfile.TemporaryFile() as now:  # by the file system's clock, which may be coarse or another machine's
             self.started = os.fstat(now.fileno()).st_mtime
         self.is_on = True
+        self.readers: set[int] = set()  # the threads that are answering for an instrument
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & (os.O_WRONLY | os.O_TRUNC):
@@ -45,8 +47,12 @@ class Guard:
             self.files.add(absolute(arguments[0]))
         elif event == "suffice.instrument":
             self.is_on = False
+        elif event == "suffice.reading":
+            (self.readers.add if arguments[0] else self.readers.discard)(threading.get_ident())
 
     def check(self, path: str) -> None:
+        if threading.get_ident() in self.readers:
+            return
         if self.is_on and path not in self.files and not sources.within(path, self.folders) and not self.is_harmless(path):
             raise PermissionError(
                 f"{path} lies outside the plugin, so it could change under a calibration. Put it, or a link to it, in the plugin's "

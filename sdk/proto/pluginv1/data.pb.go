@@ -103,7 +103,9 @@ type Source struct {
 	// Which case within that file.
 	Index int64 `protobuf:"varint,2,opt,name=index,proto3" json:"index,omitempty"`
 	// Unique to the run, by which a live instrument tells its cases apart.
-	Run           string `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
+	Run string `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
+	// For a case that arrived unasked, what receive returned.
+	Ticket        string `protobuf:"bytes,4,opt,name=ticket,proto3" json:"ticket,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -159,6 +161,13 @@ func (x *Source) GetRun() string {
 	return ""
 }
 
+func (x *Source) GetTicket() string {
+	if x != nil {
+		return x.Ticket
+	}
+	return ""
+}
+
 // A case that can be replayed.
 type Recording struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -168,7 +177,9 @@ type Recording struct {
 	// Equal for the cases of one subject or place; opaque; unchanged when a file is renamed.
 	Group string `protobuf:"bytes,3,opt,name=group,proto3" json:"group,omitempty"`
 	// Equal for cases with equal content, and different otherwise.
-	Digest        string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
+	Digest string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Greater for later cases, in any unit. Zero in every case if the order is unknown.
+	Time          float64 `protobuf:"fixed64,5,opt,name=time,proto3" json:"time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -231,6 +242,13 @@ func (x *Recording) GetDigest() string {
 	return ""
 }
 
+func (x *Recording) GetTime() float64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
 // One thing that an instrument can measure.
 type Action struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -239,7 +257,9 @@ type Action struct {
 	Cost float64 `protobuf:"fixed64,2,opt,name=cost,proto3" json:"cost,omitempty"`
 	Name string  `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	// A sensor that only one run may use at a time; empty if it can be shared.
-	Exclusive     string `protobuf:"bytes,4,opt,name=exclusive,proto3" json:"exclusive,omitempty"`
+	Exclusive string `protobuf:"bytes,4,opt,name=exclusive,proto3" json:"exclusive,omitempty"`
+	// It is known before the run that this cannot be measured.
+	Unavailable   bool `protobuf:"varint,5,opt,name=unavailable,proto3" json:"unavailable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -302,6 +322,66 @@ func (x *Action) GetExclusive() string {
 	return ""
 }
 
+func (x *Action) GetUnavailable() bool {
+	if x != nil {
+		return x.Unavailable
+	}
+	return false
+}
+
+// Names an element of an estimate.
+type Component struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Unit          string                 `protobuf:"bytes,2,opt,name=unit,proto3" json:"unit,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Component) Reset() {
+	*x = Component{}
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Component) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Component) ProtoMessage() {}
+
+func (x *Component) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Component.ProtoReflect.Descriptor instead.
+func (*Component) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Component) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Component) GetUnit() string {
+	if x != nil {
+		return x.Unit
+	}
+	return ""
+}
+
 // What is known before anything is measured.
 type Case struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -316,14 +396,24 @@ type Case struct {
 	Caveats []string          `protobuf:"bytes,5,rep,name=caveats,proto3" json:"caveats,omitempty"`
 	Setup   map[string]*Array `protobuf:"bytes,6,rep,name=setup,proto3" json:"setup,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The shape of the truth, against which samples and estimates are checked; empty if it is not declared.
-	Shape         []int64 `protobuf:"varint,7,rep,packed,name=shape,proto3" json:"shape,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Shape []int64 `protobuf:"varint,7,rep,packed,name=shape,proto3" json:"shape,omitempty"`
+	// For metrics only, such as a region of interest. It is empty in what samplers, estimators and policies get.
+	Side map[string]*Array `protobuf:"bytes,8,rep,name=side,proto3" json:"side,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// One for each element of the truth, or one for them all.
+	Components []*Component `protobuf:"bytes,9,rep,name=components,proto3" json:"components,omitempty"`
+	// Millimetres between the elements along each axis of shape; empty if unknown.
+	Spacing []float64 `protobuf:"fixed64,10,rep,packed,name=spacing,proto3" json:"spacing,omitempty"`
+	// The scanner, site or sensor set, for a promise that holds within each.
+	Stratum string `protobuf:"bytes,11,opt,name=stratum,proto3" json:"stratum,omitempty"`
+	// How long one unit of cost takes; zero if unknown.
+	SecondsPerCost float64 `protobuf:"fixed64,12,opt,name=seconds_per_cost,json=secondsPerCost,proto3" json:"seconds_per_cost,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Case) Reset() {
 	*x = Case{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -335,7 +425,7 @@ func (x *Case) String() string {
 func (*Case) ProtoMessage() {}
 
 func (x *Case) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -348,7 +438,7 @@ func (x *Case) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Case.ProtoReflect.Descriptor instead.
 func (*Case) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{4}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Case) GetModel() string {
@@ -400,19 +490,56 @@ func (x *Case) GetShape() []int64 {
 	return nil
 }
 
+func (x *Case) GetSide() map[string]*Array {
+	if x != nil {
+		return x.Side
+	}
+	return nil
+}
+
+func (x *Case) GetComponents() []*Component {
+	if x != nil {
+		return x.Components
+	}
+	return nil
+}
+
+func (x *Case) GetSpacing() []float64 {
+	if x != nil {
+		return x.Spacing
+	}
+	return nil
+}
+
+func (x *Case) GetStratum() string {
+	if x != nil {
+		return x.Stratum
+	}
+	return ""
+}
+
+func (x *Case) GetSecondsPerCost() float64 {
+	if x != nil {
+		return x.SecondsPerCost
+	}
+	return 0
+}
+
 // The results of some actions.
 type Measurements struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Actions []int64                `protobuf:"varint,1,rep,packed,name=actions,proto3" json:"actions,omitempty"`
 	// The first axis of every array follows actions. All elements are finite.
-	Values        map[string]*Array `protobuf:"bytes,2,rep,name=values,proto3" json:"values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Values map[string]*Array `protobuf:"bytes,2,rep,name=values,proto3" json:"values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Requested actions that could not be measured. They are not among actions, and cost nothing.
+	Unavailable   []int64 `protobuf:"varint,3,rep,packed,name=unavailable,proto3" json:"unavailable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Measurements) Reset() {
 	*x = Measurements{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -424,7 +551,7 @@ func (x *Measurements) String() string {
 func (*Measurements) ProtoMessage() {}
 
 func (x *Measurements) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -437,7 +564,7 @@ func (x *Measurements) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Measurements.ProtoReflect.Descriptor instead.
 func (*Measurements) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{5}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Measurements) GetActions() []int64 {
@@ -454,6 +581,13 @@ func (x *Measurements) GetValues() map[string]*Array {
 	return nil
 }
 
+func (x *Measurements) GetUnavailable() []int64 {
+	if x != nil {
+		return x.Unavailable
+	}
+	return nil
+}
+
 // What the estimate of a case is judged against.
 type Truth struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -466,7 +600,7 @@ type Truth struct {
 
 func (x *Truth) Reset() {
 	*x = Truth{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -478,7 +612,7 @@ func (x *Truth) String() string {
 func (*Truth) ProtoMessage() {}
 
 func (x *Truth) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -491,7 +625,7 @@ func (x *Truth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Truth.ProtoReflect.Descriptor instead.
 func (*Truth) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{6}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Truth) GetValue() *Array {
@@ -521,7 +655,7 @@ type Example struct {
 
 func (x *Example) Reset() {
 	*x = Example{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -533,7 +667,7 @@ func (x *Example) String() string {
 func (*Example) ProtoMessage() {}
 
 func (x *Example) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -546,7 +680,7 @@ func (x *Example) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Example.ProtoReflect.Descriptor instead.
 func (*Example) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{7}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Example) GetCase() *Case {
@@ -594,7 +728,7 @@ type Posterior struct {
 
 func (x *Posterior) Reset() {
 	*x = Posterior{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -606,7 +740,7 @@ func (x *Posterior) String() string {
 func (*Posterior) ProtoMessage() {}
 
 func (x *Posterior) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -619,7 +753,7 @@ func (x *Posterior) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Posterior.ProtoReflect.Descriptor instead.
 func (*Posterior) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{8}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Posterior) GetSamples() *Array {
@@ -659,21 +793,27 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\x05dtype\x18\x01 \x01(\tR\x05dtype\x12\x14\n" +
 	"\x05shape\x18\x02 \x03(\x03R\x05shape\x12\x16\n" +
 	"\x06offset\x18\x03 \x01(\x04R\x06offset\x12\x12\n" +
-	"\x04text\x18\x04 \x03(\tR\x04text\"D\n" +
+	"\x04text\x18\x04 \x03(\tR\x04text\"\\\n" +
 	"\x06Source\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x03R\x05index\x12\x10\n" +
-	"\x03run\x18\x03 \x01(\tR\x03run\"\x80\x01\n" +
+	"\x03run\x18\x03 \x01(\tR\x03run\x12\x16\n" +
+	"\x06ticket\x18\x04 \x01(\tR\x06ticket\"\x94\x01\n" +
 	"\tRecording\x121\n" +
 	"\x06source\x18\x01 \x01(\v2\x19.suffice.plugin.v1.SourceR\x06source\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
 	"\x05group\x18\x03 \x01(\tR\x05group\x12\x16\n" +
-	"\x06digest\x18\x04 \x01(\tR\x06digest\"^\n" +
+	"\x06digest\x18\x04 \x01(\tR\x06digest\x12\x12\n" +
+	"\x04time\x18\x05 \x01(\x01R\x04time\"\x80\x01\n" +
 	"\x06Action\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x01R\x04cost\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1c\n" +
-	"\texclusive\x18\x04 \x01(\tR\texclusive\"\xbf\x02\n" +
+	"\texclusive\x18\x04 \x01(\tR\texclusive\x12 \n" +
+	"\vunavailable\x18\x05 \x01(\bR\vunavailable\"3\n" +
+	"\tComponent\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
+	"\x04unit\x18\x02 \x01(\tR\x04unit\"\xe5\x04\n" +
 	"\x04Case\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1a\n" +
 	"\bgeometry\x18\x02 \x01(\tR\bgeometry\x12\x12\n" +
@@ -681,14 +821,26 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\aactions\x18\x04 \x03(\v2\x19.suffice.plugin.v1.ActionR\aactions\x12\x18\n" +
 	"\acaveats\x18\x05 \x03(\tR\acaveats\x128\n" +
 	"\x05setup\x18\x06 \x03(\v2\".suffice.plugin.v1.Case.SetupEntryR\x05setup\x12\x14\n" +
-	"\x05shape\x18\a \x03(\x03R\x05shape\x1aR\n" +
+	"\x05shape\x18\a \x03(\x03R\x05shape\x125\n" +
+	"\x04side\x18\b \x03(\v2!.suffice.plugin.v1.Case.SideEntryR\x04side\x12<\n" +
+	"\n" +
+	"components\x18\t \x03(\v2\x1c.suffice.plugin.v1.ComponentR\n" +
+	"components\x12\x18\n" +
+	"\aspacing\x18\n" +
+	" \x03(\x01R\aspacing\x12\x18\n" +
+	"\astratum\x18\v \x01(\tR\astratum\x12(\n" +
+	"\x10seconds_per_cost\x18\f \x01(\x01R\x0esecondsPerCost\x1aR\n" +
 	"\n" +
 	"SetupEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
-	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\xc2\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\x1aQ\n" +
+	"\tSideEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
+	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\xe4\x01\n" +
 	"\fMeasurements\x12\x18\n" +
 	"\aactions\x18\x01 \x03(\x03R\aactions\x12C\n" +
-	"\x06values\x18\x02 \x03(\v2+.suffice.plugin.v1.Measurements.ValuesEntryR\x06values\x1aS\n" +
+	"\x06values\x18\x02 \x03(\v2+.suffice.plugin.v1.Measurements.ValuesEntryR\x06values\x12 \n" +
+	"\vunavailable\x18\x03 \x03(\x03R\vunavailable\x1aS\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
 	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\xc6\x01\n" +
@@ -729,46 +881,51 @@ func file_suffice_plugin_v1_data_proto_rawDescGZIP() []byte {
 	return file_suffice_plugin_v1_data_proto_rawDescData
 }
 
-var file_suffice_plugin_v1_data_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_suffice_plugin_v1_data_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_suffice_plugin_v1_data_proto_goTypes = []any{
 	(*Array)(nil),        // 0: suffice.plugin.v1.Array
 	(*Source)(nil),       // 1: suffice.plugin.v1.Source
 	(*Recording)(nil),    // 2: suffice.plugin.v1.Recording
 	(*Action)(nil),       // 3: suffice.plugin.v1.Action
-	(*Case)(nil),         // 4: suffice.plugin.v1.Case
-	(*Measurements)(nil), // 5: suffice.plugin.v1.Measurements
-	(*Truth)(nil),        // 6: suffice.plugin.v1.Truth
-	(*Example)(nil),      // 7: suffice.plugin.v1.Example
-	(*Posterior)(nil),    // 8: suffice.plugin.v1.Posterior
-	nil,                  // 9: suffice.plugin.v1.Case.SetupEntry
-	nil,                  // 10: suffice.plugin.v1.Measurements.ValuesEntry
-	nil,                  // 11: suffice.plugin.v1.Truth.ExtraEntry
-	nil,                  // 12: suffice.plugin.v1.Posterior.FeaturesEntry
-	nil,                  // 13: suffice.plugin.v1.Posterior.StateEntry
+	(*Component)(nil),    // 4: suffice.plugin.v1.Component
+	(*Case)(nil),         // 5: suffice.plugin.v1.Case
+	(*Measurements)(nil), // 6: suffice.plugin.v1.Measurements
+	(*Truth)(nil),        // 7: suffice.plugin.v1.Truth
+	(*Example)(nil),      // 8: suffice.plugin.v1.Example
+	(*Posterior)(nil),    // 9: suffice.plugin.v1.Posterior
+	nil,                  // 10: suffice.plugin.v1.Case.SetupEntry
+	nil,                  // 11: suffice.plugin.v1.Case.SideEntry
+	nil,                  // 12: suffice.plugin.v1.Measurements.ValuesEntry
+	nil,                  // 13: suffice.plugin.v1.Truth.ExtraEntry
+	nil,                  // 14: suffice.plugin.v1.Posterior.FeaturesEntry
+	nil,                  // 15: suffice.plugin.v1.Posterior.StateEntry
 }
 var file_suffice_plugin_v1_data_proto_depIdxs = []int32{
 	1,  // 0: suffice.plugin.v1.Recording.source:type_name -> suffice.plugin.v1.Source
 	3,  // 1: suffice.plugin.v1.Case.actions:type_name -> suffice.plugin.v1.Action
-	9,  // 2: suffice.plugin.v1.Case.setup:type_name -> suffice.plugin.v1.Case.SetupEntry
-	10, // 3: suffice.plugin.v1.Measurements.values:type_name -> suffice.plugin.v1.Measurements.ValuesEntry
-	0,  // 4: suffice.plugin.v1.Truth.value:type_name -> suffice.plugin.v1.Array
-	11, // 5: suffice.plugin.v1.Truth.extra:type_name -> suffice.plugin.v1.Truth.ExtraEntry
-	4,  // 6: suffice.plugin.v1.Example.case:type_name -> suffice.plugin.v1.Case
-	5,  // 7: suffice.plugin.v1.Example.measured:type_name -> suffice.plugin.v1.Measurements
-	6,  // 8: suffice.plugin.v1.Example.truth:type_name -> suffice.plugin.v1.Truth
-	0,  // 9: suffice.plugin.v1.Posterior.samples:type_name -> suffice.plugin.v1.Array
-	0,  // 10: suffice.plugin.v1.Posterior.estimate:type_name -> suffice.plugin.v1.Array
-	12, // 11: suffice.plugin.v1.Posterior.features:type_name -> suffice.plugin.v1.Posterior.FeaturesEntry
-	13, // 12: suffice.plugin.v1.Posterior.state:type_name -> suffice.plugin.v1.Posterior.StateEntry
-	0,  // 13: suffice.plugin.v1.Case.SetupEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 14: suffice.plugin.v1.Measurements.ValuesEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 15: suffice.plugin.v1.Truth.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 16: suffice.plugin.v1.Posterior.StateEntry.value:type_name -> suffice.plugin.v1.Array
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	10, // 2: suffice.plugin.v1.Case.setup:type_name -> suffice.plugin.v1.Case.SetupEntry
+	11, // 3: suffice.plugin.v1.Case.side:type_name -> suffice.plugin.v1.Case.SideEntry
+	4,  // 4: suffice.plugin.v1.Case.components:type_name -> suffice.plugin.v1.Component
+	12, // 5: suffice.plugin.v1.Measurements.values:type_name -> suffice.plugin.v1.Measurements.ValuesEntry
+	0,  // 6: suffice.plugin.v1.Truth.value:type_name -> suffice.plugin.v1.Array
+	13, // 7: suffice.plugin.v1.Truth.extra:type_name -> suffice.plugin.v1.Truth.ExtraEntry
+	5,  // 8: suffice.plugin.v1.Example.case:type_name -> suffice.plugin.v1.Case
+	6,  // 9: suffice.plugin.v1.Example.measured:type_name -> suffice.plugin.v1.Measurements
+	7,  // 10: suffice.plugin.v1.Example.truth:type_name -> suffice.plugin.v1.Truth
+	0,  // 11: suffice.plugin.v1.Posterior.samples:type_name -> suffice.plugin.v1.Array
+	0,  // 12: suffice.plugin.v1.Posterior.estimate:type_name -> suffice.plugin.v1.Array
+	14, // 13: suffice.plugin.v1.Posterior.features:type_name -> suffice.plugin.v1.Posterior.FeaturesEntry
+	15, // 14: suffice.plugin.v1.Posterior.state:type_name -> suffice.plugin.v1.Posterior.StateEntry
+	0,  // 15: suffice.plugin.v1.Case.SetupEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 16: suffice.plugin.v1.Case.SideEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 17: suffice.plugin.v1.Measurements.ValuesEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 18: suffice.plugin.v1.Truth.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 19: suffice.plugin.v1.Posterior.StateEntry.value:type_name -> suffice.plugin.v1.Array
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_data_proto_init() }
@@ -782,7 +939,7 @@ func file_suffice_plugin_v1_data_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_suffice_plugin_v1_data_proto_rawDesc), len(file_suffice_plugin_v1_data_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

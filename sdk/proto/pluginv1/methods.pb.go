@@ -66,7 +66,9 @@ type DescribeResponse struct {
 	// A JSON object with name, version, kind, models, settings and so on.
 	InfoJson string `protobuf:"bytes,1,opt,name=info_json,json=infoJson,proto3" json:"info_json,omitempty"`
 	// Whether the host may make several calls at once.
-	Concurrent    bool `protobuf:"varint,2,opt,name=concurrent,proto3" json:"concurrent,omitempty"`
+	Concurrent bool `protobuf:"varint,2,opt,name=concurrent,proto3" json:"concurrent,omitempty"`
+	// Like info_json, for each further plugin that the process serves.
+	MoreInfoJson  []string `protobuf:"bytes,3,rep,name=more_info_json,json=moreInfoJson,proto3" json:"more_info_json,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -115,6 +117,13 @@ func (x *DescribeResponse) GetConcurrent() bool {
 	return false
 }
 
+func (x *DescribeResponse) GetMoreInfoJson() []string {
+	if x != nil {
+		return x.MoreInfoJson
+	}
+	return nil
+}
+
 // Makes an instance of the plugin. It may take minutes.
 type ConfigureRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -123,7 +132,9 @@ type ConfigureRequest struct {
 	// The content of the settings of type "arrays".
 	Arrays map[string]*Array `protobuf:"bytes,2,rep,name=arrays,proto3" json:"arrays,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The result of fit; empty while fitting.
-	Learned       map[string]*Array `protobuf:"bytes,3,rep,name=learned,proto3" json:"learned,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Learned map[string]*Array `protobuf:"bytes,3,rep,name=learned,proto3" json:"learned,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Which of the process's plugins is meant; empty for the first.
+	Name          string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -177,6 +188,13 @@ func (x *ConfigureRequest) GetLearned() map[string]*Array {
 		return x.Learned
 	}
 	return nil
+}
+
+func (x *ConfigureRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
 }
 
 // Names the new instance.
@@ -412,6 +430,98 @@ func (x *ListResponse) GetRecordings() []*Recording {
 	return nil
 }
 
+// Asks a live instrument to wait for a case that arrives unasked.
+type ReceiveRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those by which the sender may call the protocol.
+	Names         []string `protobuf:"bytes,1,rep,name=names,proto3" json:"names,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReceiveRequest) Reset() {
+	*x = ReceiveRequest{}
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReceiveRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReceiveRequest) ProtoMessage() {}
+
+func (x *ReceiveRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReceiveRequest.ProtoReflect.Descriptor instead.
+func (*ReceiveRequest) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ReceiveRequest) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+// A case has arrived.
+type ReceiveResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Comes back in the source of the run that is started for it.
+	Ticket        string `protobuf:"bytes,1,opt,name=ticket,proto3" json:"ticket,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReceiveResponse) Reset() {
+	*x = ReceiveResponse{}
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReceiveResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReceiveResponse) ProtoMessage() {}
+
+func (x *ReceiveResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReceiveResponse.ProtoReflect.Descriptor instead.
+func (*ReceiveResponse) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ReceiveResponse) GetTicket() string {
+	if x != nil {
+		return x.Ticket
+	}
+	return ""
+}
+
 // Tells an instrument how a run ended. It may be told twice.
 type FinishRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -428,7 +538,7 @@ type FinishRequest struct {
 
 func (x *FinishRequest) Reset() {
 	*x = FinishRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -440,7 +550,7 @@ func (x *FinishRequest) String() string {
 func (*FinishRequest) ProtoMessage() {}
 
 func (x *FinishRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -453,7 +563,7 @@ func (x *FinishRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRequest.ProtoReflect.Descriptor instead.
 func (*FinishRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{7}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *FinishRequest) GetSource() *Source {
@@ -500,7 +610,7 @@ type FinishResponse struct {
 
 func (x *FinishResponse) Reset() {
 	*x = FinishResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -512,7 +622,7 @@ func (x *FinishResponse) String() string {
 func (*FinishResponse) ProtoMessage() {}
 
 func (x *FinishResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -525,7 +635,7 @@ func (x *FinishResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishResponse.ProtoReflect.Descriptor instead.
 func (*FinishResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{8}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{10}
 }
 
 // Asks for the posterior given everything measured so far.
@@ -542,7 +652,7 @@ type SampleRequest struct {
 
 func (x *SampleRequest) Reset() {
 	*x = SampleRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -554,7 +664,7 @@ func (x *SampleRequest) String() string {
 func (*SampleRequest) ProtoMessage() {}
 
 func (x *SampleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -567,7 +677,7 @@ func (x *SampleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SampleRequest.ProtoReflect.Descriptor instead.
 func (*SampleRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{9}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SampleRequest) GetCase() *Case {
@@ -610,7 +720,7 @@ type EstimateRequest struct {
 
 func (x *EstimateRequest) Reset() {
 	*x = EstimateRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -622,7 +732,7 @@ func (x *EstimateRequest) String() string {
 func (*EstimateRequest) ProtoMessage() {}
 
 func (x *EstimateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -635,7 +745,7 @@ func (x *EstimateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EstimateRequest.ProtoReflect.Descriptor instead.
 func (*EstimateRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{10}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *EstimateRequest) GetCase() *Case {
@@ -674,7 +784,7 @@ type ScoreRequest struct {
 
 func (x *ScoreRequest) Reset() {
 	*x = ScoreRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -686,7 +796,7 @@ func (x *ScoreRequest) String() string {
 func (*ScoreRequest) ProtoMessage() {}
 
 func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -699,7 +809,7 @@ func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
 func (*ScoreRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{11}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ScoreRequest) GetCase() *Case {
@@ -740,7 +850,7 @@ type ScoreResponse struct {
 
 func (x *ScoreResponse) Reset() {
 	*x = ScoreResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -752,7 +862,7 @@ func (x *ScoreResponse) String() string {
 func (*ScoreResponse) ProtoMessage() {}
 
 func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -765,12 +875,65 @@ func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
 func (*ScoreResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{12}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ScoreResponse) GetScores() []float64 {
 	if x != nil {
 		return x.Scores
+	}
+	return nil
+}
+
+// Asks a task metric for its function of each array along the first axis. The answer is a ScoreResponse.
+type ValueRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Case          *Case                  `protobuf:"bytes,1,opt,name=case,proto3" json:"case,omitempty"`
+	Arrays        *Array                 `protobuf:"bytes,2,opt,name=arrays,proto3" json:"arrays,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ValueRequest) Reset() {
+	*x = ValueRequest{}
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ValueRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ValueRequest) ProtoMessage() {}
+
+func (x *ValueRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ValueRequest.ProtoReflect.Descriptor instead.
+func (*ValueRequest) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ValueRequest) GetCase() *Case {
+	if x != nil {
+		return x.Case
+	}
+	return nil
+}
+
+func (x *ValueRequest) GetArrays() *Array {
+	if x != nil {
+		return x.Arrays
 	}
 	return nil
 }
@@ -791,7 +954,7 @@ type ChooseRequest struct {
 
 func (x *ChooseRequest) Reset() {
 	*x = ChooseRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -803,7 +966,7 @@ func (x *ChooseRequest) String() string {
 func (*ChooseRequest) ProtoMessage() {}
 
 func (x *ChooseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -816,7 +979,7 @@ func (x *ChooseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseRequest.ProtoReflect.Descriptor instead.
 func (*ChooseRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{13}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ChooseRequest) GetCase() *Case {
@@ -864,7 +1027,7 @@ type ChooseResponse struct {
 
 func (x *ChooseResponse) Reset() {
 	*x = ChooseResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -876,7 +1039,7 @@ func (x *ChooseResponse) String() string {
 func (*ChooseResponse) ProtoMessage() {}
 
 func (x *ChooseResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -889,7 +1052,7 @@ func (x *ChooseResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseResponse.ProtoReflect.Descriptor instead.
 func (*ChooseResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{14}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ChooseResponse) GetActions() []int64 {
@@ -908,7 +1071,7 @@ type FitRequest struct {
 
 func (x *FitRequest) Reset() {
 	*x = FitRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -920,7 +1083,7 @@ func (x *FitRequest) String() string {
 func (*FitRequest) ProtoMessage() {}
 
 func (x *FitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -933,7 +1096,7 @@ func (x *FitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitRequest.ProtoReflect.Descriptor instead.
 func (*FitRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{15}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{18}
 }
 
 // Asks the host for one more training case.
@@ -945,7 +1108,7 @@ type NextExampleRequest struct {
 
 func (x *NextExampleRequest) Reset() {
 	*x = NextExampleRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -957,7 +1120,7 @@ func (x *NextExampleRequest) String() string {
 func (*NextExampleRequest) ProtoMessage() {}
 
 func (x *NextExampleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -970,7 +1133,7 @@ func (x *NextExampleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NextExampleRequest.ProtoReflect.Descriptor instead.
 func (*NextExampleRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{16}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{19}
 }
 
 // One more training case, or none if there are no more.
@@ -983,7 +1146,7 @@ type NextExampleResponse struct {
 
 func (x *NextExampleResponse) Reset() {
 	*x = NextExampleResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -995,7 +1158,7 @@ func (x *NextExampleResponse) String() string {
 func (*NextExampleResponse) ProtoMessage() {}
 
 func (x *NextExampleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1008,7 +1171,7 @@ func (x *NextExampleResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NextExampleResponse.ProtoReflect.Descriptor instead.
 func (*NextExampleResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{17}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *NextExampleResponse) GetExample() *Example {
@@ -1028,7 +1191,7 @@ type FitResponse struct {
 
 func (x *FitResponse) Reset() {
 	*x = FitResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1040,7 +1203,7 @@ func (x *FitResponse) String() string {
 func (*FitResponse) ProtoMessage() {}
 
 func (x *FitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1053,7 +1216,7 @@ func (x *FitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResponse.ProtoReflect.Descriptor instead.
 func (*FitResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{18}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *FitResponse) GetLearned() map[string]*Array {
@@ -1068,16 +1231,18 @@ var File_suffice_plugin_v1_methods_proto protoreflect.FileDescriptor
 const file_suffice_plugin_v1_methods_proto_rawDesc = "" +
 	"\n" +
 	"\x1fsuffice/plugin/v1/methods.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\"\x11\n" +
-	"\x0fDescribeRequest\"O\n" +
+	"\x0fDescribeRequest\"u\n" +
 	"\x10DescribeResponse\x12\x1b\n" +
 	"\tinfo_json\x18\x01 \x01(\tR\binfoJson\x12\x1e\n" +
 	"\n" +
 	"concurrent\x18\x02 \x01(\bR\n" +
-	"concurrent\"\xf7\x02\n" +
+	"concurrent\x12$\n" +
+	"\x0emore_info_json\x18\x03 \x03(\tR\fmoreInfoJson\"\x8b\x03\n" +
 	"\x10ConfigureRequest\x12#\n" +
 	"\rsettings_json\x18\x01 \x01(\tR\fsettingsJson\x12G\n" +
 	"\x06arrays\x18\x02 \x03(\v2/.suffice.plugin.v1.ConfigureRequest.ArraysEntryR\x06arrays\x12J\n" +
-	"\alearned\x18\x03 \x03(\v20.suffice.plugin.v1.ConfigureRequest.LearnedEntryR\alearned\x1aS\n" +
+	"\alearned\x18\x03 \x03(\v20.suffice.plugin.v1.ConfigureRequest.LearnedEntryR\alearned\x12\x12\n" +
+	"\x04name\x18\x04 \x01(\tR\x04name\x1aS\n" +
 	"\vArraysEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
 	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\x1aT\n" +
@@ -1101,7 +1266,11 @@ const file_suffice_plugin_v1_methods_proto_rawDesc = "" +
 	"\fListResponse\x12<\n" +
 	"\n" +
 	"recordings\x18\x01 \x03(\v2\x1c.suffice.plugin.v1.RecordingR\n" +
-	"recordings\"\xe7\x01\n" +
+	"recordings\"&\n" +
+	"\x0eReceiveRequest\x12\x14\n" +
+	"\x05names\x18\x01 \x03(\tR\x05names\")\n" +
+	"\x0fReceiveResponse\x12\x16\n" +
+	"\x06ticket\x18\x01 \x01(\tR\x06ticket\"\xe7\x01\n" +
 	"\rFinishRequest\x121\n" +
 	"\x06source\x18\x01 \x01(\v2\x19.suffice.plugin.v1.SourceR\x06source\x12\x18\n" +
 	"\acleared\x18\x02 \x01(\bR\acleared\x12)\n" +
@@ -1134,7 +1303,10 @@ const file_suffice_plugin_v1_methods_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
 	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"'\n" +
 	"\rScoreResponse\x12\x16\n" +
-	"\x06scores\x18\x01 \x03(\x01R\x06scores\"\xe1\x01\n" +
+	"\x06scores\x18\x01 \x03(\x01R\x06scores\"m\n" +
+	"\fValueRequest\x12+\n" +
+	"\x04case\x18\x01 \x01(\v2\x17.suffice.plugin.v1.CaseR\x04case\x120\n" +
+	"\x06arrays\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x06arrays\"\xe1\x01\n" +
 	"\rChooseRequest\x12+\n" +
 	"\x04case\x18\x01 \x01(\v2\x17.suffice.plugin.v1.CaseR\x04case\x12;\n" +
 	"\bmeasured\x18\x02 \x01(\v2\x1f.suffice.plugin.v1.MeasurementsR\bmeasured\x12:\n" +
@@ -1166,7 +1338,7 @@ func file_suffice_plugin_v1_methods_proto_rawDescGZIP() []byte {
 	return file_suffice_plugin_v1_methods_proto_rawDescData
 }
 
-var file_suffice_plugin_v1_methods_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
+var file_suffice_plugin_v1_methods_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_suffice_plugin_v1_methods_proto_goTypes = []any{
 	(*DescribeRequest)(nil),     // 0: suffice.plugin.v1.DescribeRequest
 	(*DescribeResponse)(nil),    // 1: suffice.plugin.v1.DescribeResponse
@@ -1175,63 +1347,68 @@ var file_suffice_plugin_v1_methods_proto_goTypes = []any{
 	(*MeasureRequest)(nil),      // 4: suffice.plugin.v1.MeasureRequest
 	(*ListRequest)(nil),         // 5: suffice.plugin.v1.ListRequest
 	(*ListResponse)(nil),        // 6: suffice.plugin.v1.ListResponse
-	(*FinishRequest)(nil),       // 7: suffice.plugin.v1.FinishRequest
-	(*FinishResponse)(nil),      // 8: suffice.plugin.v1.FinishResponse
-	(*SampleRequest)(nil),       // 9: suffice.plugin.v1.SampleRequest
-	(*EstimateRequest)(nil),     // 10: suffice.plugin.v1.EstimateRequest
-	(*ScoreRequest)(nil),        // 11: suffice.plugin.v1.ScoreRequest
-	(*ScoreResponse)(nil),       // 12: suffice.plugin.v1.ScoreResponse
-	(*ChooseRequest)(nil),       // 13: suffice.plugin.v1.ChooseRequest
-	(*ChooseResponse)(nil),      // 14: suffice.plugin.v1.ChooseResponse
-	(*FitRequest)(nil),          // 15: suffice.plugin.v1.FitRequest
-	(*NextExampleRequest)(nil),  // 16: suffice.plugin.v1.NextExampleRequest
-	(*NextExampleResponse)(nil), // 17: suffice.plugin.v1.NextExampleResponse
-	(*FitResponse)(nil),         // 18: suffice.plugin.v1.FitResponse
-	nil,                         // 19: suffice.plugin.v1.ConfigureRequest.ArraysEntry
-	nil,                         // 20: suffice.plugin.v1.ConfigureRequest.LearnedEntry
-	nil,                         // 21: suffice.plugin.v1.SampleRequest.StateEntry
-	nil,                         // 22: suffice.plugin.v1.ScoreRequest.ExtraEntry
-	nil,                         // 23: suffice.plugin.v1.FitResponse.LearnedEntry
-	(*Source)(nil),              // 24: suffice.plugin.v1.Source
-	(*Recording)(nil),           // 25: suffice.plugin.v1.Recording
-	(*Array)(nil),               // 26: suffice.plugin.v1.Array
-	(*Case)(nil),                // 27: suffice.plugin.v1.Case
-	(*Measurements)(nil),        // 28: suffice.plugin.v1.Measurements
-	(*Posterior)(nil),           // 29: suffice.plugin.v1.Posterior
-	(*Example)(nil),             // 30: suffice.plugin.v1.Example
+	(*ReceiveRequest)(nil),      // 7: suffice.plugin.v1.ReceiveRequest
+	(*ReceiveResponse)(nil),     // 8: suffice.plugin.v1.ReceiveResponse
+	(*FinishRequest)(nil),       // 9: suffice.plugin.v1.FinishRequest
+	(*FinishResponse)(nil),      // 10: suffice.plugin.v1.FinishResponse
+	(*SampleRequest)(nil),       // 11: suffice.plugin.v1.SampleRequest
+	(*EstimateRequest)(nil),     // 12: suffice.plugin.v1.EstimateRequest
+	(*ScoreRequest)(nil),        // 13: suffice.plugin.v1.ScoreRequest
+	(*ScoreResponse)(nil),       // 14: suffice.plugin.v1.ScoreResponse
+	(*ValueRequest)(nil),        // 15: suffice.plugin.v1.ValueRequest
+	(*ChooseRequest)(nil),       // 16: suffice.plugin.v1.ChooseRequest
+	(*ChooseResponse)(nil),      // 17: suffice.plugin.v1.ChooseResponse
+	(*FitRequest)(nil),          // 18: suffice.plugin.v1.FitRequest
+	(*NextExampleRequest)(nil),  // 19: suffice.plugin.v1.NextExampleRequest
+	(*NextExampleResponse)(nil), // 20: suffice.plugin.v1.NextExampleResponse
+	(*FitResponse)(nil),         // 21: suffice.plugin.v1.FitResponse
+	nil,                         // 22: suffice.plugin.v1.ConfigureRequest.ArraysEntry
+	nil,                         // 23: suffice.plugin.v1.ConfigureRequest.LearnedEntry
+	nil,                         // 24: suffice.plugin.v1.SampleRequest.StateEntry
+	nil,                         // 25: suffice.plugin.v1.ScoreRequest.ExtraEntry
+	nil,                         // 26: suffice.plugin.v1.FitResponse.LearnedEntry
+	(*Source)(nil),              // 27: suffice.plugin.v1.Source
+	(*Recording)(nil),           // 28: suffice.plugin.v1.Recording
+	(*Array)(nil),               // 29: suffice.plugin.v1.Array
+	(*Case)(nil),                // 30: suffice.plugin.v1.Case
+	(*Measurements)(nil),        // 31: suffice.plugin.v1.Measurements
+	(*Posterior)(nil),           // 32: suffice.plugin.v1.Posterior
+	(*Example)(nil),             // 33: suffice.plugin.v1.Example
 }
 var file_suffice_plugin_v1_methods_proto_depIdxs = []int32{
-	19, // 0: suffice.plugin.v1.ConfigureRequest.arrays:type_name -> suffice.plugin.v1.ConfigureRequest.ArraysEntry
-	20, // 1: suffice.plugin.v1.ConfigureRequest.learned:type_name -> suffice.plugin.v1.ConfigureRequest.LearnedEntry
-	24, // 2: suffice.plugin.v1.MeasureRequest.source:type_name -> suffice.plugin.v1.Source
-	25, // 3: suffice.plugin.v1.ListResponse.recordings:type_name -> suffice.plugin.v1.Recording
-	24, // 4: suffice.plugin.v1.FinishRequest.source:type_name -> suffice.plugin.v1.Source
-	26, // 5: suffice.plugin.v1.FinishRequest.estimate:type_name -> suffice.plugin.v1.Array
-	26, // 6: suffice.plugin.v1.FinishRequest.sd:type_name -> suffice.plugin.v1.Array
-	27, // 7: suffice.plugin.v1.SampleRequest.case:type_name -> suffice.plugin.v1.Case
-	28, // 8: suffice.plugin.v1.SampleRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	21, // 9: suffice.plugin.v1.SampleRequest.state:type_name -> suffice.plugin.v1.SampleRequest.StateEntry
-	27, // 10: suffice.plugin.v1.EstimateRequest.case:type_name -> suffice.plugin.v1.Case
-	28, // 11: suffice.plugin.v1.EstimateRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	27, // 12: suffice.plugin.v1.ScoreRequest.case:type_name -> suffice.plugin.v1.Case
-	26, // 13: suffice.plugin.v1.ScoreRequest.estimate:type_name -> suffice.plugin.v1.Array
-	26, // 14: suffice.plugin.v1.ScoreRequest.references:type_name -> suffice.plugin.v1.Array
-	22, // 15: suffice.plugin.v1.ScoreRequest.extra:type_name -> suffice.plugin.v1.ScoreRequest.ExtraEntry
-	27, // 16: suffice.plugin.v1.ChooseRequest.case:type_name -> suffice.plugin.v1.Case
-	28, // 17: suffice.plugin.v1.ChooseRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	29, // 18: suffice.plugin.v1.ChooseRequest.posterior:type_name -> suffice.plugin.v1.Posterior
-	30, // 19: suffice.plugin.v1.NextExampleResponse.example:type_name -> suffice.plugin.v1.Example
-	23, // 20: suffice.plugin.v1.FitResponse.learned:type_name -> suffice.plugin.v1.FitResponse.LearnedEntry
-	26, // 21: suffice.plugin.v1.ConfigureRequest.ArraysEntry.value:type_name -> suffice.plugin.v1.Array
-	26, // 22: suffice.plugin.v1.ConfigureRequest.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
-	26, // 23: suffice.plugin.v1.SampleRequest.StateEntry.value:type_name -> suffice.plugin.v1.Array
-	26, // 24: suffice.plugin.v1.ScoreRequest.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
-	26, // 25: suffice.plugin.v1.FitResponse.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	22, // 0: suffice.plugin.v1.ConfigureRequest.arrays:type_name -> suffice.plugin.v1.ConfigureRequest.ArraysEntry
+	23, // 1: suffice.plugin.v1.ConfigureRequest.learned:type_name -> suffice.plugin.v1.ConfigureRequest.LearnedEntry
+	27, // 2: suffice.plugin.v1.MeasureRequest.source:type_name -> suffice.plugin.v1.Source
+	28, // 3: suffice.plugin.v1.ListResponse.recordings:type_name -> suffice.plugin.v1.Recording
+	27, // 4: suffice.plugin.v1.FinishRequest.source:type_name -> suffice.plugin.v1.Source
+	29, // 5: suffice.plugin.v1.FinishRequest.estimate:type_name -> suffice.plugin.v1.Array
+	29, // 6: suffice.plugin.v1.FinishRequest.sd:type_name -> suffice.plugin.v1.Array
+	30, // 7: suffice.plugin.v1.SampleRequest.case:type_name -> suffice.plugin.v1.Case
+	31, // 8: suffice.plugin.v1.SampleRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	24, // 9: suffice.plugin.v1.SampleRequest.state:type_name -> suffice.plugin.v1.SampleRequest.StateEntry
+	30, // 10: suffice.plugin.v1.EstimateRequest.case:type_name -> suffice.plugin.v1.Case
+	31, // 11: suffice.plugin.v1.EstimateRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	30, // 12: suffice.plugin.v1.ScoreRequest.case:type_name -> suffice.plugin.v1.Case
+	29, // 13: suffice.plugin.v1.ScoreRequest.estimate:type_name -> suffice.plugin.v1.Array
+	29, // 14: suffice.plugin.v1.ScoreRequest.references:type_name -> suffice.plugin.v1.Array
+	25, // 15: suffice.plugin.v1.ScoreRequest.extra:type_name -> suffice.plugin.v1.ScoreRequest.ExtraEntry
+	30, // 16: suffice.plugin.v1.ValueRequest.case:type_name -> suffice.plugin.v1.Case
+	29, // 17: suffice.plugin.v1.ValueRequest.arrays:type_name -> suffice.plugin.v1.Array
+	30, // 18: suffice.plugin.v1.ChooseRequest.case:type_name -> suffice.plugin.v1.Case
+	31, // 19: suffice.plugin.v1.ChooseRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	32, // 20: suffice.plugin.v1.ChooseRequest.posterior:type_name -> suffice.plugin.v1.Posterior
+	33, // 21: suffice.plugin.v1.NextExampleResponse.example:type_name -> suffice.plugin.v1.Example
+	26, // 22: suffice.plugin.v1.FitResponse.learned:type_name -> suffice.plugin.v1.FitResponse.LearnedEntry
+	29, // 23: suffice.plugin.v1.ConfigureRequest.ArraysEntry.value:type_name -> suffice.plugin.v1.Array
+	29, // 24: suffice.plugin.v1.ConfigureRequest.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
+	29, // 25: suffice.plugin.v1.SampleRequest.StateEntry.value:type_name -> suffice.plugin.v1.Array
+	29, // 26: suffice.plugin.v1.ScoreRequest.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
+	29, // 27: suffice.plugin.v1.FitResponse.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_methods_proto_init() }
@@ -1246,7 +1423,7 @@ func file_suffice_plugin_v1_methods_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_suffice_plugin_v1_methods_proto_rawDesc), len(file_suffice_plugin_v1_methods_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   24,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -105,6 +105,12 @@ type CallRequest struct {
 	//	*CallRequest_Choose
 	//	*CallRequest_Fit
 	//	*CallRequest_NextExample
+	//	*CallRequest_Propose
+	//	*CallRequest_Export
+	//	*CallRequest_Draw
+	//	*CallRequest_Simulate
+	//	*CallRequest_Value
+	//	*CallRequest_Receive
 	Method        isCallRequest_Method `protobuf_oneof:"method"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -278,6 +284,60 @@ func (x *CallRequest) GetNextExample() *NextExampleResponse {
 	return nil
 }
 
+func (x *CallRequest) GetPropose() *ProposeRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Propose); ok {
+			return x.Propose
+		}
+	}
+	return nil
+}
+
+func (x *CallRequest) GetExport() *ExportRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Export); ok {
+			return x.Export
+		}
+	}
+	return nil
+}
+
+func (x *CallRequest) GetDraw() *DrawRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Draw); ok {
+			return x.Draw
+		}
+	}
+	return nil
+}
+
+func (x *CallRequest) GetSimulate() *SimulateRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Simulate); ok {
+			return x.Simulate
+		}
+	}
+	return nil
+}
+
+func (x *CallRequest) GetValue() *ValueRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Value); ok {
+			return x.Value
+		}
+	}
+	return nil
+}
+
+func (x *CallRequest) GetReceive() *ReceiveRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Receive); ok {
+			return x.Receive
+		}
+	}
+	return nil
+}
+
 type isCallRequest_Method interface {
 	isCallRequest_Method()
 }
@@ -342,6 +402,33 @@ type CallRequest_NextExample struct {
 	NextExample *NextExampleResponse `protobuf:"bytes,15,opt,name=next_example,json=nextExample,proto3,oneof"`
 }
 
+type CallRequest_Propose struct {
+	// Optional for an instrument that replays.
+	Propose *ProposeRequest `protobuf:"bytes,16,opt,name=propose,proto3,oneof"`
+}
+
+type CallRequest_Export struct {
+	Export *ExportRequest `protobuf:"bytes,17,opt,name=export,proto3,oneof"`
+}
+
+type CallRequest_Draw struct {
+	Draw *DrawRequest `protobuf:"bytes,18,opt,name=draw,proto3,oneof"`
+}
+
+type CallRequest_Simulate struct {
+	Simulate *SimulateRequest `protobuf:"bytes,19,opt,name=simulate,proto3,oneof"`
+}
+
+type CallRequest_Value struct {
+	// A task metric.
+	Value *ValueRequest `protobuf:"bytes,20,opt,name=value,proto3,oneof"`
+}
+
+type CallRequest_Receive struct {
+	// Optional for a live instrument.
+	Receive *ReceiveRequest `protobuf:"bytes,21,opt,name=receive,proto3,oneof"`
+}
+
 func (*CallRequest_Describe) isCallRequest_Method() {}
 
 func (*CallRequest_Configure) isCallRequest_Method() {}
@@ -368,6 +455,18 @@ func (*CallRequest_Fit) isCallRequest_Method() {}
 
 func (*CallRequest_NextExample) isCallRequest_Method() {}
 
+func (*CallRequest_Propose) isCallRequest_Method() {}
+
+func (*CallRequest_Export) isCallRequest_Method() {}
+
+func (*CallRequest_Draw) isCallRequest_Method() {}
+
+func (*CallRequest_Simulate) isCallRequest_Method() {}
+
+func (*CallRequest_Value) isCallRequest_Method() {}
+
+func (*CallRequest_Receive) isCallRequest_Method() {}
+
 // A response, or, if it has only a chunk, the continuation of one. The result is named like the method, or is a failure.
 type CallResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -388,6 +487,12 @@ type CallResponse struct {
 	//	*CallResponse_Choose
 	//	*CallResponse_Fit
 	//	*CallResponse_NextExample
+	//	*CallResponse_Propose
+	//	*CallResponse_Export
+	//	*CallResponse_Draw
+	//	*CallResponse_Simulate
+	//	*CallResponse_Value
+	//	*CallResponse_Receive
 	Result        isCallResponse_Result `protobuf_oneof:"result"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -563,6 +668,60 @@ func (x *CallResponse) GetNextExample() *NextExampleRequest {
 	return nil
 }
 
+func (x *CallResponse) GetPropose() *ProposeResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Propose); ok {
+			return x.Propose
+		}
+	}
+	return nil
+}
+
+func (x *CallResponse) GetExport() *ExportResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Export); ok {
+			return x.Export
+		}
+	}
+	return nil
+}
+
+func (x *CallResponse) GetDraw() *DrawResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Draw); ok {
+			return x.Draw
+		}
+	}
+	return nil
+}
+
+func (x *CallResponse) GetSimulate() *SimulateResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Simulate); ok {
+			return x.Simulate
+		}
+	}
+	return nil
+}
+
+func (x *CallResponse) GetValue() *ScoreResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Value); ok {
+			return x.Value
+		}
+	}
+	return nil
+}
+
+func (x *CallResponse) GetReceive() *ReceiveResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Receive); ok {
+			return x.Receive
+		}
+	}
+	return nil
+}
+
 type isCallResponse_Result interface {
 	isCallResponse_Result()
 }
@@ -624,6 +783,30 @@ type CallResponse_NextExample struct {
 	NextExample *NextExampleRequest `protobuf:"bytes,15,opt,name=next_example,json=nextExample,proto3,oneof"`
 }
 
+type CallResponse_Propose struct {
+	Propose *ProposeResponse `protobuf:"bytes,16,opt,name=propose,proto3,oneof"`
+}
+
+type CallResponse_Export struct {
+	Export *ExportResponse `protobuf:"bytes,17,opt,name=export,proto3,oneof"`
+}
+
+type CallResponse_Draw struct {
+	Draw *DrawResponse `protobuf:"bytes,18,opt,name=draw,proto3,oneof"`
+}
+
+type CallResponse_Simulate struct {
+	Simulate *SimulateResponse `protobuf:"bytes,19,opt,name=simulate,proto3,oneof"`
+}
+
+type CallResponse_Value struct {
+	Value *ScoreResponse `protobuf:"bytes,20,opt,name=value,proto3,oneof"`
+}
+
+type CallResponse_Receive struct {
+	Receive *ReceiveResponse `protobuf:"bytes,21,opt,name=receive,proto3,oneof"`
+}
+
 func (*CallResponse_Failure) isCallResponse_Result() {}
 
 func (*CallResponse_Describe) isCallResponse_Result() {}
@@ -651,6 +834,18 @@ func (*CallResponse_Choose) isCallResponse_Result() {}
 func (*CallResponse_Fit) isCallResponse_Result() {}
 
 func (*CallResponse_NextExample) isCallResponse_Result() {}
+
+func (*CallResponse_Propose) isCallResponse_Result() {}
+
+func (*CallResponse_Export) isCallResponse_Result() {}
+
+func (*CallResponse_Draw) isCallResponse_Result() {}
+
+func (*CallResponse_Simulate) isCallResponse_Result() {}
+
+func (*CallResponse_Value) isCallResponse_Result() {}
+
+func (*CallResponse_Receive) isCallResponse_Result() {}
 
 // Part of the data of a request or response: the bytes that its arrays point into.
 type Chunk struct {
@@ -765,7 +960,7 @@ var File_suffice_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
-	"\x1esuffice/plugin/v1/plugin.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\x1a\x1fsuffice/plugin/v1/methods.proto\"\xf2\x06\n" +
+	"\x1esuffice/plugin/v1/plugin.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\x1a\x1esuffice/plugin/v1/domain.proto\x1a\x1fsuffice/plugin/v1/methods.proto\"\xdd\t\n" +
 	"\vCallRequest\x12.\n" +
 	"\x05chunk\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ChunkR\x05chunk\x12\x1a\n" +
 	"\binstance\x18\x02 \x01(\rR\binstance\x12@\n" +
@@ -782,8 +977,14 @@ const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05score\x18\f \x01(\v2\x1f.suffice.plugin.v1.ScoreRequestH\x00R\x05score\x12:\n" +
 	"\x06choose\x18\r \x01(\v2 .suffice.plugin.v1.ChooseRequestH\x00R\x06choose\x121\n" +
 	"\x03fit\x18\x0e \x01(\v2\x1d.suffice.plugin.v1.FitRequestH\x00R\x03fit\x12K\n" +
-	"\fnext_example\x18\x0f \x01(\v2&.suffice.plugin.v1.NextExampleResponseH\x00R\vnextExampleB\b\n" +
-	"\x06method\"\x82\a\n" +
+	"\fnext_example\x18\x0f \x01(\v2&.suffice.plugin.v1.NextExampleResponseH\x00R\vnextExample\x12=\n" +
+	"\apropose\x18\x10 \x01(\v2!.suffice.plugin.v1.ProposeRequestH\x00R\apropose\x12:\n" +
+	"\x06export\x18\x11 \x01(\v2 .suffice.plugin.v1.ExportRequestH\x00R\x06export\x124\n" +
+	"\x04draw\x18\x12 \x01(\v2\x1e.suffice.plugin.v1.DrawRequestH\x00R\x04draw\x12@\n" +
+	"\bsimulate\x18\x13 \x01(\v2\".suffice.plugin.v1.SimulateRequestH\x00R\bsimulate\x127\n" +
+	"\x05value\x18\x14 \x01(\v2\x1f.suffice.plugin.v1.ValueRequestH\x00R\x05value\x12=\n" +
+	"\areceive\x18\x15 \x01(\v2!.suffice.plugin.v1.ReceiveRequestH\x00R\areceiveB\b\n" +
+	"\x06method\"\xf3\t\n" +
 	"\fCallResponse\x12.\n" +
 	"\x05chunk\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ChunkR\x05chunk\x126\n" +
 	"\afailure\x18\x02 \x01(\v2\x1a.suffice.plugin.v1.FailureH\x00R\afailure\x12A\n" +
@@ -800,7 +1001,13 @@ const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x05score\x18\f \x01(\v2 .suffice.plugin.v1.ScoreResponseH\x00R\x05score\x12;\n" +
 	"\x06choose\x18\r \x01(\v2!.suffice.plugin.v1.ChooseResponseH\x00R\x06choose\x122\n" +
 	"\x03fit\x18\x0e \x01(\v2\x1e.suffice.plugin.v1.FitResponseH\x00R\x03fit\x12J\n" +
-	"\fnext_example\x18\x0f \x01(\v2%.suffice.plugin.v1.NextExampleRequestH\x00R\vnextExampleB\b\n" +
+	"\fnext_example\x18\x0f \x01(\v2%.suffice.plugin.v1.NextExampleRequestH\x00R\vnextExample\x12>\n" +
+	"\apropose\x18\x10 \x01(\v2\".suffice.plugin.v1.ProposeResponseH\x00R\apropose\x12;\n" +
+	"\x06export\x18\x11 \x01(\v2!.suffice.plugin.v1.ExportResponseH\x00R\x06export\x125\n" +
+	"\x04draw\x18\x12 \x01(\v2\x1f.suffice.plugin.v1.DrawResponseH\x00R\x04draw\x12A\n" +
+	"\bsimulate\x18\x13 \x01(\v2#.suffice.plugin.v1.SimulateResponseH\x00R\bsimulate\x128\n" +
+	"\x05value\x18\x14 \x01(\v2 .suffice.plugin.v1.ScoreResponseH\x00R\x05value\x12>\n" +
+	"\areceive\x18\x15 \x01(\v2\".suffice.plugin.v1.ReceiveResponseH\x00R\areceiveB\b\n" +
 	"\x06result\"/\n" +
 	"\x05Chunk\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x12\n" +
@@ -849,19 +1056,30 @@ var file_suffice_plugin_v1_plugin_proto_goTypes = []any{
 	(*ChooseRequest)(nil),       // 14: suffice.plugin.v1.ChooseRequest
 	(*FitRequest)(nil),          // 15: suffice.plugin.v1.FitRequest
 	(*NextExampleResponse)(nil), // 16: suffice.plugin.v1.NextExampleResponse
-	(*DescribeResponse)(nil),    // 17: suffice.plugin.v1.DescribeResponse
-	(*ConfigureResponse)(nil),   // 18: suffice.plugin.v1.ConfigureResponse
-	(*Case)(nil),                // 19: suffice.plugin.v1.Case
-	(*Measurements)(nil),        // 20: suffice.plugin.v1.Measurements
-	(*ListResponse)(nil),        // 21: suffice.plugin.v1.ListResponse
-	(*Truth)(nil),               // 22: suffice.plugin.v1.Truth
-	(*FinishResponse)(nil),      // 23: suffice.plugin.v1.FinishResponse
-	(*Posterior)(nil),           // 24: suffice.plugin.v1.Posterior
-	(*Array)(nil),               // 25: suffice.plugin.v1.Array
-	(*ScoreResponse)(nil),       // 26: suffice.plugin.v1.ScoreResponse
-	(*ChooseResponse)(nil),      // 27: suffice.plugin.v1.ChooseResponse
-	(*FitResponse)(nil),         // 28: suffice.plugin.v1.FitResponse
-	(*NextExampleRequest)(nil),  // 29: suffice.plugin.v1.NextExampleRequest
+	(*ProposeRequest)(nil),      // 17: suffice.plugin.v1.ProposeRequest
+	(*ExportRequest)(nil),       // 18: suffice.plugin.v1.ExportRequest
+	(*DrawRequest)(nil),         // 19: suffice.plugin.v1.DrawRequest
+	(*SimulateRequest)(nil),     // 20: suffice.plugin.v1.SimulateRequest
+	(*ValueRequest)(nil),        // 21: suffice.plugin.v1.ValueRequest
+	(*ReceiveRequest)(nil),      // 22: suffice.plugin.v1.ReceiveRequest
+	(*DescribeResponse)(nil),    // 23: suffice.plugin.v1.DescribeResponse
+	(*ConfigureResponse)(nil),   // 24: suffice.plugin.v1.ConfigureResponse
+	(*Case)(nil),                // 25: suffice.plugin.v1.Case
+	(*Measurements)(nil),        // 26: suffice.plugin.v1.Measurements
+	(*ListResponse)(nil),        // 27: suffice.plugin.v1.ListResponse
+	(*Truth)(nil),               // 28: suffice.plugin.v1.Truth
+	(*FinishResponse)(nil),      // 29: suffice.plugin.v1.FinishResponse
+	(*Posterior)(nil),           // 30: suffice.plugin.v1.Posterior
+	(*Array)(nil),               // 31: suffice.plugin.v1.Array
+	(*ScoreResponse)(nil),       // 32: suffice.plugin.v1.ScoreResponse
+	(*ChooseResponse)(nil),      // 33: suffice.plugin.v1.ChooseResponse
+	(*FitResponse)(nil),         // 34: suffice.plugin.v1.FitResponse
+	(*NextExampleRequest)(nil),  // 35: suffice.plugin.v1.NextExampleRequest
+	(*ProposeResponse)(nil),     // 36: suffice.plugin.v1.ProposeResponse
+	(*ExportResponse)(nil),      // 37: suffice.plugin.v1.ExportResponse
+	(*DrawResponse)(nil),        // 38: suffice.plugin.v1.DrawResponse
+	(*SimulateResponse)(nil),    // 39: suffice.plugin.v1.SimulateResponse
+	(*ReceiveResponse)(nil),     // 40: suffice.plugin.v1.ReceiveResponse
 }
 var file_suffice_plugin_v1_plugin_proto_depIdxs = []int32{
 	3,  // 0: suffice.plugin.v1.CallRequest.chunk:type_name -> suffice.plugin.v1.Chunk
@@ -878,29 +1096,41 @@ var file_suffice_plugin_v1_plugin_proto_depIdxs = []int32{
 	14, // 11: suffice.plugin.v1.CallRequest.choose:type_name -> suffice.plugin.v1.ChooseRequest
 	15, // 12: suffice.plugin.v1.CallRequest.fit:type_name -> suffice.plugin.v1.FitRequest
 	16, // 13: suffice.plugin.v1.CallRequest.next_example:type_name -> suffice.plugin.v1.NextExampleResponse
-	3,  // 14: suffice.plugin.v1.CallResponse.chunk:type_name -> suffice.plugin.v1.Chunk
-	4,  // 15: suffice.plugin.v1.CallResponse.failure:type_name -> suffice.plugin.v1.Failure
-	17, // 16: suffice.plugin.v1.CallResponse.describe:type_name -> suffice.plugin.v1.DescribeResponse
-	18, // 17: suffice.plugin.v1.CallResponse.configure:type_name -> suffice.plugin.v1.ConfigureResponse
-	19, // 18: suffice.plugin.v1.CallResponse.open:type_name -> suffice.plugin.v1.Case
-	20, // 19: suffice.plugin.v1.CallResponse.measure:type_name -> suffice.plugin.v1.Measurements
-	21, // 20: suffice.plugin.v1.CallResponse.list:type_name -> suffice.plugin.v1.ListResponse
-	22, // 21: suffice.plugin.v1.CallResponse.truth:type_name -> suffice.plugin.v1.Truth
-	23, // 22: suffice.plugin.v1.CallResponse.finish:type_name -> suffice.plugin.v1.FinishResponse
-	24, // 23: suffice.plugin.v1.CallResponse.sample:type_name -> suffice.plugin.v1.Posterior
-	25, // 24: suffice.plugin.v1.CallResponse.estimate:type_name -> suffice.plugin.v1.Array
-	26, // 25: suffice.plugin.v1.CallResponse.score:type_name -> suffice.plugin.v1.ScoreResponse
-	27, // 26: suffice.plugin.v1.CallResponse.choose:type_name -> suffice.plugin.v1.ChooseResponse
-	28, // 27: suffice.plugin.v1.CallResponse.fit:type_name -> suffice.plugin.v1.FitResponse
-	29, // 28: suffice.plugin.v1.CallResponse.next_example:type_name -> suffice.plugin.v1.NextExampleRequest
-	0,  // 29: suffice.plugin.v1.Failure.kind:type_name -> suffice.plugin.v1.FailureKind
-	1,  // 30: suffice.plugin.v1.PluginService.Call:input_type -> suffice.plugin.v1.CallRequest
-	2,  // 31: suffice.plugin.v1.PluginService.Call:output_type -> suffice.plugin.v1.CallResponse
-	31, // [31:32] is the sub-list for method output_type
-	30, // [30:31] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	17, // 14: suffice.plugin.v1.CallRequest.propose:type_name -> suffice.plugin.v1.ProposeRequest
+	18, // 15: suffice.plugin.v1.CallRequest.export:type_name -> suffice.plugin.v1.ExportRequest
+	19, // 16: suffice.plugin.v1.CallRequest.draw:type_name -> suffice.plugin.v1.DrawRequest
+	20, // 17: suffice.plugin.v1.CallRequest.simulate:type_name -> suffice.plugin.v1.SimulateRequest
+	21, // 18: suffice.plugin.v1.CallRequest.value:type_name -> suffice.plugin.v1.ValueRequest
+	22, // 19: suffice.plugin.v1.CallRequest.receive:type_name -> suffice.plugin.v1.ReceiveRequest
+	3,  // 20: suffice.plugin.v1.CallResponse.chunk:type_name -> suffice.plugin.v1.Chunk
+	4,  // 21: suffice.plugin.v1.CallResponse.failure:type_name -> suffice.plugin.v1.Failure
+	23, // 22: suffice.plugin.v1.CallResponse.describe:type_name -> suffice.plugin.v1.DescribeResponse
+	24, // 23: suffice.plugin.v1.CallResponse.configure:type_name -> suffice.plugin.v1.ConfigureResponse
+	25, // 24: suffice.plugin.v1.CallResponse.open:type_name -> suffice.plugin.v1.Case
+	26, // 25: suffice.plugin.v1.CallResponse.measure:type_name -> suffice.plugin.v1.Measurements
+	27, // 26: suffice.plugin.v1.CallResponse.list:type_name -> suffice.plugin.v1.ListResponse
+	28, // 27: suffice.plugin.v1.CallResponse.truth:type_name -> suffice.plugin.v1.Truth
+	29, // 28: suffice.plugin.v1.CallResponse.finish:type_name -> suffice.plugin.v1.FinishResponse
+	30, // 29: suffice.plugin.v1.CallResponse.sample:type_name -> suffice.plugin.v1.Posterior
+	31, // 30: suffice.plugin.v1.CallResponse.estimate:type_name -> suffice.plugin.v1.Array
+	32, // 31: suffice.plugin.v1.CallResponse.score:type_name -> suffice.plugin.v1.ScoreResponse
+	33, // 32: suffice.plugin.v1.CallResponse.choose:type_name -> suffice.plugin.v1.ChooseResponse
+	34, // 33: suffice.plugin.v1.CallResponse.fit:type_name -> suffice.plugin.v1.FitResponse
+	35, // 34: suffice.plugin.v1.CallResponse.next_example:type_name -> suffice.plugin.v1.NextExampleRequest
+	36, // 35: suffice.plugin.v1.CallResponse.propose:type_name -> suffice.plugin.v1.ProposeResponse
+	37, // 36: suffice.plugin.v1.CallResponse.export:type_name -> suffice.plugin.v1.ExportResponse
+	38, // 37: suffice.plugin.v1.CallResponse.draw:type_name -> suffice.plugin.v1.DrawResponse
+	39, // 38: suffice.plugin.v1.CallResponse.simulate:type_name -> suffice.plugin.v1.SimulateResponse
+	32, // 39: suffice.plugin.v1.CallResponse.value:type_name -> suffice.plugin.v1.ScoreResponse
+	40, // 40: suffice.plugin.v1.CallResponse.receive:type_name -> suffice.plugin.v1.ReceiveResponse
+	0,  // 41: suffice.plugin.v1.Failure.kind:type_name -> suffice.plugin.v1.FailureKind
+	1,  // 42: suffice.plugin.v1.PluginService.Call:input_type -> suffice.plugin.v1.CallRequest
+	2,  // 43: suffice.plugin.v1.PluginService.Call:output_type -> suffice.plugin.v1.CallResponse
+	43, // [43:44] is the sub-list for method output_type
+	42, // [42:43] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_plugin_proto_init() }
@@ -909,6 +1139,7 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		return
 	}
 	file_suffice_plugin_v1_data_proto_init()
+	file_suffice_plugin_v1_domain_proto_init()
 	file_suffice_plugin_v1_methods_proto_init()
 	file_suffice_plugin_v1_plugin_proto_msgTypes[0].OneofWrappers = []any{
 		(*CallRequest_Describe)(nil),
@@ -924,6 +1155,12 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		(*CallRequest_Choose)(nil),
 		(*CallRequest_Fit)(nil),
 		(*CallRequest_NextExample)(nil),
+		(*CallRequest_Propose)(nil),
+		(*CallRequest_Export)(nil),
+		(*CallRequest_Draw)(nil),
+		(*CallRequest_Simulate)(nil),
+		(*CallRequest_Value)(nil),
+		(*CallRequest_Receive)(nil),
 	}
 	file_suffice_plugin_v1_plugin_proto_msgTypes[1].OneofWrappers = []any{
 		(*CallResponse_Failure)(nil),
@@ -940,6 +1177,12 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		(*CallResponse_Choose)(nil),
 		(*CallResponse_Fit)(nil),
 		(*CallResponse_NextExample)(nil),
+		(*CallResponse_Propose)(nil),
+		(*CallResponse_Export)(nil),
+		(*CallResponse_Draw)(nil),
+		(*CallResponse_Simulate)(nil),
+		(*CallResponse_Value)(nil),
+		(*CallResponse_Receive)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -6,9 +6,10 @@ makes cases for a plugin's own tests.
 
 from . import mri
 from ._calls import Cancelled, cancelled
-from ._data import Action, Array, Bundle, Case, Example, Measurements, Posterior, Recording, Source, Truth
+from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Recording, Source, Truth
+from ._domain import Circle, DrawRequest, ExportRequest, Layer, Point, Proposal, ProposeRequest, Scene, Sector, SimulateRequest, Simulation
 from ._errors import BadInput, Unsure, Withheld
-from ._kinds import Estimator, Instrument, Metric, Plugin, Policy, Sampler, Setting
+from ._kinds import Estimator, Instrument, Metric, Plugin, Policy, Sampler, Setting, TaskMetric
 from ._requests import ChooseRequest, EstimateRequest, FinishRequest, MeasureRequest, SampleRequest, ScoreRequest
 from ._serve import serve
 from ._weights import pinned
@@ -21,23 +22,36 @@ __all__ = [
     "Cancelled",
     "Case",
     "ChooseRequest",
+    "Circle",
+    "Component",
+    "DrawRequest",
     "EstimateRequest",
     "Estimator",
     "Example",
+    "ExportRequest",
     "FinishRequest",
     "Instrument",
+    "Layer",
     "MeasureRequest",
     "Measurements",
     "Metric",
     "Plugin",
+    "Point",
     "Policy",
     "Posterior",
+    "Proposal",
+    "ProposeRequest",
     "Recording",
     "SampleRequest",
     "Sampler",
+    "Scene",
     "ScoreRequest",
+    "Sector",
     "Setting",
+    "SimulateRequest",
+    "Simulation",
     "Source",
+    "TaskMetric",
     "Truth",
     "Unsure",
     "Withheld",

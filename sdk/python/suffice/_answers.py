@@ -8,6 +8,7 @@ import random
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,9 +16,10 @@ from typing import Any
 import numpy as np
 
 from ._calls import Call, Cancelled
-from ._data import Bundle, Example, Posterior
+from ._data import Bundle, Component, Example, Posterior
+from ._domain import DrawRequest, ExportRequest, ProposeRequest, SimulateRequest
 from ._errors import BadInput, Unsure, Withheld
-from ._kinds import Plugin, Setting, methods
+from ._kinds import Instrument, Metric, Plugin, Setting, methods
 from ._requests import ChooseRequest, EstimateRequest, FinishRequest, MeasureRequest, SampleRequest, ScoreRequest
 from ._wire import Decoder, Encoder, Fields, Message, as_array
 
@@ -25,11 +27,12 @@ _FAILURES = {BadInput: "FAILURE_KIND_BAD_INPUT", Withheld: "FAILURE_KIND_WITHHEL
 
 
 class Answers:
-    """The instances of one plugin class."""
+    """The instances of the plugin classes that one process serves."""
 
-    def __init__(self, plugin: type[Plugin]) -> None:
-        self._plugin = plugin
-        self._methods = methods(plugin)
+    def __init__(self, *plugins: type[Plugin]) -> None:
+        self._plugins = plugins
+        #: Whether calls may overlap, which every plugin must allow.
+        self.concurrent = all(plugin.thread_safe for plugin in plugins)
         self._instances: dict[int, Any] = {}
         self._numbers = itertools.count(1)
 
@@ -38,46 +41,67 @@ class Answers:
         method, e = d.request.WhichOneof("method"), Encoder()
         try:
             if method == "describe":
-                return e.response(method, self._describe())
+                first, *more = [json.dumps(_declaration(plugin)) for plugin in self._plugins]
+                return e.response(method, {"info_json": first, "more_info_json": more, "concurrent": self.concurrent})
             if method == "configure":
                 return e.response(method, self._configure(d.request.configure, d))
-            if method not in self._methods:
+            instance = self._instances[d.request.instance]
+            if method not in methods(type(instance)):
                 return e.response("failure", {"kind": "FAILURE_KIND_UNSUPPORTED", "message": f"there is no method {method}"})
             message = getattr(d.request, method)
-            if not self._plugin.thread_safe:
+            if not self.concurrent:
                 _seed_globals(getattr(message, "seed", 0))
-            response = e.response(method, _dispatch(self._instances[d.request.instance], method, message, d, e, call))
+            with _reading_data(isinstance(instance, Instrument)):
+                response = e.response(method, _dispatch(instance, method, message, d, e, call))
             # Another call may reuse the plugin's arrays while these are sent, but only if calls overlap.
-            return list(response) if self._plugin.thread_safe else response
+            return list(response) if self.concurrent else response
         except (Cancelled, KeyboardInterrupt):
             raise
         except BaseException as error:  # noqa: BLE001 - whatever the plugin raises goes to the user, even sys.exit
             return Encoder().response("failure", _failure(error))
 
-    def _describe(self) -> Fields:
-        declared = ("name", "version", "kind", "models", "training", "replay", "streams", "lower_is_better")
-        info = {key: getattr(self._plugin, key) for key in declared if hasattr(self._plugin, key)}
-        if isinstance(info.get("models"), str):
-            info["models"] = [info["models"]]
-        info["version"] = str(info.get("version", ""))
-        info["summary"] = inspect.cleandoc(self._plugin.__doc__ or "").partition("\n")[0]
-        if not isinstance(self._plugin.settings, list | tuple):
-            raise BadInput("`settings` must be a tuple of suffice.Setting; one alone needs a comma after it")
-        info["settings"] = [asdict(s) for s in self._plugin.settings]
-        return {"info_json": json.dumps(info), "concurrent": self._plugin.thread_safe}
-
     def _configure(self, m: Message, d: Decoder) -> Fields:
+        plugin = next((plugin for plugin in self._plugins if m.name in ("", plugin.name)), None)
+        if plugin is None:
+            raise LookupError(f"this process serves no plugin called {m.name!r}")
         given, arrays = json.loads(m.settings_json), d.bundle(m.arrays)
-        instance: Any = self._plugin.__new__(self._plugin)
+        instance: Any = plugin.__new__(plugin)
         instance.learned = d.bundle(m.learned)
         _seed_globals(0)  # or what starts out random, such as a layer that a checkpoint lacks, would differ from its calibration
-        instance.__init__(**{s.name: _setting(s, given.get(s.name), arrays) for s in self._plugin.settings})
-        for s in self._plugin.settings:
-            if s.type == "string" and not s.operational and given.get(s.name):
-                sys.audit("open", given[s.name], "r", os.O_RDONLY)  # native code may have read a file of that name unseen
+        with _reading_data(issubclass(plugin, Instrument)):
+            instance.__init__(**{s.name: _setting(s, given.get(s.name), arrays) for s in plugin.settings})
+            for s in plugin.settings:
+                if s.type == "string" and not s.operational and given.get(s.name):
+                    sys.audit("open", given[s.name], "r", os.O_RDONLY)  # native code may have read a file of that name unseen
         number = next(self._numbers)
         self._instances[number] = instance
-        return {"instance": number, "methods": self._methods}
+        return {"instance": number, "methods": methods(plugin)}
+
+
+def _declaration(plugin: type[Plugin]) -> Fields:
+    declared = ("name", "version", "kind", "models", "training", "trained_on", "replay", "streams", "domain", "lower_is_better", "task")
+    info = {key: getattr(plugin, key) for key in declared if hasattr(plugin, key)}
+    for key in ("models", "trained_on"):
+        if info.get(key) is not None:
+            info[key] = [info[key]] if isinstance(info[key], str) else [str(item) for item in info[key]]
+    if issubclass(plugin, Metric):
+        info["unit"] = plugin.unit
+    info["version"] = str(info.get("version", ""))
+    info["summary"] = inspect.cleandoc(plugin.__doc__ or "").partition("\n")[0]
+    if not isinstance(plugin.settings, list | tuple):
+        raise BadInput("`settings` must be a tuple of suffice.Setting; one alone needs a comma after it")
+    info["settings"] = [asdict(s) for s in plugin.settings]
+    return info
+
+
+@contextmanager
+def _reading_data(allowed: bool) -> Iterator[None]:
+    """Lets an instrument read the user's data for the length of a call: see start.py of the registry."""
+    sys.audit("suffice.reading", allowed)
+    try:
+        yield
+    finally:
+        sys.audit("suffice.reading", False)
 
 
 def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call: Call) -> Fields:
@@ -107,7 +131,29 @@ def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call
             case, measured = d.case(m.case), d.measurements(m.measured)
             chosen = plugin.choose(ChooseRequest(case, measured, d.posterior(m.posterior), m.budget, seed=m.seed))
             return {"actions": as_array(list(chosen)).tolist()}
-    return {"learned": e.bundle(plugin.fit(_examples(call, os.getpid())))}
+        case "value":
+            case = d.case(m.case)
+            return {"scores": [float(plugin.value(x, case)) for x in d.array(m.arrays)]}
+        case "receive":
+            return {"ticket": plugin.receive(list(m.names))}
+        case "fit":
+            return {"learned": e.bundle(plugin.fit(_examples(call, os.getpid())))}
+    return _dispatch_domain(plugin, method, m, d, e)
+
+
+def _dispatch_domain(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder) -> Fields:
+    if method == "propose":
+        return asdict(plugin.propose(ProposeRequest(Path(m.data), json.loads(m.settings_json), list(m.targets), m.alpha, m.live)))
+    if method == "simulate":
+        made = plugin.simulate(SimulateRequest(Path(m.dir), m.purpose, m.cases, seed=m.seed))
+        return {"path": str(made.path), "targets": made.targets}
+    result = d.source(m.source), d.case(m.case), d.measurements(m.measured), d.array(m.estimate)
+    if method == "export":
+        files = plugin.export(ExportRequest(*result, d.array(m.sd), json.loads(m.certificate_json or "{}")))
+        return {"files": e.bundle({name: np.frombuffer(content, np.uint8) for name, content in files.items()})}
+    scene = plugin.draw(DrawRequest(*result, d.optional(m.sd), d.optional(m.samples), d.optional(m.truth), dict(m.bounds), m.certified))
+    axes = [Component(*axis)._asdict() for axis in scene.axes]
+    return {"scene_json": json.dumps({**asdict(scene), "axes": axes}, default=float, allow_nan=False)}
 
 
 def _examples(call: Call, process: int) -> Iterator[Example]:

@@ -1,7 +1,9 @@
 """What plugins take and return. A model, such as "linear/v1", names the layout of the arrays."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +21,18 @@ class Source:
     path: str = ""
     index: int = 0
     run: str = ""
+    ticket: str = ""
+
+    def journal(self) -> Path | None:
+        """Where an instrument may keep a file or folder of what it has measured for this run, so that it outlives a crash.
+
+        Suffice removes it once the run's measurements are stored. Outside a run there is none.
+        """
+        spool = os.environ.get("SUFFICE_SPOOL")
+        if not spool or not self.run:
+            return None
+        os.makedirs(spool, 0o700, exist_ok=True)
+        return Path(spool, Path(self.run).name + ".journal")
 
 
 @dataclass(frozen=True)
@@ -26,13 +40,14 @@ class Recording:
     """A case that can be replayed.
 
     `group` is equal for the cases of one subject or place, and `digest` for cases with equal content. Neither may
-    change when a file is renamed, nor be an identifier in the clear.
+    change when a file is renamed, nor be an identifier in the clear. `time` is greater for later cases, in any unit.
     """
 
     source: Source
     name: str
     group: str
     digest: str
+    time: float = 0.0
 
 
 class Action(NamedTuple):
@@ -42,6 +57,14 @@ class Action(NamedTuple):
     cost: float = 1.0
     name: str = ""
     exclusive: str = ""
+    unavailable: bool = False
+
+
+class Component(NamedTuple):
+    """Names an element of an estimate, or an axis of a map."""
+
+    name: str
+    unit: str = ""
 
 
 @dataclass
@@ -50,6 +73,10 @@ class Case:
 
     `geometry` says in a short line what a calibration must have seen to serve the case. `unit` is that of cost, in the
     plural. `caveats` are repeated on certificates. `shape` is that of the truth, and so of every sample and estimate.
+
+    `side` is what metrics need to know of this subject, such as a region of interest; other plugins never see it.
+    `components` has an entry for each element of the truth, or one for them all. `spacing` is the millimetres between
+    elements along each axis. `stratum` names the scanner, site or sensor set.
     """
 
     model: str
@@ -59,11 +86,16 @@ class Case:
     unit: str = ""
     caveats: Sequence[str] = ()
     shape: Sequence[int] = ()
+    side: Bundle = field(default_factory=dict)
+    components: Sequence[Component] = ()
+    spacing: Sequence[float] = ()
+    stratum: str = ""
+    seconds_per_cost: float = 0.0
 
     def afford(self, preferred: Iterable[int], taken: Iterable[int], budget: float) -> list[int]:
         """Go through the preferred actions in order, and keep each untaken one that the budget still allows."""
         done = set(taken)
-        costs = {a.id: a.cost for a in self.actions if a.id not in done}
+        costs = {a.id: a.cost for a in self.actions if a.id not in done and not a.unavailable}
         chosen = []
         for action in map(int, preferred):
             if action in costs and costs[action] <= budget + COST_TOLERANCE:
@@ -74,10 +106,14 @@ class Case:
 
 @dataclass
 class Measurements:
-    """The results of some actions. The first axis of every array follows `actions`, and all elements are finite."""
+    """The results of some actions. The first axis of every array follows `actions`, and all elements are finite.
+
+    `unavailable` lists requested actions that could not be taken. They are not among `actions`, and cost nothing.
+    """
 
     actions: list[int] = field(default_factory=list)
     values: Bundle = field(default_factory=dict)
+    unavailable: list[int] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> Array:
         return self.values[name]

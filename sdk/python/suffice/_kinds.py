@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 from numpy.typing import ArrayLike
 
 from ._data import Array, Bundle, Case, Example, Measurements, Posterior, Recording, Source, Truth
+from ._domain import DrawRequest, ExportRequest, Proposal, ProposeRequest, Scene, SimulateRequest, Simulation
 from ._requests import ChooseRequest, EstimateRequest, FinishRequest, MeasureRequest, SampleRequest, ScoreRequest
 
 
@@ -52,6 +53,9 @@ class Plugin(ABC):
 class _Learner(Plugin):
     #: The share of the groups that `fit` would like to learn from, below 1.
     training: ClassVar[float] = 0
+    #: What the plugin learned from outside `fit`, as the groups, names or digests of recordings. Their groups never
+    #: calibrate. `()` declares that there is nothing. None declares nothing, and certificates say so.
+    trained_on: ClassVar[Sequence[str] | None] = None
 
     def fit(self, examples: Iterator[Example]) -> Bundle:
         """Optional: learn from training cases. The result is kept with the calibration, and comes back as `learned`."""
@@ -83,10 +87,30 @@ class Metric(Plugin):
 
     kind = "metric"
     lower_is_better: ClassVar[bool] = False
+    #: That of the scores, such as "dB". "estimate" stands for that of the case's components.
+    unit: ClassVar[str] = ""
 
     @abstractmethod
     def score(self, request: ScoreRequest) -> ArrayLike:
         """Return one number for each reference."""
+
+
+class TaskMetric(Metric):
+    """A function of the estimate, such as a region's mean, whose error is the score.
+
+    A certificate gives its value, and the interval that the bound puts around it.
+    """
+
+    lower_is_better = True
+    task: ClassVar[bool] = True
+
+    @abstractmethod
+    def value(self, x: Array, case: Case) -> float:
+        """The function, of one array shaped like the truth."""
+
+    def score(self, request: ScoreRequest) -> ArrayLike:
+        estimate = float(self.value(request.estimate, request.case))
+        return [abs(float(self.value(x, request.case)) - estimate) for x in request.references]
 
 
 class Policy(_Learner):
@@ -107,6 +131,8 @@ class Instrument(Plugin):
     replay: ClassVar[str] = ""
     #: Whether the device measures on while a round is assessed. After `finish` it is then asked for what arrived late.
     streams: ClassVar[bool] = False
+    #: A short name by which `suffice init` and `suffice demo` know the instrument too.
+    domain: ClassVar[str] = ""
 
     @abstractmethod
     def open(self, source: Source) -> Case:
@@ -128,15 +154,38 @@ class Instrument(Plugin):
         """Optional: act on the end of a run, as by stopping a scanner. It may be told twice."""
         raise NotImplementedError
 
+    def receive(self, names: Sequence[str]) -> str:
+        """Optional: wait for a case that arrives unasked for the protocol of these names. Return its `Source.ticket`."""
+        raise NotImplementedError
+
+    def propose(self, request: ProposeRequest) -> Proposal:
+        """Optional: suggest a protocol for some data, for `suffice init`."""
+        raise NotImplementedError
+
+    def export(self, request: ExportRequest) -> Mapping[str, bytes]:
+        """Optional: a result in the domain's own formats for `--out`, by relative paths with slashes."""
+        raise NotImplementedError
+
+    def draw(self, request: DrawRequest) -> Scene:
+        """Optional: say what one round looks like, for maps, reports and the dashboard. An image needs none."""
+        raise NotImplementedError
+
+    def simulate(self, request: SimulateRequest) -> Simulation:
+        """Optional: write cases that `list` accepts, for `suffice demo` and `plugin verify`."""
+        raise NotImplementedError
+
+
+_METHODS: dict[type[Plugin], tuple[str, ...]] = {
+    Instrument: ("open", "measure", "list", "truth", "finish", "receive", "propose", "export", "draw", "simulate"),
+    Sampler: ("sample", "fit"),
+    Estimator: ("estimate", "fit"),
+    Metric: ("score",),
+    TaskMetric: ("value",),
+    Policy: ("choose", "fit"),
+}
+
 
 def methods(plugin: type[Plugin]) -> list[str]:
     """The methods of its kind that a class has written."""
-    bases = (Instrument, Sampler, Estimator, Metric, Policy)
-    names = ("open", "measure", "list", "truth", "finish", "sample", "estimate", "score", "choose", "fit")
-    return [
-        name
-        for base in bases
-        if issubclass(plugin, base)
-        for name in names
-        if hasattr(base, name) and getattr(plugin, name) is not getattr(base, name)
-    ]
+    kinds = [kind for kind in _METHODS if issubclass(plugin, kind)]
+    return [name for kind in kinds for name in _METHODS[kind] if getattr(plugin, name) is not getattr(kind, name)]

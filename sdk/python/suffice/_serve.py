@@ -26,23 +26,25 @@ _OPTIONS = [
 ]
 
 
-def serve(plugin: type[Plugin]) -> None:
-    """Serve a plugin class to the suffice that started this process, until that one is done with it or dies.
+def serve(plugin: type[Plugin], *more: type[Plugin]) -> None:
+    """Serve one plugin class or more to the suffice that started this process, until that one is done with it or dies.
 
     Started by hand with the argument --debug, as under a debugger, it says how to attach and serves until interrupted.
     """
-    if not (isinstance(plugin, type) and issubclass(plugin, Plugin)):
-        raise TypeError("pass serve the class itself, derived from suffice.Sampler or one of the other kinds")
-    if inspect.isabstract(plugin):
-        raise TypeError(f"{plugin.__name__} lacks the method {', '.join(sorted(plugin.__abstractmethods__))}")
+    plugins = (plugin, *more)
+    for each in plugins:
+        if not (isinstance(each, type) and issubclass(each, Plugin)):
+            raise TypeError("pass serve the class itself, derived from suffice.Sampler or one of the other kinds")
+        if inspect.isabstract(each):
+            raise TypeError(f"{each.__name__} lacks the method {', '.join(sorted(each.__abstractmethods__))}")
     debug = "--debug" in sys.argv[1:]
     if not debug and "SUFFICE_PLUGIN" not in os.environ:
         sys.exit("This is a plugin of suffice. Check it with `suffice plugin verify DIR`, or start it with --debug.")
     if not debug and "SUFFICE_PLUGIN_LOCKED" not in os.environ:
         sys.exit("Under `command` nothing locks this Python's packages. Say `python: SCRIPT` in plugin.yaml, and perhaps `interpreter`.")
-    if issubclass(plugin, Instrument):
+    if all(issubclass(each, Instrument) for each in plugins):
         sys.audit("suffice.instrument")  # which lets it read the user's data: see start.py of the registry
-    service = _Service(plugin, secrets.token_hex(16) if debug else os.environ["SUFFICE_PLUGIN_TOKEN"])
+    service = _Service(Answers(*plugins), secrets.token_hex(16) if debug else os.environ["SUFFICE_PLUGIN_TOKEN"])
     server = service.server()
     if debug or sys.platform == "win32":
         network, address = "tcp", f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
@@ -75,11 +77,11 @@ def _die_with_host() -> None:
 
 
 class _Service:
-    def __init__(self, plugin: type[Plugin], token: str) -> None:
+    def __init__(self, answers: Answers, token: str) -> None:
         self.token = token
         self.main = MainThread()
-        self._answers = Answers(plugin)
-        self._workers = ThreadPoolExecutor(256) if plugin.thread_safe else None
+        self._answers = answers
+        self._workers = ThreadPoolExecutor(256) if answers.concurrent else None
 
     def server(self) -> Any:
         os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # or each subprocess of the plugin draws a warning

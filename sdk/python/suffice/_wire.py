@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._calls import Cancelled
-from ._data import Action, Array, Bundle, Case, Example, Measurements, Posterior, Source, Truth
+from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Source, Truth
 
 Message = Any
 Fields = dict[str, Any]
@@ -72,10 +72,12 @@ class Encoder:
 
     def case(self, case: Case) -> Fields:
         actions = [a._asdict() for a in case.actions]
-        return {**vars(case), "actions": actions, "setup": self.bundle(case.setup)}
+        components = [Component(*c)._asdict() for c in case.components]
+        return {**vars(case), "actions": actions, "components": components, "setup": self.bundle(case.setup), "side": self.bundle(case.side)}
 
     def measurements(self, measured: Measurements) -> Fields:
-        return {"actions": as_array(measured.actions).tolist(), "values": self.bundle(measured.values)}
+        actions, unavailable = as_array(measured.actions).tolist(), as_array(measured.unavailable).tolist()
+        return {"actions": actions, "values": self.bundle(measured.values), "unavailable": unavailable}
 
     def truth(self, truth: Truth) -> Fields:
         return {"value": self.array(truth.value), "extra": self.bundle(truth.extra)}
@@ -143,14 +145,17 @@ class Decoder:
         return {name: self.array(messages[name]) for name in sorted(messages)}
 
     def source(self, m: Message) -> Source:
-        return Source(m.path, m.index, m.run)
+        return Source(m.path, m.index, m.run, m.ticket)
 
     def case(self, m: Message) -> Case:
-        actions = [Action(a.id, a.cost, a.name, a.exclusive) for a in m.actions]
-        return Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats), tuple(m.shape))
+        actions = [Action(a.id, a.cost, a.name, a.exclusive, a.unavailable) for a in m.actions]
+        case = Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats), tuple(m.shape), self.bundle(m.side))
+        case.components = [Component(c.name, c.unit) for c in m.components]
+        case.spacing, case.stratum, case.seconds_per_cost = tuple(m.spacing), m.stratum, m.seconds_per_cost
+        return case
 
     def measurements(self, m: Message) -> Measurements:
-        return Measurements(list(m.actions), self.bundle(m.values))
+        return Measurements(list(m.actions), self.bundle(m.values), list(m.unavailable))
 
     def posterior(self, m: Message) -> Posterior | None:
         if not m.HasField("samples"):
