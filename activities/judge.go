@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -18,9 +19,15 @@ type Evaluation struct {
 	SeenGroups int `json:"seen_groups"`
 	// OtherGeometry counts the cases of a geometry that the calibration has not seen. They are taken as unusual.
 	OtherGeometry int `json:"other_geometry"`
+	// Metrics names every metric that was scored.
+	Metrics []string `json:"metrics"`
+	// Rows are in the order of the data.
+	Rows []Row `json:"-"`
+	// Scores are those of the cases, if the study asks for them.
+	Scores *conformal.Scores `json:"-"`
 }
 
-// Judge applies the calibration's rule to the rollouts, and stores the [Evaluation].
+// Judge applies the calibration's rule to the rollouts, and stores a [Judgement].
 func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.Blob) (record.Blob, error) {
 	study, rollouts, err := a.gather(ctx, survey, batches)
 	if err != nil {
@@ -42,7 +49,10 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	if err != nil {
 		return "", err
 	}
-	evaluation := Evaluation{Calibration: calibration.ID, SeenGroups: study.SeenGroups}
+	evaluation := Evaluation{Calibration: calibration.ID, SeenGroups: study.SeenGroups, Metrics: scores.Metrics}
+	if study.Scores {
+		evaluation.Scores = &scores
+	}
 	for i, rollout := range rollouts {
 		if _, err := calibration.Geometry(rollout.Geometry); err != nil {
 			if scores.Cases[i].Unusual = true; evaluation.OtherGeometry == len(rollouts)-1 {
@@ -56,13 +66,15 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	}
 	var drift []float64
 	for i, result := range evaluation.Results {
+		evaluation.Rows = append(evaluation.Rows, newRow(scores.Cases[i], scores.Metrics, study.Spec, result))
 		if !scores.Cases[i].Unusual { // such a run assesses nothing
 			drift = append(drift, result.Drift)
 		}
 	}
 	evaluation.Drift = rule.Drift(drift)
-	if err := a.records.Evaluation(calibration.ID, study.Spec).Put(ctx, evaluation.Evaluation); err != nil {
+	kept := record.Evaluated{Evaluation: evaluation.Evaluation, At: time.Now().UTC(), Data: study.Data}
+	if err := a.records.PutEvaluation(ctx, calibration.ID, kept); err != nil {
 		return "", err
 	}
-	return a.records.Shared().PutJSON(ctx, evaluation)
+	return a.putJudgement(ctx, evaluation)
 }

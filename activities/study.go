@@ -23,12 +23,19 @@ type Study struct {
 	Spec        conformal.Spec
 	Data        string
 	Calibration string // that is being evaluated
+	EvaluateOptions
 
 	Training []plugin.Recording
 	Played   []plugin.Recording // the tuning cases first
 	Tuning   int
 	// SeenGroups counts the evaluated groups that share a subject or place with the calibration.
 	SeenGroups int
+}
+
+// EvaluateOptions say how to evaluate.
+type EvaluateOptions struct {
+	// Scores asks for the scores of the cases.
+	Scores bool `json:",omitempty"`
 }
 
 // A Survey is a study whose cases have been listed.

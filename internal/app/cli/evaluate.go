@@ -5,22 +5,35 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"github.com/suffice-acq/suffice/activities"
+	"github.com/suffice-acq/suffice/sdk/array"
 )
 
 func (a *app) evaluateCommand() *cobra.Command {
-	var data string
+	var data, cases, scores string
 	cmd := &cobra.Command{
 		Use:   "evaluate PROTOCOL --data PATH",
 		Short: "Measure a calibrated protocol's coverage and cost on unseen cases",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := checkFolders(cases, scores); err != nil {
+				return err
+			}
 			s, p, err := a.load(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
 			var bar stageBar
-			e, err := s.Evaluate(cmd.Context(), p, data, bar.show)
-			if bar.close(); err != nil {
+			e, err := s.EvaluateWith(cmd.Context(), p, data, activities.EvaluateOptions{Scores: scores != ""}, bar.show)
+			bar.close()
+			if err == nil && cases != "" {
+				err = writeCases(cases, e)
+			}
+			if err == nil && scores != "" {
+				err = array.SaveBundle(scores, e.Scores.Bundle())
+			}
+			if err != nil {
 				return err
 			}
 			return a.print(e, func(w io.Writer) {
@@ -41,5 +54,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 		},
 	}
 	dataFlag(cmd, &data, true)
+	cmd.Flags().StringVar(&cases, "cases", "", "write a row for each case to this .csv file")
+	cmd.Flags().StringVar(&scores, "scores", "", "write the cases' scores to this .npz file")
 	return cmd
 }

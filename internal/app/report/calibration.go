@@ -43,11 +43,10 @@ func (v Views) summarise(ctx context.Context, c *record.Calibration) (view calib
 	if view.Uses, err = v.Service.Uses(ctx, c); err != nil {
 		return view, err
 	}
-	unseen, err := v.Service.Records.Evaluation(c.ID, c.Spec).Get(ctx)
-	if record.IsMissing(err) {
-		return view, nil
+	evaluations, err := v.Service.Records.Evaluations(ctx, c.ID)
+	if len(evaluations) > 0 {
+		view.Unseen = &evaluations[0].Evaluation
 	}
-	view.Unseen = &unseen
 	return view, err
 }
 

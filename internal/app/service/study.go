@@ -38,7 +38,13 @@ func (s *Service) Calibrate(ctx context.Context, p *protocol.Protocol, data stri
 }
 
 // Evaluate finds what runs of a calibrated protocol would do on cases that its calibration has not seen.
-func (s *Service) Evaluate(ctx context.Context, p *protocol.Protocol, data string, show func(workflows.Progress)) (e activities.Evaluation, err error) {
+func (s *Service) Evaluate(ctx context.Context, p *protocol.Protocol, data string, show func(workflows.Progress)) (activities.Evaluation, error) {
+	return s.EvaluateWith(ctx, p, data, activities.EvaluateOptions{}, show)
+}
+
+// EvaluateWith is [Service.Evaluate] with options.
+func (s *Service) EvaluateWith(ctx context.Context, p *protocol.Protocol, data string, options activities.EvaluateOptions,
+	show func(workflows.Progress)) (e activities.Evaluation, err error) {
 	pipeline, calibration, err := s.Calibrated(ctx, p)
 	if err != nil {
 		return e, err
@@ -47,13 +53,12 @@ func (s *Service) Evaluate(ctx context.Context, p *protocol.Protocol, data strin
 		return e, err
 	}
 	study := plan(p, pipeline, data)
-	study.Calibration = calibration.ID
+	study.Calibration, study.EvaluateOptions = calibration.ID, options
 	var blob record.Blob
 	if err := s.study(ctx, workflows.Evaluate, study, show, &blob); err != nil {
 		return e, err
 	}
-	err = s.Records.JSON(ctx, blob, &e)
-	return e, err
+	return activities.ReadEvaluation(ctx, s.Records, blob)
 }
 
 func plan(p *protocol.Protocol, pipeline *record.Pipeline, data string) activities.Study {

@@ -49,6 +49,7 @@ func (r Records) Collect(ctx context.Context, cutoff time.Time) (Collected, erro
 	}{
 		{protocolPrefix, c.markCurrent}, {indexPrefix, c.markRun}, {calibrationPrefix, c.markCalibration},
 		{calibrationPrefix, c.sweep}, {cachePrefix, c.sweep}, {sharedPrefix, c.sweep}, {monitorPrefix, c.sweepTrace},
+		{evaluationPrefix, c.sweepTrace},
 	} {
 		for entry, err := range r.Store.List(ctx, step.prefix, "") {
 			if err == nil {
@@ -120,7 +121,7 @@ func (c *collector) sweepTrace(ctx context.Context, entry storage.Entry) error {
 
 // ownKey tells what suffice wrote from a user's own files, in a folder or bucket that has both.
 var ownKey = regexp.MustCompile(`^((` + sharedPrefix + `|` + cachePrefix + `)[0-9a-f]{64}\.(json|npz|gob|txt)$|(` +
-	calibrationPrefix + `|` + monitorPrefix + `)[0-9a-f]{16}/)`)
+	calibrationPrefix + `|` + monitorPrefix + `|` + evaluationPrefix + `)[0-9a-f]{16}/)`)
 
 func (c *collector) sweep(ctx context.Context, entry storage.Entry) error {
 	if !ownKey.MatchString(entry.Key) || c.live[entry.Key] || entry.Modified.After(c.cutoff) {

@@ -19,6 +19,7 @@ const (
 	protocolPrefix    = "protocols/"
 	runPrefix         = "runs/"
 	indexPrefix       = "index/"
+	evaluationPrefix  = "evaluations/"
 	monitorPrefix     = "monitor/"
 )
 
@@ -53,11 +54,6 @@ func (r Records) Calibration(id string) Document[Calibration] {
 // Rule is the place of the name of the rule that a calibration gives for some targets, α and guarantee.
 func (r Records) Rule(calibration string, spec conformal.Spec) Document[Blob] {
 	return Document[Blob]{r.Store, calibrationPrefix + calibration + "/rules/" + Digest(spec) + ".json"}
-}
-
-// Evaluation is the place of the latest evaluation of a calibration under a spec.
-func (r Records) Evaluation(calibration string, spec conformal.Spec) Document[conformal.Evaluation] {
-	return Document[conformal.Evaluation]{r.Store, calibrationPrefix + calibration + "/evaluations/" + Digest(spec) + ".json"}
 }
 
 // Alarm is the place of a calibration's alarm. It is missing until there is something to say.

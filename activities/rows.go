@@ -1,0 +1,90 @@
+package activities
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+
+	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+)
+
+// A Row is what a run would do with one evaluated case.
+type Row struct {
+	Case, Group string
+	Outcome     record.Outcome
+	Cost        float64
+	Covered     bool // nothing that it claims is false
+	// Bounds has the targets' metrics, if the run claims bounds.
+	Bounds map[string]float64
+	// Truth has every metric of the estimate at the round where the rounds ended.
+	Truth map[string]float64
+}
+
+func newRow(c conformal.Case, metrics []string, spec conformal.Spec, result conformal.Result) Row {
+	row := Row{
+		Case: c.Name, Group: c.Group, Outcome: record.Exhausted, Cost: result.Cost, Covered: result.Covered,
+		Bounds: map[string]float64{}, Truth: map[string]float64{},
+	}
+	switch {
+	case result.Unusual:
+		row.Outcome = record.Uncertified
+	case result.Cleared:
+		row.Outcome = record.Cleared
+	}
+	for k, bound := range result.Bounds {
+		row.Bounds[spec.Targets[k].Metric] = bound
+	}
+	for m, name := range metrics {
+		row.Truth[name] = c.Truth[result.Round][m]
+	}
+	return row
+}
+
+// A Judgement is the stored result of an evaluation. Its bulky parts are blobs of their own.
+type Judgement struct {
+	Evaluation Evaluation
+	Rows       record.Blob
+	Scores     record.Blob `json:",omitempty"`
+}
+
+// putJudgement stores an evaluation for the command that waits for it.
+func (a *Activities) putJudgement(ctx context.Context, e Evaluation) (record.Blob, error) {
+	rows, err := encode(e.Rows)
+	if err != nil {
+		return "", err
+	}
+	judgement := Judgement{Evaluation: e}
+	if judgement.Rows, err = a.records.Shared().Put(ctx, rows, ".gob"); err != nil {
+		return "", err
+	}
+	if e.Scores != nil {
+		if judgement.Scores, err = a.records.Shared().PutBundle(ctx, e.Scores.Bundle()); err != nil {
+			return "", err
+		}
+	}
+	return a.records.Shared().PutJSON(ctx, judgement)
+}
+
+// ReadEvaluation reads the result of the Evaluate workflow.
+func ReadEvaluation(ctx context.Context, records record.Records, blob record.Blob) (Evaluation, error) {
+	var judgement Judgement
+	if err := records.JSON(ctx, blob, &judgement); err != nil {
+		return Evaluation{}, err
+	}
+	e := judgement.Evaluation
+	rows, err := records.Bytes(ctx, judgement.Rows)
+	if err != nil {
+		return e, err
+	}
+	if err := gob.NewDecoder(bytes.NewReader(rows)).Decode(&e.Rows); err != nil || judgement.Scores == "" {
+		return e, err
+	}
+	bundle, err := records.Bundle(ctx, judgement.Scores)
+	if err != nil {
+		return e, err
+	}
+	scores, err := conformal.ParseScores(bundle)
+	e.Scores = &scores
+	return e, err
+}
