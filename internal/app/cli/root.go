@@ -85,7 +85,7 @@ func (a *app) root() *cobra.Command {
 	section("Scanners and sensors", a.orderCommand(), a.simulateCommand(), a.askCommand(), a.tellCommand())
 	section("Research", a.pluginCommand(), a.boundsCommand(), a.sampleCommand(), a.studyCommand())
 	section("Service", a.serveCommand(), a.workerCommand(), a.collectCommand())
-	root.AddCommand(a.versionCommand())
+	root.AddCommand(a.versionCommand(), a.sidecarCommand())
 	return root
 }
 

@@ -45,6 +45,8 @@ func (s *Server) artifacts(ctx context.Context, run service.Run) []artifact {
 	}
 	if c := run.Certificate; c != nil {
 		list = append(list, artifact{"certificate.json", func() ([]byte, error) { return json.MarshalIndent(c, "", "  ") }})
+		list = append(list, artifact{"summary.txt", func() ([]byte, error) { return []byte(record.Sentence(*c)), nil }})
+		list = append(list, artifact{"samples.npz", func() ([]byte, error) { return s.samples(ctx, run.ID) }})
 		for _, name := range []string{"estimate", "sd"} {
 			if c.Estimate != "" {
 				list = append(list, artifact{name + ".npy", func() ([]byte, error) { return npy(ctx, records, c.Estimate, name) }})
@@ -66,6 +68,21 @@ func (s *Server) artifacts(ctx context.Context, run service.Run) []artifact {
 		add("accuracy", round.Accuracy)
 	}
 	return list
+}
+
+// samples are not stored, so they are drawn again. Those of round N are named round-N.
+func (s *Server) samples(ctx context.Context, id string) ([]byte, error) {
+	posteriors, _, err := s.service.Posteriors(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	rounds := array.Bundle{}
+	for i, posterior := range posteriors {
+		rounds[fmt.Sprint("round-", i+1)] = posterior.Samples
+	}
+	var file bytes.Buffer
+	err = array.WriteNPZ(&file, rounds)
+	return file.Bytes(), err
 }
 
 func npy(ctx context.Context, records record.Records, blob record.Blob, name string) ([]byte, error) {

@@ -74,7 +74,7 @@ func refusal(status int, format string, args ...any) error {
 	return &api.Error{Status: status, Message: fmt.Sprintf(format, args...)}
 }
 
-func fail(w http.ResponseWriter, err error) {
+func failureOf(err error) *api.Error {
 	failure := &api.Error{Status: http.StatusInternalServerError, Message: err.Error()}
 	switch tooLarge, isTooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case errors.As(err, &failure):
@@ -87,6 +87,11 @@ func fail(w http.ResponseWriter, err error) {
 	case input.IsError(err):
 		failure.Status = http.StatusBadRequest
 	}
+	return failure
+}
+
+func fail(w http.ResponseWriter, err error) {
+	failure := failureOf(err)
 	if logged, ok := w.(*loggedWriter); ok && failure.Status >= http.StatusInternalServerError {
 		logged.err = err
 	}

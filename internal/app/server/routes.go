@@ -45,7 +45,9 @@ func (s *Server) api() []route {
 		s.askRoutes(),
 		s.artifactRoutes(),
 		s.calibrationRoutes(),
+		s.studyRoutes(),
 		s.siteRoutes(),
+		s.sidecarRoutes(),
 	)
 }
 

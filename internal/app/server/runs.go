@@ -65,11 +65,11 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
 	if start.By, err = caller(asked.By); err != nil {
 		return err
 	}
-	if start.Protocol, err = s.protocols.find(asked.Protocol); err != nil {
+	if start.Protocol, err = s.findProtocol(asked.Protocol); err != nil {
 		return err
 	}
 	if asked.Data != "" {
-		if start.Data, err = s.roots.find(asked.Data); err != nil {
+		if start.Data, err = s.findData(asked.Data); err != nil {
 			return err
 		}
 	}

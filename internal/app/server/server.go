@@ -33,6 +33,10 @@ type Options struct {
 	Certificate, Key string // PEM files for TLS
 	PlainHTTP        bool   // allow an address other than loopback without TLS
 
+	// Sidecar says that the only caller is the program that started this one. It may name any protocol file and any
+	// data, and serve plugins itself.
+	Sidecar bool
+
 	Logger *slog.Logger
 }
 
