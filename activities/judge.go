@@ -5,27 +5,13 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 // An Evaluation is what runs would do on unseen cases.
-type Evaluation struct {
-	conformal.Evaluation
-	Calibration string `json:"calibration"`
-	// Drift is the alarm that running the cases in their order would raise.
-	Drift conformal.DriftState `json:"drift"`
-	// SeenGroups counts the groups whose subject or place the calibration has seen in other cases.
-	SeenGroups int `json:"seen_groups"`
-	// OtherGeometry counts the cases of a geometry that the calibration has not seen. They are taken as unusual.
-	OtherGeometry int `json:"other_geometry"`
-	// Metrics names every metric that was scored.
-	Metrics []string `json:"metrics"`
-	// Rows are in the order of the data.
-	Rows []Row `json:"-"`
-	// Scores are those of the cases, if the study asks for them.
-	Scores *conformal.Scores `json:"-"`
-}
+type Evaluation = api.Evaluation
 
 // Judge applies the calibration's rule to the rollouts, and stores a [Judgement].
 func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.Blob) (record.Blob, error) {
@@ -64,6 +50,13 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	if evaluation.Evaluation, err = rule.Evaluate(scores); err != nil {
 		return "", err
 	}
+	_, calibrating, err := a.records.Scores(ctx, &calibration)
+	if err != nil {
+		return "", err
+	}
+	if evaluation.ValidFixed, err = conformal.AgainstFixed(calibrating, scores, study.Spec, evaluation.Results); err != nil {
+		return "", err
+	}
 	var drift []float64
 	for i, result := range evaluation.Results {
 		evaluation.Rows = append(evaluation.Rows, newRow(scores.Cases[i], scores.Metrics, study.Spec, result))
@@ -72,7 +65,7 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 		}
 	}
 	evaluation.Drift = rule.Drift(drift)
-	kept := record.Evaluated{Evaluation: evaluation.Evaluation, At: time.Now().UTC(), Data: study.Data}
+	kept := record.Evaluated{Evaluation: evaluation.Evaluation, At: time.Now().UTC(), Data: study.Data, ValidFixed: &evaluation.ValidFixed}
 	if err := a.records.PutEvaluation(ctx, calibration.ID, kept); err != nil {
 		return "", err
 	}

@@ -6,20 +6,12 @@ import (
 	"encoding/gob"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
 // A Row is what a run would do with one evaluated case.
-type Row struct {
-	Case, Group string
-	Outcome     record.Outcome
-	Cost        float64
-	Covered     bool // nothing that it claims is false
-	// Bounds has the targets' metrics, if the run claims bounds.
-	Bounds map[string]float64
-	// Truth has every metric of the estimate at the round where the rounds ended.
-	Truth map[string]float64
-}
+type Row = api.Row
 
 func newRow(c conformal.Case, metrics []string, spec conformal.Spec, result conformal.Result) Row {
 	row := Row{

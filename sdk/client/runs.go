@@ -75,22 +75,19 @@ func (c *Client) Watch(ctx context.Context, id string) iter.Seq2[Run, error] {
 }
 
 func nextEvent(events *bufio.Reader) (Run, error) {
-	for {
-		line, err := events.ReadBytes('\n')
-		if err != nil {
-			return Run{}, fmt.Errorf("the events ended before the run did: %w", err)
-		}
-		if data, ok := bytes.CutPrefix(line, []byte("data: ")); ok {
-			var event struct {
-				Run
-				Error string
-			}
-			if err = json.Unmarshal(data, &event); event.Error != "" {
-				err = &Error{Status: http.StatusInternalServerError, Message: event.Error}
-			}
-			return event.Run, err
-		}
+	_, data, err := readEvent(events)
+	if err != nil {
+		return Run{}, fmt.Errorf("the events ended before the run did: %w", err)
 	}
+	var event struct {
+		Run
+		Error string
+	}
+	err = json.Unmarshal(data, &event)
+	if event.Error != "" {
+		err = &Error{Status: http.StatusInternalServerError, Message: event.Error}
+	}
+	return event.Run, err
 }
 
 // Wait returns a run's certificate once the run has ended.

@@ -38,6 +38,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 			}
 			return a.print(e, func(w io.Writer) {
 				printEvaluation(w, e.Evaluation)
+				printValidFixed(w, e.ValidFixed)
 				if e.Drift.Alarm {
 					fmt.Fprintf(w, "\nDrift: ALARM after %d cases. They are not like the calibration's, so from there on runs would acquire everything and claim nothing.\n"+
 						"The figures above leave that out. Calibrate on data like this.\n", e.Drift.At)

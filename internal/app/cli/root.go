@@ -80,7 +80,7 @@ func (a *app) root() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	section("From data to a certificate", a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.thresholdsCommand(), a.runCommand())
+	section("From data to a certificate", a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.compareCommand(), a.thresholdsCommand(), a.runCommand())
 	section("Results", a.runsCommand(), a.calibrationsCommand(), a.reportCommand(), a.reconstructCommand())
 	section("Scanners and sensors", a.orderCommand(), a.simulateCommand(), a.askCommand(), a.tellCommand())
 	section("Research", a.pluginCommand(), a.boundsCommand(), a.sampleCommand(), a.studyCommand())

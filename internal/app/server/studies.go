@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -23,7 +22,11 @@ func (s *Server) studyRoutes() []route {
 		},
 		{
 			pattern: "POST /evaluations", name: "evaluate", summary: "Measure a protocol's coverage and cost on unseen cases" + events,
-			handler: withProgress(s.evaluate), request: api.Study{}, reply: activities.Evaluation{},
+			handler: withProgress(s.evaluate), request: api.Study{}, reply: api.Evaluated{},
+		},
+		{
+			pattern: "POST /comparisons", name: "compare", summary: "Evaluate several protocols on the same cases, and pair their results" + events,
+			handler: withProgress(s.compare), request: api.Contest{}, reply: api.Comparison{},
 		},
 	}
 }
@@ -101,5 +104,28 @@ func (s *Server) evaluate(r *http.Request, show func(workflows.Progress)) (any, 
 	if err != nil {
 		return nil, err
 	}
-	return s.service.Evaluate(r.Context(), p, data, show)
+	e, err := s.service.Evaluate(r.Context(), p, data, show)
+	if err != nil {
+		return nil, err
+	}
+	table, err := e.CasesCSV()
+	return api.Evaluated{Evaluation: e, Table: string(table)}, err
+}
+
+func (s *Server) compare(r *http.Request, show func(workflows.Progress)) (any, error) {
+	var asked api.Contest
+	if err := decode(r, &asked); err != nil {
+		return nil, err
+	}
+	data, err := s.findRecordings(asked.Data)
+	if err != nil {
+		return nil, err
+	}
+	protocols := make([]*protocol.Protocol, len(asked.Protocols))
+	for i, name := range asked.Protocols {
+		if protocols[i], err = s.findProtocol(name); err != nil {
+			return nil, err
+		}
+	}
+	return s.service.Compare(r.Context(), protocols, data, show)
 }

@@ -15,6 +15,8 @@ type Evaluated struct {
 	At time.Time `json:"at"`
 	// Data is the path of the cases. It is empty for an evaluation that version 1 stored.
 	Data string `json:"data"`
+	// ValidFixed is the rule's fairest rival. It is nil for an evaluation that version 1 stored.
+	ValidFixed *conformal.FixedProtocol `json:"valid_fixed,omitempty"`
 	// Stream says that the cases were played in order, with alarms, corrections and renewals.
 	Stream bool `json:"stream,omitempty"`
 }
