@@ -14,6 +14,7 @@ package cartesian
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -36,6 +37,14 @@ type Setup struct {
 	Noise array.Array
 	// Simulated is set if coils, phase and noise were added to magnitude images.
 	Simulated bool
+	// Reference is a separate scan of the centre of k-space, which an undersampled file may have for its coil maps.
+	// It is complex64 (line, slice, coil, readout), in any contrast and scale. ReferenceLines has the lines' indices.
+	Reference      array.Array
+	ReferenceLines []int
+	// Places has an entry for each slice, or none.
+	Places []Place
+	// FirstStep is the scanner's number for line 0 of the grid. It is 0 unless the scanner's numbers run beyond the grid.
+	FirstStep int
 }
 
 // Bundle lays the setup out for [plugin.Case.Setup].
@@ -49,6 +58,15 @@ func (s Setup) Bundle() array.Bundle {
 	}
 	if s.Simulated {
 		b["simulated"] = array.Ints(1)
+	}
+	if !s.Reference.IsZero() {
+		b["reference"], b["reference_lines"] = s.Reference, array.Ints(s.ReferenceLines...)
+	}
+	if s.Placed() {
+		b["places"] = placesArray(s.Places)
+	}
+	if s.FirstStep != 0 {
+		b["first_step"] = array.Ints(s.FirstStep)
 	}
 	return b
 }
@@ -88,6 +106,15 @@ func ParseSetup(b array.Bundle) (Setup, error) {
 	if voxel, err := array.Get[float64](b, "voxel", 3); err == nil {
 		s.Voxel = [3]float64(voxel)
 	}
+	if places, err := array.Get[float64](b, "places", s.Slices, 3, 3); err == nil {
+		s.Places = parsePlaces(places)
+	}
+	if !b["first_step"].IsZero() {
+		s.FirstStep = ints("first_step", 1)[0]
+	}
+	if !b["reference"].IsZero() {
+		s.Reference, s.ReferenceLines = b["reference"], ints("reference_lines", b["reference"].Len())
+	}
 	if failure == nil {
 		failure = s.check()
 	}
@@ -105,6 +132,13 @@ func (s Setup) check() error {
 	}
 	if s.Coils < 1 || s.Slices < 1 || s.Echo[0] < 0 || s.Echo[0] >= s.Echo[1] || s.Echo[1] > s.Grid[0] {
 		return fmt.Errorf("%d coils, %d slices and echo %v hold no data", s.Coils, s.Slices, s.Echo)
+	}
+	if s.Reference.IsZero() {
+		return nil
+	}
+	fits := slices.Equal(s.Reference.Shape(), []int{len(s.ReferenceLines), s.Slices, s.Coils, s.Grid[0]})
+	if !fits || slices.ContainsFunc(s.ReferenceLines, func(line int) bool { return line < 0 || line >= s.Grid[1] }) {
+		return fmt.Errorf("the reference scan %v of lines %v does not lie on grid %v", s.Reference, s.ReferenceLines, s.Grid)
 	}
 	return nil
 }

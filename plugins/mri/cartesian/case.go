@@ -56,6 +56,9 @@ func (s Setup) geometry(lines Span) string {
 	if lines.Len() != s.Grid[1] {
 		text += fmt.Sprintf(", lines %d-%d", lines[0], lines[1]-1)
 	}
+	if !s.Reference.IsZero() {
+		text += count(len(s.ReferenceLines), "reference line")
+	}
 	if !s.Noise.IsZero() { // samplers use it, so it changes their errors
 		text += ", with noise"
 	}
