@@ -18,6 +18,16 @@ import (
 type Chart struct {
 	*plot.Plot
 	colours int // how many the series have taken
+	// arrange, if not nil, prepares for a canvas, and returns the part of it that is left for the plot.
+	arrange func(draw.Canvas) draw.Canvas
+}
+
+// Draw draws the chart on a canvas.
+func (c *Chart) Draw(canvas draw.Canvas) {
+	if c.arrange != nil {
+		canvas = c.arrange(canvas)
+	}
+	c.Plot.Draw(canvas)
 }
 
 // palette is Okabe and Ito's, which readers with any common colour blindness can tell apart.
@@ -38,7 +48,7 @@ func New(title, x, y string) *Chart {
 	p.Legend.TextStyle.Font, p.Legend.Top, p.Legend.Padding = sans(9), true, 2
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(10), sans(9)
-		axis.Tick.Length = 4
+		axis.Tick.Length, axis.Tick.Marker = 4, plot.TickerFunc(roundTicks)
 	}
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{232}, color.Gray{232}
