@@ -15,7 +15,7 @@ import (
 // `full_cost` hold their means. It panics unless the scores are valid and all have the same number of samples.
 func (s Scores) Bundle() array.Bundle {
 	var samples, truth, features, cost, fullCost []float64
-	var names, groups []string
+	var names, groups, strata []string
 	n, rounds := len(s.Cases), s.rounds()
 	tuning := make([]uint8, n)
 	for i, c := range s.Cases {
@@ -29,6 +29,7 @@ func (s Scores) Bundle() array.Bundle {
 		}
 		cost, fullCost = append(cost, c.Cost...), append(fullCost, c.FullCost)
 		names, groups = append(names, c.Name), append(groups, c.Group)
+		strata = append(strata, c.Stratum)
 	}
 	b := array.Bundle{
 		"samples":   array.New(samples, n, rounds, len(s.Metrics), len(s.Cases[0].Rounds[0].Samples[0])),
@@ -39,6 +40,9 @@ func (s Scores) Bundle() array.Bundle {
 		"name":      array.New(names),
 		"group":     array.New(groups),
 		"tuning":    array.New(tuning),
+	}
+	if slices.Max(strata) != "" {
+		b["stratum"] = array.New(strata)
 	}
 	if len(s.Features) > 0 {
 		b["features"], b["feature_names"] = array.New(features, n, rounds, len(s.Features)), array.New(s.Features)
@@ -75,6 +79,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	truth := rows(take[float64](&p, "truth", n, rounds, metrics), n*rounds)
 	cost, fullCost := p.perCase("cost", n, rounds), p.perCase("full_cost", n)
 	names, groups, tuning := p.labels("name", n), p.labels("group", n), p.labels("tuning", n)
+	strata := p.labels("stratum", n)
 	var features [][]float64
 	features, s.Features = p.features(n, rounds)
 	if p.err != nil {
@@ -83,7 +88,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	bySample := rows(rows(samples, n*rounds*metrics), n*rounds)
 	for i := range s.Cases {
 		c := Case{Name: names[i], Group: groups[i], Truth: truth[i*rounds : (i+1)*rounds], Cost: cost[i], FullCost: fullCost[i][0]}
-		c.Tuning = tuning[i] == "1"
+		c.Tuning, c.Stratum = tuning[i] == "1", strata[i]
 		for at := i * rounds; at < (i+1)*rounds; at++ {
 			c.Rounds = append(c.Rounds, Observation{bySample[at], features[at]})
 		}

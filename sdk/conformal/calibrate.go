@@ -14,6 +14,7 @@ import (
 
 // Calibrate learns a predictor from the tuning cases, and sets its offsets on the calibration cases, which must
 // come from other groups. Its errors are input errors. Equal arguments give equal rules.
+// If the calibration cases name strata, each gets offsets of its own.
 //
 // It refuses thresholds that no calibration case clears, unless runs would then still report bounds.
 func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
@@ -22,17 +23,21 @@ func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
 		return nil, err
 	}
 	m := fit(tune)
-	stop := m.blankStop(tune.spec)
-	if !m.calibrate(stop, calibrate, m.predictAll(calibrate)) && !tune.spec.reportsLast() {
+	all, anyClears, err := m.calibrateStrata(tune, calibrate, m.predictAll(calibrate))
+	if err != nil {
+		return nil, err
+	}
+	if !anyClears && !tune.spec.reportsLast() {
 		return nil, m.unreachable(tune)
 	}
+	stop := all.stop(m.blankStop(tune.spec), m.maps, 0, tune.spec)
 	if !stop.finite() {
 		return nil, input.Errorf("no finite bound holds, because a metric is infinitely bad on more than alpha of the cases; cap the metric, or raise alpha")
 	}
 	places, names := watched(tuning.Metrics, tuning.Features)
 	s := stored{
 		Format: ruleFormat, Spec: tune.spec, Metrics: tuning.Metrics, Features: tuning.Features,
-		Predictor: m.predictor, Stop: stop,
+		Predictor: m.predictor, Stop: stop, Scale: m.maps, Settings: all,
 		Envelope:  newEnvelope(tune.join(calibrate), places, names),
 		Yardstick: newYardstick(tune, places),
 	}
@@ -79,18 +84,19 @@ func (s Scores) match(metrics, features []string, rounds int) error {
 		s.rounds(), s.Metrics, s.Features, rounds, metrics, features)
 }
 
-// calibrate sets the λ of stop. ζ is the conformal quantile of each case's worst ζ; raising it further never breaks
-// the promise.
-func (m model) calibrate(stop Stop, d dataset, forecasts []forecast) (anyClears bool) {
-	paths := m.paths(stop, d, forecasts)
-	worst := make([]float64, len(paths))
-	for i, p := range paths {
+// chooseZeta takes the conformal quantile of each case's worst ζ, and raises it for the sake of the runs that clear.
+// Raising ζ never breaks the promise.
+func chooseZeta(spec Spec, tuning, calibration []path, groups grouping) (chosen setting, anyClears bool) {
+	worst := make([]float64, len(calibration))
+	for i, p := range calibration {
 		worst[i] = p.worst()
 	}
-	zeta := max(d.spec.level().quantile(worst, d.groups), lowestZeta(d.spec.Alpha))
-	zeta, anyClears = safeguard(zeta, d.spec.Alpha, paths, d.groups)
-	m.setOffsets(stop, func(int) float64 { return zeta })
-	return anyClears
+	least := max(spec.level().quantile(worst, groups), lowestZeta(spec.Alpha))
+	if zeta, proved := proveCleared(spec, least, tuning, calibration, groups); proved {
+		return setting{Zeta: zeta, Proved: true}, true
+	}
+	zeta, anyClears := safeguard(least, spec.Alpha, calibration, groups)
+	return setting{Zeta: zeta}, anyClears
 }
 
 // lowestZeta keeps the offsets sensible when too few calibration cases can go wrong to pin ζ down.
@@ -102,21 +108,13 @@ func (m model) blankStop(spec Spec) Stop {
 	s.Offsets = rows(make([]Offset, len(m.maps)*len(spec.Targets)), len(m.maps))
 	for k, source := range m.Sources {
 		s.Warps = append(s.Warps, source.Warp)
-		if spec.Guarantee == Bounds {
+		if spec.Guarantee == Bounds && !m.even {
 			for r, maps := range m.maps {
 				s.Offsets[r][k].Reserve = maps[k].invert(2) - maps[k].invert(1) // one standard deviation on the bad side
 			}
 		}
 	}
 	return s
-}
-
-func (m model) setOffsets(s Stop, zeta func(round int) float64) {
-	for r, maps := range m.maps {
-		for k, f := range maps {
-			s.Offsets[r][k].Lambda = f.offset(zeta(r))
-		}
-	}
 }
 
 func (s Stop) finite() bool {
@@ -128,7 +126,7 @@ func (s Stop) finite() bool {
 func (m model) unreachable(tuning dataset) error {
 	spec, last := tuning.spec, tuning.rounds()-1
 	stop := m.blankStop(spec)
-	m.setOffsets(stop, func(int) float64 { return distuv.UnitNormal.Quantile(1 - spec.Alpha/float64(2*len(spec.Targets))) })
+	stop.Offsets = m.maps.offsets(stop.Offsets, func(int) float64 { return distuv.UnitNormal.Quantile(1 - spec.Alpha/float64(2*len(spec.Targets))) })
 	var asked, reachable []string
 	for k, t := range spec.Targets {
 		bounds := make([]float64, len(m.forecasts))

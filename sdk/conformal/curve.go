@@ -36,11 +36,11 @@ func Curves(tuning Scores, spec Spec, alphas []float64) ([]Curve, error) {
 		if err != nil {
 			return nil, err
 		}
-		m := fit(d)
+		m := Fit(Dataset{d})
 		for k, t := range spec.Targets {
 			curve := Curve{Metric: t.Metric, Alpha: spec.Alpha, GroupsNeeded: GroupsNeeded(spec)}
 			for _, threshold := range d.thresholdsFor(k) {
-				curve.Points = append(curve.Points, m.estimate(d.ungrouped(), k, threshold))
+				curve.Points = append(curve.Points, m.estimate(k, threshold))
 			}
 			byTarget[k] = append(byTarget[k], curve)
 		}
@@ -48,11 +48,25 @@ func Curves(tuning Scores, spec Spec, alphas []float64) ([]Curve, error) {
 	return slices.Concat(byTarget...), nil
 }
 
-func (m model) estimate(d dataset, k int, threshold float64) CurvePoint {
-	d.spec.Targets = slices.Clone(d.spec.Targets)
-	d.spec.Targets[k].Threshold = threshold
-	e := m.calibrateRule(AtStop, d, d, m.forecasts).evaluate(d, m.forecasts)
-	return CurvePoint{d.spec.Targets[k], e.MeanCost, e.Acceleration, e.ClearedRate, e.OracleCost}
+// EstimateCost is the point of [Curves] at the spec's own thresholds and α.
+func EstimateCost(tuning Scores, spec Spec) (CurvePoint, error) {
+	d, err := NewDataset(tuning, spec)
+	if err != nil {
+		return CurvePoint{}, err
+	}
+	return Fit(d).estimate(0, spec.Targets[0].Threshold), nil
+}
+
+func (m Model) estimate(k int, threshold float64) CurvePoint {
+	spec := &m.tuning.spec
+	spec.Targets = slices.Clone(spec.Targets)
+	spec.Targets[k].Threshold = threshold
+	p := m.HeldOut()
+	stop := m.m.blankStop(*spec)
+	paths := m.m.paths(stop, p.d, p.forecasts)
+	chosen, _ := chooseZeta(p.d.spec, paths, paths, p.d.groups)
+	e := p.Evaluate(m.Stop(func(int) float64 { return chosen.Zeta }), p.d.rounds(), spec.Otherwise)
+	return CurvePoint{spec.Targets[k], e.MeanCost, e.Acceleration, e.ClearedRate, e.OracleCost}
 }
 
 // thresholdsFor returns the target's own threshold and about ten round numbers across the truths of its metric.

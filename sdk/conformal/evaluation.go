@@ -16,13 +16,14 @@ type Evaluation struct {
 	UnusualRate       float64    `json:"unusual_rate"`
 	MeanCost          float64    `json:"mean_cost"`
 	FullCost          float64    `json:"full_cost"`
-	Acceleration      Number     `json:"acceleration"` // FullCost over MeanCost
-	FixedCost         float64    `json:"fixed_cost"`   // of the cheapest round whose truth meets the thresholds on 1 − α of the cases
-	OracleCost        float64    `json:"oracle_cost"`  // of stopping when the truth first meets the thresholds
+	Acceleration      Number     `json:"acceleration"`         // FullCost over MeanCost
+	FixedCost         float64    `json:"fixed_cost,omitzero"`  // of the cheapest round whose truth meets the thresholds on 1 − α of the cases
+	OracleCost        float64    `json:"oracle_cost,omitzero"` // of stopping when the truth first meets the thresholds
 
-	Targets []TargetEvaluation `json:"targets"`
-	Stops   []RoundEvaluation  `json:"stops"`
-	Results []Result           `json:"-"` // by case
+	Targets []TargetEvaluation  `json:"targets"`
+	Stops   []RoundEvaluation   `json:"stops"`
+	Strata  []StratumEvaluation `json:"strata,omitempty"`
+	Results []Result            `json:"-"` // by case
 }
 
 // A TargetEvaluation is how the claims about one target did.
@@ -40,41 +41,54 @@ type RoundEvaluation struct {
 	Rate float64 `json:"rate"`
 }
 
-func evaluate(d dataset, results []Result) Evaluation {
-	e := Evaluation{Cases: len(results), Groups: len(d.groups), Alpha: d.spec.Alpha, Guarantee: d.spec.Guarantee, Results: results}
+// Tally sums up what runs did with some cases, given the cost of each round. Of a case it reads only the group, the
+// stratum and the full cost, so it leaves FixedCost and OracleCost at 0.
+func Tally(spec Spec, costs []float64, cases []*Case, results []Result) Evaluation {
+	groups := groupBy(len(cases), func(i int) string { return cases[i].Group })
+	e := Evaluation{Cases: len(results), Groups: len(groups), Alpha: spec.Alpha, Guarantee: spec.withDefaults().Guarantee, Results: results}
 	covered := func(i int) bool { return results[i].Covered }
-	e.Coverage, e.CoverageInterval = d.groups.rate(covered), d.groups.interval(covered)
-	for _, members := range d.groups {
+	e.Coverage, e.CoverageInterval = groups.rate(covered), groups.interval(covered)
+	for _, members := range groups {
 		e.GroupCoverage += float64(count(members, covered)) / float64(len(members))
 	}
 	e.GroupCoverage /= float64(e.Groups)
-	e.FalseStopRate = d.groups.rate(func(i int) bool { return results[i].FalseStop })
-	e.UnusualRate = d.groups.rate(func(i int) bool { return results[i].Unusual })
-	if e.ClearedRate = d.groups.rate(func(i int) bool { return results[i].Cleared }); e.ClearedRate > 0 {
-		e.ErrorAmongCleared = d.groups.rate(func(i int) bool { return results[i].Cleared && !covered(i) }) / e.ClearedRate
+	e.FalseStopRate = groups.rate(func(i int) bool { return results[i].FalseStop })
+	e.UnusualRate = groups.rate(func(i int) bool { return results[i].Unusual })
+	e.ClearedRate = groups.rate(func(i int) bool { return results[i].Cleared })
+	if e.ClearedRate > 0 {
+		e.ErrorAmongCleared = groups.rate(func(i int) bool { return results[i].Cleared && !covered(i) }) / e.ClearedRate
 	}
-	e.MeanCost = d.mean(func(i int) float64 { return results[i].Cost })
-	e.FullCost = d.mean(func(i int) float64 { return d.examples[i].FullCost })
+	e.MeanCost = meanOf(len(cases), func(i int) float64 { return results[i].Cost })
+	e.FullCost = meanOf(len(cases), func(i int) float64 { return cases[i].FullCost })
 	e.Acceleration = Number(e.FullCost / e.MeanCost)
-	e.OracleCost = d.mean(func(i int) float64 { return d.examples[i].oracleCost(d.spec.Targets) })
-	for r := range d.rounds() {
-		e.Stops = append(e.Stops, RoundEvaluation{
-			Cost: d.mean(func(i int) float64 { return d.examples[i].Cost[r] }),
-			Rate: d.groups.rate(func(i int) bool { return results[i].Cleared && results[i].Round == r }),
-		})
+	for r, cost := range costs {
+		e.Stops = append(e.Stops, RoundEvaluation{cost, groups.rate(func(i int) bool { return results[i].Cleared && results[i].Round == r })})
 	}
+	for k, t := range spec.Targets {
+		e.Targets = append(e.Targets, evaluateTarget(groups, results, k, t))
+	}
+	e.Strata = evaluateStrata(cases, results)
+	return e
+}
+
+func evaluate(d dataset, results []Result) Evaluation {
+	cases, costs := make([]*Case, len(d.examples)), make([]float64, d.rounds())
+	for i, e := range d.examples {
+		cases[i] = e.Case
+	}
+	for r := range costs {
+		costs[r] = d.mean(func(i int) float64 { return cases[i].Cost[r] })
+	}
+	e := Tally(d.spec, costs, cases, results)
+	e.OracleCost = d.mean(func(i int) float64 { return d.examples[i].oracleCost(d.spec.Targets) })
 	e.FixedCost = e.FullCost
 	if r := d.fixedRound(); r < d.rounds() {
-		e.FixedCost = e.Stops[r].Cost
-	}
-	for k := range d.spec.Targets {
-		e.Targets = append(e.Targets, evaluateTarget(d, results, k))
+		e.FixedCost = costs[r]
 	}
 	return e
 }
 
-func evaluateTarget(d dataset, results []Result, k int) TargetEvaluation {
-	t := d.spec.Targets[k]
+func evaluateTarget(groups grouping, results []Result, k int, t Target) TargetEvaluation {
 	var bounds, widths average
 	for _, r := range results {
 		if r.Bounds != nil {
@@ -83,7 +97,7 @@ func evaluateTarget(d dataset, results []Result, k int) TargetEvaluation {
 		}
 	}
 	holds := func(i int) bool { return results[i].holds(k, t) }
-	return TargetEvaluation{t, d.groups.rate(holds), d.groups.interval(holds), Number(bounds.value()), Number(widths.value())}
+	return TargetEvaluation{t, groups.rate(holds), groups.interval(holds), Number(bounds.value()), Number(widths.value())}
 }
 
 func (e example) oracleCost(targets []Target) float64 {

@@ -41,24 +41,15 @@ func coins(groups int, chances ...float64) Scores {
 		c := Case{FullCost: 10}
 		for r, chance := range chances {
 			c.Rounds = append(c.Rounds, Observation{Samples: [][]float64{{0, 1, 1}}})
-			c.Truth, c.Cost = append(c.Truth, []float64{indicator(random.Float64() < chance)}), append(c.Cost, float64(r+1))
+			hit := 0.0
+			if random.Float64() < chance {
+				hit = 1
+			}
+			c.Truth, c.Cost = append(c.Truth, []float64{hit}), append(c.Cost, float64(r+1))
 		}
 		s.Cases = append(s.Cases, c)
 	}
 	return s
-}
-
-func TestTiesKeepThePromise(t *testing.T) {
-	scores := coins(600, 0.5, 0.8, 0.99)
-	for _, predictor := range Predictors() {
-		for guarantee, threshold := range map[Guarantee]float64{Bounds: 0.5, Thresholds: 1} {
-			spec := Spec{Targets: []Target{{"hit", threshold, false}}, Alpha: 0.05, Guarantee: guarantee, Predictor: predictor}
-			s := must(StudyRules(t.Context(), scores, spec, Splits{Count: 20, Tuning: 0.3, Calibration: 0.4}, AtStop))[0]
-			if s.Coverage < 0.95 || s.FalseStopRate > 0.05 || s.ClearedRate == 0 {
-				t.Errorf("%s, %s: coverage %v, false stops %v, cleared %v", predictor, guarantee, s.Coverage, s.FalseStopRate, s.ClearedRate)
-			}
-		}
-	}
 }
 
 func TestABoundExactlyOnItsThresholdDoesNotClear(t *testing.T) {
@@ -124,16 +115,5 @@ func TestAnInfiniteBoundIsNullAndComesBackVacuous(t *testing.T) {
 	back := throughJSON(v).Bounds
 	if (Target{"distance", 300, true}).Met(float64(back["distance"])) || (Target{"psnr", -5, false}).Met(float64(back["psnr"])) {
 		t.Errorf("%v meets a threshold", back)
-	}
-}
-
-func TestMinimaxWithFewTuningCases(t *testing.T) {
-	w := world{rounds: 1, targets: 4, heavy: true}
-	spec := IntervalSpec{Extents: []Extent{{"m0", Both}, {"m1", Upper}, {"m2", Lower}, {"m3", Both}}, Alpha: 0.05}
-	for _, tuning := range []float64{20, 50} {
-		s := must(StudyMethods(t.Context(), w.scores(1, 1000), spec, Splits{Count: 300, Tuning: tuning / 1000, Calibration: 0.5}, Minimax))[0]
-		if math.Abs(s.Coverage-0.9501) > 3*float64(s.CoverageError) {
-			t.Errorf("%v tuning cases: joint coverage %.4f ± %v", tuning, s.Coverage, s.CoverageError)
-		}
 	}
 }

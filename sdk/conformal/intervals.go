@@ -56,7 +56,7 @@ func CalibrateIntervals(tuning, calibration Scores, spec IntervalSpec) (*Interva
 	if err != nil {
 		return nil, err
 	}
-	if err := spec.strictest().checkGroups(len(calibrate.groups)); err != nil {
+	if err := spec.CheckGroups(len(calibrate.groups)); err != nil {
 		return nil, err
 	}
 	tune := bands{spec: spec}
@@ -85,6 +85,9 @@ func (c *Intervals) Bound(o Observation) ([]Interval, error) {
 }
 
 func (s IntervalSpec) level() level { return level{s.Alpha, s.Confidence} }
+
+// CheckGroups refuses too few calibration groups, and says how many are needed.
+func (s IntervalSpec) CheckGroups(groups int) error { return s.strictest().checkGroups(groups) }
 
 // strictest asks for enough groups to place each end of a two-sided interval at α/2.
 func (s IntervalSpec) strictest() level {

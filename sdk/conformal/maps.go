@@ -8,6 +8,21 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
+// A scale holds the map F of each round and target.
+type scale [][]normalMap
+
+// offsets copies a table, with λ = F⁻¹(ζ).
+func (s scale) offsets(table [][]Offset, zeta func(round int) float64) [][]Offset {
+	offsets := rows(slices.Concat(table...), len(table))
+	for r, maps := range s {
+		at := zeta(r)
+		for k, f := range maps {
+			offsets[r][k].Lambda = f.offset(at)
+		}
+	}
+	return offsets
+}
+
 func (m *model) fitMaps(d dataset) {
 	m.maps = rows(make([]normalMap, d.rounds()*len(m.Sources)), d.rounds())
 	for k, s := range m.Sources {

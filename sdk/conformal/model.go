@@ -9,8 +9,9 @@ import (
 // A model is everything that is learned from the tuning cases. It does not depend on the thresholds.
 type model struct {
 	predictor
-	forecasts []forecast    // for the tuning cases
-	maps      [][]normalMap // by round and target
+	forecasts []forecast // for the tuning cases
+	maps      scale
+	even      bool // no [Offset.Reserve]
 }
 
 func newModel(d dataset, name string) model {

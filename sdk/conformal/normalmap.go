@@ -11,7 +11,9 @@ import (
 // standard normal. It is piecewise linear, strictly increasing and unbounded. The empirical distribution function,
 // which saturates at 1, loses the guarantee when there are few tuning cases.
 type normalMap struct {
-	scores, levels []float64 // the knots; at least two
+	// The knots; at least two.
+	Scores []float64 `json:"scores"`
+	Levels []float64 `json:"levels"`
 }
 
 // newNormalMap joins the given knots, of which the scores may be tied. It takes over both slices.
@@ -26,10 +28,10 @@ func newNormalMap(scores, levels []float64) normalMap {
 		for to < len(scores) && scores[to]-scores[from] <= tie {
 			to++
 		}
-		f.scores, f.levels = append(f.scores, scores[from]), append(f.levels, (levels[from]+levels[to-1])/2)
+		f.Scores, f.Levels = append(f.Scores, scores[from]), append(f.Levels, (levels[from]+levels[to-1])/2)
 	}
-	if len(f.scores) == 1 {
-		f.scores, f.levels = append(f.scores, first+1e-3*max(math.Abs(first), 1)), append(f.levels, f.levels[0]+1)
+	if len(f.Scores) == 1 {
+		f.Scores, f.Levels = append(f.Scores, first+1e-3*max(math.Abs(first), 1)), append(f.Levels, f.Levels[0]+1)
 	}
 	return f
 }
@@ -43,14 +45,14 @@ func normalLevels(n int) []float64 {
 	return levels
 }
 
-func (f normalMap) apply(score float64) float64 { return piecewise(f.scores, f.levels, score) }
+func (f normalMap) apply(score float64) float64 { return piecewise(f.Scores, f.Levels, score) }
 
-func (f normalMap) invert(level float64) float64 { return piecewise(f.levels, f.scores, level) }
+func (f normalMap) invert(level float64) float64 { return piecewise(f.Levels, f.Scores, level) }
 
 // offset is λ = F⁻¹(ζ), rounded up by more than the round-off of F and its inverse: a score with F ≤ ζ is below it.
 func (f normalMap) offset(zeta float64) float64 {
 	lambda := f.invert(zeta + 1e-9*(1+math.Abs(zeta)))
-	return lambda + 1e-14*max(math.Abs(lambda), math.Abs(f.scores[0]), math.Abs(f.scores[len(f.scores)-1]))
+	return lambda + 1e-14*max(math.Abs(lambda), math.Abs(f.Scores[0]), math.Abs(f.Scores[len(f.Scores)-1]))
 }
 
 // piecewise interpolates. Past an end it goes on with the mean slope of that half of the knots, since the outermost

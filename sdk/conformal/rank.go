@@ -46,6 +46,9 @@ func (l level) rank(n int) int {
 // GroupsNeeded is the least number of calibration groups that gives finite bounds. The spec must be valid.
 func GroupsNeeded(s Spec) int { return s.level().groupsNeeded() }
 
+// CheckGroups refuses too few calibration groups, and says how many are needed. The spec must be valid.
+func (s Spec) CheckGroups(groups int) error { return s.level().checkGroups(groups) }
+
 func (l level) groupsNeeded() int {
 	enough := func(n int) bool { return l.rank(n) <= n }
 	limit := 1

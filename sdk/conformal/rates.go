@@ -17,13 +17,15 @@ func (a *average) add(value float64) {
 
 func (a average) value() float64 { return a.first + a.excess/a.count }
 
-func (d dataset) mean(of func(i int) float64) float64 {
+func meanOf(n int, of func(i int) float64) float64 {
 	var a average
-	for i := range d.examples {
+	for i := range n {
 		a.add(of(i))
 	}
 	return a.value()
 }
+
+func (d dataset) mean(of func(i int) float64) float64 { return meanOf(len(d.examples), of) }
 
 func count(members []int, is func(i int) bool) (n int) {
 	for _, i := range members {

@@ -8,7 +8,7 @@ type Result struct {
 	Covered   bool // nothing that it claimed is false
 	FalseStop bool // it cleared while a threshold was missed
 	Cost      float64
-	Drift     float64   // the [Reading.Drift] of that round; 0 in a [Study]
+	Drift     float64   // the [Reading.Drift] of that round; 0 from [Predictions.Evaluate]
 	Truth     []float64 // by target, at that round
 	Bounds    []float64 // by target; nil if the run claimed none
 }

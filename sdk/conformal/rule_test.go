@@ -110,19 +110,6 @@ func TestReadRefusesAnotherShape(t *testing.T) {
 	wantRefusal(t, err, "2 metrics")
 }
 
-func TestLearningStopsSoonerWithFewGroups(t *testing.T) {
-	w := world{rounds: 10, targets: 2, size: 5}
-	cost := map[string]float64{}
-	for _, predictor := range []string{auto, quantileName} {
-		spec := w.spec()
-		spec.Predictor = predictor
-		cost[predictor] = must(StudyRules(t.Context(), w.scores(1, 60), spec, Splits{Count: 10, Tuning: 0.2, Calibration: 0.5}, AtStop))[0].MeanCost
-	}
-	if cost[auto] > cost[quantileName]-0.5 {
-		t.Errorf("with 12 tuning groups the costs are %v", cost)
-	}
-}
-
 func TestIntervalOfCoverageRespectsGroups(t *testing.T) {
 	covered := func(i int) bool { return i >= 20 }
 	single := groupBy(200, func(int) string { return "" }).interval(covered)

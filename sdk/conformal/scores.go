@@ -19,6 +19,7 @@ type Observation struct {
 // A Case is one acquisition, taken through every round, with its truth.
 type Case struct {
 	Name, Group string // a case with no Group is a group of its own
+	Stratum     string // optional: the scanner, site or sensor set within which the promise is to hold
 	Rounds      []Observation
 	Truth       [][]float64 // by round and metric
 	Cost        []float64   // the total by the end of each round

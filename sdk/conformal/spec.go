@@ -32,12 +32,18 @@ type Spec struct {
 	Alpha   float64  `json:"alpha"`
 	// Confidence, if not 0, is the probability over the draw of the calibration set that the promise holds for
 	// that very set. Without it the promise holds on average over calibration sets.
-	Confidence float64   `json:"confidence,omitempty"`
-	Guarantee  Guarantee `json:"guarantee"`
-	Otherwise  Otherwise `json:"otherwise"`
+	Confidence float64 `json:"confidence,omitempty"`
+	// ClearedConfidence, if not 0, asks for a proof with this confidence that at most α of the runs that clear are
+	// wrong. It is given where the groups suffice; see [Stop.ClearedConfidence].
+	ClearedConfidence float64   `json:"cleared_confidence,omitempty"`
+	Guarantee         Guarantee `json:"guarantee"`
+	Otherwise         Otherwise `json:"otherwise"`
 	// Predictor is one of [Predictors]. "" is "auto", which picks on the tuning data.
 	Predictor string `json:"predictor"`
 }
+
+// DefaultClearedConfidence is the [Spec.ClearedConfidence] of a protocol that gives none.
+const DefaultClearedConfidence = 0.9
 
 // minAlpha is far below any α that could be calibrated: it takes a million groups.
 const minAlpha = 1e-6
@@ -50,6 +56,8 @@ func (s Spec) Validate() error {
 		return input.Errorf("alpha is %v; it is the share of runs that may be wrong, from %f to below 1, such as 0.05", s.Alpha, minAlpha)
 	case !(s.Confidence >= 0 && s.Confidence < 1):
 		return input.Errorf("confidence is %v; it is a probability below 1, such as 0.9", s.Confidence)
+	case !(s.ClearedConfidence >= 0 && s.ClearedConfidence < 1):
+		return input.Errorf("cleared_confidence is %v; it is a probability below 1, such as 0.9", s.ClearedConfidence)
 	case s.Guarantee != Bounds && s.Guarantee != Thresholds:
 		return input.Unknown("guarantee", string(s.Guarantee), []string{string(Bounds), string(Thresholds)})
 	case s.Otherwise != Complete && s.Otherwise != Report:

@@ -8,6 +8,11 @@ type Stop struct {
 	Guarantee Guarantee  `json:"guarantee"`
 	Warps     []Warp     `json:"warps"`   // by target
 	Offsets   [][]Offset `json:"offsets"` // by round and target
+	// ClearedConfidence, if not 0, is the confidence with which the calibration proves that at most α of the runs
+	// whose bounds clear are wrong.
+	ClearedConfidence float64 `json:"cleared_confidence,omitempty"`
+	// Strata replace those two for the cases that name them.
+	Strata map[string]Stratum `json:"strata,omitempty"`
 }
 
 // An Offset says how many spreads below the raw bound the bound lies.
@@ -24,6 +29,7 @@ type Reading struct {
 	Estimates []Estimate `json:"estimates"`         // by target
 	Unusual   string     `json:"unusual,omitempty"` // why the case lies outside the calibration data, if it does
 	Drift     float64    `json:"drift"`             // how far the rounds so far lie from the tuning cases; see [Rule.Drift]
+	Stratum   string     `json:"stratum,omitempty"`
 }
 
 // A Verdict is the result of one round. Only that of the round at which the run stops is covered by the guarantee.
@@ -36,6 +42,7 @@ type Verdict struct {
 // Check gives the verdict for a round, counted from 0. An unusual reading, or one that does not belong to this
 // table, gets the zero Verdict, which claims nothing.
 func (s Stop) Check(round int, r Reading) Verdict {
+	s = s.Within(r.Stratum)
 	if r.Unusual != "" || round < 0 || round >= len(s.Offsets) || len(r.Estimates) != len(s.Targets) {
 		return Verdict{}
 	}

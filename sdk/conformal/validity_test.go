@@ -1,7 +1,6 @@
 package conformal
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -20,7 +19,8 @@ func TestErrorsOfLeftOutGroupsNeverExceedAlpha(t *testing.T) {
 		spec.Predictor = Predictors()[random.IntN(len(Predictors()))]
 		spec.Guarantee = []Guarantee{Bounds, Thresholds}[random.IntN(2)]
 		spec.Otherwise = []Otherwise{Complete, Report}[random.IntN(2)]
-		m := fit(must(newDataset(w.scores(2*seed, 1+random.IntN(20)), spec)))
+		spec.ClearedConfidence = []float64{0, 0.9}[seed%2]
+		m := Fit(must(NewDataset(w.scores(2*seed, 1+random.IntN(20)), spec)))
 		d := must(newDataset(w.scores(2*seed+1, 10*(1+random.IntN(3))), spec))
 
 		wrong, allowed := errorsLeftOut(m, d), spec.Alpha*float64(len(d.groups))
@@ -36,69 +36,20 @@ func TestErrorsOfLeftOutGroupsNeverExceedAlpha(t *testing.T) {
 	}
 }
 
-func errorsLeftOut(m model, d dataset) (wrong float64) {
+func errorsLeftOut(m Model, d dataset) (wrong float64) {
 	all := make([]int, len(d.groups))
 	for g := range all {
 		all[g] = g
 	}
-	forecasts := m.predictAll(d)
+	forecasts := m.m.predictAll(d)
 	for g, members := range d.groups {
 		others := slices.Delete(slices.Clone(all), g, g+1)
 		theirs, _ := subset(forecasts, d.groups, others)
-		stop := m.blankStop(d.spec)
-		m.calibrate(stop, d.subset(others), theirs)
+		stop, _, _ := m.Calibrate(Predictions{d.subset(others), theirs})
 		failed := func(i int) bool { return !stop.run(d.spec, d.examples[i], forecasts[i], d.rounds()).Covered }
 		wrong += float64(count(members, failed)) / float64(len(members))
 	}
 	return wrong
-}
-
-func keepsPromise(s Study) bool { return s.GroupCoverage >= 1-s.Alpha-3*float64(s.CoverageError) }
-
-func TestCoverageAtTheStop(t *testing.T) {
-	for _, test := range []struct {
-		world
-		tuning int
-	}{
-		{world{rounds: 1, targets: 1}, 40},
-		{world{rounds: 1, targets: 8}, 40},
-		{world{rounds: 20, targets: 1}, 40},
-		{world{rounds: 20, targets: 8}, 20},
-		{world{rounds: 6, targets: 2, heavy: true}, 40},
-		{world{rounds: 6, targets: 2, step: 1}, 40},
-		{world{rounds: 6, targets: 2, size: -6}, 20},
-		{world{rounds: 6, targets: 4}, 2},
-	} {
-		for _, guarantee := range []Guarantee{Bounds, Thresholds} {
-			t.Run(fmt.Sprintf("%s %+v", guarantee, test), func(t *testing.T) {
-				spec := test.spec()
-				spec.Guarantee = guarantee
-				if test.rounds*test.targets > 100 {
-					spec.Predictor = quantileName // the others are too slow here for a test
-				}
-				splits := Splits{Count: 25, Tuning: float64(test.tuning) / 200, Calibration: 0.4}
-				for _, s := range must(StudyRules(t.Context(), test.scores(3, 200), spec, splits, AtStop, Even, AllRounds, Fixed)) {
-					if !keepsPromise(s) || s.Rule == AtStop && s.ClearedRate < 0.6 {
-						t.Errorf("%s: coverage %.3f ± %v, with %.2f cleared", s.Rule, s.GroupCoverage, s.CoverageError, s.ClearedRate)
-					}
-				}
-			})
-		}
-	}
-}
-
-func TestCalibratingEachRoundAloneFails(t *testing.T) {
-	w := world{rounds: 20, targets: 4}
-	spec := w.spec()
-	spec.Predictor = quantileName
-	studies := must(StudyRules(t.Context(), w.scores(3, 400), spec, Splits{Count: 40, Tuning: 0.3, Calibration: 0.4}, AtStop, PerRound, AllRounds))
-	atStop, perRound, allRounds := studies[0], studies[1], studies[2]
-	if !keepsPromise(atStop) || keepsPromise(perRound) || perRound.Valid {
-		t.Errorf("coverage is %.3f at the stop and %.3f per round", atStop.Coverage, perRound.Coverage)
-	}
-	if atStop.MeanCost >= allRounds.MeanCost {
-		t.Errorf("the cost is %v at the stop, and %v for all rounds", atStop.MeanCost, allRounds.MeanCost)
-	}
 }
 
 func TestConfidenceHoldsForMostCalibrationSets(t *testing.T) {
@@ -130,5 +81,13 @@ func TestSafeguardRaisesZetaUntilFewClearedCasesAreWrong(t *testing.T) {
 	}
 	if got, anyClears := safeguard(0, 0.1, []path{{{never, 3, 3, true}}}, groups[:1]); got != 3 || anyClears {
 		t.Errorf("a case that is wrong whenever it clears gave %v, %v", got, anyClears)
+	}
+}
+
+func BenchmarkCalibrate(b *testing.B) {
+	w := world{rounds: 12, targets: 3, size: 5}
+	tuning, calibration := w.scores(1, 28), w.scores(2, 60)
+	for b.Loop() {
+		must(Calibrate(tuning, calibration, w.spec()))
 	}
 }

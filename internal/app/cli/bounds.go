@@ -10,12 +10,13 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/draw/chart"
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/conformal/study"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 type boundsOptions struct {
 	promise           promiseFlags
-	splits            conformal.Splits
+	splits            study.Splits
 	rule, plot        string
 	round             int
 	twoSided, compare bool
@@ -23,8 +24,8 @@ type boundsOptions struct {
 
 // A comparison is all that one use of bounds measured.
 type comparison struct {
-	Rules   []conformal.Study         `json:"rules,omitempty"`
-	Methods []conformal.IntervalStudy `json:"methods,omitempty"`
+	Rules   []study.Study         `json:"rules,omitempty"`
+	Methods []study.IntervalStudy `json:"methods,omitempty"`
 }
 
 func (a *app) boundsCommand() *cobra.Command {
@@ -42,8 +43,8 @@ func (a *app) boundsCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	o.promise.register(flags)
-	flags.StringVar(&o.rule, "rule", "", "one of "+strings.Join(conformal.Rules(), ", ")+"; with --round, one of "+
-		strings.Join(conformal.Methods(), ", ")+" (default: the first)")
+	flags.StringVar(&o.rule, "rule", "", "one of "+strings.Join(study.Rules(), ", ")+"; with --round, one of "+
+		strings.Join(study.Methods(), ", ")+" (default: the first)")
 	flags.BoolVar(&o.compare, "compare", false, "measure every rule, and every method at one round, on the same splits")
 	flags.IntVar(&o.round, "round", 0, "bound the metrics at this round, counted from 1, with no stopping")
 	flags.BoolVar(&o.twoSided, "two-sided", false, "with --round: bound both sides, of the metrics that --target names or else of all")
@@ -89,7 +90,7 @@ func (a *app) bounds(ctx context.Context, path string, o *boundsOptions) error {
 }
 
 func (o *boundsOptions) measure(ctx context.Context, scores conformal.Scores) (c comparison, err error) {
-	if !o.promise.set.Changed("round") && (o.twoSided || slices.Contains(conformal.Methods(), o.rule)) {
+	if !o.promise.set.Changed("round") && (o.twoSided || slices.Contains(study.Methods(), o.rule)) {
 		if rounds := len(scores.Cases[0].Rounds); rounds > 1 {
 			return c, input.Errorf("that bounds one round, and the scores have %d; say which with --round", rounds)
 		}
@@ -100,7 +101,7 @@ func (o *boundsOptions) measure(ctx context.Context, scores conformal.Scores) (c
 		if err != nil {
 			return c, err
 		}
-		if c.Rules, err = conformal.StudyRules(ctx, scores, spec, o.splits, o.choose(conformal.Rules())...); err != nil || !o.compare {
+		if c.Rules, err = study.CompareRules(ctx, scores, spec, o.splits, o.choose(study.Rules())...); err != nil || !o.compare {
 			return c, err
 		}
 		stops := c.Rules[0].Stops
@@ -111,7 +112,7 @@ func (o *boundsOptions) measure(ctx context.Context, scores conformal.Scores) (c
 	if spec.Extents, err = o.extents(scores.Metrics); err != nil {
 		return c, err
 	}
-	c.Methods, err = conformal.StudyMethods(ctx, scores, spec, o.splits, o.choose(conformal.Methods())...)
+	c.Methods, err = study.CompareMethods(ctx, scores, spec, o.splits, o.choose(study.Methods())...)
 	return c, err
 }
 

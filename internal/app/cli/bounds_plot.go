@@ -5,6 +5,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/draw/chart"
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/conformal/study"
 )
 
 func (c comparison) charts() (charts []*chart.Chart) {
@@ -36,7 +37,7 @@ func (c comparison) charts() (charts []*chart.Chart) {
 
 // stopCharts shows the test cases of the first split. The thresholds guarantee has no bounds, so there it shows
 // the truth against the cost.
-func stopCharts(s conformal.Study) (charts []*chart.Chart) {
+func stopCharts(s study.Study) (charts []*chart.Chart) {
 	for k, t := range s.Targets {
 		var truths, bounds, costs []float64
 		for _, r := range s.Results {
@@ -58,7 +59,7 @@ func stopCharts(s conformal.Study) (charts []*chart.Chart) {
 	return charts
 }
 
-func intervalCharts(s conformal.IntervalStudy) (charts []*chart.Chart) {
+func intervalCharts(s study.IntervalStudy) (charts []*chart.Chart) {
 	for _, e := range s.Extents {
 		var lows, highs []float64
 		for _, i := range e.Intervals {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/conformal/study"
 )
 
 func (c comparison) write(w io.Writer) {
@@ -24,7 +25,7 @@ func (c comparison) write(w io.Writer) {
 	}
 }
 
-func writeStudy(w io.Writer, s conformal.Study) {
+func writeStudy(w io.Writer, s study.Study) {
 	var predictors []string
 	for _, name := range slices.Sorted(maps.Keys(s.Predictors)) {
 		predictors = append(predictors, fmt.Sprintf("%s in %d", name, s.Predictors[name]))
@@ -40,7 +41,7 @@ func writeStudy(w io.Writer, s conformal.Study) {
 	printEvaluation(w, s.Evaluation)
 }
 
-func writeRules(w io.Writer, studies []conformal.Study) {
+func writeRules(w io.Writer, studies []study.Study) {
 	table := newColumns(w)
 	fmt.Fprintln(table, "Rule\tGuaranteed\tCoverage\tFalse stops\tCleared\tMean cost\tAcceleration")
 	for _, s := range studies {
@@ -50,7 +51,7 @@ func writeRules(w io.Writer, studies []conformal.Study) {
 	table.Flush()
 }
 
-func writeMethods(w io.Writer, studies []conformal.IntervalStudy) {
+func writeMethods(w io.Writer, studies []study.IntervalStudy) {
 	first := studies[0]
 	fmt.Fprintf(w, "Round %d alone, alpha %v, mean of %d splits. For each metric: coverage, width.\n\n", first.Round, first.Alpha, first.Splits)
 	table := newColumns(w)

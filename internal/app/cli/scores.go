@@ -22,6 +22,8 @@ func (p *promiseFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&p.targets, "target", nil, "a metric and its threshold, such as 'psnr>=33'; repeat for more")
 	flags.Float64Var(&p.given.Alpha, "alpha", 0.05, "the share of runs that may be wrong")
 	flags.Float64Var(&p.given.Confidence, "confidence", 0, "keep the promise with this probability over calibration sets, not only on average")
+	flags.Float64Var(&p.given.ClearedConfidence, "cleared-confidence", conformal.DefaultClearedConfidence,
+		"where the groups suffice, prove the error among cleared runs with this confidence; 0 for never")
 	flags.StringVar((*string)(&p.given.Guarantee), "guarantee", "bounds", "what is promised: bounds or thresholds")
 	flags.StringVar((*string)(&p.given.Otherwise), "otherwise", "complete", "when no round clears: complete or report")
 	flags.StringVar(&p.given.Predictor, "predictor", "auto", "one of "+strings.Join(conformal.Predictors(), ", "))
@@ -37,6 +39,8 @@ func (p *promiseFlags) over(spec conformal.Spec) (conformal.Spec, error) {
 			spec.Alpha = p.given.Alpha
 		case "confidence":
 			spec.Confidence = p.given.Confidence
+		case "cleared-confidence":
+			spec.ClearedConfidence = p.given.ClearedConfidence
 		case "guarantee":
 			spec.Guarantee = p.given.Guarantee
 		case "otherwise":

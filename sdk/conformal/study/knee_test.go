@@ -1,4 +1,4 @@
-package conformal
+package study
 
 import (
 	"math"
@@ -6,29 +6,30 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
-func knee(t testing.TB) Scores {
-	return must(ParseScores(must(array.LoadBundle(fixture.Shared(t, "data/knee-scores/knee.npz")))))
+func knee(t testing.TB) conformal.Scores {
+	return fixture.Must(conformal.ParseScores(fixture.Must(array.LoadBundle(fixture.Shared(t, "data/knee-scores/knee.npz")))))
 }
 
 var (
 	kneeSplits    = Splits{Count: 60, Tuning: 0.3, Calibration: 0.4, Seed: 1}
-	kneeIntervals = IntervalSpec{Extents: []Extent{{"psnr", Both}, {"ssim", Both}, {"lpips", Both}, {"dists", Both}}, Round: 1, Alpha: 0.05}
+	kneeIntervals = conformal.IntervalSpec{Extents: []conformal.Extent{{Metric: "psnr", Side: conformal.Both}, {Metric: "ssim", Side: conformal.Both}, {Metric: "lpips", Side: conformal.Both}, {Metric: "dists", Side: conformal.Both}}, Round: 1, Alpha: 0.05}
 )
 
 // The reference figures are from an independent NumPy program.
 func TestRulesOnKnees(t *testing.T) {
 	scores := knee(t)
-	spec := Spec{Targets: []Target{{"dists", 0.16, true}}, Alpha: 0.05, Predictor: quantileName}
+	spec := conformal.Spec{Targets: []conformal.Target{{Metric: "dists", Threshold: 0.16, AtMost: true}}, Alpha: 0.05, Predictor: "quantile"}
 	want := map[string][2]float64{Even: {0.953, 3.87}, PerRound: {0.932, 3.96}, AllRounds: {0.969, 3.72}, Fixed: {0.95, 2}}
-	for _, s := range must(StudyRules(t.Context(), scores, spec, kneeSplits, Even, PerRound, AllRounds, Fixed)) {
+	for _, s := range fixture.Must(CompareRules(t.Context(), scores, spec, kneeSplits, Even, PerRound, AllRounds, Fixed)) {
 		if math.Abs(s.Coverage-want[s.Rule][0]) > 0.005 || math.Abs(float64(s.Acceleration)-want[s.Rule][1]) > 0.05 {
 			t.Errorf("%s: coverage %.4f, acceleration %v; want %v", s.Rule, s.Coverage, s.Acceleration, want[s.Rule])
 		}
 	}
-	spec.Predictor = auto
-	if s := must(StudyRules(t.Context(), scores, spec, kneeSplits, AtStop))[0]; !keepsPromise(s) || s.Acceleration < 4.55 {
+	spec.Predictor = "auto"
+	if s := fixture.Must(CompareRules(t.Context(), scores, spec, kneeSplits, AtStop))[0]; s.Coverage < 0.948 || s.Acceleration < 4.55 {
 		t.Errorf("the default has coverage %.4f and acceleration %v", s.Coverage, s.Acceleration)
 	}
 }
@@ -40,7 +41,7 @@ func TestMethodsOnKnees(t *testing.T) {
 		"sampson-chan": {0.951, 14.01, 0.109, 0.263, 0.278},
 		Minimax:        {0.951, 4.86, 0.111, 0.210, 0.189},
 	}
-	for _, s := range must(StudyMethods(t.Context(), knee(t), kneeIntervals, kneeSplits, Methods()...)) {
+	for _, s := range fixture.Must(CompareMethods(t.Context(), knee(t), kneeIntervals, kneeSplits, Methods()...)) {
 		figures, published := want[s.Method]
 		if s.Coverage < 0.943 || s.Coverage > 0.97 || published && math.Abs(s.Coverage-figures[0]) > 0.004 {
 			t.Errorf("%s: joint coverage %.4f", s.Method, s.Coverage)
@@ -58,17 +59,9 @@ func TestMethodsOnKnees(t *testing.T) {
 }
 
 func TestOneRoundOnKneesHasTheCoverageOfTheTalk(t *testing.T) {
-	spec := IntervalSpec{Extents: []Extent{{"psnr", Lower}}, Round: 1, Alpha: 0.05}
-	s := must(StudyMethods(t.Context(), knee(t), spec, Splits{Count: 2000, Calibration: 0.7}, Minimax))[0]
+	spec := conformal.IntervalSpec{Extents: []conformal.Extent{{Metric: "psnr", Side: conformal.Lower}}, Round: 1, Alpha: 0.05}
+	s := fixture.Must(CompareMethods(t.Context(), knee(t), spec, Splits{Count: 2000, Calibration: 0.7}, Minimax))[0]
 	if math.Abs(s.Coverage-0.9504) > 0.0007 {
 		t.Errorf("coverage %.4f ± %v", s.Coverage, s.CoverageError)
-	}
-}
-
-func BenchmarkCalibrate(b *testing.B) {
-	w := world{rounds: 12, targets: 3, size: 5}
-	tuning, calibration := w.scores(1, 28), w.scores(2, 60)
-	for b.Loop() {
-		must(Calibrate(tuning, calibration, w.spec()))
 	}
 }

@@ -1,4 +1,4 @@
-package conformal
+package study
 
 import (
 	"math"
@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distmv"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
 // The published methods that model the dependence between the metrics' scores. They are here to be compared with.
@@ -17,22 +19,21 @@ import (
 // marginals holds the sorted scores of each metric.
 type marginals [][]float64
 
-func newMarginals(b bands) marginals {
-	m := make(marginals, len(b.spec.Extents))
+func newMarginals(b conformal.Bands) marginals {
+	m := make(marginals, len(b.Spec().Extents))
 	for k := range m {
-		m[k] = b.scores(k)
+		m[k] = b.Scores(k)
 		slices.Sort(m[k])
 	}
 	return m
 }
 
 // ranks gives, by case and metric, the place of the first sorted score that is not below the case's.
-func (m marginals) ranks(b bands) [][]int {
-	ranks := rows(make([]int, len(b.cases)*len(m)), len(b.cases))
-	for i, row := range b.cases {
-		c := b.all[row]
-		for k, sorted := range m {
-			ranks[i][k], _ = slices.BinarySearch(sorted, c[k].score)
+func (m marginals) ranks(b conformal.Bands) [][]int {
+	ranks := slices.Collect(slices.Chunk(make([]int, b.Cases()*len(m)), len(m)))
+	for k, sorted := range m {
+		for i, score := range b.Scores(k) {
+			ranks[i][k], _ = slices.BinarySearch(sorted, score)
 		}
 	}
 	return ranks
@@ -61,17 +62,17 @@ func diagonal(ranks [][]int, needed int) []int {
 
 // empiricalCopula finds the common level at which the empirical copula of the scores reaches 1 − α
 // (Messoudi, Destercke and Rousseau).
-func empiricalCopula(_, b bands) []float64 {
+func empiricalCopula(_, b conformal.Bands) []float64 {
 	m := newMarginals(b)
-	return m.at(diagonal(m.ranks(b), Rank(len(b.cases)-1, b.spec.Alpha)))
+	return m.at(diagonal(m.ranks(b), conformal.Rank(b.Cases()-1, b.Spec().Alpha)))
 }
 
 // searchedCopula takes the marginals from one set, and on the other looks for the levels of least sum that cover
 // 1 − α (Sun and Yu 2024). It drops, one at a time, the case that lets the sum fall most.
-func searchedCopula(tuning, b bands) []float64 {
+func searchedCopula(tuning, b conformal.Bands) []float64 {
 	m := newMarginals(tuning)
 	ranks := m.ranks(b)
-	for needed := Rank(len(ranks), b.spec.Alpha); ; {
+	for needed := conformal.Rank(len(ranks), b.Spec().Alpha); ; {
 		top, second, owner := make([]int, len(m)), make([]int, len(m)), make([]int, len(m))
 		for i, r := range ranks {
 			for k, rank := range r {
@@ -96,11 +97,11 @@ func searchedCopula(tuning, b bands) []float64 {
 
 // correctedCopula takes the 1 − α point of a fitted copula, and corrects it by one step along its influence function,
 // (1 − α − 1{U ≤ u}) over the copula's slope (Park and Cho 2025).
-func correctedCopula(_, b bands) []float64 {
-	m, alpha, n := newMarginals(b), b.spec.Alpha, float64(len(b.cases))
+func correctedCopula(_, b conformal.Bands) []float64 {
+	m, alpha, n := newMarginals(b), b.Spec().Alpha, float64(b.Cases())
 	ranks := m.ranks(b)
 	largest := gaussianMaxima(ranks)
-	quantile := func(p float64) float64 { return distuv.UnitNormal.CDF(interpolate(largest, p)) }
+	quantile := func(p float64) float64 { return distuv.UnitNormal.CDF(stat.Quantile(p, stat.LinInterp, largest, nil)) }
 	step := min(alpha, 1-alpha) / 2
 	plugIn, inverseSlope := quantile(1-alpha), (quantile(1-alpha+step)-quantile(1-alpha-step))/(2*step)
 	within := 0.0
@@ -115,15 +116,17 @@ func correctedCopula(_, b bands) []float64 {
 
 // gaussianMaxima fits a Gaussian copula to ranks, and returns the sorted maxima of draws from it.
 func gaussianMaxima(ranks [][]int) []float64 {
-	metrics, levels := len(ranks[0]), normalLevels(len(ranks))
+	metrics := len(ranks[0])
 	normal := mat.NewDense(len(ranks), metrics, nil)
-	normal.Apply(func(i, k int, _ float64) float64 { return levels[ranks[i][k]] }, normal)
+	normal.Apply(func(i, k int, _ float64) float64 {
+		return distuv.UnitNormal.Quantile(float64(ranks[i][k]+1) / float64(len(ranks)+1))
+	}, normal)
 	var correlation mat.SymDense
 	stat.CorrelationMatrix(&correlation, normal, nil)
 	for j := range metrics {
 		for k := range j {
 			r := correlation.At(j, k) * (1 - 1e-6) // keeps it positive definite
-			if !finite(r) {
+			if math.IsNaN(r) {
 				r = 0 // one of the two is constant
 			}
 			correlation.SetSym(j, k, r)

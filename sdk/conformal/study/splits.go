@@ -1,13 +1,17 @@
-package conformal
+package study
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/stat"
 
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -29,8 +33,8 @@ func (s Splits) sizes(groups int) (tuning, calibration int) {
 	return int(s.Tuning*float64(groups) + 1e-9), int(s.Calibration*float64(groups) + 1e-9)
 }
 
-// check makes sure that every split has enough calibration groups for the level, and some for the other sides.
-func (s Splits) check(groups int, l level, needsTuning bool) error {
+// check makes sure that every split has enough calibration groups, and some for the other sides.
+func (s Splits) check(groups int, enough func(groups int) error, needsTuning bool) error {
 	if s.Count < 1 || s.Count > maxSplits {
 		return input.Errorf("the number of splits is %d; give one from 1 to %d", s.Count, maxSplits)
 	}
@@ -38,7 +42,7 @@ func (s Splits) check(groups int, l level, needsTuning bool) error {
 		return input.Errorf("the shares for tuning and calibration are %v and %v; they must leave some groups for testing, as 0.3 and 0.4 do", s.Tuning, s.Calibration)
 	}
 	tuning, calibration := s.sizes(groups)
-	if err := l.checkGroups(calibration); err != nil {
+	if err := enough(calibration); err != nil {
 		return input.Errorf("calibration takes %v of the %d groups: %w", s.Calibration, groups, err)
 	}
 	if tuning == 0 && needsTuning {
@@ -48,7 +52,7 @@ func (s Splits) check(groups int, l level, needsTuning bool) error {
 }
 
 // overSplits tries every split, in parallel. The results depend on the seed alone.
-func overSplits[T any](ctx context.Context, s Splits, groups int, try func(i int, s split) T) ([]T, error) {
+func overSplits[T any](ctx context.Context, s Splits, groups int, try func(i int, s split) (T, error)) ([]T, error) {
 	tuning, calibration := s.sizes(groups)
 	results := make([]T, s.Count)
 	var next, done atomic.Int64
@@ -57,7 +61,11 @@ func overSplits[T any](ctx context.Context, s Splits, groups int, try func(i int
 		workers.Go(func() error {
 			for i := int(next.Add(1)) - 1; i < s.Count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				order := rand.New(rand.NewPCG(s.Seed, uint64(i))).Perm(groups)
-				results[i] = try(i, split{order[:tuning], order[tuning : tuning+calibration], order[tuning+calibration:]})
+				result, err := try(i, split{order[:tuning], order[tuning : tuning+calibration], order[tuning+calibration:]})
+				if err != nil {
+					return err
+				}
+				results[i] = result
 				if s.Progress != nil {
 					s.Progress(int(done.Add(1)), s.Count)
 				}
@@ -68,31 +76,33 @@ func overSplits[T any](ctx context.Context, s Splits, groups int, try func(i int
 	return results, workers.Wait()
 }
 
-// subset returns the cases of some groups, and their grouping.
-func subset[T any](cases []T, all grouping, chosen []int) ([]T, grouping) {
-	if len(all) == len(cases) { // group g is case g, here and in the subset
-		kept := make([]T, len(chosen))
-		for at, g := range chosen {
-			kept[at] = cases[g]
-		}
-		return kept, all[:len(kept)]
+// An average is the mean of the finite values added; NaN if there are none. Equal values give that very value.
+type average []float64
+
+func (a *average) add(value float64) {
+	if conformal.Number(value).IsFinite() {
+		*a = append(*a, value)
 	}
-	n := 0
-	for _, g := range chosen {
-		n += len(all[g])
-	}
-	kept, places, groups := make([]T, 0, n), make([]int, 0, n), make(grouping, len(chosen))
-	for at, g := range chosen {
-		from := len(kept)
-		for _, i := range all[g] {
-			kept, places = append(kept, cases[i]), append(places, len(kept))
-		}
-		groups[at] = places[from:]
-	}
-	return kept, groups
 }
 
-func (d dataset) subset(groups []int) dataset {
-	d.examples, d.groups = subset(d.examples, d.groups, groups)
-	return d
+func (a average) value() float64 {
+	if len(a) > 0 && slices.Min(a) == slices.Max(a) {
+		return a[0]
+	}
+	return stat.Mean(a, nil)
+}
+
+// averageIntoFirst replaces each figure of the first split by its mean over the splits in which it is finite.
+func averageIntoFirst(figures [][]*float64) {
+	for j, first := range figures[0] {
+		var a average
+		for _, split := range figures {
+			a.add(*split[j])
+		}
+		*first = a.value()
+	}
+}
+
+func standardError(values []float64) conformal.Number {
+	return conformal.Number(stat.StdDev(values, nil) / math.Sqrt(float64(len(values))))
 }
