@@ -24,6 +24,15 @@ type File struct {
 	Groups, Digests []string
 	// Truth returns the truth of a case, or says why it is unknown.
 	Truth func(index int) (array.Array, error)
+
+	// The rest is optional.
+
+	// Times has the [plugin.Recording.Time] of each case.
+	Times []float64
+	// Down reports whether an action of a case could not be taken. That shows only when it is asked for.
+	Down func(index, action int) bool
+	// Extra is that of a case's truth.
+	Extra func(index int) array.Bundle
 }
 
 // An Instrument is a [plugin.Instrument], [plugin.Lister] and [plugin.Referee] for one format.
@@ -59,6 +68,9 @@ func (in *Instrument) List(ctx context.Context, request plugin.ListRequest) ([]p
 				Source: plugin.Source{Path: path, Index: i}, Name: fmt.Sprintf("%s[%d]", filepath.Base(path), i),
 				Group: file.Groups[i], Digest: digest,
 			}
+			if file.Times != nil {
+				recordings[i].Time = file.Times[i]
+			}
 		}
 		return recordings, ctx.Err()
 	})
@@ -80,14 +92,19 @@ func (in *Instrument) Measure(_ context.Context, request plugin.MeasureRequest) 
 	if err != nil {
 		return plugin.Measurements{}, err
 	}
+	measured := plugin.Measurements{Values: array.Bundle{}}
 	for _, id := range request.Actions {
 		if id < 0 || id >= len(file.Case.Actions) {
 			return plugin.Measurements{}, input.Errorf("%s has the actions 0 to %d, not %d", request.Source.Path, len(file.Case.Actions)-1, id)
 		}
+		if file.Down != nil && file.Down(request.Source.Index, id) {
+			measured.Unavailable = append(measured.Unavailable, id)
+		} else {
+			measured.Actions = append(measured.Actions, id)
+		}
 	}
-	measured := plugin.Measurements{Actions: request.Actions, Values: array.Bundle{}}
 	for name, values := range file.Values {
-		measured.Values[name] = values.Row(request.Source.Index).Rows(request.Actions)
+		measured.Values[name] = values.Row(request.Source.Index).Rows(measured.Actions)
 	}
 	return measured, nil
 }
@@ -102,7 +119,11 @@ func (in *Instrument) Truth(_ context.Context, source plugin.Source) (plugin.Tru
 	if err != nil {
 		return plugin.Truth{}, fmt.Errorf("%s: %w", source.Path, err)
 	}
-	return plugin.Truth{Value: value}, nil
+	truth := plugin.Truth{Value: value}
+	if file.Extra != nil {
+		truth.Extra = file.Extra(source.Index)
+	}
+	return truth, nil
 }
 
 // load returns the file of a source, and checks that it has that case.

@@ -56,7 +56,7 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 		v.reorder(v.byName())
 		s.Sensors = v.sensors
 	}
-	actions, err := s.actions()
+	actions, err := table.Actions(s.Sensors, s.Costs, s.Exclusive)
 	if err != nil {
 		return nil, err
 	}
@@ -95,44 +95,4 @@ func (v *survey) truth(row int) (array.Array, error) {
 			v.lines[row], v.position[0], v.position[1])
 	}
 	return array.New(position[:]), nil
-}
-
-func (s settings) actions() ([]plugin.Action, error) {
-	actions := make([]plugin.Action, len(s.Sensors))
-	for j, name := range s.Sensors {
-		actions[j] = plugin.Action{ID: j, Cost: 1, Name: name}
-		if slices.Equal(s.Exclusive, []string{"all"}) {
-			actions[j].Exclusive = table.Key(name)
-		}
-	}
-	known := table.Keys(s.Sensors)
-	named := func(name string) (*plugin.Action, error) {
-		if j := slices.Index(known, table.Key(name)); j >= 0 {
-			return &actions[j], nil
-		}
-		return nil, input.Unknown("sensor", name, s.Sensors)
-	}
-	for _, entry := range s.Costs {
-		at := strings.LastIndex(entry, "=")
-		cost, ok := table.Number(strings.TrimSpace(entry[at+1:]))
-		if at < 0 || !ok || !(cost > 0) {
-			return nil, input.Errorf("a cost is written name=2.5, and is above 0, unlike %q", entry)
-		}
-		action, err := named(entry[:at])
-		if err != nil {
-			return nil, err
-		}
-		action.Cost = cost
-	}
-	if slices.Equal(s.Exclusive, []string{"all"}) {
-		return actions, nil
-	}
-	for _, name := range s.Exclusive {
-		action, err := named(name)
-		if err != nil {
-			return nil, err
-		}
-		action.Exclusive = table.Key(name)
-	}
-	return actions, nil
 }

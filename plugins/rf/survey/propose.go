@@ -40,11 +40,8 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 		fmt.Fprintf(&b, "  group_rows: %d  # neighbouring rows are alike, so they stay on one side of a split\n", v.groupRows)
 	}
 	fmt.Fprintf(&b, "  # costs: [%q]  # the others cost 1; rounds count cost\n", v.sensors[0]+"=2")
-	b.WriteString("  sensors: [  # their IDs count from 0, in this order\n")
-	for names := range slices.Chunk(v.sensors, max(1, 100/(len(v.sensors[0])+8))) {
-		fmt.Fprintf(&b, "    %s,\n", someOf(names, len(names)))
-	}
-	b.WriteString("    ]\nsampler: {use: radio-map}  # learns the map from the training groups\n")
+	b.WriteString(table.Setting("sensors", "their IDs count from 0, in this order", v.sensors))
+	b.WriteString("sampler: {use: radio-map}  # learns the map from the training groups\n")
 	b.WriteString("policy: {use: information}  # or variance, order, random\n")
 	fmt.Fprintf(&b, "rounds: %s  # receivers used by the end of each round\n", recorded.List(recorded.Rounds(1, len(v.sensors))))
 	b.WriteString("otherwise: report  # a run that cannot reach the target gives the bound that it did reach\n")
