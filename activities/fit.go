@@ -24,7 +24,7 @@ func (a *Activities) Fit(ctx context.Context, survey Survey) (Survey, error) {
 	training := slices.SortedStableFunc(slices.Values(study.Training), func(x, y plugin.Recording) int { return strings.Compare(x.Group, y.Group) })
 	var content []string
 	for _, recording := range training {
-		labelled, err := a.player(&study.Pipeline).Label(ctx, recording)
+		labelled, err := a.studyPlayer(&study).Label(ctx, recording)
 		if err != nil {
 			return survey, err
 		}
@@ -36,15 +36,15 @@ func (a *Activities) Fit(ctx context.Context, survey Survey) (Survey, error) {
 			continue
 		}
 		var err error
-		if fitter.Learned, err = a.fit(ctx, &study.Pipeline, *fitter, training, content); err != nil {
+		if fitter.Learned, err = a.fit(ctx, &study, *fitter, training, content); err != nil {
 			return survey, err
 		}
 	}
 	return a.survey(ctx, study)
 }
 
-func (a *Activities) fit(ctx context.Context, pipeline *record.Pipeline, fitter record.Plugin, training []plugin.Recording, content []string) (record.Blob, error) {
-	cached := a.records.Cached("fit", pipeline.Instrument.Fingerprint("instrument"), fitter.Fingerprint(string(fitter.Info.Kind)), content)
+func (a *Activities) fit(ctx context.Context, study *Study, fitter record.Plugin, training []plugin.Recording, content []string) (record.Blob, error) {
+	cached := a.records.Cached("fit", study.Pipeline.Instrument.Fingerprint("instrument"), fitter.Fingerprint(string(fitter.Info.Kind)), content)
 	blob, err := cached.Get(ctx)
 	var learned array.Bundle
 	if err == nil {
@@ -52,7 +52,7 @@ func (a *Activities) fit(ctx context.Context, pipeline *record.Pipeline, fitter 
 	}
 	if record.IsMissing(err) {
 		fitter.Learned, fitter.Timeout = "", max(fitter.Timeout, fitTimeout)
-		learned, err = a.plugins.Plugin(a.records.Spec(fitter)).Fit(ctx, a.player(pipeline).Examples(ctx, training))
+		learned, err = a.plugins.Plugin(a.records.Spec(fitter)).Fit(ctx, a.studyPlayer(study).Examples(ctx, training))
 	}
 	if err == nil {
 		blob, err = a.records.Shared().PutBundle(ctx, learned)

@@ -9,6 +9,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -51,10 +52,7 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []r
 		return c, err
 	}
 	c.Features = scores.Features
-	for i := range study.Tuning {
-		scores.Cases[i].Tuning = true
-	}
-	if c.Scores, err = a.records.Shared().PutBundle(ctx, scores.Bundle()); err != nil {
+	if err := a.putScores(ctx, &c, study, scores, rollouts); err != nil {
 		return c, err
 	}
 	all := slices.Concat(study.Training, study.Played)
@@ -70,15 +68,36 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []r
 		return c, err
 	}
 	for i, rollout := range rollouts {
-		if err := a.note(ctx, &c, study.Played[i].Source, rollout); err != nil {
+		if err := a.note(ctx, &c, a.studyPlayer(study), study.Played[i].Source, rollout); err != nil {
 			return c, err
 		}
 	}
 	return c, nil
 }
 
+// putScores stores the scores and the readings in the order of the data.
+func (a *Activities) putScores(ctx context.Context, c *record.Calibration, study *Study, scores conformal.Scores, rollouts []round.Rollout) error {
+	order := make([]int, len(rollouts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return study.Positions[i] - study.Positions[j] })
+	readings := make([]record.Reading, len(order))
+	for at, i := range order {
+		scores.Cases[at] = rollouts[i].Scores
+		scores.Cases[at].Tuning = i < study.Tuning
+		readings[at] = record.Reading{Position: study.Positions[i], Levels: rollouts[i].Levels}
+	}
+	var err error
+	if c.Scores, err = a.records.Shared().PutBundle(ctx, scores.Bundle()); err != nil {
+		return err
+	}
+	c.Readings, err = a.records.Shared().PutJSON(ctx, readings)
+	return err
+}
+
 // note adds a rollout's geometry and caveats to the calibration.
-func (a *Activities) note(ctx context.Context, c *record.Calibration, source plugin.Source, rollout round.Rollout) error {
+func (a *Activities) note(ctx context.Context, c *record.Calibration, player round.Player, source plugin.Source, rollout round.Rollout) error {
 	for _, caveat := range rollout.Caveats {
 		if !slices.Contains(c.Caveats, caveat) {
 			c.Caveats = append(c.Caveats, caveat)
@@ -86,12 +105,13 @@ func (a *Activities) note(ctx context.Context, c *record.Calibration, source plu
 	}
 	at := slices.IndexFunc(c.Geometries, func(g record.Geometry) bool { return g.Name == rollout.Geometry })
 	if at < 0 {
-		geometry, err := a.geometry(ctx, a.player(&c.Pipeline), source, rollout)
+		geometry, err := a.geometry(ctx, player, source, rollout)
 		c.Geometries = append(c.Geometries, geometry)
 		return err
 	}
 	geometry := &c.Geometries[at]
-	if geometry.Cases++; !slices.Equal(geometry.Order, rollout.Actions) {
+	geometry.Cases++
+	if !slices.Equal(geometry.Order, rollout.Actions) {
 		geometry.Order = nil
 	}
 	return nil

@@ -20,7 +20,7 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	if err != nil {
 		return "", err
 	}
-	player, pipeline := a.player(&study.Pipeline), rolloutKey(&study.Pipeline)
+	player, pipeline := a.studyPlayer(study), rolloutKey(&study.Pipeline)
 	var batch [][]byte
 	for _, recording := range study.Played[from:to] {
 		encoded, err := a.rollout(ctx, player, pipeline, recording)
@@ -50,9 +50,12 @@ func (a *Activities) rollout(ctx context.Context, player round.Player, pipeline 
 	})
 }
 
+// rolloutFormat changes whenever a cached rollout would lack something.
+const rolloutFormat = 2
+
 // rolloutKey covers all in a pipeline that shapes a rollout.
 func rolloutKey(p *record.Pipeline) string {
-	parts := []any{record.Format, p.Rounds, p.Instrument.Fingerprint("instrument")}
+	parts := []any{record.Format, rolloutFormat, p.Rounds, p.Instrument.Fingerprint("instrument")}
 	for _, fitter := range p.Fitters() {
 		parts = append(parts, fitter.Fingerprint(string(fitter.Info.Kind)), fitter.Learned)
 	}
@@ -90,12 +93,18 @@ func (a *Activities) gather(ctx context.Context, survey Survey, batches []record
 			if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&rollout); err != nil {
 				return nil, nil, err
 			}
-			recording := study.Played[len(rollouts)]
-			rollout.Scores.Name, rollout.Scores.Group = recording.Name, recording.Group
+			study.name(&rollout, study.Played[len(rollouts)])
 			rollouts = append(rollouts, rollout)
 		}
 	}
 	return study, rollouts, nil
+}
+
+// name gives a rollout what the cache leaves out.
+func (s *Study) name(rollout *round.Rollout, recording plugin.Recording) {
+	c := &rollout.Scores
+	c.Name, c.Group = recording.Name, recording.Group
+	c.Stratum = s.Pipeline.StratumOf(recording.Source, plugin.Case{Geometry: rollout.Geometry, Stratum: c.Stratum})
 }
 
 func scoresOf(study *Study, rollouts []round.Rollout) (conformal.Scores, error) {

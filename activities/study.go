@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -28,6 +29,8 @@ type Study struct {
 	Training []plugin.Recording
 	Played   []plugin.Recording // the tuning cases first
 	Tuning   int
+	// Positions says where in the data each played case of a calibration lies.
+	Positions []int `json:",omitempty"`
 	// SeenGroups counts the evaluated groups that share a subject or place with the calibration.
 	SeenGroups int
 }
@@ -50,6 +53,15 @@ func (a *Activities) Split(ctx context.Context, plan record.Blob) (Survey, error
 	if err != nil {
 		return Survey{}, err
 	}
+	return a.split(ctx, study)
+}
+
+// split divides the cases in Played among the sides.
+func (a *Activities) split(ctx context.Context, study Study) (Survey, error) {
+	strata, err := a.strata(ctx, &study)
+	if err != nil {
+		return Survey{}, err
+	}
 	shares := split.Shares{Tuning: study.Pipeline.Split.Tuning, Needed: conformal.GroupsNeeded(study.Spec), Pilots: study.Pipeline.Split.Pilots}
 	for _, fitter := range study.Pipeline.Fitters() {
 		shares.Training = max(shares.Training, fitter.Info.Training)
@@ -60,12 +72,45 @@ func (a *Activities) Split(ctx context.Context, plan record.Blob) (Survey, error
 	if shares.Shown, err = a.records.Shown(study.Protocol).Get(ctx); err != nil && !record.IsMissing(err) {
 		return Survey{}, err
 	}
-	sides, err := split.ByGroup(study.Played, shares)
+	sides, err := split.ByStratum(study.Played, strata, shares)
 	if err != nil {
 		return Survey{}, input.Errorf("%s: %w", study.Data, err)
 	}
+	positions := map[string]int{}
+	for i, recording := range study.Played {
+		positions[recording.Digest] = i
+	}
 	study.Training, study.Played, study.Tuning = sides.Training, slices.Concat(sides.Tuning, sides.Calibration), len(sides.Tuning)
+	for _, recording := range study.Played {
+		study.Positions = append(study.Positions, positions[recording.Digest])
+	}
 	return a.survey(ctx, study)
+}
+
+// strata names the stratum of each case.
+func (a *Activities) strata(ctx context.Context, study *Study) ([]string, error) {
+	strata := make([]string, len(study.Played))
+	if study.Pipeline.Split.Strata == "" {
+		return strata, nil
+	}
+	player := a.studyPlayer(study)
+	for i, recording := range study.Played {
+		c, err := player.Open(ctx, recording.Source)
+		if err != nil {
+			return nil, err
+		}
+		strata[i] = study.Pipeline.StratumOf(recording.Source, c)
+		if strata[i] == "" {
+			return nil, input.Errorf(`the instrument %s names no stratum for %s; write "strata: folder" or "strata: geometry"`,
+				study.Pipeline.Instrument.Info.Name, recording.Name)
+		}
+	}
+	return strata, nil
+}
+
+// studyPlayer plays the cases of a study.
+func (a *Activities) studyPlayer(study *Study) round.Player {
+	return a.player(&study.Pipeline)
 }
 
 // Admit lists the cases to evaluate, and refuses any that the calibration has seen.

@@ -28,8 +28,10 @@ func Load(path string) (*Protocol, error) {
 // Parse reads a protocol. The file name is for messages, for relative paths, and the protocol's name if it gives none.
 func Parse(file string, r io.Reader) (*Protocol, error) {
 	p := &Protocol{
-		Name:    strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)),
-		Spec:    conformal.Spec{Alpha: 0.05, Guarantee: conformal.Bounds, Otherwise: conformal.Complete},
+		Name: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)),
+		Spec: conformal.Spec{
+			Alpha: 0.05, Guarantee: conformal.Bounds, Otherwise: conformal.Complete, ClearedConfidence: conformal.DefaultClearedConfidence,
+		},
 		Resolve: besideFile(file),
 		file:    file,
 		lines:   map[string]int{},
@@ -69,8 +71,13 @@ func (p *Protocol) readers() readers {
 		"split":      p.readSplit,
 		"approve":    func(v value) error { return v.flag(&p.Oversight.Approve) },
 		"deadline":   func(v value) error { return v.duration(&p.Oversight.Deadline) },
-		"audit":      func(v value) error { return p.readAudit(v, false) },
-		"shadow":     func(v value) error { return p.readAudit(v, true) },
+		"audit":      p.readAudit,
+		"shadow":     p.readShadow,
+		"strata":     func(v value) error { return choose(v, &p.Split.Strata, ByInstrument, ByGeometry, ByFolder) },
+		"stratum":    func(v value) error { return v.text(&p.Stratum) },
+
+		"audit_live_only":    func(v value) error { return v.flag(&p.Oversight.LiveOnly) },
+		"cleared_confidence": func(v value) error { return v.shareOrZero(&p.Spec.ClearedConfidence) },
 	}
 }
 
@@ -165,20 +172,28 @@ func (p *Protocol) readPilots(v value) error {
 	return nil
 }
 
-func (p *Protocol) readAudit(v value, shadow bool) error {
+func (p *Protocol) readAudit(v value) error {
 	var share float64
-	if on := false; shadow {
-		if err := v.flag(&on); err != nil || !on {
-			return err
-		}
-		share = 1
-	} else if n, ok := v.number(); !ok || n != 0 {
-		if err := v.share(&share); err != nil {
-			return err
-		}
-	}
+	err := v.shareOrZero(&share)
 	p.Oversight.Audit = max(p.Oversight.Audit, share)
-	return nil
+	return err
+}
+
+func (p *Protocol) readShadow(v value) error {
+	var on bool
+	err := v.flag(&on)
+	if on {
+		p.Oversight.Audit = 1
+	}
+	return err
+}
+
+func (v value) shareOrZero(into *float64) error {
+	if n, ok := v.number(); ok && n == 0 {
+		*into = 0
+		return nil
+	}
+	return v.share(into)
 }
 
 func (p *Protocol) check() error {
@@ -192,6 +207,9 @@ func (p *Protocol) check() error {
 		if key.missing {
 			return p.At(key.name, fmt.Errorf(`the protocol has no %s; "suffice init" writes a complete one`, key.name))
 		}
+	}
+	if p.Stratum != "" && p.Split.Strata == "" {
+		return p.At("stratum", errors.New(`a stratum needs the key "strata", which says how the calibration tells them apart`))
 	}
 	if err := p.Spec.Validate(); err != nil {
 		return p.At("targets", err)

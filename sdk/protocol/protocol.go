@@ -27,6 +27,7 @@ type Protocol struct {
 	Metrics    map[string]Use // metrics with settings, under the names that targets use
 	Rounds     []float64      // the total cost by the end of each round
 	Split      Split
+	Stratum    string // of live cases, if their instrument names none
 	Spec       conformal.Spec
 	Oversight  Oversight
 
@@ -51,7 +52,19 @@ type Split struct {
 	Tuning   float64 `json:"tuning,omitempty"`
 	// Pilots are the first digits of the digests of the cases whose results shaped the protocol.
 	Pilots []string `json:"pilots,omitempty"`
+	// Strata, if not empty, makes the promise hold within each stratum.
+	Strata Strata `json:"strata,omitempty"`
 }
+
+// Strata says what tells the strata apart.
+type Strata string
+
+// The kinds of strata.
+const (
+	ByInstrument Strata = "instrument" // the name that the instrument gives, such as a scanner's
+	ByGeometry   Strata = "geometry"   // the form of the case, such as its set of sensors
+	ByFolder     Strata = "folder"     // the name of the folder that holds a recording
+)
 
 // Oversight is how a site supervises runs. None of it changes a bound.
 type Oversight struct {
@@ -61,6 +74,16 @@ type Oversight struct {
 	Deadline time.Duration `json:"deadline,omitempty"`
 	// Audit is the share of runs that acquire everything and check their bounds against the truth; 1 in shadow mode.
 	Audit float64 `json:"audit,omitempty"`
+	// LiveOnly spares replayed recordings from the audits, unless every run is audited.
+	LiveOnly bool `json:"live_only,omitempty"`
+}
+
+// AuditChance is the probability with which a run is audited.
+func (o Oversight) AuditChance(replayed bool) float64 {
+	if replayed && o.LiveOnly && o.Audit < 1 {
+		return 0
+	}
+	return o.Audit
 }
 
 // At turns err into an input error at the line of a key, such as "sampler.samples", or of its nearest parent.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -27,12 +28,20 @@ type Calibration struct {
 	Geometries  []Geometry     `json:"geometries"`
 	Features    []string       `json:"features,omitempty"`
 	Caveats     []string       `json:"caveats,omitempty"`
-	// Scores is a SCORES.npz with the tuning cases first.
+	// Scores is a SCORES.npz of the tuning and calibration cases, in the order of the data.
 	Scores Blob `json:"scores"`
+	// Readings is what the alarm needs of those cases besides. Version 1 stored none.
+	Readings Blob `json:"readings,omitempty"`
 	// Data is a digest of all its cases, whatever their sides.
 	Data string `json:"data"`
 	// Seen is a JSON [Seen].
 	Seen Blob `json:"seen"`
+}
+
+// A Reading is what the sensors gave in one of a calibration's scored cases.
+type Reading struct {
+	Position int             // of the case in the data, training cases included
+	Levels   [][]round.Level // by round
 }
 
 // A Count is the size of one side of the split.
@@ -102,11 +111,11 @@ func (r Records) Scores(ctx context.Context, c *Calibration) (tuning, calibratio
 	if err != nil {
 		return tuning, calibration, err
 	}
-	if tuning, err = conformal.ParseScores(bundle); err != nil {
+	if calibration, err = conformal.ParseScores(bundle); err != nil {
 		return tuning, calibration, err
 	}
-	calibration = tuning
-	tuning.Cases, calibration.Cases = slices.Clip(tuning.Cases[:c.Tuning.Cases]), tuning.Cases[c.Tuning.Cases:]
+	tuning = calibration.Marked()
+	calibration.Cases = slices.DeleteFunc(calibration.Cases, func(one conformal.Case) bool { return one.Tuning })
 	return tuning, calibration, nil
 }
 

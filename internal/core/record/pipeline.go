@@ -1,13 +1,16 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/suffice-acq/suffice/plugins/registry"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
@@ -41,6 +44,8 @@ type Pipeline struct {
 	Metrics   []Metric       `json:"metrics"`
 	Rounds    []float64      `json:"rounds"`
 	Split     protocol.Split `json:"split,omitzero"`
+	// Stratum is that of live cases.
+	Stratum string `json:"stratum,omitempty"`
 	// Geometries names those of the calibration in use; none while calibrating.
 	Geometries []string `json:"geometries,omitempty"`
 }
@@ -50,6 +55,21 @@ func (p *Pipeline) Replaying() *Pipeline {
 	replaying := *p
 	replaying.Instrument, replaying.Asks = p.Replay, false
 	return &replaying
+}
+
+// StratumOf names the stratum of a case. It is empty if the protocol has no strata, or nothing names one.
+func (p *Pipeline) StratumOf(source plugin.Source, c plugin.Case) string {
+	switch {
+	case p.Split.Strata == "":
+		return ""
+	case p.Split.Strata == protocol.ByGeometry:
+		return c.Geometry
+	case source.Path == "":
+		return cmp.Or(p.Stratum, c.Stratum)
+	case p.Split.Strata == protocol.ByFolder:
+		return filepath.Base(filepath.Dir(source.Path))
+	}
+	return c.Stratum
 }
 
 // Fitters are the plugins that may learn from training cases.

@@ -14,14 +14,20 @@ type Rollout struct {
 	Scores   conformal.Case
 	Features []string
 	Actions  []int
+	Levels   [][]Level // by round
 	Geometry string
 	Caveats  []string
 }
 
 // Rollout plays every round of a case whose truth is known.
 func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc) (Rollout, error) {
+	return p.RolloutUntil(ctx, c, truth, measure, func(Rollout) bool { return false })
+}
+
+// RolloutUntil is [Player.Rollout], but ends as soon as the rounds so far are enough.
+func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc, enough func(Rollout) bool) (Rollout, error) {
 	a := &Acquisition{Case: c}
-	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost()}, Geometry: c.Geometry, Caveats: c.Caveats}
+	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost(), Stratum: c.Stratum}, Geometry: c.Geometry, Caveats: c.Caveats}
 	for observation, err := range p.Play(ctx, a, measure) {
 		if err != nil {
 			return r, err
@@ -33,10 +39,14 @@ func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, 
 		if err != nil {
 			return r, err
 		}
+		r.Levels = append(r.Levels, Levels(c, a.Measured, len(r.Actions)))
 		r.Features, r.Actions = a.Features(), a.Measured.Actions
 		r.Scores.Rounds = append(r.Scores.Rounds, observation)
 		r.Scores.Truth = append(r.Scores.Truth, accuracy)
 		r.Scores.Cost = append(r.Scores.Cost, a.Cost())
+		if enough(r) {
+			break
+		}
 	}
 	return r, nil
 }

@@ -1,6 +1,6 @@
 // Package split divides recorded cases, by group, into those for training, tuning and calibration.
 //
-// A group's side follows from a hash of its name, so it is settled before anything looks at the group.
+// A group's side follows from a hash of its name, or from its time, so it is settled before anything looks at the group.
 package split
 
 import (
@@ -46,10 +46,17 @@ type Sides struct {
 
 // ByGroup splits recordings that have passed through [Distinct].
 func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
-	groups := inOrder(recordings, shares.Pilots)
+	groups, pilots := inOrder(recordings, shares.Pilots)
 	training, tuning, err := shares.sizes(len(groups))
 	if err != nil {
 		return Sides{}, err
+	}
+
+	if rest := groups[pilots:]; byTime(rest, recordings) {
+		// The pilots have taken the first places.
+		restTraining := max(training-pilots, 0)
+		restTuning := max(training+tuning-pilots, 0) - restTraining
+		copy(rest, inBlocks(rest, restTraining, restTuning))
 	}
 
 	var sides Sides
@@ -66,7 +73,9 @@ func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
 	}
 	shown := slices.Sorted(slices.Values(shares.Shown))
 	for _, recording := range recordings {
-		if _, found := slices.BinarySearch(shown, recording.Digest); (found || IsPilot(recording, shares.Pilots)) && side[recording.Group] == &sides.Calibration {
+		_, wasShown := slices.BinarySearch(shown, recording.Digest)
+		looked := wasShown || IsPilot(recording, shares.Pilots)
+		if looked && side[recording.Group] == &sides.Calibration {
 			side[recording.Group] = &sides.Tuning
 		}
 	}
@@ -80,20 +89,22 @@ func ByGroup(recordings []plugin.Recording, shares Shares) (Sides, error) {
 	return sides, nil
 }
 
-// inOrder lists the groups by their hashes, but those of the pilots first.
-func inOrder(recordings []plugin.Recording, pilots []string) []string {
-	groups, keys := Groups(recordings), map[string]string{}
+// inOrder lists the groups by their hashes, but those of the pilots first. It also counts those.
+func inOrder(recordings []plugin.Recording, pilots []string) (groups []string, piloted int) {
+	groups = Groups(recordings)
+	keys := map[string]string{}
 	for _, group := range groups {
 		sum := sha256.Sum256([]byte(group))
 		keys[group] = "1" + string(sum[:])
 	}
 	for _, r := range recordings {
-		if IsPilot(r, pilots) {
+		if IsPilot(r, pilots) && keys[r.Group][0] == '1' {
 			keys[r.Group] = "0" + keys[r.Group][1:]
+			piloted++
 		}
 	}
 	slices.SortFunc(groups, func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
-	return groups
+	return groups, piloted
 }
 
 func (s Shares) sizes(groups int) (training, tuning int, err error) {
