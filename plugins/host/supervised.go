@@ -59,6 +59,10 @@ func (s supervised) Receive(ctx context.Context, request plugin.ReceiveRequest) 
 	return call(ctx, s, Plugin.Receive, request)
 }
 
+func (s supervised) Sequence(ctx context.Context, request plugin.SequenceRequest) ([]int, error) {
+	return call(ctx, s, Plugin.Sequence, request)
+}
+
 func (s supervised) Sample(ctx context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
 	return call(ctx, s, Plugin.Sample, request)
 }

@@ -18,6 +18,7 @@ type Any interface {
 	Referee
 	Finisher
 	Receiver
+	Sequencer
 	Sampler
 	Estimator
 	Metric
@@ -71,6 +72,10 @@ func (l local) Receive(ctx context.Context, request ReceiveRequest) (string, err
 	return callLocal(ctx, l, Receiver.Receive, request)
 }
 
+func (l local) Sequence(ctx context.Context, request SequenceRequest) ([]int, error) {
+	return callLocal(ctx, l, Sequencer.Sequence, request)
+}
+
 func (l local) Sample(ctx context.Context, request SampleRequest) (Posterior, error) {
 	return callLocal(ctx, l, Sampler.Sample, request)
 }
@@ -120,7 +125,7 @@ func (l local) methods() []string {
 	for name, has := range map[string]bool{
 		"open": is[Instrument](l), "measure": is[Instrument](l), "list": is[Lister](l), "truth": is[Referee](l),
 		"finish": is[Finisher](l), "sample": is[Sampler](l), "estimate": is[Estimator](l), "score": is[Metric](l) || is[Valuer](l),
-		"choose": is[Policy](l), "fit": is[Fitter](l), "value": is[Valuer](l), "receive": is[Receiver](l),
+		"choose": is[Policy](l), "fit": is[Fitter](l), "value": is[Valuer](l), "receive": is[Receiver](l), "sequence": is[Sequencer](l),
 		"propose": is[Proposer](l), "export": is[Exporter](l), "draw": is[Drawer](l), "simulate": is[Simulator](l),
 	} {
 		if has {

@@ -33,6 +33,10 @@ func dispatch(host hostStream, p Any, request *pb.CallRequest, d *decoder, e *en
 	case *pb.CallRequest_Receive:
 		ticket, err := p.Receive(ctx, ReceiveRequest{m.Receive.Names})
 		return &pb.CallResponse{Result: &pb.CallResponse_Receive{Receive: &pb.ReceiveResponse{Ticket: ticket}}}, err
+	case *pb.CallRequest_Sequence:
+		r := m.Sequence
+		order, err := ifDecoded(ctx, d, p.Sequence, SequenceRequest{d.aCase(r.Case), converted[int](r.Order), converted[int](r.RoundEnds)})
+		return &pb.CallResponse{Result: &pb.CallResponse_Sequence{Sequence: &pb.ChooseResponse{Actions: converted[int64](order)}}}, err
 	case *pb.CallRequest_Sample:
 		r := m.Sample
 		posterior, err := ifDecoded(ctx, d, p.Sample, SampleRequest{d.aCase(r.Case), d.measurements(r.Measured), d.bundle(r.State), r.Seed})

@@ -44,6 +44,12 @@ type Receiver interface {
 	Receive(ctx context.Context, request ReceiveRequest) (ticket string, err error)
 }
 
+// A Sequencer is an instrument whose device numbers its actions in its own way, or takes some twice as a check.
+type Sequencer interface {
+	// Sequence turns a calibrated order into what the device is given, which "suffice order" prints.
+	Sequence(ctx context.Context, request SequenceRequest) ([]int, error)
+}
+
 // A Sampler draws from the posterior given the measurements so far.
 type Sampler interface {
 	Sample(ctx context.Context, request SampleRequest) (Posterior, error)

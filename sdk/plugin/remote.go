@@ -67,6 +67,15 @@ func (r *Remote) Receive(ctx context.Context, q ReceiveRequest) (string, error) 
 	return callRemote(ctx, r, "receive", request, &encoder{}, nil, func(m *pb.CallResponse, _ *decoder) string { return m.GetReceive().GetTicket() })
 }
 
+// Sequence implements [Sequencer].
+func (r *Remote) Sequence(ctx context.Context, q SequenceRequest) ([]int, error) {
+	e := &encoder{}
+	request := &pb.CallRequest{Method: &pb.CallRequest_Sequence{Sequence: &pb.SequenceRequest{
+		Case: e.aCase(q.Case), Order: converted[int64](q.Order), RoundEnds: converted[int64](q.RoundEnds),
+	}}}
+	return callRemote(ctx, r, "sequence", request, e, nil, func(m *pb.CallResponse, _ *decoder) []int { return converted[int](m.GetSequence().GetActions()) })
+}
+
 // Sample implements [Sampler].
 func (r *Remote) Sample(ctx context.Context, q SampleRequest) (Posterior, error) {
 	e := &encoder{}

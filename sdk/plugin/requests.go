@@ -27,6 +27,13 @@ type MeasureRequest struct {
 	Completing bool
 }
 
+// A SequenceRequest is the order in which every run takes the actions of a case.
+type SequenceRequest struct {
+	Case      Case
+	Order     []int // all the actions
+	RoundEnds []int // how many of them have been taken when each round ends
+}
+
 // A ReceiveRequest asks for the next case that arrives for a protocol.
 type ReceiveRequest struct {
 	Names []string // by which the sender may call the protocol

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -148,7 +149,24 @@ func (s *Service) Order(ctx context.Context, p *protocol.Protocol) ([]int, error
 	if err := fixedOrder(p, pipeline, calibration); err != nil {
 		return nil, err
 	}
-	return append(geometry.Order, geometry.Example.Untaken(geometry.Order)...), nil
+	return s.sequence(ctx, pipeline, geometry)
+}
+
+// sequence lets the instrument put a geometry's order in its device's terms.
+func (s *Service) sequence(ctx context.Context, pipeline *record.Pipeline, geometry record.Geometry) ([]int, error) {
+	c, err := s.Records.Case(ctx, geometry.Example)
+	if err != nil {
+		return nil, err
+	}
+	request := plugin.SequenceRequest{Case: c, Order: slices.Concat(geometry.Order, c.Untaken(geometry.Order))}
+	for _, budget := range pipeline.Rounds {
+		request.RoundEnds = append(request.RoundEnds, len(c.Afford(geometry.Order, nil, budget)))
+	}
+	order, err := s.plugins.Plugin(s.Records.Spec(pipeline.Instrument)).Sequence(ctx, request)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return request.Order, nil
+	}
+	return order, err
 }
 
 // fixedOrder refuses a policy that a scanner could not follow.

@@ -430,6 +430,69 @@ func (x *ListResponse) GetRecordings() []*Recording {
 	return nil
 }
 
+// Asks an instrument what its device must be given to take a calibrated order.
+type SequenceRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Case  *Case                  `protobuf:"bytes,1,opt,name=case,proto3" json:"case,omitempty"`
+	// All the actions.
+	Order []int64 `protobuf:"varint,2,rep,packed,name=order,proto3" json:"order,omitempty"`
+	// How many of them have been taken when each round ends.
+	RoundEnds     []int64 `protobuf:"varint,3,rep,packed,name=round_ends,json=roundEnds,proto3" json:"round_ends,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SequenceRequest) Reset() {
+	*x = SequenceRequest{}
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SequenceRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SequenceRequest) ProtoMessage() {}
+
+func (x *SequenceRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SequenceRequest.ProtoReflect.Descriptor instead.
+func (*SequenceRequest) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *SequenceRequest) GetCase() *Case {
+	if x != nil {
+		return x.Case
+	}
+	return nil
+}
+
+func (x *SequenceRequest) GetOrder() []int64 {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
+func (x *SequenceRequest) GetRoundEnds() []int64 {
+	if x != nil {
+		return x.RoundEnds
+	}
+	return nil
+}
+
 // Asks a live instrument to wait for a case that arrives unasked.
 type ReceiveRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -441,7 +504,7 @@ type ReceiveRequest struct {
 
 func (x *ReceiveRequest) Reset() {
 	*x = ReceiveRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -453,7 +516,7 @@ func (x *ReceiveRequest) String() string {
 func (*ReceiveRequest) ProtoMessage() {}
 
 func (x *ReceiveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -466,7 +529,7 @@ func (x *ReceiveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReceiveRequest.ProtoReflect.Descriptor instead.
 func (*ReceiveRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{7}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ReceiveRequest) GetNames() []string {
@@ -487,7 +550,7 @@ type ReceiveResponse struct {
 
 func (x *ReceiveResponse) Reset() {
 	*x = ReceiveResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -499,7 +562,7 @@ func (x *ReceiveResponse) String() string {
 func (*ReceiveResponse) ProtoMessage() {}
 
 func (x *ReceiveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -512,7 +575,7 @@ func (x *ReceiveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReceiveResponse.ProtoReflect.Descriptor instead.
 func (*ReceiveResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{8}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ReceiveResponse) GetTicket() string {
@@ -538,7 +601,7 @@ type FinishRequest struct {
 
 func (x *FinishRequest) Reset() {
 	*x = FinishRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -550,7 +613,7 @@ func (x *FinishRequest) String() string {
 func (*FinishRequest) ProtoMessage() {}
 
 func (x *FinishRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[9]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -563,7 +626,7 @@ func (x *FinishRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishRequest.ProtoReflect.Descriptor instead.
 func (*FinishRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{9}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *FinishRequest) GetSource() *Source {
@@ -610,7 +673,7 @@ type FinishResponse struct {
 
 func (x *FinishResponse) Reset() {
 	*x = FinishResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -622,7 +685,7 @@ func (x *FinishResponse) String() string {
 func (*FinishResponse) ProtoMessage() {}
 
 func (x *FinishResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[10]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -635,7 +698,7 @@ func (x *FinishResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FinishResponse.ProtoReflect.Descriptor instead.
 func (*FinishResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{10}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{11}
 }
 
 // Asks for the posterior given everything measured so far.
@@ -652,7 +715,7 @@ type SampleRequest struct {
 
 func (x *SampleRequest) Reset() {
 	*x = SampleRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -664,7 +727,7 @@ func (x *SampleRequest) String() string {
 func (*SampleRequest) ProtoMessage() {}
 
 func (x *SampleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[11]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -677,7 +740,7 @@ func (x *SampleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SampleRequest.ProtoReflect.Descriptor instead.
 func (*SampleRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{11}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SampleRequest) GetCase() *Case {
@@ -720,7 +783,7 @@ type EstimateRequest struct {
 
 func (x *EstimateRequest) Reset() {
 	*x = EstimateRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -732,7 +795,7 @@ func (x *EstimateRequest) String() string {
 func (*EstimateRequest) ProtoMessage() {}
 
 func (x *EstimateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[12]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -745,7 +808,7 @@ func (x *EstimateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EstimateRequest.ProtoReflect.Descriptor instead.
 func (*EstimateRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{12}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *EstimateRequest) GetCase() *Case {
@@ -784,7 +847,7 @@ type ScoreRequest struct {
 
 func (x *ScoreRequest) Reset() {
 	*x = ScoreRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -796,7 +859,7 @@ func (x *ScoreRequest) String() string {
 func (*ScoreRequest) ProtoMessage() {}
 
 func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[13]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -809,7 +872,7 @@ func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
 func (*ScoreRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{13}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ScoreRequest) GetCase() *Case {
@@ -850,7 +913,7 @@ type ScoreResponse struct {
 
 func (x *ScoreResponse) Reset() {
 	*x = ScoreResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -862,7 +925,7 @@ func (x *ScoreResponse) String() string {
 func (*ScoreResponse) ProtoMessage() {}
 
 func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[14]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -875,7 +938,7 @@ func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
 func (*ScoreResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{14}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ScoreResponse) GetScores() []float64 {
@@ -896,7 +959,7 @@ type ValueRequest struct {
 
 func (x *ValueRequest) Reset() {
 	*x = ValueRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -908,7 +971,7 @@ func (x *ValueRequest) String() string {
 func (*ValueRequest) ProtoMessage() {}
 
 func (x *ValueRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[15]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -921,7 +984,7 @@ func (x *ValueRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValueRequest.ProtoReflect.Descriptor instead.
 func (*ValueRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{15}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ValueRequest) GetCase() *Case {
@@ -954,7 +1017,7 @@ type ChooseRequest struct {
 
 func (x *ChooseRequest) Reset() {
 	*x = ChooseRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -966,7 +1029,7 @@ func (x *ChooseRequest) String() string {
 func (*ChooseRequest) ProtoMessage() {}
 
 func (x *ChooseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[16]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -979,7 +1042,7 @@ func (x *ChooseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseRequest.ProtoReflect.Descriptor instead.
 func (*ChooseRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{16}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ChooseRequest) GetCase() *Case {
@@ -1027,7 +1090,7 @@ type ChooseResponse struct {
 
 func (x *ChooseResponse) Reset() {
 	*x = ChooseResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1039,7 +1102,7 @@ func (x *ChooseResponse) String() string {
 func (*ChooseResponse) ProtoMessage() {}
 
 func (x *ChooseResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[17]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1052,7 +1115,7 @@ func (x *ChooseResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseResponse.ProtoReflect.Descriptor instead.
 func (*ChooseResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{17}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ChooseResponse) GetActions() []int64 {
@@ -1071,7 +1134,7 @@ type FitRequest struct {
 
 func (x *FitRequest) Reset() {
 	*x = FitRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1083,7 +1146,7 @@ func (x *FitRequest) String() string {
 func (*FitRequest) ProtoMessage() {}
 
 func (x *FitRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[18]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1096,7 +1159,7 @@ func (x *FitRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitRequest.ProtoReflect.Descriptor instead.
 func (*FitRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{18}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{19}
 }
 
 // Asks the host for one more training case.
@@ -1108,7 +1171,7 @@ type NextExampleRequest struct {
 
 func (x *NextExampleRequest) Reset() {
 	*x = NextExampleRequest{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[19]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1120,7 +1183,7 @@ func (x *NextExampleRequest) String() string {
 func (*NextExampleRequest) ProtoMessage() {}
 
 func (x *NextExampleRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[19]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1133,7 +1196,7 @@ func (x *NextExampleRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NextExampleRequest.ProtoReflect.Descriptor instead.
 func (*NextExampleRequest) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{19}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{20}
 }
 
 // One more training case, or none if there are no more.
@@ -1146,7 +1209,7 @@ type NextExampleResponse struct {
 
 func (x *NextExampleResponse) Reset() {
 	*x = NextExampleResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[20]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1158,7 +1221,7 @@ func (x *NextExampleResponse) String() string {
 func (*NextExampleResponse) ProtoMessage() {}
 
 func (x *NextExampleResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[20]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1171,7 +1234,7 @@ func (x *NextExampleResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NextExampleResponse.ProtoReflect.Descriptor instead.
 func (*NextExampleResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{20}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *NextExampleResponse) GetExample() *Example {
@@ -1191,7 +1254,7 @@ type FitResponse struct {
 
 func (x *FitResponse) Reset() {
 	*x = FitResponse{}
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[21]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1203,7 +1266,7 @@ func (x *FitResponse) String() string {
 func (*FitResponse) ProtoMessage() {}
 
 func (x *FitResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[21]
+	mi := &file_suffice_plugin_v1_methods_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1216,7 +1279,7 @@ func (x *FitResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResponse.ProtoReflect.Descriptor instead.
 func (*FitResponse) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{21}
+	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *FitResponse) GetLearned() map[string]*Array {
@@ -1266,7 +1329,12 @@ const file_suffice_plugin_v1_methods_proto_rawDesc = "" +
 	"\fListResponse\x12<\n" +
 	"\n" +
 	"recordings\x18\x01 \x03(\v2\x1c.suffice.plugin.v1.RecordingR\n" +
-	"recordings\"&\n" +
+	"recordings\"s\n" +
+	"\x0fSequenceRequest\x12+\n" +
+	"\x04case\x18\x01 \x01(\v2\x17.suffice.plugin.v1.CaseR\x04case\x12\x14\n" +
+	"\x05order\x18\x02 \x03(\x03R\x05order\x12\x1d\n" +
+	"\n" +
+	"round_ends\x18\x03 \x03(\x03R\troundEnds\"&\n" +
 	"\x0eReceiveRequest\x12\x14\n" +
 	"\x05names\x18\x01 \x03(\tR\x05names\")\n" +
 	"\x0fReceiveResponse\x12\x16\n" +
@@ -1338,7 +1406,7 @@ func file_suffice_plugin_v1_methods_proto_rawDescGZIP() []byte {
 	return file_suffice_plugin_v1_methods_proto_rawDescData
 }
 
-var file_suffice_plugin_v1_methods_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_suffice_plugin_v1_methods_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_suffice_plugin_v1_methods_proto_goTypes = []any{
 	(*DescribeRequest)(nil),     // 0: suffice.plugin.v1.DescribeRequest
 	(*DescribeResponse)(nil),    // 1: suffice.plugin.v1.DescribeResponse
@@ -1347,68 +1415,70 @@ var file_suffice_plugin_v1_methods_proto_goTypes = []any{
 	(*MeasureRequest)(nil),      // 4: suffice.plugin.v1.MeasureRequest
 	(*ListRequest)(nil),         // 5: suffice.plugin.v1.ListRequest
 	(*ListResponse)(nil),        // 6: suffice.plugin.v1.ListResponse
-	(*ReceiveRequest)(nil),      // 7: suffice.plugin.v1.ReceiveRequest
-	(*ReceiveResponse)(nil),     // 8: suffice.plugin.v1.ReceiveResponse
-	(*FinishRequest)(nil),       // 9: suffice.plugin.v1.FinishRequest
-	(*FinishResponse)(nil),      // 10: suffice.plugin.v1.FinishResponse
-	(*SampleRequest)(nil),       // 11: suffice.plugin.v1.SampleRequest
-	(*EstimateRequest)(nil),     // 12: suffice.plugin.v1.EstimateRequest
-	(*ScoreRequest)(nil),        // 13: suffice.plugin.v1.ScoreRequest
-	(*ScoreResponse)(nil),       // 14: suffice.plugin.v1.ScoreResponse
-	(*ValueRequest)(nil),        // 15: suffice.plugin.v1.ValueRequest
-	(*ChooseRequest)(nil),       // 16: suffice.plugin.v1.ChooseRequest
-	(*ChooseResponse)(nil),      // 17: suffice.plugin.v1.ChooseResponse
-	(*FitRequest)(nil),          // 18: suffice.plugin.v1.FitRequest
-	(*NextExampleRequest)(nil),  // 19: suffice.plugin.v1.NextExampleRequest
-	(*NextExampleResponse)(nil), // 20: suffice.plugin.v1.NextExampleResponse
-	(*FitResponse)(nil),         // 21: suffice.plugin.v1.FitResponse
-	nil,                         // 22: suffice.plugin.v1.ConfigureRequest.ArraysEntry
-	nil,                         // 23: suffice.plugin.v1.ConfigureRequest.LearnedEntry
-	nil,                         // 24: suffice.plugin.v1.SampleRequest.StateEntry
-	nil,                         // 25: suffice.plugin.v1.ScoreRequest.ExtraEntry
-	nil,                         // 26: suffice.plugin.v1.FitResponse.LearnedEntry
-	(*Source)(nil),              // 27: suffice.plugin.v1.Source
-	(*Recording)(nil),           // 28: suffice.plugin.v1.Recording
-	(*Array)(nil),               // 29: suffice.plugin.v1.Array
+	(*SequenceRequest)(nil),     // 7: suffice.plugin.v1.SequenceRequest
+	(*ReceiveRequest)(nil),      // 8: suffice.plugin.v1.ReceiveRequest
+	(*ReceiveResponse)(nil),     // 9: suffice.plugin.v1.ReceiveResponse
+	(*FinishRequest)(nil),       // 10: suffice.plugin.v1.FinishRequest
+	(*FinishResponse)(nil),      // 11: suffice.plugin.v1.FinishResponse
+	(*SampleRequest)(nil),       // 12: suffice.plugin.v1.SampleRequest
+	(*EstimateRequest)(nil),     // 13: suffice.plugin.v1.EstimateRequest
+	(*ScoreRequest)(nil),        // 14: suffice.plugin.v1.ScoreRequest
+	(*ScoreResponse)(nil),       // 15: suffice.plugin.v1.ScoreResponse
+	(*ValueRequest)(nil),        // 16: suffice.plugin.v1.ValueRequest
+	(*ChooseRequest)(nil),       // 17: suffice.plugin.v1.ChooseRequest
+	(*ChooseResponse)(nil),      // 18: suffice.plugin.v1.ChooseResponse
+	(*FitRequest)(nil),          // 19: suffice.plugin.v1.FitRequest
+	(*NextExampleRequest)(nil),  // 20: suffice.plugin.v1.NextExampleRequest
+	(*NextExampleResponse)(nil), // 21: suffice.plugin.v1.NextExampleResponse
+	(*FitResponse)(nil),         // 22: suffice.plugin.v1.FitResponse
+	nil,                         // 23: suffice.plugin.v1.ConfigureRequest.ArraysEntry
+	nil,                         // 24: suffice.plugin.v1.ConfigureRequest.LearnedEntry
+	nil,                         // 25: suffice.plugin.v1.SampleRequest.StateEntry
+	nil,                         // 26: suffice.plugin.v1.ScoreRequest.ExtraEntry
+	nil,                         // 27: suffice.plugin.v1.FitResponse.LearnedEntry
+	(*Source)(nil),              // 28: suffice.plugin.v1.Source
+	(*Recording)(nil),           // 29: suffice.plugin.v1.Recording
 	(*Case)(nil),                // 30: suffice.plugin.v1.Case
-	(*Measurements)(nil),        // 31: suffice.plugin.v1.Measurements
-	(*Posterior)(nil),           // 32: suffice.plugin.v1.Posterior
-	(*Example)(nil),             // 33: suffice.plugin.v1.Example
+	(*Array)(nil),               // 31: suffice.plugin.v1.Array
+	(*Measurements)(nil),        // 32: suffice.plugin.v1.Measurements
+	(*Posterior)(nil),           // 33: suffice.plugin.v1.Posterior
+	(*Example)(nil),             // 34: suffice.plugin.v1.Example
 }
 var file_suffice_plugin_v1_methods_proto_depIdxs = []int32{
-	22, // 0: suffice.plugin.v1.ConfigureRequest.arrays:type_name -> suffice.plugin.v1.ConfigureRequest.ArraysEntry
-	23, // 1: suffice.plugin.v1.ConfigureRequest.learned:type_name -> suffice.plugin.v1.ConfigureRequest.LearnedEntry
-	27, // 2: suffice.plugin.v1.MeasureRequest.source:type_name -> suffice.plugin.v1.Source
-	28, // 3: suffice.plugin.v1.ListResponse.recordings:type_name -> suffice.plugin.v1.Recording
-	27, // 4: suffice.plugin.v1.FinishRequest.source:type_name -> suffice.plugin.v1.Source
-	29, // 5: suffice.plugin.v1.FinishRequest.estimate:type_name -> suffice.plugin.v1.Array
-	29, // 6: suffice.plugin.v1.FinishRequest.sd:type_name -> suffice.plugin.v1.Array
-	30, // 7: suffice.plugin.v1.SampleRequest.case:type_name -> suffice.plugin.v1.Case
-	31, // 8: suffice.plugin.v1.SampleRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	24, // 9: suffice.plugin.v1.SampleRequest.state:type_name -> suffice.plugin.v1.SampleRequest.StateEntry
-	30, // 10: suffice.plugin.v1.EstimateRequest.case:type_name -> suffice.plugin.v1.Case
-	31, // 11: suffice.plugin.v1.EstimateRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	30, // 12: suffice.plugin.v1.ScoreRequest.case:type_name -> suffice.plugin.v1.Case
-	29, // 13: suffice.plugin.v1.ScoreRequest.estimate:type_name -> suffice.plugin.v1.Array
-	29, // 14: suffice.plugin.v1.ScoreRequest.references:type_name -> suffice.plugin.v1.Array
-	25, // 15: suffice.plugin.v1.ScoreRequest.extra:type_name -> suffice.plugin.v1.ScoreRequest.ExtraEntry
-	30, // 16: suffice.plugin.v1.ValueRequest.case:type_name -> suffice.plugin.v1.Case
-	29, // 17: suffice.plugin.v1.ValueRequest.arrays:type_name -> suffice.plugin.v1.Array
-	30, // 18: suffice.plugin.v1.ChooseRequest.case:type_name -> suffice.plugin.v1.Case
-	31, // 19: suffice.plugin.v1.ChooseRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	32, // 20: suffice.plugin.v1.ChooseRequest.posterior:type_name -> suffice.plugin.v1.Posterior
-	33, // 21: suffice.plugin.v1.NextExampleResponse.example:type_name -> suffice.plugin.v1.Example
-	26, // 22: suffice.plugin.v1.FitResponse.learned:type_name -> suffice.plugin.v1.FitResponse.LearnedEntry
-	29, // 23: suffice.plugin.v1.ConfigureRequest.ArraysEntry.value:type_name -> suffice.plugin.v1.Array
-	29, // 24: suffice.plugin.v1.ConfigureRequest.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
-	29, // 25: suffice.plugin.v1.SampleRequest.StateEntry.value:type_name -> suffice.plugin.v1.Array
-	29, // 26: suffice.plugin.v1.ScoreRequest.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
-	29, // 27: suffice.plugin.v1.FitResponse.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
-	28, // [28:28] is the sub-list for method output_type
-	28, // [28:28] is the sub-list for method input_type
-	28, // [28:28] is the sub-list for extension type_name
-	28, // [28:28] is the sub-list for extension extendee
-	0,  // [0:28] is the sub-list for field type_name
+	23, // 0: suffice.plugin.v1.ConfigureRequest.arrays:type_name -> suffice.plugin.v1.ConfigureRequest.ArraysEntry
+	24, // 1: suffice.plugin.v1.ConfigureRequest.learned:type_name -> suffice.plugin.v1.ConfigureRequest.LearnedEntry
+	28, // 2: suffice.plugin.v1.MeasureRequest.source:type_name -> suffice.plugin.v1.Source
+	29, // 3: suffice.plugin.v1.ListResponse.recordings:type_name -> suffice.plugin.v1.Recording
+	30, // 4: suffice.plugin.v1.SequenceRequest.case:type_name -> suffice.plugin.v1.Case
+	28, // 5: suffice.plugin.v1.FinishRequest.source:type_name -> suffice.plugin.v1.Source
+	31, // 6: suffice.plugin.v1.FinishRequest.estimate:type_name -> suffice.plugin.v1.Array
+	31, // 7: suffice.plugin.v1.FinishRequest.sd:type_name -> suffice.plugin.v1.Array
+	30, // 8: suffice.plugin.v1.SampleRequest.case:type_name -> suffice.plugin.v1.Case
+	32, // 9: suffice.plugin.v1.SampleRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	25, // 10: suffice.plugin.v1.SampleRequest.state:type_name -> suffice.plugin.v1.SampleRequest.StateEntry
+	30, // 11: suffice.plugin.v1.EstimateRequest.case:type_name -> suffice.plugin.v1.Case
+	32, // 12: suffice.plugin.v1.EstimateRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	30, // 13: suffice.plugin.v1.ScoreRequest.case:type_name -> suffice.plugin.v1.Case
+	31, // 14: suffice.plugin.v1.ScoreRequest.estimate:type_name -> suffice.plugin.v1.Array
+	31, // 15: suffice.plugin.v1.ScoreRequest.references:type_name -> suffice.plugin.v1.Array
+	26, // 16: suffice.plugin.v1.ScoreRequest.extra:type_name -> suffice.plugin.v1.ScoreRequest.ExtraEntry
+	30, // 17: suffice.plugin.v1.ValueRequest.case:type_name -> suffice.plugin.v1.Case
+	31, // 18: suffice.plugin.v1.ValueRequest.arrays:type_name -> suffice.plugin.v1.Array
+	30, // 19: suffice.plugin.v1.ChooseRequest.case:type_name -> suffice.plugin.v1.Case
+	32, // 20: suffice.plugin.v1.ChooseRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	33, // 21: suffice.plugin.v1.ChooseRequest.posterior:type_name -> suffice.plugin.v1.Posterior
+	34, // 22: suffice.plugin.v1.NextExampleResponse.example:type_name -> suffice.plugin.v1.Example
+	27, // 23: suffice.plugin.v1.FitResponse.learned:type_name -> suffice.plugin.v1.FitResponse.LearnedEntry
+	31, // 24: suffice.plugin.v1.ConfigureRequest.ArraysEntry.value:type_name -> suffice.plugin.v1.Array
+	31, // 25: suffice.plugin.v1.ConfigureRequest.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
+	31, // 26: suffice.plugin.v1.SampleRequest.StateEntry.value:type_name -> suffice.plugin.v1.Array
+	31, // 27: suffice.plugin.v1.ScoreRequest.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
+	31, // 28: suffice.plugin.v1.FitResponse.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_methods_proto_init() }
@@ -1423,7 +1493,7 @@ func file_suffice_plugin_v1_methods_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_suffice_plugin_v1_methods_proto_rawDesc), len(file_suffice_plugin_v1_methods_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   27,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -111,6 +111,7 @@ type CallRequest struct {
 	//	*CallRequest_Simulate
 	//	*CallRequest_Value
 	//	*CallRequest_Receive
+	//	*CallRequest_Sequence
 	Method        isCallRequest_Method `protobuf_oneof:"method"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -338,6 +339,15 @@ func (x *CallRequest) GetReceive() *ReceiveRequest {
 	return nil
 }
 
+func (x *CallRequest) GetSequence() *SequenceRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Sequence); ok {
+			return x.Sequence
+		}
+	}
+	return nil
+}
+
 type isCallRequest_Method interface {
 	isCallRequest_Method()
 }
@@ -429,6 +439,10 @@ type CallRequest_Receive struct {
 	Receive *ReceiveRequest `protobuf:"bytes,21,opt,name=receive,proto3,oneof"`
 }
 
+type CallRequest_Sequence struct {
+	Sequence *SequenceRequest `protobuf:"bytes,22,opt,name=sequence,proto3,oneof"`
+}
+
 func (*CallRequest_Describe) isCallRequest_Method() {}
 
 func (*CallRequest_Configure) isCallRequest_Method() {}
@@ -467,6 +481,8 @@ func (*CallRequest_Value) isCallRequest_Method() {}
 
 func (*CallRequest_Receive) isCallRequest_Method() {}
 
+func (*CallRequest_Sequence) isCallRequest_Method() {}
+
 // A response, or, if it has only a chunk, the continuation of one. The result is named like the method, or is a failure.
 type CallResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -493,6 +509,7 @@ type CallResponse struct {
 	//	*CallResponse_Simulate
 	//	*CallResponse_Value
 	//	*CallResponse_Receive
+	//	*CallResponse_Sequence
 	Result        isCallResponse_Result `protobuf_oneof:"result"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -722,6 +739,15 @@ func (x *CallResponse) GetReceive() *ReceiveResponse {
 	return nil
 }
 
+func (x *CallResponse) GetSequence() *ChooseResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Sequence); ok {
+			return x.Sequence
+		}
+	}
+	return nil
+}
+
 type isCallResponse_Result interface {
 	isCallResponse_Result()
 }
@@ -807,6 +833,10 @@ type CallResponse_Receive struct {
 	Receive *ReceiveResponse `protobuf:"bytes,21,opt,name=receive,proto3,oneof"`
 }
 
+type CallResponse_Sequence struct {
+	Sequence *ChooseResponse `protobuf:"bytes,22,opt,name=sequence,proto3,oneof"`
+}
+
 func (*CallResponse_Failure) isCallResponse_Result() {}
 
 func (*CallResponse_Describe) isCallResponse_Result() {}
@@ -846,6 +876,8 @@ func (*CallResponse_Simulate) isCallResponse_Result() {}
 func (*CallResponse_Value) isCallResponse_Result() {}
 
 func (*CallResponse_Receive) isCallResponse_Result() {}
+
+func (*CallResponse_Sequence) isCallResponse_Result() {}
 
 // Part of the data of a request or response: the bytes that its arrays point into.
 type Chunk struct {
@@ -960,7 +992,8 @@ var File_suffice_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
-	"\x1esuffice/plugin/v1/plugin.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\x1a\x1esuffice/plugin/v1/domain.proto\x1a\x1fsuffice/plugin/v1/methods.proto\"\xdd\t\n" +
+	"\x1esuffice/plugin/v1/plugin.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\x1a\x1esuffice/plugin/v1/domain.proto\x1a\x1fsuffice/plugin/v1/methods.proto\"\x9f\n" +
+	"\n" +
 	"\vCallRequest\x12.\n" +
 	"\x05chunk\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ChunkR\x05chunk\x12\x1a\n" +
 	"\binstance\x18\x02 \x01(\rR\binstance\x12@\n" +
@@ -983,8 +1016,10 @@ const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04draw\x18\x12 \x01(\v2\x1e.suffice.plugin.v1.DrawRequestH\x00R\x04draw\x12@\n" +
 	"\bsimulate\x18\x13 \x01(\v2\".suffice.plugin.v1.SimulateRequestH\x00R\bsimulate\x127\n" +
 	"\x05value\x18\x14 \x01(\v2\x1f.suffice.plugin.v1.ValueRequestH\x00R\x05value\x12=\n" +
-	"\areceive\x18\x15 \x01(\v2!.suffice.plugin.v1.ReceiveRequestH\x00R\areceiveB\b\n" +
-	"\x06method\"\xf3\t\n" +
+	"\areceive\x18\x15 \x01(\v2!.suffice.plugin.v1.ReceiveRequestH\x00R\areceive\x12@\n" +
+	"\bsequence\x18\x16 \x01(\v2\".suffice.plugin.v1.SequenceRequestH\x00R\bsequenceB\b\n" +
+	"\x06method\"\xb4\n" +
+	"\n" +
 	"\fCallResponse\x12.\n" +
 	"\x05chunk\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ChunkR\x05chunk\x126\n" +
 	"\afailure\x18\x02 \x01(\v2\x1a.suffice.plugin.v1.FailureH\x00R\afailure\x12A\n" +
@@ -1007,7 +1042,8 @@ const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\x04draw\x18\x12 \x01(\v2\x1f.suffice.plugin.v1.DrawResponseH\x00R\x04draw\x12A\n" +
 	"\bsimulate\x18\x13 \x01(\v2#.suffice.plugin.v1.SimulateResponseH\x00R\bsimulate\x128\n" +
 	"\x05value\x18\x14 \x01(\v2 .suffice.plugin.v1.ScoreResponseH\x00R\x05value\x12>\n" +
-	"\areceive\x18\x15 \x01(\v2\".suffice.plugin.v1.ReceiveResponseH\x00R\areceiveB\b\n" +
+	"\areceive\x18\x15 \x01(\v2\".suffice.plugin.v1.ReceiveResponseH\x00R\areceive\x12?\n" +
+	"\bsequence\x18\x16 \x01(\v2!.suffice.plugin.v1.ChooseResponseH\x00R\bsequenceB\b\n" +
 	"\x06result\"/\n" +
 	"\x05Chunk\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x12\n" +
@@ -1062,24 +1098,25 @@ var file_suffice_plugin_v1_plugin_proto_goTypes = []any{
 	(*SimulateRequest)(nil),     // 20: suffice.plugin.v1.SimulateRequest
 	(*ValueRequest)(nil),        // 21: suffice.plugin.v1.ValueRequest
 	(*ReceiveRequest)(nil),      // 22: suffice.plugin.v1.ReceiveRequest
-	(*DescribeResponse)(nil),    // 23: suffice.plugin.v1.DescribeResponse
-	(*ConfigureResponse)(nil),   // 24: suffice.plugin.v1.ConfigureResponse
-	(*Case)(nil),                // 25: suffice.plugin.v1.Case
-	(*Measurements)(nil),        // 26: suffice.plugin.v1.Measurements
-	(*ListResponse)(nil),        // 27: suffice.plugin.v1.ListResponse
-	(*Truth)(nil),               // 28: suffice.plugin.v1.Truth
-	(*FinishResponse)(nil),      // 29: suffice.plugin.v1.FinishResponse
-	(*Posterior)(nil),           // 30: suffice.plugin.v1.Posterior
-	(*Array)(nil),               // 31: suffice.plugin.v1.Array
-	(*ScoreResponse)(nil),       // 32: suffice.plugin.v1.ScoreResponse
-	(*ChooseResponse)(nil),      // 33: suffice.plugin.v1.ChooseResponse
-	(*FitResponse)(nil),         // 34: suffice.plugin.v1.FitResponse
-	(*NextExampleRequest)(nil),  // 35: suffice.plugin.v1.NextExampleRequest
-	(*ProposeResponse)(nil),     // 36: suffice.plugin.v1.ProposeResponse
-	(*ExportResponse)(nil),      // 37: suffice.plugin.v1.ExportResponse
-	(*DrawResponse)(nil),        // 38: suffice.plugin.v1.DrawResponse
-	(*SimulateResponse)(nil),    // 39: suffice.plugin.v1.SimulateResponse
-	(*ReceiveResponse)(nil),     // 40: suffice.plugin.v1.ReceiveResponse
+	(*SequenceRequest)(nil),     // 23: suffice.plugin.v1.SequenceRequest
+	(*DescribeResponse)(nil),    // 24: suffice.plugin.v1.DescribeResponse
+	(*ConfigureResponse)(nil),   // 25: suffice.plugin.v1.ConfigureResponse
+	(*Case)(nil),                // 26: suffice.plugin.v1.Case
+	(*Measurements)(nil),        // 27: suffice.plugin.v1.Measurements
+	(*ListResponse)(nil),        // 28: suffice.plugin.v1.ListResponse
+	(*Truth)(nil),               // 29: suffice.plugin.v1.Truth
+	(*FinishResponse)(nil),      // 30: suffice.plugin.v1.FinishResponse
+	(*Posterior)(nil),           // 31: suffice.plugin.v1.Posterior
+	(*Array)(nil),               // 32: suffice.plugin.v1.Array
+	(*ScoreResponse)(nil),       // 33: suffice.plugin.v1.ScoreResponse
+	(*ChooseResponse)(nil),      // 34: suffice.plugin.v1.ChooseResponse
+	(*FitResponse)(nil),         // 35: suffice.plugin.v1.FitResponse
+	(*NextExampleRequest)(nil),  // 36: suffice.plugin.v1.NextExampleRequest
+	(*ProposeResponse)(nil),     // 37: suffice.plugin.v1.ProposeResponse
+	(*ExportResponse)(nil),      // 38: suffice.plugin.v1.ExportResponse
+	(*DrawResponse)(nil),        // 39: suffice.plugin.v1.DrawResponse
+	(*SimulateResponse)(nil),    // 40: suffice.plugin.v1.SimulateResponse
+	(*ReceiveResponse)(nil),     // 41: suffice.plugin.v1.ReceiveResponse
 }
 var file_suffice_plugin_v1_plugin_proto_depIdxs = []int32{
 	3,  // 0: suffice.plugin.v1.CallRequest.chunk:type_name -> suffice.plugin.v1.Chunk
@@ -1102,35 +1139,37 @@ var file_suffice_plugin_v1_plugin_proto_depIdxs = []int32{
 	20, // 17: suffice.plugin.v1.CallRequest.simulate:type_name -> suffice.plugin.v1.SimulateRequest
 	21, // 18: suffice.plugin.v1.CallRequest.value:type_name -> suffice.plugin.v1.ValueRequest
 	22, // 19: suffice.plugin.v1.CallRequest.receive:type_name -> suffice.plugin.v1.ReceiveRequest
-	3,  // 20: suffice.plugin.v1.CallResponse.chunk:type_name -> suffice.plugin.v1.Chunk
-	4,  // 21: suffice.plugin.v1.CallResponse.failure:type_name -> suffice.plugin.v1.Failure
-	23, // 22: suffice.plugin.v1.CallResponse.describe:type_name -> suffice.plugin.v1.DescribeResponse
-	24, // 23: suffice.plugin.v1.CallResponse.configure:type_name -> suffice.plugin.v1.ConfigureResponse
-	25, // 24: suffice.plugin.v1.CallResponse.open:type_name -> suffice.plugin.v1.Case
-	26, // 25: suffice.plugin.v1.CallResponse.measure:type_name -> suffice.plugin.v1.Measurements
-	27, // 26: suffice.plugin.v1.CallResponse.list:type_name -> suffice.plugin.v1.ListResponse
-	28, // 27: suffice.plugin.v1.CallResponse.truth:type_name -> suffice.plugin.v1.Truth
-	29, // 28: suffice.plugin.v1.CallResponse.finish:type_name -> suffice.plugin.v1.FinishResponse
-	30, // 29: suffice.plugin.v1.CallResponse.sample:type_name -> suffice.plugin.v1.Posterior
-	31, // 30: suffice.plugin.v1.CallResponse.estimate:type_name -> suffice.plugin.v1.Array
-	32, // 31: suffice.plugin.v1.CallResponse.score:type_name -> suffice.plugin.v1.ScoreResponse
-	33, // 32: suffice.plugin.v1.CallResponse.choose:type_name -> suffice.plugin.v1.ChooseResponse
-	34, // 33: suffice.plugin.v1.CallResponse.fit:type_name -> suffice.plugin.v1.FitResponse
-	35, // 34: suffice.plugin.v1.CallResponse.next_example:type_name -> suffice.plugin.v1.NextExampleRequest
-	36, // 35: suffice.plugin.v1.CallResponse.propose:type_name -> suffice.plugin.v1.ProposeResponse
-	37, // 36: suffice.plugin.v1.CallResponse.export:type_name -> suffice.plugin.v1.ExportResponse
-	38, // 37: suffice.plugin.v1.CallResponse.draw:type_name -> suffice.plugin.v1.DrawResponse
-	39, // 38: suffice.plugin.v1.CallResponse.simulate:type_name -> suffice.plugin.v1.SimulateResponse
-	32, // 39: suffice.plugin.v1.CallResponse.value:type_name -> suffice.plugin.v1.ScoreResponse
-	40, // 40: suffice.plugin.v1.CallResponse.receive:type_name -> suffice.plugin.v1.ReceiveResponse
-	0,  // 41: suffice.plugin.v1.Failure.kind:type_name -> suffice.plugin.v1.FailureKind
-	1,  // 42: suffice.plugin.v1.PluginService.Call:input_type -> suffice.plugin.v1.CallRequest
-	2,  // 43: suffice.plugin.v1.PluginService.Call:output_type -> suffice.plugin.v1.CallResponse
-	43, // [43:44] is the sub-list for method output_type
-	42, // [42:43] is the sub-list for method input_type
-	42, // [42:42] is the sub-list for extension type_name
-	42, // [42:42] is the sub-list for extension extendee
-	0,  // [0:42] is the sub-list for field type_name
+	23, // 20: suffice.plugin.v1.CallRequest.sequence:type_name -> suffice.plugin.v1.SequenceRequest
+	3,  // 21: suffice.plugin.v1.CallResponse.chunk:type_name -> suffice.plugin.v1.Chunk
+	4,  // 22: suffice.plugin.v1.CallResponse.failure:type_name -> suffice.plugin.v1.Failure
+	24, // 23: suffice.plugin.v1.CallResponse.describe:type_name -> suffice.plugin.v1.DescribeResponse
+	25, // 24: suffice.plugin.v1.CallResponse.configure:type_name -> suffice.plugin.v1.ConfigureResponse
+	26, // 25: suffice.plugin.v1.CallResponse.open:type_name -> suffice.plugin.v1.Case
+	27, // 26: suffice.plugin.v1.CallResponse.measure:type_name -> suffice.plugin.v1.Measurements
+	28, // 27: suffice.plugin.v1.CallResponse.list:type_name -> suffice.plugin.v1.ListResponse
+	29, // 28: suffice.plugin.v1.CallResponse.truth:type_name -> suffice.plugin.v1.Truth
+	30, // 29: suffice.plugin.v1.CallResponse.finish:type_name -> suffice.plugin.v1.FinishResponse
+	31, // 30: suffice.plugin.v1.CallResponse.sample:type_name -> suffice.plugin.v1.Posterior
+	32, // 31: suffice.plugin.v1.CallResponse.estimate:type_name -> suffice.plugin.v1.Array
+	33, // 32: suffice.plugin.v1.CallResponse.score:type_name -> suffice.plugin.v1.ScoreResponse
+	34, // 33: suffice.plugin.v1.CallResponse.choose:type_name -> suffice.plugin.v1.ChooseResponse
+	35, // 34: suffice.plugin.v1.CallResponse.fit:type_name -> suffice.plugin.v1.FitResponse
+	36, // 35: suffice.plugin.v1.CallResponse.next_example:type_name -> suffice.plugin.v1.NextExampleRequest
+	37, // 36: suffice.plugin.v1.CallResponse.propose:type_name -> suffice.plugin.v1.ProposeResponse
+	38, // 37: suffice.plugin.v1.CallResponse.export:type_name -> suffice.plugin.v1.ExportResponse
+	39, // 38: suffice.plugin.v1.CallResponse.draw:type_name -> suffice.plugin.v1.DrawResponse
+	40, // 39: suffice.plugin.v1.CallResponse.simulate:type_name -> suffice.plugin.v1.SimulateResponse
+	33, // 40: suffice.plugin.v1.CallResponse.value:type_name -> suffice.plugin.v1.ScoreResponse
+	41, // 41: suffice.plugin.v1.CallResponse.receive:type_name -> suffice.plugin.v1.ReceiveResponse
+	34, // 42: suffice.plugin.v1.CallResponse.sequence:type_name -> suffice.plugin.v1.ChooseResponse
+	0,  // 43: suffice.plugin.v1.Failure.kind:type_name -> suffice.plugin.v1.FailureKind
+	1,  // 44: suffice.plugin.v1.PluginService.Call:input_type -> suffice.plugin.v1.CallRequest
+	2,  // 45: suffice.plugin.v1.PluginService.Call:output_type -> suffice.plugin.v1.CallResponse
+	45, // [45:46] is the sub-list for method output_type
+	44, // [44:45] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_plugin_proto_init() }
@@ -1161,6 +1200,7 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		(*CallRequest_Simulate)(nil),
 		(*CallRequest_Value)(nil),
 		(*CallRequest_Receive)(nil),
+		(*CallRequest_Sequence)(nil),
 	}
 	file_suffice_plugin_v1_plugin_proto_msgTypes[1].OneofWrappers = []any{
 		(*CallResponse_Failure)(nil),
@@ -1183,6 +1223,7 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		(*CallResponse_Simulate)(nil),
 		(*CallResponse_Value)(nil),
 		(*CallResponse_Receive)(nil),
+		(*CallResponse_Sequence)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -134,6 +134,8 @@ def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call
         case "value":
             case = d.case(m.case)
             return {"scores": [float(plugin.value(x, case)) for x in d.array(m.arrays)]}
+        case "sequence":
+            return {"actions": as_array(plugin.sequence(d.case(m.case), list(m.order), list(m.round_ends))).tolist()}
         case "receive":
             return {"ticket": plugin.receive(list(m.names))}
         case "fit":

@@ -158,6 +158,10 @@ class Instrument(Plugin):
         """Optional: wait for a case that arrives unasked for the protocol of these names. Return its `Source.ticket`."""
         raise NotImplementedError
 
+    def sequence(self, case: Case, order: Sequence[int], round_ends: Sequence[int]) -> Sequence[int]:
+        """Optional: turn a calibrated order into what the device is given, which `suffice order` prints."""
+        raise NotImplementedError
+
     def propose(self, request: ProposeRequest) -> Proposal:
         """Optional: suggest a protocol for some data, for `suffice init`."""
         raise NotImplementedError
@@ -176,7 +180,7 @@ class Instrument(Plugin):
 
 
 _METHODS: dict[type[Plugin], tuple[str, ...]] = {
-    Instrument: ("open", "measure", "list", "truth", "finish", "receive", "propose", "export", "draw", "simulate"),
+    Instrument: ("open", "measure", "list", "truth", "finish", "receive", "sequence", "propose", "export", "draw", "simulate"),
     Sampler: ("sample", "fit"),
     Estimator: ("estimate", "fit"),
     Metric: ("score",),
