@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
@@ -59,14 +58,13 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	}
 	var drift []float64
 	for i, result := range evaluation.Results {
-		evaluation.Rows = append(evaluation.Rows, newRow(scores.Cases[i], scores.Metrics, study.Spec, result))
+		evaluation.Rows = append(evaluation.Rows, newRow(study.Played[i], scores.Cases[i], scores.Metrics, study.Spec, result))
 		if !scores.Cases[i].Unusual { // such a run assesses nothing
 			drift = append(drift, result.Drift)
 		}
 	}
 	evaluation.Drift = rule.Drift(drift)
-	kept := record.Evaluated{Evaluation: evaluation.Evaluation, At: time.Now().UTC(), Data: study.Data, ValidFixed: &evaluation.ValidFixed}
-	if err := a.records.PutEvaluation(ctx, calibration.ID, kept); err != nil {
+	if err := a.keepEvaluation(ctx, study, evaluation); err != nil {
 		return "", err
 	}
 	return a.putJudgement(ctx, evaluation)

@@ -4,19 +4,22 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // A Row is what a run would do with one evaluated case.
 type Row = api.Row
 
-func newRow(c conformal.Case, metrics []string, spec conformal.Spec, result conformal.Result) Row {
+func newRow(recording plugin.Recording, c conformal.Case, metrics []string, spec conformal.Spec, result conformal.Result) Row {
 	row := Row{
 		Case: c.Name, Group: c.Group, Outcome: record.Exhausted, Cost: result.Cost, Covered: result.Covered,
 		Bounds: map[string]float64{}, Truth: map[string]float64{},
+		Round: result.Round, Path: recording.Source.Path, Index: recording.Source.Index, Digest: recording.Digest,
 	}
 	switch {
 	case result.Unusual:
@@ -31,6 +34,14 @@ func newRow(c conformal.Case, metrics []string, spec conformal.Spec, result conf
 		row.Truth[name] = c.Truth[result.Round][m]
 	}
 	return row
+}
+
+// keepEvaluation adds an evaluation to those of its calibration.
+func (a *Activities) keepEvaluation(ctx context.Context, study *Study, e Evaluation) error {
+	return a.records.PutEvaluation(ctx, e.Calibration, record.Evaluated{
+		Evaluation: e.Evaluation, At: time.Now().UTC(), Data: study.Data, Spec: study.Spec, ValidFixed: &e.ValidFixed,
+		Drift: e.Drift, SeenGroups: e.SeenGroups, OtherGeometry: e.OtherGeometry,
+	}, e.Rows)
 }
 
 // A Judgement is the stored result of an evaluation. Its bulky parts are blobs of their own.

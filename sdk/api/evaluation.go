@@ -46,6 +46,12 @@ type Row struct {
 	Bounds map[string]float64
 	// Truth has every metric of the estimate at the round where the rounds ended.
 	Truth map[string]float64
+	// Round is that round, from 0.
+	Round int
+	// Path, Index and Digest find the recording again, and tell whether it has changed.
+	Path   string
+	Index  int
+	Digest string
 }
 
 // CasesCSV has a row for each evaluated case. A cell is empty where there is no bound.

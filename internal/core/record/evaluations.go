@@ -1,18 +1,30 @@
 package record
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
 // An Evaluated is one evaluation of a calibration. Every one is kept, so that a good result cannot hide a bad one.
 type Evaluated struct {
 	conformal.Evaluation
+	// ID tells it from the other evaluations of its calibration. It is set on reading.
+	ID string    `json:"-"`
 	At time.Time `json:"at"`
+	// Spec has only the targets, α and guarantee for an evaluation that version 1 stored.
+	Spec conformal.Spec `json:"spec"`
+	// These three are as in [api.Evaluation].
+	Drift         conformal.DriftState `json:"drift"`
+	SeenGroups    int                  `json:"seen_groups,omitempty"`
+	OtherGeometry int                  `json:"other_geometry,omitempty"`
 	// Data is the path of the cases. It is empty for an evaluation that version 1 stored.
 	Data string `json:"data"`
 	// ValidFixed is the rule's fairest rival. It is nil for an evaluation that version 1 stored.
@@ -21,10 +33,40 @@ type Evaluated struct {
 	Stream bool `json:"stream,omitempty"`
 }
 
-// PutEvaluation adds an evaluation to those of a calibration.
-func (r Records) PutEvaluation(ctx context.Context, calibration string, e Evaluated) error {
-	key := fmt.Sprintf("%s%s/%019d.json", evaluationPrefix, calibration, e.At.UnixNano())
-	return Document[Evaluated]{r.Store, key}.Put(ctx, e)
+func evaluationKey(calibration string, at time.Time) string {
+	return fmt.Sprintf("%s%s/%019d.json", evaluationPrefix, calibration, at.UnixNano())
+}
+
+// The rows are in gob, since a score may be infinite and JSON cannot hold that.
+func (r Records) rows(calibration string, e Evaluated) Document[[]byte] {
+	return Document[[]byte]{r.Store, strings.TrimSuffix(evaluationKey(calibration, e.At), ".json") + rowsSuffix}
+}
+
+const rowsSuffix = ".rows.json"
+
+// PutEvaluation adds an evaluation, with its cases, to those of a calibration.
+func (r Records) PutEvaluation(ctx context.Context, calibration string, e Evaluated, rows []api.Row) error {
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(rows); err != nil {
+		return err
+	}
+	if err := r.rows(calibration, e).Put(ctx, encoded.Bytes()); err != nil {
+		return err
+	}
+	return Document[Evaluated]{r.Store, evaluationKey(calibration, e.At)}.Put(ctx, e)
+}
+
+// EvaluatedRows reads the cases of an evaluation. One that version 1 stored has none.
+func (r Records) EvaluatedRows(ctx context.Context, calibration string, e Evaluated) (rows []api.Row, err error) {
+	encoded, err := r.rows(calibration, e).Get(ctx)
+	if IsMissing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&rows)
+	return rows, err
 }
 
 // Evaluations reads every evaluation of a calibration, under any targets, newest first.
@@ -36,12 +78,19 @@ func (r Records) Evaluations(ctx context.Context, calibration string) ([]Evaluat
 			if err != nil {
 				return nil, err
 			}
+			if strings.HasSuffix(entry.Key, rowsSuffix) {
+				continue
+			}
 			e, err := Document[Evaluated]{r.Store, entry.Key}.Get(ctx)
 			if err != nil {
 				return nil, err
 			}
-			if e.At.IsZero() {
-				e.At = entry.Modified.UTC()
+			e.ID = Digest(entry.Key)[:8]
+			if prefix == format1 {
+				e.At, e.Spec = entry.Modified.UTC(), conformal.Spec{Alpha: e.Alpha, Guarantee: e.Guarantee}
+				for _, t := range e.Targets {
+					e.Spec.Targets = append(e.Spec.Targets, t.Target)
+				}
 			}
 			all = append(all, e)
 		}
