@@ -20,12 +20,12 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	if err != nil {
 		return "", err
 	}
-	player, pipeline := a.studyPlayer(study), rolloutKey(&study.Pipeline)
+	cases := a.newCasePlayer(study)
 	var batch [][]byte
-	for _, recording := range study.Played[from:to] {
-		encoded, err := a.rollout(ctx, player, pipeline, recording)
+	for i := from; i < to; i++ {
+		encoded, err := a.rollout(ctx, cases, i)
 		if err != nil {
-			return "", fmt.Errorf("playing %s: %w", recording.Name, err)
+			return "", fmt.Errorf("playing %s: %w", study.Played[i].Name, err)
 		}
 		batch = append(batch, encoded)
 	}
@@ -36,13 +36,13 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	return a.records.Shared().Put(ctx, encoded, ".gob")
 }
 
-func (a *Activities) rollout(ctx context.Context, player round.Player, pipeline string, recording plugin.Recording) ([]byte, error) {
-	labelled, err := player.Label(ctx, recording)
+func (a *Activities) rollout(ctx context.Context, cases *casePlayer, i int) ([]byte, error) {
+	c, err := cases.prepare(ctx, i)
 	if err != nil {
 		return nil, err
 	}
-	return once(ctx, a.records.CachedBytes("rollout", pipeline, labelled.Content()), func() ([]byte, error) {
-		rollout, err := player.Rollout(ctx, labelled.Case, labelled.Truth, player.FromRecording(recording.Source))
+	return once(ctx, a.records.CachedBytes("rollout", c.key), func() ([]byte, error) {
+		rollout, err := c.player.Rollout(ctx, c.Case, c.Truth, c.measure)
 		if err != nil {
 			return nil, err
 		}
@@ -51,7 +51,7 @@ func (a *Activities) rollout(ctx context.Context, player round.Player, pipeline 
 }
 
 // rolloutFormat changes whenever a cached rollout would lack something.
-const rolloutFormat = 2
+const rolloutFormat = 3
 
 // rolloutKey covers all in a pipeline that shapes a rollout.
 func rolloutKey(p *record.Pipeline) string {

@@ -31,6 +31,9 @@ type Study struct {
 	Tuning   int
 	// Positions says where in the data each played case of a calibration lies.
 	Positions []int `json:",omitempty"`
+	// Holes has what each fitter learned without each hole, and HoleOf the hole of each played case of a calibration.
+	Holes  [][]record.Blob `json:",omitempty"`
+	HoleOf []int           `json:",omitempty"`
 	// SeenGroups counts the evaluated groups that share a subject or place with the calibration.
 	SeenGroups int
 }

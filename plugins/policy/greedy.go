@@ -25,7 +25,7 @@ func Greedy(request plugin.ChooseRequest, design Design) []int {
 	for {
 		best, bestRate := -1, math.Inf(-1)
 		for i, a := range request.Case.Actions {
-			if taken[a.ID] || a.Cost > budget {
+			if taken[a.ID] || a.Unavailable || a.Cost > budget {
 				continue
 			}
 			// Planning can be costly, so it waits until another action is known to fit.

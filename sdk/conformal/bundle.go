@@ -41,6 +41,9 @@ func (s Scores) Bundle() array.Bundle {
 		"group":     array.New(groups),
 		"tuning":    array.New(tuning),
 	}
+	if checks := s.checkArray(); !checks.IsZero() {
+		b["checks"] = checks
+	}
 	if slices.Max(strata) != "" {
 		b["stratum"] = array.New(strata)
 	}
@@ -79,7 +82,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	truth := rows(take[float64](&p, "truth", n, rounds, metrics), n*rounds)
 	cost, fullCost := p.perCase("cost", n, rounds), p.perCase("full_cost", n)
 	names, groups, tuning := p.labels("name", n), p.labels("group", n), p.labels("tuning", n)
-	strata := p.labels("stratum", n)
+	strata, checks := p.labels("stratum", n), p.checks(n, rounds)
 	var features [][]float64
 	features, s.Features = p.features(n, rounds)
 	if p.err != nil {
@@ -88,7 +91,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	bySample := rows(rows(samples, n*rounds*metrics), n*rounds)
 	for i := range s.Cases {
 		c := Case{Name: names[i], Group: groups[i], Truth: truth[i*rounds : (i+1)*rounds], Cost: cost[i], FullCost: fullCost[i][0]}
-		c.Tuning, c.Stratum = tuning[i] == "1", strata[i]
+		c.Tuning, c.Stratum, c.Checks = tuning[i] == "1", strata[i], checks[i]
 		for at := i * rounds; at < (i+1)*rounds; at++ {
 			c.Rounds = append(c.Rounds, Observation{bySample[at], features[at]})
 		}

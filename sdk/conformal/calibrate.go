@@ -39,6 +39,7 @@ func Calibrate(tuning, calibration Scores, spec Spec) (*Rule, error) {
 		Format: ruleFormat, Spec: tune.spec, Metrics: tuning.Metrics, Features: tuning.Features,
 		Predictor: m.predictor, Stop: stop, Scale: m.maps, Settings: all,
 		Envelope:  newEnvelope(tune.join(calibrate), places, names),
+		MostDown:  calibrate.mostDown(),
 		Yardstick: newYardstick(tune, places),
 	}
 	s.Drift = newDriftTest(s.replay(calibrate), calibrate.groups)

@@ -14,6 +14,7 @@ type Result struct {
 }
 
 // run follows one case as a live run would. The round unusualAt, if it is reached, falls back.
+// So does a round that clears, if its witness contradicts it.
 func (s Stop) run(spec Spec, e example, f forecast, unusualAt int) Result {
 	round := 0
 	for round < len(f)-1 && round != unusualAt && !s.clears(round, f[round]) {
@@ -21,10 +22,17 @@ func (s Stop) run(spec Spec, e example, f forecast, unusualAt int) Result {
 	}
 	r := Result{Round: round, Unusual: round == unusualAt, Covered: true, Cost: e.FullCost, Truth: e.truth[round]}
 	r.Cleared = !r.Unusual && s.clears(round, f[round])
+	var witness Testimony
+	if r.Cleared {
+		witness = e.check(round).Testimony
+	}
+	if witness.Contradicts {
+		r.Cleared, r.Unusual = false, true
+	}
 	if r.Unusual || !r.Cleared && spec.Otherwise == Complete {
 		return r
 	}
-	r.Cost = e.Cost[round]
+	r.Cost = e.Cost[round] + witness.Cost
 	r.FalseStop = r.Cleared && !e.meets(round, s.Targets)
 	r.Covered = !r.FalseStop
 	if s.Guarantee == Bounds {

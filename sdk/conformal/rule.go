@@ -24,6 +24,7 @@ type stored struct {
 	Scale     scale     `json:"scale,omitempty"`
 	Settings  settings  `json:"settings,omitempty"`
 	Envelope  envelope  `json:"envelope"`
+	MostDown  float64   `json:"most_down,omitempty"`
 	Yardstick yardstick `json:"yardstick"`
 	Drift     driftTest `json:"drift"`
 }
@@ -130,7 +131,7 @@ func (s stored) replay(d dataset) []Result {
 func (s stored) follow(stop Stop, e example, f forecast) Result {
 	unusualAt := 0
 	if !e.Unusual && stop.unseen(e.Stratum) == "" {
-		unusualAt = s.Envelope.leftAt(e.history)
+		unusualAt = min(s.Envelope.leftAt(e.history), s.outageAt(e))
 	}
 	result := stop.Within(e.Stratum).run(s.Spec, e, f, unusualAt)
 	result.Drift = s.drift(e.history[:result.Round+1], result.Unusual)

@@ -23,6 +23,7 @@ type Case struct {
 	Rounds      []Observation
 	Truth       [][]float64 // by round and metric
 	Cost        []float64   // the total by the end of each round
+	Checks      []Check     // optional, by round
 	FullCost    float64
 	Tuning      bool // marks, in stored scores, the cases that no calibration will use
 	Unusual     bool // marks a test case that is known to be unlike the calibration's, so that it falls back at once

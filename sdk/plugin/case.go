@@ -74,6 +74,12 @@ type Case struct {
 	Stratum string `json:"stratum,omitempty"`
 	// SecondsPerCost is how long one unit of cost takes, if that is known.
 	SecondsPerCost float64 `json:"seconds_per_cost,omitempty"`
+	// Anywhere says that the truth is a place, and may lie where no training case did. A calibration then plays most
+	// cases with plugins that were fitted without the training cases around them.
+	Anywhere bool `json:"anywhere,omitempty"`
+	// Series says that the cases of a group follow each other, in the order listed, as the fixes of a track do.
+	// Each then starts from the State that the first round of the one before it left.
+	Series bool `json:"series,omitempty"`
 }
 
 // WithoutSide is the case as samplers, estimators and policies see it.
@@ -152,11 +158,37 @@ func (c Case) Untaken(taken []int) []int {
 	return ids
 }
 
-// Afford goes through the preferred actions in order, and keeps each untaken one that the budget still allows.
+// Available is like [Case.Untaken], but leaves out the actions that are unavailable.
+func (c Case) Available(taken []int) []int {
+	done, ids := set(taken), []int{}
+	for _, a := range c.Actions {
+		if !done[a.ID] && !a.Unavailable {
+			ids = append(ids, a.ID)
+		}
+	}
+	return ids
+}
+
+// WithUnavailable is the case with some more actions marked as unavailable.
+func (c Case) WithUnavailable(ids []int) Case {
+	if len(ids) == 0 {
+		return c
+	}
+	down := set(ids)
+	c.Actions = slices.Clone(c.Actions)
+	for i, a := range c.Actions {
+		c.Actions[i].Unavailable = a.Unavailable || down[a.ID]
+	}
+	return c
+}
+
+// Afford goes through the preferred actions in order, and keeps each untaken and available one that the budget still allows.
 func (c Case) Afford(preferred, taken []int, budget float64) []int {
 	cost, done, chosen := make(map[int]float64, len(c.Actions)), set(taken), []int{}
 	for _, a := range c.Actions {
-		cost[a.ID] = a.Cost
+		if !a.Unavailable {
+			cost[a.ID] = a.Cost
+		}
 	}
 	for _, id := range preferred {
 		if price, ok := cost[id]; ok && !done[id] && price <= budget+CostTolerance {
@@ -235,4 +267,10 @@ type Posterior struct {
 	Features map[string]float64
 	// State comes back in the next round's request. The policy sees it too.
 	State array.Bundle
+	// Surprise is optional. By the ID of each action of the latest round, it says how far the measurement lay from what
+	// the previous posterior predicted: as a normal deviate, which is negative for less than predicted.
+	// A sampler that gives it gets the feature [SurpriseFeature], so it must not be nil even in a round with no actions.
+	Surprise map[int]float64
+	// Witness, if there is one, is measured before a claim is made on this round.
+	Witness *Witness
 }

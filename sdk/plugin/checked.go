@@ -52,7 +52,7 @@ func (c checked) Sample(ctx context.Context, request SampleRequest) (Posterior, 
 		if err := checkShape("each sample", reply.Samples.Row(0), request.Case); err != nil {
 			return fmt.Errorf("the samples are %v, with draws along the first axis, so %w", reply.Samples, err)
 		}
-		return nil
+		return checkTests(request, reply)
 	})
 	if err == nil && reply.Estimate.IsZero() {
 		reply.Estimate = mean(reply.Samples)

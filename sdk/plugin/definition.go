@@ -45,6 +45,9 @@ type Info struct {
 	// Streams is set for a live instrument whose device measures on while a round is assessed. After Finish it is asked,
 	// with Completing set, for what arrived since the last round; that is stored beside the run, outside any claim.
 	Streams bool `json:"streams,omitempty"`
+	// Lookup is set for an instrument whose cases are small, and whose answers do not depend on what else is asked, or
+	// when. A calibration then reads each case at once.
+	Lookup bool `json:"lookup,omitempty"`
 	// LowerIsBetter is set for a metric that measures an error.
 	LowerIsBetter bool `json:"lower_is_better,omitempty"`
 	// Unit is that of a metric's scores, such as "dB". [UnitOfEstimate] stands for that of the case's components.

@@ -39,6 +39,7 @@ func (e *encoder) aCase(c Case) *pb.Case {
 		m.Actions[i] = &pb.Action{Id: int64(a.ID), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive, Unavailable: a.Unavailable}
 	}
 	m.Side, m.Spacing, m.Stratum, m.SecondsPerCost = e.bundle(c.Side), c.Spacing, c.Stratum, c.SecondsPerCost
+	m.Anywhere, m.Series = c.Anywhere, c.Series
 	for _, component := range c.Components {
 		m.Components = append(m.Components, &pb.Component{Name: component.Name, Unit: component.Unit})
 	}
@@ -55,6 +56,7 @@ func (d *decoder) aCase(m *pb.Case) Case {
 		c.Actions[i] = Action{ID: int(a.Id), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive, Unavailable: a.Unavailable}
 	}
 	c.Side, c.Spacing, c.Stratum, c.SecondsPerCost = d.bundle(m.GetSide()), m.GetSpacing(), m.GetStratum(), m.GetSecondsPerCost()
+	c.Anywhere, c.Series = m.GetAnywhere(), m.GetSeries()
 	for _, component := range m.GetComponents() {
 		c.Components = append(c.Components, Component{component.Name, component.Unit})
 	}
@@ -82,11 +84,34 @@ func (d *decoder) truth(m *pb.Truth) Truth {
 }
 
 func (e *encoder) posterior(p Posterior) *pb.Posterior {
-	return &pb.Posterior{Samples: e.array(p.Samples), Estimate: e.array(p.Estimate), Features: p.Features, State: e.bundle(p.State)}
+	m := &pb.Posterior{Samples: e.array(p.Samples), Estimate: e.array(p.Estimate), Features: p.Features, State: e.bundle(p.State)}
+	if p.Surprise != nil {
+		m.Surprise = &pb.Surprise{Actions: withKeys[int64](p.Surprise)}
+	}
+	if w := p.Witness; w != nil {
+		m.Witness = &pb.Witness{Action: int64(w.Action), Expected: e.bundle(w.Expected), Tolerance: w.Tolerance}
+	}
+	return m
 }
 
 func (d *decoder) posterior(m *pb.Posterior) Posterior {
-	return Posterior{Samples: d.array(m.GetSamples()), Estimate: d.array(m.GetEstimate()), Features: m.GetFeatures(), State: d.bundle(m.GetState())}
+	p := Posterior{Samples: d.array(m.GetSamples()), Estimate: d.array(m.GetEstimate()), Features: m.GetFeatures(), State: d.bundle(m.GetState())}
+	if m.GetSurprise() != nil {
+		p.Surprise = withKeys[int](m.Surprise.Actions)
+	}
+	if w := m.GetWitness(); w != nil {
+		p.Witness = &Witness{int(w.Action), d.bundle(w.Expected), w.Tolerance}
+	}
+	return p
+}
+
+// withKeys converts the keys of a map by action.
+func withKeys[To, From int | int64](values map[From]float64) map[To]float64 {
+	converted := make(map[To]float64, len(values))
+	for id, value := range values {
+		converted[To(id)] = value
+	}
+	return converted
 }
 
 func (e *encoder) example(x Example) *pb.Example {

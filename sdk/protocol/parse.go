@@ -69,6 +69,7 @@ func (p *Protocol) readers() readers {
 		"otherwise":  func(v value) error { return choose(v, &p.Spec.Otherwise, conformal.Complete, conformal.Report) },
 		"predictor":  func(v value) error { return choose(v, &p.Spec.Predictor, conformal.Predictors()...) },
 		"split":      p.readSplit,
+		"outages":    p.readOutages,
 		"approve":    func(v value) error { return v.flag(&p.Oversight.Approve) },
 		"deadline":   func(v value) error { return v.duration(&p.Oversight.Deadline) },
 		"audit":      p.readAudit,
@@ -112,6 +113,13 @@ func (p *Protocol) readMetrics(v value) error {
 		p.Metrics[name] = use
 		return err
 	})
+}
+
+func (p *Protocol) readOutages(v value) error {
+	if n, ok := v.number(); ok && n == 0 {
+		return nil
+	}
+	return v.share(&p.Outages)
 }
 
 func (p *Protocol) readRounds(v value) error {

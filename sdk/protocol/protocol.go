@@ -27,7 +27,8 @@ type Protocol struct {
 	Metrics    map[string]Use // metrics with settings, under the names that targets use
 	Rounds     []float64      // the total cost by the end of each round
 	Split      Split
-	Stratum    string // of live cases, if their instrument names none
+	Outages    float64 // the greatest share of the actions that are down in a calibration's rehearsals
+	Stratum    string  // of live cases, if their instrument names none
 	Spec       conformal.Spec
 	Oversight  Oversight
 

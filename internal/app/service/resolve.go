@@ -20,7 +20,7 @@ const askInstrument = "ask"
 
 // Resolve looks up a protocol's plugins, and checks its settings and targets against what they declare.
 func (s *Service) Resolve(ctx context.Context, p *protocol.Protocol) (*record.Pipeline, error) {
-	r := resolver{s, p, &record.Pipeline{Rounds: p.Rounds, Split: p.Split, Stratum: p.Stratum}}
+	r := resolver{s, p, &record.Pipeline{Rounds: p.Rounds, Split: p.Split, Outages: p.Outages, Stratum: p.Stratum}}
 	if err := r.instrument(ctx); err != nil {
 		return nil, err
 	}

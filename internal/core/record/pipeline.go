@@ -44,6 +44,7 @@ type Pipeline struct {
 	Metrics   []Metric       `json:"metrics"`
 	Rounds    []float64      `json:"rounds"`
 	Split     protocol.Split `json:"split,omitzero"`
+	Outages   float64        `json:"outages,omitempty"`
 	// Stratum is that of live cases.
 	Stratum string `json:"stratum,omitempty"`
 	// Geometries names those of the calibration in use; none while calibrating.
@@ -98,6 +99,9 @@ func (p *Pipeline) Fingerprint() Fingerprint {
 	f := Fingerprint{"model": p.Model, "rounds": fact(p.Rounds)}
 	if split := fact(p.Split); split != fact(protocol.Split{}) {
 		f["split"] = split
+	}
+	if p.Outages > 0 {
+		f["outages"] = fact(p.Outages)
 	}
 	for _, s := range p.Instrument.Info.Settings {
 		if value, ok := p.Instrument.Settings[s.Name]; ok && !s.Operational && fact(value) != fact(s.Default) {

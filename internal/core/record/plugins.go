@@ -22,7 +22,7 @@ const (
 func (r Records) Player(pool *host.Pool, p *Pipeline) round.Player {
 	player := round.Player{
 		Instrument: pool.Plugin(r.Spec(p.Instrument)), Sampler: pool.Plugin(r.Spec(p.Sampler)), Policy: pool.Plugin(r.Spec(p.Policy)),
-		Rounds: p.Rounds, Geometries: p.Geometries,
+		Rounds: p.Rounds, Geometries: p.Geometries, Lookup: p.Instrument.Info.Lookup,
 	}
 	player.Names.Instrument, player.Names.Policy = p.Instrument.Info.Name, p.Policy.Info.Name
 	if p.Estimator != nil {

@@ -20,18 +20,32 @@ type Acquisition struct {
 	seed uint64 // of the last posterior
 }
 
-// Add appends a round's measurements.
+// Add appends a round's measurements. The actions that turned out to be unavailable stay so.
 func (a *Acquisition) Add(measured plugin.Measurements) error {
 	joined, err := a.Measured.Join(measured)
 	if err != nil {
 		return fmt.Errorf("the instrument changed its layout between rounds: %w", err)
 	}
-	a.Measured = joined
+	a.Case, a.Measured = a.Case.WithUnavailable(measured.Unavailable), joined
 	return nil
 }
 
 // Cost is what has been spent.
 func (a *Acquisition) Cost() float64 { return a.Case.Cost(a.Measured.Actions) }
+
+// Remaining lists the actions that can still be taken.
+func (a *Acquisition) Remaining() []int { return a.Case.Available(a.Measured.Actions) }
+
+// Down is the share of the actions that are known to be unavailable.
+func (a *Acquisition) Down() float64 {
+	down := 0
+	for _, action := range a.Case.Actions {
+		if action.Unavailable {
+			down++
+		}
+	}
+	return float64(down) / float64(len(a.Case.Actions))
+}
 
 // Features lists the names of the posterior's features, in the order of an observation's.
 func (a *Acquisition) Features() []string { return slices.Sorted(maps.Keys(a.Posterior.Features)) }

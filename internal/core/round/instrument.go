@@ -55,26 +55,53 @@ func (p Player) Measure(ctx context.Context, request plugin.MeasureRequest) (plu
 
 // MeasureAll takes every action that a recording holds.
 func (p Player) MeasureAll(ctx context.Context, source plugin.Source, c plugin.Case) (plugin.Measurements, error) {
-	return p.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: c.Untaken(nil), Key: recordingKey(source, "all"), Completing: true})
+	return p.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: c.Available(nil), Key: recordingKey(source, "all"), Completing: true})
 }
 
 // FromRecording measures a recorded case with the player's instrument.
 func (p Player) FromRecording(source plugin.Source) MeasureFunc {
+	if p.Lookup {
+		return p.fromWholeRecording(source)
+	}
 	return func(ctx context.Context, _ int, actions []int) (plugin.Measurements, error) {
 		return p.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: actions, Key: recordingKey(source, actions)})
+	}
+}
+
+// fromWholeRecording asks the instrument once, in place of once a round.
+func (p Player) fromWholeRecording(source plugin.Source) MeasureFunc {
+	var fromMemory MeasureFunc
+	return func(ctx context.Context, round int, actions []int) (plugin.Measurements, error) {
+		if fromMemory == nil {
+			c, err := p.Open(ctx, source)
+			if err != nil {
+				return plugin.Measurements{}, err
+			}
+			all, err := p.MeasureAll(ctx, source, c)
+			if err != nil {
+				return plugin.Measurements{}, err
+			}
+			fromMemory = FromMemory(all)
+		}
+		return fromMemory(ctx, round, actions)
 	}
 }
 
 // FromMemory measures by picking from what has been measured before.
 func FromMemory(all plugin.Measurements) MeasureFunc {
 	return func(_ context.Context, _ int, actions []int) (plugin.Measurements, error) {
-		rows := make([]int, len(actions))
-		for i, action := range actions {
-			if rows[i] = slices.Index(all.Actions, action); rows[i] < 0 {
+		var rows []int
+		picked := plugin.Measurements{Values: array.Bundle{}}
+		for _, action := range actions {
+			switch row := slices.Index(all.Actions, action); {
+			case row >= 0:
+				rows, picked.Actions = append(rows, row), append(picked.Actions, action)
+			case slices.Contains(all.Unavailable, action):
+				picked.Unavailable = append(picked.Unavailable, action)
+			default:
 				return plugin.Measurements{}, input.Errorf("the action %d was not recorded", action)
 			}
 		}
-		picked := plugin.Measurements{Actions: actions, Values: array.Bundle{}}
 		for name, values := range all.Values {
 			picked.Values[name] = values.Rows(rows)
 		}

@@ -14,11 +14,13 @@ type Level struct {
 	Name    string
 	Value   float64
 	Missing bool // the sensor listened, and heard nothing
+	// Surprise is the sampler's, from [plugin.Posterior]; 0 if it gives none.
+	Surprise float64 `json:",omitempty"`
 }
 
 // Levels reads the measurements from some row on. There are none unless the model has one array, besides "missing",
 // with one real number for each action.
-func Levels(c plugin.Case, measured plugin.Measurements, from int) []Level {
+func Levels(c plugin.Case, measured plugin.Measurements, from int, surprise map[int]float64) []Level {
 	names := slices.DeleteFunc(measured.Values.Names(), func(name string) bool { return name == "missing" })
 	if len(names) != 1 {
 		return nil
@@ -34,7 +36,8 @@ func Levels(c plugin.Case, measured plugin.Measurements, from int) []Level {
 	missing, _ := array.Get[float64](measured.Values, "missing", len(values)) // most models have none
 	var levels []Level
 	for row := from; row < len(values); row++ {
-		levels = append(levels, Level{ActionName(c, measured.Actions[row]), values[row], missing != nil && missing[row] != 0})
+		action := measured.Actions[row]
+		levels = append(levels, Level{ActionName(c, action), values[row], missing != nil && missing[row] != 0, surprise[action]})
 	}
 	return levels
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -25,12 +26,30 @@ type Player struct {
 	Rounds []float64
 	// Geometries names those of the calibration in use; none while calibrating.
 	Geometries []string
+	// Start is the state that a case of a series starts from: see [Player.HandOver].
+	Start array.Bundle
+	// Lookup is the instrument's [plugin.Info.Lookup].
+	Lookup bool
 	// Names are for messages.
 	Names struct{ Instrument, Estimator, Policy string }
 }
 
 // A MeasureFunc takes the actions that the policy chose for a round, counted from 0.
 type MeasureFunc func(ctx context.Context, round int, actions []int) (plugin.Measurements, error)
+
+// Begin returns an acquisition of which nothing has been measured.
+func (p Player) Begin(c plugin.Case) *Acquisition {
+	return &Acquisition{Case: c, Posterior: plugin.Posterior{State: p.Start}}
+}
+
+// HandOver plays the first round of a case of a series, and returns the state that the next case starts from.
+//
+// Every run has a first round, wherever it stops. So a series can be played before the rule is known, and be calibrated.
+func (p Player) HandOver(ctx context.Context, c plugin.Case, measure MeasureFunc) (array.Bundle, error) {
+	a := p.Begin(c)
+	_, err := p.playRound(ctx, a, 0, measure)
+	return a.Posterior.State, err
+}
 
 // Play takes an acquisition through its rounds, and yields what each one observed. It ends at the first error.
 // The caller reads the round's posterior and cost from the acquisition, and may stop whenever that is enough.

@@ -26,7 +26,7 @@ func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, 
 
 // RolloutUntil is [Player.Rollout], but ends as soon as the rounds so far are enough.
 func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc, enough func(Rollout) bool) (Rollout, error) {
-	a := &Acquisition{Case: c}
+	a := p.Begin(c)
 	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost(), Stratum: c.Stratum}, Geometry: c.Geometry, Caveats: c.Caveats}
 	for observation, err := range p.Play(ctx, a, measure) {
 		if err != nil {
@@ -39,7 +39,12 @@ func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Tr
 		if err != nil {
 			return r, err
 		}
-		r.Levels = append(r.Levels, Levels(c, a.Measured, len(r.Actions)))
+		testimony, err := a.Testify(ctx, len(r.Scores.Rounds), measure)
+		if err != nil {
+			return r, err
+		}
+		r.Scores.Checks = append(r.Scores.Checks, conformal.Check{Down: a.Down(), Testimony: testimony})
+		r.Levels = append(r.Levels, Levels(c, a.Measured, len(r.Actions), a.Posterior.Surprise))
 		r.Features, r.Actions = a.Features(), a.Measured.Actions
 		r.Scores.Rounds = append(r.Scores.Rounds, observation)
 		r.Scores.Truth = append(r.Scores.Truth, accuracy)

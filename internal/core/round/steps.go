@@ -3,6 +3,7 @@ package round
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -14,7 +15,7 @@ import (
 // Choose gives the actions of a round, once the round before it has been assessed.
 // There are none past the last round, or if the round's budget allows none.
 func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, error) {
-	if round >= len(p.Rounds) || len(a.Case.Untaken(a.Measured.Actions)) == 0 {
+	if round >= len(p.Rounds) || len(a.Remaining()) == 0 {
 		return nil, nil
 	}
 	budget := p.Rounds[round] - a.Cost()
@@ -23,6 +24,9 @@ func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, e
 	})
 	if err == nil && round == 0 && len(actions) == 0 {
 		return nil, input.Errorf("the policy %s chose nothing within the first round's cost of %v; raise it", p.Names.Policy, budget)
+	}
+	if a.Down() > 0 { // a policy need not know of outages
+		actions = a.Case.Afford(actions, nil, math.Inf(1))
 	}
 	return actions, err
 }
@@ -44,7 +48,7 @@ func (p Player) Sample(ctx context.Context, a *Acquisition) error {
 		}
 		posterior.Estimate = estimate
 	}
-	a.Posterior, a.seed = posterior, seed
+	a.Posterior, a.seed = withSurprise(posterior), seed
 	return nil
 }
 

@@ -407,8 +407,12 @@ type Case struct {
 	Stratum string `protobuf:"bytes,11,opt,name=stratum,proto3" json:"stratum,omitempty"`
 	// How long one unit of cost takes; zero if unknown.
 	SecondsPerCost float64 `protobuf:"fixed64,12,opt,name=seconds_per_cost,json=secondsPerCost,proto3" json:"seconds_per_cost,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The truth is a place, and may lie where no training case did.
+	Anywhere bool `protobuf:"varint,13,opt,name=anywhere,proto3" json:"anywhere,omitempty"`
+	// The cases of a group follow each other, and each starts from the state that the first round of the last one left.
+	Series        bool `protobuf:"varint,14,opt,name=series,proto3" json:"series,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Case) Reset() {
@@ -523,6 +527,20 @@ func (x *Case) GetSecondsPerCost() float64 {
 		return x.SecondsPerCost
 	}
 	return 0
+}
+
+func (x *Case) GetAnywhere() bool {
+	if x != nil {
+		return x.Anywhere
+	}
+	return false
+}
+
+func (x *Case) GetSeries() bool {
+	if x != nil {
+		return x.Series
+	}
+	return false
 }
 
 // The results of some actions.
@@ -721,7 +739,11 @@ type Posterior struct {
 	// Numbers that help to predict the error. Every round has the same names.
 	Features map[string]float64 `protobuf:"bytes,3,rep,name=features,proto3" json:"features,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// Comes back in the next round's request.
-	State         map[string]*Array `protobuf:"bytes,4,rep,name=state,proto3" json:"state,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	State map[string]*Array `protobuf:"bytes,4,rep,name=state,proto3" json:"state,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Present in every round, or in none.
+	Surprise *Surprise `protobuf:"bytes,5,opt,name=surprise,proto3" json:"surprise,omitempty"`
+	// What to measure before a claim, if this round clears.
+	Witness       *Witness `protobuf:"bytes,6,opt,name=witness,proto3" json:"witness,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -784,6 +806,129 @@ func (x *Posterior) GetState() map[string]*Array {
 	return nil
 }
 
+func (x *Posterior) GetSurprise() *Surprise {
+	if x != nil {
+		return x.Surprise
+	}
+	return nil
+}
+
+func (x *Posterior) GetWitness() *Witness {
+	if x != nil {
+		return x.Witness
+	}
+	return nil
+}
+
+// How far the measurements of the latest round lay from what the previous posterior predicted.
+type Surprise struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Signed normal deviates, by the ID of the action.
+	Actions       map[int64]float64 `protobuf:"bytes,1,rep,name=actions,proto3" json:"actions,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Surprise) Reset() {
+	*x = Surprise{}
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Surprise) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Surprise) ProtoMessage() {}
+
+func (x *Surprise) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Surprise.ProtoReflect.Descriptor instead.
+func (*Surprise) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Surprise) GetActions() map[int64]float64 {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
+// An untaken action whose result the posterior predicts firmly.
+type Witness struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Action int64                  `protobuf:"varint,1,opt,name=action,proto3" json:"action,omitempty"`
+	// What some arrays of its measurement should hold, without the axis of actions.
+	Expected map[string]*Array `protobuf:"bytes,2,rep,name=expected,proto3" json:"expected,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// By array: the root mean square difference beyond which the measurement contradicts the posterior.
+	Tolerance     map[string]float64 `protobuf:"bytes,3,rep,name=tolerance,proto3" json:"tolerance,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Witness) Reset() {
+	*x = Witness{}
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Witness) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Witness) ProtoMessage() {}
+
+func (x *Witness) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Witness.ProtoReflect.Descriptor instead.
+func (*Witness) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Witness) GetAction() int64 {
+	if x != nil {
+		return x.Action
+	}
+	return 0
+}
+
+func (x *Witness) GetExpected() map[string]*Array {
+	if x != nil {
+		return x.Expected
+	}
+	return nil
+}
+
+func (x *Witness) GetTolerance() map[string]float64 {
+	if x != nil {
+		return x.Tolerance
+	}
+	return nil
+}
+
 var File_suffice_plugin_v1_data_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_data_proto_rawDesc = "" +
@@ -813,7 +958,7 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\vunavailable\x18\x05 \x01(\bR\vunavailable\"3\n" +
 	"\tComponent\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04unit\x18\x02 \x01(\tR\x04unit\"\xe5\x04\n" +
+	"\x04unit\x18\x02 \x01(\tR\x04unit\"\x99\x05\n" +
 	"\x04Case\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1a\n" +
 	"\bgeometry\x18\x02 \x01(\tR\bgeometry\x12\x12\n" +
@@ -829,7 +974,9 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\aspacing\x18\n" +
 	" \x03(\x01R\aspacing\x12\x18\n" +
 	"\astratum\x18\v \x01(\tR\astratum\x12(\n" +
-	"\x10seconds_per_cost\x18\f \x01(\x01R\x0esecondsPerCost\x1aR\n" +
+	"\x10seconds_per_cost\x18\f \x01(\x01R\x0esecondsPerCost\x12\x1a\n" +
+	"\banywhere\x18\r \x01(\bR\banywhere\x12\x16\n" +
+	"\x06series\x18\x0e \x01(\bR\x06series\x1aR\n" +
 	"\n" +
 	"SetupEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
@@ -855,19 +1002,36 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\x04case\x18\x01 \x01(\v2\x17.suffice.plugin.v1.CaseR\x04case\x12\x14\n" +
 	"\x05group\x18\x02 \x01(\tR\x05group\x12;\n" +
 	"\bmeasured\x18\x03 \x01(\v2\x1f.suffice.plugin.v1.MeasurementsR\bmeasured\x12.\n" +
-	"\x05truth\x18\x04 \x01(\v2\x18.suffice.plugin.v1.TruthR\x05truth\"\x8d\x03\n" +
+	"\x05truth\x18\x04 \x01(\v2\x18.suffice.plugin.v1.TruthR\x05truth\"\xfc\x03\n" +
 	"\tPosterior\x122\n" +
 	"\asamples\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ArrayR\asamples\x124\n" +
 	"\bestimate\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\bestimate\x12F\n" +
 	"\bfeatures\x18\x03 \x03(\v2*.suffice.plugin.v1.Posterior.FeaturesEntryR\bfeatures\x12=\n" +
-	"\x05state\x18\x04 \x03(\v2'.suffice.plugin.v1.Posterior.StateEntryR\x05state\x1a;\n" +
+	"\x05state\x18\x04 \x03(\v2'.suffice.plugin.v1.Posterior.StateEntryR\x05state\x127\n" +
+	"\bsurprise\x18\x05 \x01(\v2\x1b.suffice.plugin.v1.SurpriseR\bsurprise\x124\n" +
+	"\awitness\x18\x06 \x01(\v2\x1a.suffice.plugin.v1.WitnessR\awitness\x1a;\n" +
 	"\rFeaturesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1aR\n" +
 	"\n" +
 	"StateEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
-	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01B3Z1github.com/suffice-acq/suffice/sdk/proto/pluginv1b\x06proto3"
+	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\x8a\x01\n" +
+	"\bSurprise\x12B\n" +
+	"\aactions\x18\x01 \x03(\v2(.suffice.plugin.v1.Surprise.ActionsEntryR\aactions\x1a:\n" +
+	"\fActionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\x03R\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xc5\x02\n" +
+	"\aWitness\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\x03R\x06action\x12D\n" +
+	"\bexpected\x18\x02 \x03(\v2(.suffice.plugin.v1.Witness.ExpectedEntryR\bexpected\x12G\n" +
+	"\ttolerance\x18\x03 \x03(\v2).suffice.plugin.v1.Witness.ToleranceEntryR\ttolerance\x1aU\n" +
+	"\rExpectedEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
+	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\x1a<\n" +
+	"\x0eToleranceEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B3Z1github.com/suffice-acq/suffice/sdk/proto/pluginv1b\x06proto3"
 
 var (
 	file_suffice_plugin_v1_data_proto_rawDescOnce sync.Once
@@ -881,7 +1045,7 @@ func file_suffice_plugin_v1_data_proto_rawDescGZIP() []byte {
 	return file_suffice_plugin_v1_data_proto_rawDescData
 }
 
-var file_suffice_plugin_v1_data_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_suffice_plugin_v1_data_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_suffice_plugin_v1_data_proto_goTypes = []any{
 	(*Array)(nil),        // 0: suffice.plugin.v1.Array
 	(*Source)(nil),       // 1: suffice.plugin.v1.Source
@@ -893,39 +1057,50 @@ var file_suffice_plugin_v1_data_proto_goTypes = []any{
 	(*Truth)(nil),        // 7: suffice.plugin.v1.Truth
 	(*Example)(nil),      // 8: suffice.plugin.v1.Example
 	(*Posterior)(nil),    // 9: suffice.plugin.v1.Posterior
-	nil,                  // 10: suffice.plugin.v1.Case.SetupEntry
-	nil,                  // 11: suffice.plugin.v1.Case.SideEntry
-	nil,                  // 12: suffice.plugin.v1.Measurements.ValuesEntry
-	nil,                  // 13: suffice.plugin.v1.Truth.ExtraEntry
-	nil,                  // 14: suffice.plugin.v1.Posterior.FeaturesEntry
-	nil,                  // 15: suffice.plugin.v1.Posterior.StateEntry
+	(*Surprise)(nil),     // 10: suffice.plugin.v1.Surprise
+	(*Witness)(nil),      // 11: suffice.plugin.v1.Witness
+	nil,                  // 12: suffice.plugin.v1.Case.SetupEntry
+	nil,                  // 13: suffice.plugin.v1.Case.SideEntry
+	nil,                  // 14: suffice.plugin.v1.Measurements.ValuesEntry
+	nil,                  // 15: suffice.plugin.v1.Truth.ExtraEntry
+	nil,                  // 16: suffice.plugin.v1.Posterior.FeaturesEntry
+	nil,                  // 17: suffice.plugin.v1.Posterior.StateEntry
+	nil,                  // 18: suffice.plugin.v1.Surprise.ActionsEntry
+	nil,                  // 19: suffice.plugin.v1.Witness.ExpectedEntry
+	nil,                  // 20: suffice.plugin.v1.Witness.ToleranceEntry
 }
 var file_suffice_plugin_v1_data_proto_depIdxs = []int32{
 	1,  // 0: suffice.plugin.v1.Recording.source:type_name -> suffice.plugin.v1.Source
 	3,  // 1: suffice.plugin.v1.Case.actions:type_name -> suffice.plugin.v1.Action
-	10, // 2: suffice.plugin.v1.Case.setup:type_name -> suffice.plugin.v1.Case.SetupEntry
-	11, // 3: suffice.plugin.v1.Case.side:type_name -> suffice.plugin.v1.Case.SideEntry
+	12, // 2: suffice.plugin.v1.Case.setup:type_name -> suffice.plugin.v1.Case.SetupEntry
+	13, // 3: suffice.plugin.v1.Case.side:type_name -> suffice.plugin.v1.Case.SideEntry
 	4,  // 4: suffice.plugin.v1.Case.components:type_name -> suffice.plugin.v1.Component
-	12, // 5: suffice.plugin.v1.Measurements.values:type_name -> suffice.plugin.v1.Measurements.ValuesEntry
+	14, // 5: suffice.plugin.v1.Measurements.values:type_name -> suffice.plugin.v1.Measurements.ValuesEntry
 	0,  // 6: suffice.plugin.v1.Truth.value:type_name -> suffice.plugin.v1.Array
-	13, // 7: suffice.plugin.v1.Truth.extra:type_name -> suffice.plugin.v1.Truth.ExtraEntry
+	15, // 7: suffice.plugin.v1.Truth.extra:type_name -> suffice.plugin.v1.Truth.ExtraEntry
 	5,  // 8: suffice.plugin.v1.Example.case:type_name -> suffice.plugin.v1.Case
 	6,  // 9: suffice.plugin.v1.Example.measured:type_name -> suffice.plugin.v1.Measurements
 	7,  // 10: suffice.plugin.v1.Example.truth:type_name -> suffice.plugin.v1.Truth
 	0,  // 11: suffice.plugin.v1.Posterior.samples:type_name -> suffice.plugin.v1.Array
 	0,  // 12: suffice.plugin.v1.Posterior.estimate:type_name -> suffice.plugin.v1.Array
-	14, // 13: suffice.plugin.v1.Posterior.features:type_name -> suffice.plugin.v1.Posterior.FeaturesEntry
-	15, // 14: suffice.plugin.v1.Posterior.state:type_name -> suffice.plugin.v1.Posterior.StateEntry
-	0,  // 15: suffice.plugin.v1.Case.SetupEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 16: suffice.plugin.v1.Case.SideEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 17: suffice.plugin.v1.Measurements.ValuesEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 18: suffice.plugin.v1.Truth.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 19: suffice.plugin.v1.Posterior.StateEntry.value:type_name -> suffice.plugin.v1.Array
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	16, // 13: suffice.plugin.v1.Posterior.features:type_name -> suffice.plugin.v1.Posterior.FeaturesEntry
+	17, // 14: suffice.plugin.v1.Posterior.state:type_name -> suffice.plugin.v1.Posterior.StateEntry
+	10, // 15: suffice.plugin.v1.Posterior.surprise:type_name -> suffice.plugin.v1.Surprise
+	11, // 16: suffice.plugin.v1.Posterior.witness:type_name -> suffice.plugin.v1.Witness
+	18, // 17: suffice.plugin.v1.Surprise.actions:type_name -> suffice.plugin.v1.Surprise.ActionsEntry
+	19, // 18: suffice.plugin.v1.Witness.expected:type_name -> suffice.plugin.v1.Witness.ExpectedEntry
+	20, // 19: suffice.plugin.v1.Witness.tolerance:type_name -> suffice.plugin.v1.Witness.ToleranceEntry
+	0,  // 20: suffice.plugin.v1.Case.SetupEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 21: suffice.plugin.v1.Case.SideEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 22: suffice.plugin.v1.Measurements.ValuesEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 23: suffice.plugin.v1.Truth.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 24: suffice.plugin.v1.Posterior.StateEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 25: suffice.plugin.v1.Witness.ExpectedEntry.value:type_name -> suffice.plugin.v1.Array
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_data_proto_init() }
@@ -939,7 +1114,7 @@ func file_suffice_plugin_v1_data_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_suffice_plugin_v1_data_proto_rawDesc), len(file_suffice_plugin_v1_data_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -6,7 +6,7 @@ makes cases for a plugin's own tests.
 
 from . import mri
 from ._calls import Cancelled, cancelled
-from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Recording, Source, Truth
+from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Recording, Source, Truth, Witness
 from ._domain import Circle, DrawRequest, ExportRequest, Layer, Point, Proposal, ProposeRequest, Scene, Sector, SimulateRequest, Simulation
 from ._errors import BadInput, Unsure, Withheld
 from ._kinds import Estimator, Instrument, Metric, Plugin, Policy, Sampler, Setting, TaskMetric
@@ -55,6 +55,7 @@ __all__ = [
     "Truth",
     "Unsure",
     "Withheld",
+    "Witness",
     "cancelled",
     "mri",
     "pinned",

@@ -1,7 +1,7 @@
 """What plugins take and return. A model, such as "linear/v1", names the layout of the arrays."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -77,6 +77,9 @@ class Case:
     `side` is what metrics need to know of this subject, such as a region of interest; other plugins never see it.
     `components` has an entry for each element of the truth, or one for them all. `spacing` is the millimetres between
     elements along each axis. `stratum` names the scanner, site or sensor set.
+
+    `anywhere` says that the truth is a place, and may lie where no training case did. `series` says that the cases of a
+    group follow each other, and that each starts from the state which the first round of the one before it left.
     """
 
     model: str
@@ -91,6 +94,8 @@ class Case:
     spacing: Sequence[float] = ()
     stratum: str = ""
     seconds_per_cost: float = 0.0
+    anywhere: bool = False
+    series: bool = False
 
     def afford(self, preferred: Iterable[int], taken: Iterable[int], budget: float) -> list[int]:
         """Go through the preferred actions in order, and keep each untaken one that the budget still allows."""
@@ -138,15 +143,31 @@ class Example:
 
 
 @dataclass
+class Witness:
+    """An untaken action whose result the posterior predicts firmly. It is measured before a claim, and can only withhold it.
+
+    `expected` has what some arrays of its measurement should hold, and `tolerance` the root mean square difference that
+    each may show.
+    """
+
+    action: int
+    expected: Mapping[str, ArrayLike]
+    tolerance: Mapping[str, float]
+
+
+@dataclass
 class Posterior:
     """A sampler's answer.
 
     `samples` has one draw of the truth along each index of its first axis. `estimate` is shaped like one, and defaults
     to their mean. `features` help to predict the error, under the same names in every round. `state` comes back in the
-    next round's request.
+    next round's request. `surprise` says, by the ID of each action of the latest round, how far its measurement lay from
+    what the previous posterior predicted, as a signed normal deviate; give it in every round or in none.
     """
 
     samples: Array
     estimate: ArrayLike | None = None
     features: dict[str, float] = field(default_factory=dict)
     state: Bundle = field(default_factory=dict)
+    surprise: Mapping[int, float] | None = None
+    witness: Witness | None = None

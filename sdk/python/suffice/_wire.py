@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._calls import Cancelled
-from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Source, Truth
+from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Source, Truth, Witness
 
 Message = Any
 Fields = dict[str, Any]
@@ -88,7 +88,16 @@ class Encoder:
             "estimate": None if posterior.estimate is None else self.array(posterior.estimate),
             "features": {name: as_array(value).item() for name, value in posterior.features.items()},
             "state": self.bundle(posterior.state),
+            "surprise": None if posterior.surprise is None else self.surprise(posterior.surprise),
+            "witness": None if posterior.witness is None else self.witness(posterior.witness),
         }
+
+    def surprise(self, surprise: Mapping[int, float]) -> Fields:
+        return {"actions": {int(action): as_array(value).item() for action, value in surprise.items()}}
+
+    def witness(self, witness: Witness) -> Fields:
+        tolerance = {name: as_array(value).item() for name, value in witness.tolerance.items()}
+        return {"action": int(witness.action), "expected": self.bundle(witness.expected), "tolerance": tolerance}
 
     def response(self, result: str, fields: Fields) -> Iterator[bytes]:
         """The serialized messages of a response. Each copies its part of the arrays only when it is asked for."""
@@ -152,6 +161,7 @@ class Decoder:
         case = Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats), tuple(m.shape), self.bundle(m.side))
         case.components = [Component(c.name, c.unit) for c in m.components]
         case.spacing, case.stratum, case.seconds_per_cost = tuple(m.spacing), m.stratum, m.seconds_per_cost
+        case.anywhere, case.series = m.anywhere, m.series
         return case
 
     def measurements(self, m: Message) -> Measurements:
@@ -161,7 +171,8 @@ class Decoder:
         if not m.HasField("samples"):
             return None
         features = dict(sorted(m.features.items()))
-        return Posterior(self.array(m.samples), self.optional(m.estimate), features, self.bundle(m.state))
+        surprise = dict(sorted(m.surprise.actions.items())) if m.HasField("surprise") else None
+        return Posterior(self.array(m.samples), self.optional(m.estimate), features, self.bundle(m.state), surprise)
 
     def example(self, m: Message) -> Example:
         truth = Truth(self.array(m.truth.value), self.bundle(m.truth.extra))

@@ -1,0 +1,71 @@
+package activities
+
+import (
+	"context"
+
+	"github.com/suffice-acq/suffice/internal/core/round"
+	"github.com/suffice-acq/suffice/sdk/array"
+)
+
+// A casePlayer readies the cases of a study: with the fit that plays each, its outages, and its start within a series.
+type casePlayer struct {
+	activities *Activities
+	study      *Study
+	starts     map[int]array.Bundle // by case, as far as they have been worked out
+}
+
+// A readyCase is all that a rollout needs.
+type readyCase struct {
+	round.LabelledCase
+	player  round.Player
+	measure round.MeasureFunc
+	key     []any // covers all that shapes the rollout
+}
+
+func (a *Activities) newCasePlayer(study *Study) *casePlayer {
+	return &casePlayer{a, study, map[int]array.Bundle{}}
+}
+
+// prepare readies the i-th played case. Only a calibration rehearses outages: an evaluation takes its cases as they are.
+func (p *casePlayer) prepare(ctx context.Context, i int) (c readyCase, err error) {
+	study, recording := p.study.forCase(i), p.study.Played[i]
+	c.player = p.activities.studyPlayer(study)
+	if c.LabelledCase, err = c.player.Label(ctx, recording); err != nil {
+		return c, err
+	}
+	if c.Case.Series {
+		if c.player.Start, err = p.start(ctx, i); err != nil {
+			return c, err
+		}
+	}
+	outages, name := 0.0, recording.Digest
+	if study.Tuning > 0 {
+		outages = study.Pipeline.Outages
+	}
+	if c.Case.Series && outages > 0 {
+		name = recording.Group // a sensor stays down for a whole series
+	}
+	c.key = []any{rolloutKey(&study.Pipeline), c.Content(), c.player.Start.Digest(), outages, name}
+	c.Case, c.measure = round.WithOutages(c.Case, c.player.FromRecording(recording.Source), outages, name)
+	return c, nil
+}
+
+// start is the state that the case before the i-th in its group hands over. It is empty for the first.
+func (p *casePlayer) start(ctx context.Context, i int) (array.Bundle, error) {
+	if start, ok := p.starts[i]; ok {
+		return start, nil
+	}
+	before := i - 1
+	for before >= 0 && p.study.Played[before].Group != p.study.Played[i].Group {
+		before--
+	}
+	if before < 0 {
+		return nil, nil
+	}
+	c, err := p.prepare(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	p.starts[i], err = c.player.HandOver(ctx, c.Case, c.measure)
+	return p.starts[i], err
+}
