@@ -6,7 +6,7 @@ import "embed"
 
 // Python is the package suffice, under python/suffice.
 //
-//go:embed python/suffice/*.py python/suffice/py.typed python/suffice/protocol.binpb
+//go:embed python/suffice/*.py python/suffice/_driver/*.py python/suffice/py.typed python/suffice/protocol.binpb
 var Python embed.FS
 
 // Go is the packages that a plugin and its tests import, each under its path within this folder.

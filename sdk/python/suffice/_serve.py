@@ -6,7 +6,7 @@ import os
 import secrets
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -76,6 +76,21 @@ def _die_with_host() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def grpc_server(stream: Callable[..., Iterator[bytes]], controls: Mapping[str, Callable[..., bytes]], threads: ThreadPoolExecutor) -> Any:
+    """A server for the plugin protocol, and for unary methods named SERVICE/METHOD. Each open stream holds a thread."""
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # or each subprocess of the plugin draws a warning
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    import grpc
+
+    methods = {name: grpc.unary_unary_rpc_method_handler(control) for name, control in controls.items()}
+    methods["suffice.plugin.v1.PluginService/Call"] = grpc.stream_stream_rpc_method_handler(stream, message_class("CallRequest").FromString)
+    handlers = []
+    for name, method in methods.items():
+        service, _, short = name.partition("/")
+        handlers.append(grpc.method_handlers_generic_handler(service, {short: method}))
+    return grpc.server(threads, handlers, options=_OPTIONS)
+
+
 class _Service:
     def __init__(self, answers: Answers, token: str) -> None:
         self.token = token
@@ -84,19 +99,8 @@ class _Service:
         self._workers = ThreadPoolExecutor(256) if answers.concurrent else None
 
     def server(self) -> Any:
-        os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # or each subprocess of the plugin draws a warning
-        os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
-        import grpc
-
-        services = {
-            "suffice.plugin.v1.PluginService": {
-                "Call": grpc.stream_stream_rpc_method_handler(self._stream, message_class("CallRequest").FromString)
-            },
-            "grpc.health.v1.Health": {"Check": grpc.unary_unary_rpc_method_handler(lambda *_: _SERVING)},
-            "plugin.GRPCController": {"Shutdown": grpc.unary_unary_rpc_method_handler(self._shut_down)},
-        }
-        handlers = [grpc.method_handlers_generic_handler(name, methods) for name, methods in services.items()]
-        return grpc.server(ThreadPoolExecutor(1024), handlers, options=_OPTIONS)  # each open stream holds a thread
+        controls = {"grpc.health.v1.Health/Check": lambda *_: _SERVING, "plugin.GRPCController/Shutdown": self._shut_down}
+        return grpc_server(self._stream, controls, ThreadPoolExecutor(1024))
 
     def _shut_down(self, *_: object) -> bytes:
         self.main.stop()

@@ -1,4 +1,4 @@
-"""A client for `suffice serve`: start runs, answer their questions, and read their results."""
+"""A client for `suffice serve`: calibrate, start runs, answer their questions, and read their results."""
 
 import contextlib
 import http.client
@@ -10,7 +10,7 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,10 +21,11 @@ from ._data import Array, Bundle
 from ._wire import as_array
 
 Json = dict[str, Any]
+#: Takes how far a study has come: its "stage" in words, and the cases "done" of a "total".
+Progress = Callable[[Json], None]
 _T = TypeVar("_T")
 
 _WAIT = 30  # seconds for which the server holds a request for the next question
-_PATIENCE = 120  # seconds for which ask, tell and wait outlast a server that is away, as during a restart
 
 
 class ServerError(Exception):
@@ -56,18 +57,41 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class Client:
-    """A connection to one server. The token defaults to $SUFFICE_TOKEN, and for a local server to the one in suffice's home."""
+    """A connection to one server. The token defaults to $SUFFICE_TOKEN, and for a local server to the one in suffice's home.
 
-    def __init__(self, address: str = "http://127.0.0.1:8642", token: str | None = None) -> None:
+    For `patience` seconds ask, tell and wait outlast a server that is away, as during a restart.
+    """
+
+    def __init__(self, address: str = "http://127.0.0.1:8642", token: str | None = None, *, patience: float = 120) -> None:
         url = urllib.parse.urlsplit(address)
         if url.scheme not in ("http", "https"):
             raise ValueError(f"the address must start with http:// or https://, unlike {address!r}")
         local = url.hostname in ("127.0.0.1", "::1", "localhost")
-        self._base = address.rstrip("/") + "/api/v1/"
+        self._address, self._patience = address.rstrip("/"), patience
         self._token = (token or os.environ.get("SUFFICE_TOKEN") or (_local_token() if local else "")).strip()
         if not self._token:
             raise ValueError("pass the server's token, or set SUFFICE_TOKEN")
         self._opener = urllib.request.build_opener(_NoRedirects, urllib.request.ProxyHandler({} if local else None))
+
+    def ready(self) -> bool:
+        """Whether the server, its store and its engine all answer."""
+        try:
+            self._opener.open(self._address + "/readyz", timeout=_WAIT).close()
+        except _FAILURES:
+            return False
+        return True
+
+    def calibrate(self, protocol: str, data: str, progress: Progress | None = None) -> Json:
+        """Calibrate a protocol that the server offers, on cases within its data roots. If interrupted, call it again to go on."""
+        return self._study("calibrations", {"protocol": protocol, "data": data}, progress)
+
+    def evaluate(self, protocol: str, data: str, progress: Progress | None = None) -> Json:
+        """Measure a protocol's coverage and cost on unseen cases."""
+        return self._study("evaluations", {"protocol": protocol, "data": data}, progress)
+
+    def compare(self, protocols: Sequence[str], data: str, progress: Progress | None = None) -> Json:
+        """Evaluate protocols on the same cases, and pair the results of each with those of the first."""
+        return self._study("comparisons", {"protocols": list(protocols), "data": data}, progress)
 
     def start(self, protocol: str, data: str | None = None, case: int | None = None, run_id: str | None = None, by: str = "") -> Json:
         """Start a run of a protocol that the server offers, and return it without waiting for it to end."""
@@ -107,7 +131,7 @@ class Client:
 
     def wait(self, run_id: str) -> Json:
         """Wait for a run to end, and return its certificate."""
-        while "certificate" not in (run := _patiently(lambda: self._last(run_id))):
+        while "certificate" not in (run := self._patiently(lambda: self._last(run_id))):
             time.sleep(0.5)
         certificate: Json = run["certificate"]
         return certificate
@@ -140,7 +164,7 @@ class Client:
     def ask(self, run_id: str) -> Question | None:
         """Wait for a run's next question. None means that the run has ended."""
         while True:
-            answer = _patiently(lambda: self._json("GET", ["runs", run_id, "ask"], {"wait": _WAIT}))
+            answer = self._patiently(lambda: self._json("GET", ["runs", run_id, "ask"], {"wait": _WAIT}))
             if question := answer.get("question"):
                 return Question(question["round"], question["actions"], question.get("names") or [], question.get("key", ""))
             if answer.get("certificate"):
@@ -150,7 +174,7 @@ class Client:
         """Answer a question with arrays whose first axis follows its actions. Repeating an answer is harmless."""
         file = io.BytesIO()
         np.savez(file, **{name: as_array(value) for name, value in values.items()})  # type: ignore[arg-type]
-        _patiently(lambda: self._send("POST", ["runs", run_id, "tell"], {"round": question.round}, file.getvalue()))
+        self._patiently(lambda: self._send("POST", ["runs", run_id, "tell"], {"round": question.round}, file.getvalue()))
 
     def acquire(self, run_id: str, measure: Callable[[list[int]], Mapping[str, Any]]) -> Json:
         """Answer each of a run's questions with measure(actions), and return its certificate."""
@@ -158,7 +182,36 @@ class Client:
             self.tell(run_id, question, measure(question.actions))
         return self.certificate(run_id)
 
-    def _json(self, method: str, path: list[str], query: Json | None = None, body: Json | None = None) -> Json:
+    def _patiently(self, request: Callable[[], _T]) -> _T:
+        """Repeat a harmless request while the server is away, so that a measurement that has been taken is not lost."""
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                return request()
+            except _FAILURES as error:
+                if isinstance(error, ServerError) and error.status < 500 or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.5)
+
+    def _study(self, path: str, body: Json, progress: Progress | None) -> Json:
+        event = b""
+        with self._open("POST", [path], body=body) as events:
+            for line in events:
+                field, _, value = line.partition(b": ")
+                if field == b"event":
+                    event = value.strip()
+                if field != b"data":
+                    continue
+                data: Json = json.loads(value)
+                if event == b"result":
+                    return data
+                if event == b"error":
+                    raise ServerError(data["status"], data["error"])
+                if progress:
+                    progress(data)
+        raise ConnectionError("the server hung up before the work was done; the same call goes on from the cases that are finished")
+
+    def _json(self, method: str, path: list[str], query: Json | None = None, body: Json | bytes | None = None) -> Json:
         answer: Json = json.loads(self._send(method, path, query, body))
         return answer
 
@@ -167,12 +220,12 @@ class Client:
             return response.read()
 
     def _open(self, method: str, path: list[str], query: Json | None = None, body: Json | bytes | None = None) -> http.client.HTTPResponse:
-        url = self._base + "/".join(urllib.parse.quote(part, safe="") for part in path)
+        url = self._address + "/api/v1/" + "/".join(urllib.parse.quote(part, safe="") for part in path)
         if query:
             url += "?" + urllib.parse.urlencode(query)
         content = "application/json" if isinstance(body, dict) else "application/octet-stream"
         data = json.dumps(body).encode() if isinstance(body, dict) else body
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content}
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content, "Accept": "text/event-stream, */*"}
         try:
             response: http.client.HTTPResponse = self._opener.open(
                 urllib.request.Request(url, data, headers, method=method), timeout=4 * _WAIT
@@ -182,18 +235,6 @@ class Client:
             with error:
                 is_json = error.headers.get_content_type() == "application/json"
                 raise ServerError(error.code, json.load(error)["error"] if is_json else str(error)) from None
-
-
-def _patiently(request: Callable[[], _T]) -> _T:
-    """Repeat a harmless request while the server is away, so that a measurement that has been taken is not lost."""
-    deadline = time.monotonic() + _PATIENCE
-    while True:
-        try:
-            return request()
-        except _FAILURES as error:
-            if isinstance(error, ServerError) and error.status < 500 or time.monotonic() > deadline:
-                raise
-        time.sleep(0.5)
 
 
 def _local_token() -> str:
