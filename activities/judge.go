@@ -3,6 +3,7 @@ package activities
 import (
 	"context"
 
+	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -40,7 +41,8 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	}
 	for i, rollout := range rollouts {
 		if _, err := calibration.Geometry(rollout.Geometry); err != nil {
-			if scores.Cases[i].Unusual = true; evaluation.OtherGeometry == len(rollouts)-1 {
+			scores.Cases[i].Unusual = true
+			if evaluation.OtherGeometry == len(rollouts)-1 {
 				return "", input.Errorf("%s: %w", rollout.Scores.Name, err)
 			}
 			evaluation.OtherGeometry++
@@ -56,14 +58,23 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 	if evaluation.ValidFixed, err = conformal.AgainstFixed(calibrating, scores, study.Spec, evaluation.Results); err != nil {
 		return "", err
 	}
-	var drift []float64
+	if blob, err = a.records.BaselineFor(ctx, &calibration, blob); err != nil {
+		return "", err
+	}
+	baseline, err := decode[monitor.Baseline](ctx, a, blob)
+	if err != nil {
+		return "", err
+	}
+	var state monitor.State
 	for i, result := range evaluation.Results {
-		evaluation.Rows = append(evaluation.Rows, newRow(study.Played[i], scores.Cases[i], scores.Metrics, study.Spec, result))
-		if !scores.Cases[i].Unusual { // such a run assesses nothing
-			drift = append(drift, result.Drift)
+		c := scores.Cases[i]
+		evaluation.Rows = append(evaluation.Rows, newRow(study.Played[i], c, scores.Metrics, study.Spec, result))
+		if !c.Unusual { // such a run assesses nothing
+			trace := monitor.TraceOf(scores.Metrics, scores.Features, c, rollouts[i].Levels, result)
+			state.End(baseline, monitor.Run{Spec: study.Spec, Signals: trace.Signals()})
 		}
 	}
-	evaluation.Drift = rule.Drift(drift)
+	evaluation.Drift, evaluation.Alarm = state.Report(study.Spec).Drift, state.Alarm()
 	if err := a.keepEvaluation(ctx, study, evaluation); err != nil {
 		return "", err
 	}

@@ -23,7 +23,7 @@ func (a *Activities) Keep(ctx context.Context, survey Survey, batches []record.B
 	if err != nil {
 		return "", err
 	}
-	c.ID, c.Created = record.Digest(c)[:16], time.Now().UTC()
+	c.Created = time.Now().UTC()
 	if err := a.records.Calibration(c.ID).Put(ctx, c); err != nil {
 		return "", err
 	}
@@ -72,6 +72,10 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []r
 			return c, err
 		}
 	}
+	if study.Renewal != nil {
+		c.Renewal = &study.Renewal.Renewal
+	}
+	c.ID = record.Digest(c)[:16]
 	return c, nil
 }
 

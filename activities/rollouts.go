@@ -50,6 +50,28 @@ func (a *Activities) rollout(ctx context.Context, cases *casePlayer, i int) ([]b
 	})
 }
 
+// rolloutUntil plays a case until its rounds are enough, unless a cached rollout has come that far.
+func (a *Activities) rolloutUntil(ctx context.Context, c readyCase, enough func(round.Rollout) bool) (rollout round.Rollout, err error) {
+	begun := a.records.CachedBytes("first rounds", c.key)
+	for _, cached := range []record.Document[[]byte]{begun, a.records.CachedBytes("rollout", c.key)} {
+		encoded, err := cached.Get(ctx)
+		if isOutage(err) {
+			return rollout, err
+		}
+		if rollout, err := fromGob[round.Rollout](encoded); err == nil && enough(rollout) {
+			return rollout, nil
+		}
+	}
+	if rollout, err = c.player.RolloutUntil(ctx, c.Case, c.Truth, c.measure, enough); err != nil {
+		return rollout, err
+	}
+	encoded, err := encode(rollout)
+	if err != nil {
+		return rollout, err
+	}
+	return rollout, begun.Put(ctx, encoded)
+}
+
 // rolloutFormat changes whenever a cached rollout would lack something.
 const rolloutFormat = 3
 
@@ -72,6 +94,19 @@ func encode(value any) ([]byte, error) {
 	return encoded.Bytes(), err
 }
 
+func fromGob[T any](encoded []byte) (value T, err error) {
+	err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&value)
+	return value, err
+}
+
+func readGob[T any](ctx context.Context, records record.Records, blob record.Blob) (value T, err error) {
+	encoded, err := records.Bytes(ctx, blob)
+	if err != nil {
+		return value, err
+	}
+	return fromGob[T](encoded)
+}
+
 // gather reads the batches of a study, and gives their rollouts in the order of its cases.
 func (a *Activities) gather(ctx context.Context, survey Survey, batches []record.Blob) (*Study, []round.Rollout, error) {
 	study, err := decode[Study](ctx, a, survey.Study)
@@ -80,17 +115,13 @@ func (a *Activities) gather(ctx context.Context, survey Survey, batches []record
 	}
 	rollouts := make([]round.Rollout, 0, survey.Cases)
 	for _, blob := range batches {
-		data, err := a.records.Bytes(ctx, blob)
-		var batch [][]byte
-		if err == nil {
-			err = gob.NewDecoder(bytes.NewReader(data)).Decode(&batch)
-		}
+		batch, err := readGob[[][]byte](ctx, a.records, blob)
 		if err != nil {
 			return nil, nil, err
 		}
 		for _, encoded := range batch {
-			var rollout round.Rollout
-			if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&rollout); err != nil {
+			rollout, err := fromGob[round.Rollout](encoded)
+			if err != nil {
 				return nil, nil, err
 			}
 			study.name(&rollout, study.Played[len(rollouts)])

@@ -1,9 +1,7 @@
 package activities
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -30,6 +28,9 @@ func newRow(recording plugin.Recording, c conformal.Case, metrics []string, spec
 	for k, bound := range result.Bounds {
 		row.Bounds[spec.Targets[k].Metric] = bound
 	}
+	if len(c.Truth) == 0 { // a stream did not play it
+		return row
+	}
 	for m, name := range metrics {
 		row.Truth[name] = c.Truth[result.Round][m]
 	}
@@ -38,10 +39,14 @@ func newRow(recording plugin.Recording, c conformal.Case, metrics []string, spec
 
 // keepEvaluation adds an evaluation to those of its calibration.
 func (a *Activities) keepEvaluation(ctx context.Context, study *Study, e Evaluation) error {
-	return a.records.PutEvaluation(ctx, e.Calibration, record.Evaluated{
-		Evaluation: e.Evaluation, At: time.Now().UTC(), Data: study.Data, Spec: study.Spec, ValidFixed: &e.ValidFixed,
-		Drift: e.Drift, SeenGroups: e.SeenGroups, OtherGeometry: e.OtherGeometry,
-	}, e.Rows)
+	kept := record.Evaluated{
+		Evaluation: e.Evaluation, At: time.Now().UTC(), Data: study.Data, Spec: study.Spec, Stream: study.Stream, Monitor: e.Stream,
+		Drift: e.Drift, Alarm: e.Alarm, SeenGroups: e.SeenGroups, OtherGeometry: e.OtherGeometry,
+	}
+	if !study.Stream {
+		kept.ValidFixed = &e.ValidFixed
+	}
+	return a.records.PutEvaluation(ctx, e.Calibration, kept, e.Rows)
 }
 
 // A Judgement is the stored result of an evaluation. Its bulky parts are blobs of their own.
@@ -76,11 +81,8 @@ func ReadEvaluation(ctx context.Context, records record.Records, blob record.Blo
 		return Evaluation{}, err
 	}
 	e := judgement.Evaluation
-	rows, err := records.Bytes(ctx, judgement.Rows)
-	if err != nil {
-		return e, err
-	}
-	if err := gob.NewDecoder(bytes.NewReader(rows)).Decode(&e.Rows); err != nil || judgement.Scores == "" {
+	var err error
+	if e.Rows, err = readGob[[]Row](ctx, records, judgement.Rows); err != nil || judgement.Scores == "" {
 		return e, err
 	}
 	bundle, err := records.Bundle(ctx, judgement.Scores)

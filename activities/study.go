@@ -25,6 +25,7 @@ type Study struct {
 	Data        string
 	Calibration string // that is being evaluated
 	EvaluateOptions
+	Renewal *Renewal `json:",omitempty"`
 
 	Training []plugin.Recording
 	Played   []plugin.Recording // the tuning cases first
@@ -42,6 +43,10 @@ type Study struct {
 type EvaluateOptions struct {
 	// Scores asks for the scores of the cases.
 	Scores bool `json:",omitempty"`
+	// Stream meets the cases in order, with alarms, corrections and renewals.
+	Stream bool `json:",omitempty"`
+	// Truths is the share of a stream's cases that are audited.
+	Truths float64 `json:",omitempty"`
 }
 
 // A Survey is a study whose cases have been listed.
@@ -103,7 +108,7 @@ func (a *Activities) strata(ctx context.Context, study *Study) ([]string, error)
 			return nil, err
 		}
 		strata[i] = study.Pipeline.StratumOf(recording.Source, c)
-		if strata[i] == "" {
+		if strata[i] == "" && study.Renewal == nil {
 			return nil, input.Errorf(`the instrument %s names no stratum for %s; write "strata: folder" or "strata: geometry"`,
 				study.Pipeline.Instrument.Info.Name, recording.Name)
 		}

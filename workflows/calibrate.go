@@ -56,6 +56,30 @@ func Evaluate(ctx workflow.Context, study Study) (evaluation record.Blob, err er
 	return evaluation, err
 }
 
+// Stream is [Evaluate] for cases that are met in order, as a deployed server would meet them.
+func Stream(ctx workflow.Context, study Study) (evaluation record.Blob, err error) {
+	progress, err := track(ctx)
+	if err != nil {
+		return "", err
+	}
+	var survey activities.Survey
+	if err := workflow.ExecuteActivity(on(ctx, study.Queue), do.Admit, study.Plan).Get(ctx, &survey); err != nil {
+		return "", err
+	}
+	progress.Stage, progress.Total = Playing, survey.Cases
+	var stream record.Blob
+	for size := max(survey.Cases/maxBatches+1, 100); progress.Done < survey.Cases; {
+		to := min(progress.Done+size, survey.Cases)
+		if err := workflow.ExecuteActivity(onRollouts(ctx, study.Queue), do.Stream, survey, stream, to).Get(ctx, &stream); err != nil {
+			return "", err
+		}
+		progress.Done = to
+	}
+	progress.Stage = Concluding
+	err = workflow.ExecuteActivity(on(ctx, study.Queue), do.JudgeStream, survey, stream).Get(ctx, &evaluation)
+	return evaluation, err
+}
+
 // maxBatches keeps the history and the pending activities far within Temporal's limits, for any number of cases.
 const maxBatches = 200
 
@@ -63,9 +87,13 @@ const maxBatches = 200
 // and no live run waits behind them.
 func RolloutQueue(queue string) string { return queue + "/rollouts" }
 
+func onRollouts(ctx workflow.Context, queue string) workflow.Context {
+	return workflow.WithTaskQueue(on(ctx, ""), RolloutQueue(cmp.Or(queue, workflow.GetInfo(ctx).TaskQueueName)))
+}
+
 func playAll(ctx workflow.Context, queue string, survey activities.Survey, progress *Progress) ([]record.Blob, error) {
 	progress.Stage, progress.Total = Playing, survey.Cases
-	ctx = workflow.WithTaskQueue(on(ctx, ""), RolloutQueue(cmp.Or(queue, workflow.GetInfo(ctx).TaskQueueName)))
+	ctx = onRollouts(ctx, queue)
 	size := max((survey.Cases+maxBatches-1)/maxBatches, 2)
 	rollouts := make([]record.Blob, (survey.Cases+size-1)/size)
 	selector := workflow.NewSelector(ctx)

@@ -17,6 +17,7 @@ func Register(w interface{ RegisterWorkflow(any) }) {
 	w.RegisterWorkflow(Acquire)
 	w.RegisterWorkflow(Calibrate)
 	w.RegisterWorkflow(Evaluate)
+	w.RegisterWorkflow(Stream)
 }
 
 // unservedAfter is how long a plugin's own task queue may go without a worker.

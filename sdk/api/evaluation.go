@@ -14,9 +14,14 @@ type Evaluation struct {
 	conformal.Evaluation
 	Calibration string `json:"calibration"`
 	// ValidFixed is the cheapest fixed protocol that keeps the promise with the same sampler, and what stopping saves on it.
-	ValidFixed conformal.FixedProtocol `json:"valid_fixed"`
+	ValidFixed conformal.FixedProtocol `json:"valid_fixed,omitzero"`
 	// Drift is the alarm that running the cases in their order would raise.
 	Drift conformal.DriftState `json:"drift"`
+	// Alarm says what raised it.
+	Alarm *Alarm `json:"alarm,omitempty"`
+	// Stream is what a server would have met, if the cases were played as a stream. The other figures then count what
+	// its runs would really have claimed and cost, and leave out those that need every round of every case.
+	Stream *Monitor `json:"stream,omitempty"`
 	// SeenGroups counts the groups whose subject or place the calibration has seen in other cases.
 	SeenGroups int `json:"seen_groups"`
 	// OtherGeometry counts the cases of a geometry that the calibration has not seen. They are taken as unusual.
@@ -52,6 +57,9 @@ type Row struct {
 	Path   string
 	Index  int
 	Digest string
+	// In a stream: whether its truth was shown, its claim was withheld, or a later alarm put its claim in doubt; and δ.
+	Audited, Withheld, Doubtful bool
+	Correction                  float64
 }
 
 // CasesCSV has a row for each evaluated case. A cell is empty where there is no bound.
@@ -60,11 +68,17 @@ func (e Evaluation) CasesCSV() ([]byte, error) {
 	for _, metric := range e.Metrics {
 		header = append(header, "bound_"+metric, "truth_"+metric)
 	}
+	if e.Stream != nil {
+		header = append(header, "audited", "withheld", "doubtful", "correction")
+	}
 	table := [][]string{header}
 	for _, row := range e.Rows {
 		cells := []string{textCell(row.Case), textCell(row.Group), string(row.Outcome), numberCell(row.Cost), strconv.FormatBool(row.Covered)}
 		for _, metric := range e.Metrics {
 			cells = append(cells, optionalCell(row.Bounds, metric), optionalCell(row.Truth, metric))
+		}
+		if e.Stream != nil {
+			cells = append(cells, strconv.FormatBool(row.Audited), strconv.FormatBool(row.Withheld), strconv.FormatBool(row.Doubtful), numberCell(row.Correction))
 		}
 		table = append(table, cells)
 	}

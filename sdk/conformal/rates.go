@@ -79,3 +79,9 @@ func RateInterval(p, n float64) [2]float64 {
 	}
 	return bounds
 }
+
+// ShareInterval is [RateInterval] for the share of some cases for which something is so, given the group of each.
+// It allows for the cases of one group being alike. A case whose group is "" is a group of its own.
+func ShareInterval(groups []string, is func(i int) bool) [2]float64 {
+	return groupBy(len(groups), func(i int) string { return groups[i] }).interval(is)
+}

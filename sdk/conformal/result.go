@@ -13,6 +13,9 @@ type Result struct {
 	Bounds    []float64 // by target; nil if the run claimed none
 }
 
+// Claims reports whether the run claimed anything.
+func (r Result) Claims() bool { return r.Cleared || r.Bounds != nil }
+
 // run follows one case as a live run would. The round unusualAt, if it is reached, falls back.
 // So does a round that clears, if its witness contradicts it.
 func (s Stop) run(spec Spec, e example, f forecast, unusualAt int) Result {

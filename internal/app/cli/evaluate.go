@@ -12,6 +12,7 @@ import (
 
 func (a *app) evaluateCommand() *cobra.Command {
 	var data, cases, scores string
+	var options activities.EvaluateOptions
 	cmd := &cobra.Command{
 		Use:   "evaluate PROTOCOL --data PATH",
 		Short: "Measure a calibrated protocol's coverage and cost on unseen cases",
@@ -25,7 +26,8 @@ func (a *app) evaluateCommand() *cobra.Command {
 				return err
 			}
 			var bar stageBar
-			e, err := s.EvaluateWith(cmd.Context(), p, data, activities.EvaluateOptions{Scores: scores != ""}, bar.show)
+			options.Scores = scores != ""
+			e, err := s.EvaluateWith(cmd.Context(), p, data, options, bar.show)
 			bar.close()
 			if err == nil && cases != "" {
 				err = writeCases(cases, e)
@@ -38,13 +40,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 			}
 			return a.print(e, func(w io.Writer) {
 				printEvaluation(w, e.Evaluation)
-				printValidFixed(w, e.ValidFixed)
-				if e.Drift.Alarm {
-					fmt.Fprintf(w, "\nDrift: ALARM after %d cases. They are not like the calibration's, so from there on runs would acquire everything and claim nothing.\n"+
-						"The figures above leave that out. Calibrate on data like this.\n", e.Drift.At)
-				} else {
-					fmt.Fprintln(w, "\nDrift: no alarm")
-				}
+				printDrift(w, e)
 				if e.OtherGeometry > 0 {
 					fmt.Fprintf(w, "%d of the cases have a geometry that the calibration has not seen. They count as unusual, and claim nothing.\n", e.OtherGeometry)
 				}
@@ -57,5 +53,21 @@ func (a *app) evaluateCommand() *cobra.Command {
 	dataFlag(cmd, &data, true)
 	cmd.Flags().StringVar(&cases, "cases", "", "write a row for each case to this .csv file")
 	cmd.Flags().StringVar(&scores, "scores", "", "write the cases' scores to this .npz file")
+	cmd.Flags().BoolVar(&options.Stream, "stream", false, "meet the cases in order as a server would, with its alarms, corrections and renewals")
+	cmd.Flags().Float64Var(&options.Truths, "truths", 0, "with --stream: the share of the cases that are acquired completely, and whose truth is shown")
 	return cmd
+}
+
+func printDrift(w io.Writer, e activities.Evaluation) {
+	if e.Stream != nil {
+		printStream(w, *e.Stream)
+		return
+	}
+	printValidFixed(w, e.ValidFixed)
+	if e.Alarm == nil {
+		fmt.Fprintln(w, "\nDrift: no alarm")
+		return
+	}
+	fmt.Fprintf(w, "\nDrift: ALARM after %d cases: %s.\nFrom there on runs would acquire everything and claim nothing. "+
+		"The figures above leave that out, and --stream counts it. Calibrate on data like this.\n", e.Drift.At, caseFinding(*e.Alarm))
 }

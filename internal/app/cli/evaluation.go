@@ -17,7 +17,15 @@ func printEvaluation(w io.Writer, e conformal.Evaluation) {
 		fmt.Fprintf(table, "Unusual\t%s, acquired completely\n", asPercent(e.UnusualRate))
 	}
 	fmt.Fprintf(table, "Mean cost\t%v of %v, an acceleration of %.2f\n", conformal.Number(e.MeanCost), conformal.Number(e.FullCost), e.Acceleration)
-	fmt.Fprintf(table, "Knowing the truth\t%v for one fixed round, %v for an oracle\n", conformal.Number(e.FixedCost), conformal.Number(e.OracleCost))
+	if e.OracleCost > 0 {
+		fmt.Fprintf(table, "Knowing the truth\t%v for one fixed round, %v for an oracle\n", conformal.Number(e.FixedCost), conformal.Number(e.OracleCost))
+	}
+	if len(e.Strata) > 0 {
+		fmt.Fprintln(table, "\nStratum\tCoverage\tCleared\tMean cost")
+	}
+	for _, s := range e.Strata {
+		fmt.Fprintf(table, "%.60s\t%s\t%s\t%v\n", plain(s.Stratum), withInterval(s.Coverage, s.CoverageInterval), asPercent(s.ClearedRate), conformal.Number(s.MeanCost))
+	}
 
 	fmt.Fprintln(table, "\nTarget\tCoverage\tMean bound\tMean width")
 	for _, t := range e.Targets {

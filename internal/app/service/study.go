@@ -45,6 +45,12 @@ func (s *Service) Evaluate(ctx context.Context, p *protocol.Protocol, data strin
 // EvaluateWith is [Service.Evaluate] with options.
 func (s *Service) EvaluateWith(ctx context.Context, p *protocol.Protocol, data string, options activities.EvaluateOptions,
 	show func(workflows.Progress)) (e activities.Evaluation, err error) {
+	if !(options.Truths >= 0 && options.Truths <= 1) {
+		return e, input.Errorf("the share of truths is %v; give one from 0 to 1, such as 0.1", options.Truths)
+	}
+	if options.Truths > 0 && !options.Stream {
+		return e, input.Errorf("truths are shown only to a stream; add --stream")
+	}
 	pipeline, calibration, err := s.Calibrated(ctx, p)
 	if err != nil {
 		return e, err
@@ -54,9 +60,26 @@ func (s *Service) EvaluateWith(ctx context.Context, p *protocol.Protocol, data s
 	}
 	study := plan(p, pipeline, data)
 	study.Calibration, study.EvaluateOptions = calibration.ID, options
+	if !options.Stream {
+		return s.evaluate(ctx, workflows.Evaluate, study, show)
+	}
+	var whole activities.Evaluation
+	if options.Scores { // a stream plays no more rounds than its runs would
+		plain := study
+		plain.EvaluateOptions = activities.EvaluateOptions{Scores: true}
+		if whole, err = s.evaluate(ctx, workflows.Evaluate, plain, show); err != nil {
+			return e, err
+		}
+	}
+	e, err = s.evaluate(ctx, workflows.Stream, study, show)
+	e.Scores = whole.Scores
+	return e, err
+}
+
+func (s *Service) evaluate(ctx context.Context, procedure any, study activities.Study, show func(workflows.Progress)) (activities.Evaluation, error) {
 	var blob record.Blob
-	if err := s.study(ctx, workflows.Evaluate, study, show, &blob); err != nil {
-		return e, err
+	if err := s.study(ctx, procedure, study, show, &blob); err != nil {
+		return activities.Evaluation{}, err
 	}
 	return activities.ReadEvaluation(ctx, s.Records, blob)
 }

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/round"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -36,7 +38,29 @@ type Calibration struct {
 	Data string `json:"data"`
 	// Seen is a JSON [Seen].
 	Seen Blob `json:"seen"`
+	// Renewal is absent unless it was made from audited runs.
+	Renewal *Renewal `json:"renewal,omitempty"`
 }
+
+// A Renewal says where a calibration that was made from audited runs comes from.
+type Renewal struct {
+	// Of is the calibration that someone made, and Cases how many cases that had.
+	Of    string `json:"of"`
+	Cases int    `json:"cases"`
+	// Since is the first run after the change.
+	Since api.Mark `json:"since"`
+}
+
+// Root is the calibration that someone made. It and its renewals share one monitor.
+func (c *Calibration) Root() string {
+	if c.Renewal != nil {
+		return c.Renewal.Of
+	}
+	return c.ID
+}
+
+// Cases counts the cases on all sides.
+func (c *Calibration) Cases() int { return c.Training.Cases + c.Tuning.Cases + c.Calibration.Cases }
 
 // A Reading is what the sensors gave in one of a calibration's scored cases.
 type Reading struct {
@@ -107,16 +131,20 @@ func (r Records) Case(ctx context.Context, c Case) (plugin.Case, error) {
 
 // Scores reads the two sides of a calibration's scores.
 func (r Records) Scores(ctx context.Context, c *Calibration) (tuning, calibration conformal.Scores, err error) {
-	bundle, err := r.Bundle(ctx, c.Scores)
-	if err != nil {
-		return tuning, calibration, err
-	}
-	if calibration, err = conformal.ParseScores(bundle); err != nil {
+	if calibration, err = r.allScores(ctx, c); err != nil {
 		return tuning, calibration, err
 	}
 	tuning = calibration.Marked()
 	calibration.Cases = slices.DeleteFunc(calibration.Cases, func(one conformal.Case) bool { return one.Tuning })
 	return tuning, calibration, nil
+}
+
+func (r Records) allScores(ctx context.Context, c *Calibration) (conformal.Scores, error) {
+	bundle, err := r.Bundle(ctx, c.Scores)
+	if err != nil {
+		return conformal.Scores{}, err
+	}
+	return conformal.ParseScores(bundle)
 }
 
 // CurrentCalibrations reads the calibration of every protocol, newest first.
@@ -152,19 +180,25 @@ func (r Records) RuleFor(ctx context.Context, c *Calibration, spec conformal.Spe
 	if err := r.checkUnshown(ctx, c); err != nil {
 		return "", err
 	}
-	tuning, calibration, err := r.Scores(ctx, c)
-	if err != nil {
-		return "", err
-	}
-	rule, err := conformal.Calibrate(tuning, calibration, spec)
-	if err != nil && c.Calibration.Groups >= conformal.GroupsNeeded(spec) { // it names thresholds that the tuning cases reach
+	blob, err = r.Derive(ctx, c, spec)
+	if input.IsError(err) && c.Calibration.Groups >= conformal.GroupsNeeded(spec) { // it names thresholds that the tuning cases reach
 		err = cmp.Or(r.MarkShown(ctx, c), err)
 	}
 	if err != nil {
 		return "", err
 	}
-	if blob, err = r.Shared().PutJSON(ctx, rule); err != nil {
+	return r.Rule(c.ID, spec).PutIfAbsent(ctx, blob)
+}
+
+// Derive works out a rule from a calibration's scores, and stores it as a blob.
+func (r Records) Derive(ctx context.Context, c *Calibration, spec conformal.Spec) (Blob, error) {
+	tuning, calibration, err := r.Scores(ctx, c)
+	if err != nil {
 		return "", err
 	}
-	return r.Rule(c.ID, spec).PutIfAbsent(ctx, blob)
+	rule, err := conformal.Calibrate(tuning, calibration, spec)
+	if err != nil {
+		return "", err
+	}
+	return r.Shared().PutJSON(ctx, rule)
 }

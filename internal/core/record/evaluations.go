@@ -31,6 +31,10 @@ type Evaluated struct {
 	ValidFixed *conformal.FixedProtocol `json:"valid_fixed,omitempty"`
 	// Stream says that the cases were played in order, with alarms, corrections and renewals.
 	Stream bool `json:"stream,omitempty"`
+	// Monitor is what such a stream met.
+	Monitor *api.Monitor `json:"monitor,omitempty"`
+	// Alarm is the first that the cases raised.
+	Alarm *api.Alarm `json:"alarm,omitempty"`
 }
 
 func evaluationKey(calibration string, at time.Time) string {

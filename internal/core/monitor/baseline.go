@@ -1,0 +1,141 @@
+package monitor
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/suffice-acq/suffice/sdk/api"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+)
+
+// A Baseline is what ordinary runs show under one rule.
+type Baseline struct {
+	// Block is how far apart runs must be to count as independent: the size of the largest group, or the reach of
+	// the correlation between the calibration's cases in their order, if that is longer.
+	Block   int     `json:"block"`
+	Watches []watch `json:"watches"`
+}
+
+// A watch is the tails of one signal.
+type watch struct {
+	api.Cause
+	Tails []tail `json:"tails"`
+	// Limit is the score at which independent runs would raise the alarm.
+	Limit float64 `json:"limit"`
+	// Dependence is how many consecutive cases of the calibration were worth one independent case.
+	Dependence float64 `json:"dependence"`
+}
+
+// A tail is a value, and an upper 97.5 % confidence limit on the share of ordinary runs that exceed it.
+type tail struct {
+	Limit float64 `json:"limit"`
+	Share float64 `json:"share"`
+}
+
+// An Ordinary case is one of a calibration's.
+type Ordinary struct {
+	Signals
+	Group    string
+	Position int // in the data
+	Tuning   bool
+}
+
+// A point is one case's value of a signal.
+type point struct {
+	value    float64
+	group    string
+	position int
+}
+
+// NewBaseline takes the tuning and calibration cases in the order of the data.
+func NewBaseline(cases []Ordinary) *Baseline {
+	series, sizes := map[api.Cause][]point{}, map[string]int{}
+	largest := 1
+	for _, c := range cases {
+		sizes[c.Group]++
+		if c.Group != "" {
+			largest = max(largest, sizes[c.Group])
+		}
+		for cause, value := range c.Signals {
+			// The distance is measured from the tuning cases, so theirs is too small.
+			if !math.IsNaN(value) && (cause != further || !c.Tuning) {
+				series[cause] = append(series[cause], point{value, c.Group, c.Position})
+			}
+		}
+	}
+
+	b, dependences := &Baseline{Block: largest}, map[api.Cause]float64{}
+	for cause, points := range series {
+		var reach int
+		reach, dependences[cause] = serialCorrelation(points)
+		if !cause.Sensor { // there are so many sensors that one would show a correlation by chance
+			b.Block = max(b.Block, reach)
+		}
+	}
+	for cause, points := range series {
+		if b.Block > largest {
+			regroup(points, b.Block)
+		}
+		dependence := min(max(dependences[cause], dependences[further]), float64(b.Block))
+		if tails := tailsOf(cause, points); len(tails) > 0 {
+			b.Watches = append(b.Watches, watch{Cause: cause, Tails: tails, Dependence: dependence})
+		}
+	}
+	slices.SortFunc(b.Watches, func(x, y watch) int {
+		return cmp.Or(cmp.Compare(x.Subject, y.Subject), cmp.Compare(x.Change, y.Change))
+	})
+	b.setLimits()
+	return b
+}
+
+// setLimits gives half of the false alarms to the whole run, and shares the other half among its parts.
+func (b *Baseline) setLimits() {
+	parts := 0
+	for _, w := range b.Watches {
+		if w.Cause != further {
+			parts += len(w.Tails)
+		}
+	}
+	for i, w := range b.Watches {
+		tails := parts
+		if w.Cause == further {
+			tails = len(w.Tails)
+		}
+		b.Watches[i].Limit = limit(tails*len(stakes), 0.5)
+	}
+}
+
+// tailsOf picks the tails to bet on. A sensor's or a feature's are far ones only: they vary from day to day, and
+// from one part of the population to another, without harm.
+func tailsOf(cause api.Cause, points []point) (tails []tail) {
+	const (
+		useless = 0.8  // a bet on a larger share can hardly win
+		unusual = 0.01 // the share of ordinary runs that are found unusual, which no case of the calibration is
+	)
+	values, groups := make([]float64, len(points)), make([]string, len(points))
+	for i, p := range points {
+		values[i], groups[i] = p.value, p.group
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	beyond := func(share float64) float64 { return sorted[len(sorted)-1-int(share*float64(len(sorted)))] }
+	limits := []float64{beyond(0.1), beyond(0)}
+	switch {
+	case cause == further:
+		limits = []float64{beyond(0.5), beyond(0.2), beyond(0.05), beyond(0)}
+	case cause.Change == silent:
+		limits = []float64{0}
+	}
+	// A tail that few cases reached may belong to whole groups that the calibration happens to lack.
+	least := conformal.ShareInterval(groups, func(int) bool { return false })[1]
+	for _, limit := range slices.Compact(limits) {
+		share := max(conformal.ShareInterval(groups, func(i int) bool { return values[i] > limit })[1], least)
+		if cause == further {
+			share += unusual
+		}
+		if share < useless && math.Abs(limit) < math.MaxFloat64 {
+			tails = append(tails, tail{limit, share})
+		}
+	}
+	return tails
+}
