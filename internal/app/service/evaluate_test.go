@@ -2,10 +2,17 @@ package service_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/suffice-acq/suffice/activities"
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/sdk/array"
 )
 
 func TestRowsAreWhatRunsDo(t *testing.T) {
@@ -23,5 +30,38 @@ func TestRowsAreWhatRunsDo(t *testing.T) {
 	fixture.Must(s.Evaluate(ctx, s.protocol(), s.unseen, nil))
 	if kept := fixture.Must(s.Records.Evaluations(ctx, s.calibration.ID)); len(kept) != 2 || kept[0].Data != s.unseen || !kept[0].At.After(kept[1].At) {
 		t.Errorf("two evaluations left %+v", kept)
+	}
+}
+
+func TestAStreamRaisesTheAlarmAndRenewsWithoutTouchingTheStore(t *testing.T) {
+	s, ctx, data := newSite(t), t.Context(), t.TempDir()
+	s.must(writeToys(data, 160, 16, 5))
+	paths := fixture.Must(filepath.Glob(filepath.Join(data, "*")))
+	for _, path := range paths[30:] { // every reading is 20 too high, and so is the truth
+		values := fixture.Must(readToy(path))
+		floats.AddConst(20, values)
+		s.must(array.Save(path, array.New(values)))
+	}
+	stream := func(truths float64) activities.Evaluation {
+		return fixture.Must(s.EvaluateWith(ctx, s.protocol(), data, activities.EvaluateOptions{Stream: true, Truths: truths}, nil))
+	}
+	cleared := func(rows []activities.Row) int {
+		return len(slices.DeleteFunc(slices.Clone(rows), func(r activities.Row) bool { return r.Outcome != record.Cleared }))
+	}
+
+	blind, plain := stream(0), fixture.Must(s.Evaluate(ctx, s.protocol(), data, nil))
+	for i, row := range blind.Rows[:30] {
+		if !reflect.DeepEqual(row.Bounds, plain.Rows[i].Bounds) {
+			t.Errorf("before the change, the stream gave %+v and the evaluation %+v", row, plain.Rows[i])
+		}
+	}
+	if a := blind.Alarm; a == nil || a.Since.Run < 25 || a.Raised.Run > 60 || cleared(blind.Rows[60:]) > 0 || plain.Drift.At != a.Raised.Run {
+		t.Errorf("with no truths: the alarm is %+v, and %d later cases cleared", a, cleared(blind.Rows[60:]))
+	}
+	if told := stream(0.4); len(told.Stream.Renewals) == 0 || told.Stream.Alarm != "" || cleared(told.Rows[120:]) < 10 || told.Coverage < 0.8 {
+		t.Errorf("with truths: coverage %v, %d of the last 40 cleared, and %+v", told.Coverage, cleared(told.Rows[120:]), told.Stream)
+	}
+	if _, current, err := s.Calibrated(ctx, s.protocol()); err != nil || current.ID != s.calibration.ID || s.wait(s.start("", 0)).Outcome != record.Cleared {
+		t.Errorf("the stream changed the store: %v", err)
 	}
 }
