@@ -4,10 +4,10 @@ package main
 import (
 	"os"
 
-	"github.com/suffice-acq/suffice/internal/app/cli"
+	"github.com/suffice-acq/suffice/cmd/suffice/program"
 	"github.com/suffice-acq/suffice/internal/temporal/engine/embedded"
 )
 
 func main() {
-	os.Exit(cli.Main(embedded.Start))
+	os.Exit(program.New(embedded.Start).Main())
 }

@@ -2,47 +2,25 @@
 package builtin
 
 import (
+	"slices"
+
 	"github.com/suffice-acq/suffice/plugins/image"
-	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
-	"github.com/suffice-acq/suffice/plugins/linear/dataset"
-	"github.com/suffice-acq/suffice/plugins/linear/design"
-	"github.com/suffice-acq/suffice/plugins/linear/sampler"
-	"github.com/suffice-acq/suffice/plugins/mri/linearised"
-	"github.com/suffice-acq/suffice/plugins/mri/live"
-	"github.com/suffice-acq/suffice/plugins/mri/ordering"
-	"github.com/suffice-acq/suffice/plugins/mri/replay"
-	"github.com/suffice-acq/suffice/plugins/mri/sense"
+	"github.com/suffice-acq/suffice/plugins/linear"
+	"github.com/suffice-acq/suffice/plugins/mri"
 	"github.com/suffice-acq/suffice/plugins/policy"
-	"github.com/suffice-acq/suffice/plugins/rf/antenna"
-	"github.com/suffice-acq/suffice/plugins/rf/locate"
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
-	"github.com/suffice-acq/suffice/plugins/rf/survey"
+	"github.com/suffice-acq/suffice/plugins/rf"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// All returns every built-in plugin. Two may share a name if they accept different models.
+// All returns every built-in plugin. Two may share a name if they accept different models. The first that accepts a
+// model serves it, so the domains come before the plugins for any model.
 func All() []plugin.Definition {
-	return []plugin.Definition{
-		// MRI instruments
-		live.Definition,
-		replay.Definition,
+	return slices.Concat(
+		mri.Plugins,
+		rf.Plugins,
+		linear.Plugins,
 
-		// MRI samplers and policies
-		sense.Definition, ordering.Variance, ordering.Learned, ordering.CentreOut, ordering.Equispaced,
-		linearised.Definition,
-
-		// Metrics
-		image.PSNR, image.SSIM, image.NMSE,
-
-		// Radio
-		survey.Instrument, locate.Sampler, locate.Information, locate.Variance, rss.Distance,
-		antenna.Instrument, antenna.Sampler, antenna.Angle, antenna.Radius,
-
-		// Linear problems
-		dataset.Instrument, design.Variance, design.Information, accuracy.NMSE, accuracy.RMSE, accuracy.MaxError,
-		sampler.Definition,
-
-		// Policies for any model
-		policy.Order, policy.Random,
-	}
+		image.Plugins,
+		policy.Plugins,
+	)
 }

@@ -4,6 +4,7 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -61,8 +62,21 @@ type Pool struct {
 }
 
 type teamKey struct {
-	kind        plugin.Kind
-	digest, key string
+	digest, instance string
+}
+
+// instance tells apart the plugins and configs that one package serves.
+func (s Spec) instance() string {
+	return fmt.Sprintf("%s %s %s", s.Entry.Info.Kind, s.Entry.Info.Name, s.Key)
+}
+
+// team puts the plugins of one package into the same processes. An instrument keeps its own: it holds the truth, it
+// may wait for a device, and it must answer while another plugin's fit asks for examples.
+func (s Spec) team() teamKey {
+	if s.Entry.Shared && s.Entry.Info.Kind != plugin.KindInstrument {
+		return teamKey{digest: s.Entry.Digest}
+	}
+	return teamKey{s.Entry.Digest, s.instance()}
 }
 
 // NewPool returns an empty pool. Each line that a plugin prints is written to log, after the plugin's name.
@@ -127,7 +141,7 @@ func (p *Pool) borrow(spec Spec) (*team, error) {
 	if p.teams == nil {
 		return nil, errClosed
 	}
-	key := teamKey{spec.Entry.Info.Kind, spec.Entry.Digest, spec.Key}
+	key := spec.team()
 	t := p.teams[key]
 	if t == nil {
 		t = newTeam(p)

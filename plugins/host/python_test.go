@@ -33,7 +33,7 @@ func pythonFolder(t testing.TB) string {
 func addSpec(t testing.TB, pool *Pool, dir string) Spec {
 	draft := fixture.Must(pool.registry.Build(t.Context(), dir, io.Discard))
 	defer draft.Close()
-	return Spec{Entry: fixture.Must(pool.registry.Add(t.Context(), draft))}
+	return Spec{Entry: fixture.Must(pool.registry.Add(t.Context(), draft))[0]}
 }
 
 // TestCancellingAtAnyMomentKeepsThePlugin cuts calls short while their chunks are sent, as they start, and while replies return.

@@ -134,13 +134,16 @@ func callOnce[Q, R any](ctx context.Context, s supervised, method func(Plugin, c
 		return reply, err
 	}
 	defer m.log.copyTo(ctx)()
+	instance, err := m.instance(ctx, s.spec)
 	limited := ctx
 	if s.spec.Timeout > 0 && !m.attached {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithTimeout(ctx, s.spec.Timeout)
 		defer cancel()
 	}
-	reply, err = method(m.plugin, limited, request)
+	if err == nil {
+		reply, err = method(instance, limited, request)
+	}
 	if ctx.Value(logKey{}) != nil {
 		m.flush()
 	}

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A team is the processes that serve one spec: one if it takes concurrent calls, and otherwise up to a limit.
+// A team is the processes that serve one spec, or the plugins of one package: one if it takes concurrent calls, and otherwise up to a limit.
 type team struct {
 	pool      *Pool
 	borrowers int       // guarded by the pool

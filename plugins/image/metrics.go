@@ -1,142 +1,244 @@
-// Package image holds the image metrics psnr, ssim and nmse, for slices and volumes, whole or within a mask.
+// Package image holds the metrics that serve any model: psnr, ssim and patch_error for real images and volumes, and
+// nmse, rmse, max-error and region_mean for any array.
 //
-// They are defined as in scikit-image, on single-precision pixels that are summed in double precision.
+// Those that scikit-image has are defined as there. Pixels are taken in single precision and summed in double.
 package image
 
 import (
 	"context"
 	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// The metric plugins.
 var (
-	PSNR = define(formula{name: "psnr", summary: "peak signal-to-noise ratio, in dB", prepare: newPSNR})
-	SSIM = define(formula{name: "ssim", summary: "structural similarity over 7 x 7 windows", prepare: newSSIM, margin: reach})
-	NMSE = define(formula{name: "nmse", summary: "squared error over the squared reference", prepare: newNMSE, lowerIsBetter: true})
+	psnr = formula{name: "psnr", summary: "peak signal-to-noise ratio, in dB", unit: "dB", volume: worstSlice, ofSums: sums.psnr, hasPeak: true}
+	ssim = formula{name: "ssim", summary: "structural similarity over 7 x 7 windows", volume: worstSlice, margin: reach, hasPeak: true}
+	nmse = formula{name: "nmse", summary: "squared error over the squared reference", volume: worstSlice, ofSums: sums.nmse}
+	rmse = formula{name: "rmse", summary: "root mean square error", unit: plugin.UnitOfEstimate, volume: wholeVolume, ofSums: sums.rmse}
+
+	maxError = formula{
+		name: "max-error", summary: "the greatest error of any element", unit: plugin.UnitOfEstimate, volume: wholeVolume, ofSums: sums.maxError,
+	}
 )
 
-// A plane is one slice of the estimate, with what is needed to judge it.
-type plane struct {
-	pixels  []float32
-	columns int
-	region  region
-	peak    float64 // the data range
+// The metrics that compare an estimate with a reference pixel by pixel.
+var (
+	PSNR     = psnr.define()
+	SSIM     = ssim.define()
+	NMSE     = nmse.define()
+	RMSE     = rmse.define()
+	MaxError = maxError.define()
+)
+
+// Plugins are the metrics for any model. A protocol gets those that it names.
+var Plugins = []plugin.Definition{PSNR, SSIM, NMSE, RMSE, MaxError, PatchError, RegionMean}
+
+// ForMagnitudes gives psnr, ssim and nmse as the metrics of a model, which every calibration of it scores. The model's
+// truth brings its "peak", and the estimate's own stands in against posterior samples.
+func ForMagnitudes(model string) []plugin.Definition {
+	var definitions []plugin.Definition
+	for _, f := range []formula{psnr, ssim, nmse} {
+		f.peakOfEstimate = true
+		d := f.define()
+		d.Info.Models = []string{model}
+		definitions = append(definitions, d)
+	}
+	return definitions
 }
 
+// ForVectors gives nmse, rmse and max-error as the metrics of a model, which every calibration of it scores.
+func ForVectors(model string) []plugin.Definition {
+	definitions := []plugin.Definition{NMSE, RMSE, MaxError}
+	for i := range definitions {
+		definitions[i].Info.Models, definitions[i].Info.Settings = []string{model}, nil
+	}
+	return definitions
+}
+
+// The ways to judge a volume.
+const (
+	worstSlice   = "worst"
+	meanOfSlices = "mean"
+	wholeVolume  = "whole"
+)
+
 type formula struct {
-	name, summary string
-	lowerIsBetter bool
-	margin        int // pixels along the edge that get no score
-	// prepare returns the function that scores a reference against one slice of the estimate.
-	prepare func(estimate plane) func(reference []float32) float64
+	name, summary, unit string
+	volume              string                             // the default way to judge one
+	ofSums              func(s sums, peak float64) float64 // nil for ssim
+	margin              int                                // pixels along the edge that get no score
+	// hasPeak is set for a measure of quality relative to the data range. The others measure an error.
+	hasPeak        bool
+	peakOfEstimate bool
 }
 
 type metric struct {
 	formula
-	mask array.Array
-	mean bool // of a volume's slices, instead of the worst
+	area
+	peak float64 // the data range, if a setting fixes it
 }
 
-func define(f formula) plugin.Definition {
+func (f formula) define() plugin.Definition {
+	settings := append(areaSettings(), plugin.Setting{
+		Name: "volume", Type: plugin.String, Default: f.volume, Choices: []string{worstSlice, meanOfSlices, wholeVolume},
+		Summary: "judge a volume by its worst slice, by the mean of its slices, or as a whole, as fastMRI does",
+	})
+	if f.hasPeak {
+		settings = append(settings, plugin.Setting{
+			Name: "peak", Type: plugin.Float, Min: new(1e-30), Summary: "the data range; by default the truth's",
+		})
+	}
 	return plugin.Definition{
 		Info: plugin.Info{
-			Name: f.name, Version: "1", Kind: plugin.KindMetric, Summary: f.summary,
-			Models: []string{cartesian.Model}, LowerIsBetter: f.lowerIsBetter,
-			Settings: []plugin.Setting{
-				{Name: "mask", Type: plugin.Arrays, Summary: "judge only the pixels where this array is not zero"},
-				{
-					Name: "volume", Type: plugin.String, Default: "worst", Choices: []string{"worst", "mean"},
-					Summary: "judge a volume by its worst slice or by the mean of its slices",
-				},
-			},
+			Name: f.name, Version: "1", Kind: plugin.KindMetric, Summary: f.summary, Unit: f.unit, LowerIsBetter: !f.hasPeak, Settings: settings,
 		},
 		New: func(_ context.Context, config plugin.Config) (any, error) {
-			mask, err := findMask(config.Arrays)
-			return metric{f, mask, config.Settings["volume"] == "mean"}, err
+			given := struct {
+				Volume string
+				Peak   float64
+			}{Volume: f.volume}
+			if err := config.Decode(&given); err != nil {
+				return nil, err
+			}
+			a, err := newArea(config)
+			m := metric{f, a, given.Peak}
+			m.volume = given.Volume
+			return m, err
 		},
 	}
+}
+
+// A plane is one slice of the estimate, with the pixels of it that are judged.
+type plane struct {
+	pixels  []float32
+	columns int
+	region  region
 }
 
 // Score implements [plugin.Metric].
 func (m metric) Score(_ context.Context, request plugin.ScoreRequest) ([]float64, error) {
-	shape, batch := request.Estimate.Shape(), request.References.Shape()
+	mask, err := m.maskOf(request.Case, request.Estimate.Shape())
+	if err == nil {
+		mask, err = knownOnly(mask, request)
+	}
+	if err != nil {
+		return nil, input.Errorf("%s: %w", m.name, err)
+	}
+	isComplex := request.Estimate.DType().IsComplex() || request.References.DType().IsComplex()
+	if !m.hasPeak && (isComplex || !isImage(request.Estimate)) {
+		return m.scoreElements(request, mask)
+	}
+	estimate, references, err := pixelsOf(m.name, request)
+	if err != nil {
+		return nil, err
+	}
+	planes, err := m.planes(estimate, request.Estimate.Shape(), mask)
+	if err != nil {
+		return nil, err
+	}
+	peakOf, err := m.dataRange(request.Extra, estimate, references)
+	if err != nil {
+		return nil, err
+	}
+	var scores []float64
+	for reference := range slices.Chunk(references, len(estimate)) {
+		peak, err := peakOf(reference)
+		if err != nil {
+			return nil, err
+		}
+		scores = append(scores, m.score(planes, reference, peak))
+	}
+	return scores, nil
+}
+
+func isImage(a array.Array) bool { return len(a.Shape()) == 2 || len(a.Shape()) == 3 }
+
+func pixelsOf(metric string, request plugin.ScoreRequest) (estimate, references []float32, _ error) {
 	estimate, errEstimate := array.Values[float32](request.Estimate)
 	references, errReferences := array.Values[float32](request.References)
-	if errEstimate != nil || errReferences != nil || len(shape) < 2 || len(shape) > 3 || len(estimate) == 0 ||
-		len(batch) == 0 || !slices.Equal(shape, batch[1:]) {
-		return nil, input.Errorf("%s needs a magnitude image or volume, and a batch of references of its shape, not %v and %v",
-			m.name, request.Estimate, request.References)
+	isReal := errEstimate == nil && errReferences == nil
+	if !isReal || !isImage(request.Estimate) || !isBatch(request) {
+		return nil, nil, input.Errorf("%s needs a real image or volume, and a batch of references of its shape, not %v and %v",
+			metric, request.Estimate, request.References)
 	}
-	peak, err := dataRange(request.Extra, estimate, references)
-	if err != nil {
-		return nil, err
-	}
-	regions, err := m.regions(shape)
-	if err != nil {
-		return nil, err
-	}
-	planes, size := make([]plane, len(regions)), len(estimate)/len(regions)
-	for s, r := range regions {
-		planes[s] = plane{estimate[s*size:][:size], shape[len(shape)-1], r, peak}
-	}
-	return m.score(planes, references), nil
+	return estimate, references, nil
 }
 
-// dataRange is the truth's peak. For posterior samples that is unknown, and the estimate's own stands in.
-func dataRange(extra array.Bundle, estimate, references []float32) (float64, error) {
-	if !extra["peak"].IsZero() {
-		peak, err := array.Get[float64](extra, "peak")
-		if err != nil || len(peak) != 1 || !(peak[0] > 0) {
-			return 0, input.Errorf("the truth's peak must be one positive number, not %v; leave blank scans out", peak)
+// isBatch reports whether the references are shaped like the estimate, which is not empty.
+func isBatch(request plugin.ScoreRequest) bool {
+	batch := request.References.Shape()
+	return request.Estimate.Size() > 0 && len(batch) > 0 && slices.Equal(request.Estimate.Shape(), batch[1:])
+}
+
+// dataRange returns what gives the peak for a reference: the setting, or else the truth's "peak", or else the
+// reference's own range.
+func (m metric) dataRange(extra array.Bundle, estimate, references []float32) (func([]float32) (float64, error), error) {
+	peak := m.peak
+	switch {
+	case !m.hasPeak || peak > 0:
+	case !extra["peak"].IsZero():
+		given, err := array.Get[float64](extra, "peak")
+		if err != nil || len(given) != 1 || !(given[0] > 0) {
+			return nil, input.Errorf("the truth's peak must be one positive number, not %v; leave blank scans out", given)
 		}
-		return peak[0], nil
-	}
-	for _, pixels := range [][]float32{estimate, references} { // a blank estimate has no scale of its own
-		var peak float32
-		for _, v := range pixels {
-			if v > peak {
-				peak = v
+		peak = given[0]
+	case m.peakOfEstimate:
+		if peak = float64(slices.Max(estimate)); peak <= 0 { // a blank estimate has no scale of its own
+			peak = float64(slices.Max(references))
+		}
+		if peak <= 0 {
+			return nil, errBlank
+		}
+	default:
+		return func(reference []float32) (float64, error) {
+			if peak := rangeOf(reference); peak > 0 {
+				return peak, nil
 			}
-		}
-		if peak > 0 {
-			return float64(peak), nil
-		}
+			if peak := rangeOf(estimate); peak > 0 {
+				return peak, nil
+			}
+			return 0, errBlank
+		}, nil
 	}
-	return 0, input.Errorf("the estimate and its references are blank, so image quality has no meaning; leave this case out")
+	return func([]float32) (float64, error) { return peak, nil }, nil
 }
 
-// score combines the scores of the slices that have a region, for each reference.
-func (m metric) score(planes []plane, references []float32) []float64 {
-	scores, judged := make([]float64, len(references)/len(planes)/len(planes[0].pixels)), 0
+var errBlank = input.Errorf("the estimate and its references are blank, so image quality has no meaning; leave this case out")
+
+// rangeOf runs from zero, or from the least value if that is negative, to the greatest.
+func rangeOf(pixels []float32) float64 {
+	return float64(slices.Max(pixels)) - float64(min(0, slices.Min(pixels)))
+}
+
+// score judges the slices that have a region against one reference.
+func (m metric) score(planes []plane, reference []float32, peak float64) float64 {
+	var whole sums
+	var scores []float64
 	for s, p := range planes {
 		if len(p.region) == 0 {
 			continue
 		}
-		judged++
-		against, size := m.prepare(p), len(p.pixels)
-		for i := range scores {
-			value := against(references[(i*len(planes)+s)*size:][:size])
-			switch {
-			case judged == 1:
-				scores[i] = value
-			case m.mean:
-				scores[i] += value
-			case m.lowerIsBetter:
-				scores[i] = max(scores[i], value)
-			default:
-				scores[i] = min(scores[i], value)
-			}
+		y := reference[s*len(p.pixels):][:len(p.pixels)]
+		if m.ofSums == nil {
+			scores = append(scores, similarity(p, y, peak))
+			continue
 		}
+		slice := sumPlane(p, y)
+		whole = whole.plus(slice)
+		scores = append(scores, m.ofSums(slice, peak))
 	}
-	if m.mean {
-		for i := range scores {
-			scores[i] /= float64(judged)
-		}
+	switch {
+	case m.volume == wholeVolume && m.ofSums != nil:
+		return m.ofSums(whole, peak)
+	case m.volume != worstSlice: // a whole volume's ssim is the mean too
+		return floats.Sum(scores) / float64(len(scores))
+	case m.hasPeak:
+		return slices.Min(scores)
 	}
-	return scores
+	return slices.Max(scores)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-var all = []plugin.Definition{image.PSNR, image.SSIM, image.NMSE}
+var all = image.ForMagnitudes("test/v1")
 
 func truth(s, r, c float64) float64 { return 0.5 + 0.4*math.Sin(0.3*r+s)*math.Cos(0.2*c) }
 func noisy(s, r, c float64) float64 { return truth(s, r, c) + 0.02*(s+1)*math.Sin(1.7*r*c+c) }
@@ -143,7 +143,7 @@ func TestBadInputIsNamed(t *testing.T) {
 }
 
 func Example() {
-	psnr, _ := image.PSNR.New(context.Background(), plugin.Config{})
+	psnr, _ := image.PSNR.New(context.Background(), plugin.Config{Settings: map[string]any{"peak": 100}})
 	scores, _ := psnr.(plugin.Metric).Score(context.Background(), plugin.ScoreRequest{
 		Estimate:   array.New([]float32{0, 100}, 1, 2),
 		References: array.New([]float32{1, 99, 10, 90}, 2, 1, 2),
@@ -153,7 +153,7 @@ func Example() {
 }
 
 func BenchmarkScore320(b *testing.B) {
-	for _, d := range all[:2] {
+	for _, d := range []plugin.Definition{all[0], all[1], image.PatchError} {
 		for _, batch := range []int{1, 32} {
 			r := plugin.ScoreRequest{Estimate: paint[float32](noisy, 1e-4, 320, 320), References: paint[float32](truth, 1e-4, batch, 320, 320)}
 			b.Run(fmt.Sprint(d.Info.Name, "/", batch), func(b *testing.B) {

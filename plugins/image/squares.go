@@ -1,37 +1,72 @@
 package image
 
-import "math"
+import (
+	"math"
+	"slices"
 
-// newPSNR scores 10 log₁₀(peak² / mean (x − y)²), which is infinite for equal images.
-func newPSNR(x plane) func([]float32) float64 {
-	pixels := float64(x.region.size())
-	return func(y []float32) float64 {
-		misfit, _ := squares(x, y)
-		return 10 * math.Log10(x.peak*x.peak*pixels/misfit)
-	}
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// sums are Σ |x − y|², Σ |y|² and the greatest |x − y|², over count elements of an estimate x and a reference y.
+type sums struct{ misfit, energy, worst, count float64 }
+
+func (s sums) plus(t sums) sums {
+	return sums{s.misfit + t.misfit, s.energy + t.energy, max(s.worst, t.worst), s.count + t.count}
 }
 
-// newNMSE scores Σ (x − y)² / Σ y², which is zero for equal images, even blank ones.
-func newNMSE(x plane) func([]float32) float64 {
-	return func(y []float32) float64 {
-		misfit, energy := squares(x, y)
-		if misfit == 0 {
-			return 0
-		}
-		return misfit / energy
+// psnr is infinite for equal images.
+func (s sums) psnr(peak float64) float64 { return 10 * math.Log10(peak*peak*s.count/s.misfit) }
+
+// nmse is zero for equal arrays, even blank ones.
+func (s sums) nmse(float64) float64 {
+	if s.misfit == 0 {
+		return 0
 	}
+	return s.misfit / s.energy
 }
 
-// squares returns Σ (x − y)² and Σ y² over the region.
-func squares(x plane, y []float32) (misfit, energy float64) {
+func (s sums) rmse(float64) float64     { return math.Sqrt(s.misfit / s.count) }
+func (s sums) maxError(float64) float64 { return math.Sqrt(s.worst) }
+
+func sumPlane(x plane, y []float32) sums {
+	var misfit, energy, worst float64
 	for _, s := range x.region {
 		xs := x.pixels[s.row*x.columns:][s.from:s.to]
 		ys := y[s.row*x.columns+s.from:][:len(xs)]
 		for i := range xs {
 			u, v := float64(xs[i]), float64(ys[i])
-			misfit += (u - v) * (u - v)
+			miss := (u - v) * (u - v)
+			misfit += miss
 			energy += v * v
+			if miss > worst {
+				worst = miss
+			}
 		}
 	}
-	return misfit, energy
+	return sums{misfit, energy, worst, float64(x.region.size())}
 }
+
+// scoreElements judges what is no real image, as a whole and in double precision. A nil mask covers everything.
+func (m metric) scoreElements(request plugin.ScoreRequest, mask []float64) ([]float64, error) {
+	estimate, errEstimate := array.Values[complex128](request.Estimate)
+	references, errReferences := array.Values[complex128](request.References)
+	if errEstimate != nil || errReferences != nil || !isBatch(request) {
+		return nil, input.Errorf("an estimate that is %v cannot be scored against references that are %v", request.Estimate, request.References)
+	}
+	var scores []float64
+	for reference := range slices.Chunk(references, len(estimate)) {
+		var s sums
+		for i, y := range reference {
+			if mask == nil || mask[i] != 0 {
+				miss := square(estimate[i] - y)
+				s = s.plus(sums{miss, square(y), miss, 1})
+			}
+		}
+		scores = append(scores, m.ofSums(s, 0))
+	}
+	return scores, nil
+}
+
+func square(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }

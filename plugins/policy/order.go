@@ -9,6 +9,9 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
+// Plugins are the policies for any model.
+var Plugins = []plugin.Definition{Order, Random, Spread}
+
 // Order takes the listed actions first, and then the others in the case's order.
 // It passes over an action that the round cannot afford, and comes back to it in the next.
 var Order = plugin.Definition{

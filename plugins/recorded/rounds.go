@@ -1,10 +1,14 @@
 package recorded
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // Rounds suggests the rounds of a protocol whose actions cost 1: from first to last, growing by an even factor
@@ -17,6 +21,20 @@ func Rounds(first, last int) []float64 {
 		spent = max(spent+1, math.Round(spent*growth))
 	}
 	return rounds
+}
+
+// Budgets suggests the rounds of any case: from about so many actions to all of them, in steps that afford any action.
+func Budgets(c plugin.Case, first int) []float64 {
+	dearest := slices.MaxFunc(c.Actions, func(a, b plugin.Action) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
+	// A step is that cost rounded up to four bits, so that its multiples print exactly and briefly.
+	fraction, exponent := math.Frexp(dearest)
+	step := math.Ldexp(math.Ceil(16*fraction)/16, exponent)
+	steps := int(math.Ceil(c.FullCost()/step - plugin.CostTolerance))
+	budgets := Rounds(max(1, min(first, steps/4)), steps)
+	for i := range budgets {
+		budgets[i] *= step
+	}
+	return budgets
 }
 
 // List writes numbers as a list in YAML.

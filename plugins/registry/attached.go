@@ -3,9 +3,11 @@ package registry
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/launch"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // attachedPrefix starts the digest of a plugin under a debugger. Its code is whatever its author is editing, so it has a
@@ -20,10 +22,11 @@ func attachedEntry(ctx context.Context, a launch.Attachment) (Entry, error) {
 		return Entry{}, err
 	}
 	defer process.Close()
-	info, _, err := process.Describe(ctx)
+	infos, _, err := process.DescribeAll(ctx)
 	if err != nil {
 		return Entry{}, input.Errorf("%s does not answer at %s; start it with --debug again, or unset SUFFICE_ATTACH: %w", a.Name, a.Address, err)
 	}
+	info := infos[max(0, slices.IndexFunc(infos, func(info plugin.Info) bool { return info.Name == a.Name }))]
 	return Entry{Info: info, Digest: attachedDigest(a)}, info.Validate()
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // A Draft is a copy of a plugin's folder, built and ready to be verified or added. It must be closed.
@@ -115,7 +116,7 @@ func (d *Draft) describe(ctx context.Context) error {
 	if err != nil {
 		return input.Errorf("the plugin does not start: %w", err)
 	}
-	d.content.Info, _, err = process.Describe(ctx)
+	infos, _, err := process.DescribeAll(ctx)
 	err = process.Explain(err)
 	_ = process.Close() // how it leaves concerns only `plugin verify`
 	if err != nil {
@@ -126,7 +127,8 @@ func (d *Draft) describe(ctx context.Context) error {
 			return input.Errorf("the plugin changes its own file %s; write to a temporary folder instead, or list it under `ignore`", d.content.Files[i].Path)
 		}
 	}
-	return d.content.Info.Validate()
+	d.content.Info, d.content.More = infos[0], infos[1:]
+	return plugin.ValidateAll(infos)
 }
 
 // stamps says when each file was last written; zero if it is gone.

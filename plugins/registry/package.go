@@ -14,13 +14,14 @@ import (
 
 // A Package is everything that an added plugin is made of. Its digest is the SHA-256 of its JSON.
 type Package struct {
-	Format   int         `json:"format"`
-	Info     plugin.Info `json:"info"`
-	Manifest Manifest    `json:"manifest"`
-	Files    []File      `json:"files"`
-	Outside  []File      `json:"outside,omitempty"`  // that its command names by absolute paths
-	Platform string      `json:"platform,omitempty"` // that a Go plugin was compiled for
-	Lock     *Lock       `json:"lock,omitempty"`     // of a Python plugin
+	Format   int           `json:"format"`
+	Info     plugin.Info   `json:"info"`
+	More     []plugin.Info `json:"more,omitempty"` // the further plugins that its process serves
+	Manifest Manifest      `json:"manifest"`
+	Files    []File        `json:"files"`
+	Outside  []File        `json:"outside,omitempty"`  // that its command names by absolute paths
+	Platform string        `json:"platform,omitempty"` // that a Go plugin was compiled for
+	Lock     *Lock         `json:"lock,omitempty"`     // of a Python plugin
 }
 
 const format = 1

@@ -23,6 +23,8 @@ type Entry struct {
 	// Digest changes whenever the plugin's results may. It is part of a calibration's fingerprint.
 	Digest  string `json:"digest"`
 	Builtin bool   `json:"builtin"`
+	// Shared says that the package holds other plugins too, which have the same digest.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // String is name@version.

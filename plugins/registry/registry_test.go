@@ -66,7 +66,11 @@ func add(t *testing.T, r *registry.Registry, dir string) (registry.Entry, error)
 		return registry.Entry{}, err
 	}
 	defer draft.Close()
-	return r.Add(t.Context(), draft)
+	entries, err := r.Add(t.Context(), draft)
+	if err != nil {
+		return registry.Entry{}, err
+	}
+	return entries[0], nil
 }
 
 func weightsOf(t *testing.T, r *registry.Registry, entry registry.Entry) string {

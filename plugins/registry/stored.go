@@ -13,43 +13,52 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/storage"
 )
 
-// Add puts a draft into the store, under its name and version. Adding the same content again is no error;
-// other content under that version is. The draft cannot be started afterwards.
-func (r *Registry) Add(ctx context.Context, d *Draft) (Entry, error) {
+// Add puts a draft into the store, under the name and version of each of its plugins. Adding the same content again
+// is no error; other content under one of those versions is. The draft cannot be started afterwards.
+func (r *Registry) Add(ctx context.Context, d *Draft) ([]Entry, error) {
 	if err := d.describe(ctx); err != nil {
-		return Entry{}, err
+		return nil, err
 	}
 	encoded, err := json.Marshal(d.content)
 	if err != nil {
-		return Entry{}, err
+		return nil, err
 	}
-	entry := Entry{Info: d.content.Info, Digest: hash(encoded)}
-	if slices.ContainsFunc(r.builtinEntries(), func(e Entry) bool { return e.Info.Name == entry.Info.Name }) {
-		return Entry{}, input.Errorf("a built-in plugin is called %s; give yours another name", entry.Info.Name)
+	digest := hash(encoded)
+	var entries []Entry
+	for _, info := range append([]plugin.Info{d.content.Info}, d.content.More...) {
+		entry := Entry{Info: info, Digest: digest, Shared: len(d.content.More) > 0}
+		if slices.ContainsFunc(r.builtinEntries(), func(e Entry) bool { return e.Info.Name == info.Name }) {
+			return nil, input.Errorf("a built-in plugin is called %s; give yours another name", info.Name)
+		}
+		if err := r.checkVersion(ctx, entry, d.content); err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
 	}
-	if err := r.checkVersion(ctx, entry, d.content); err != nil {
-		return Entry{}, err
+	if err := r.upload(ctx, d, digest); err != nil {
+		return nil, err
 	}
-	if err := r.upload(ctx, d, entry.Digest); err != nil {
-		return Entry{}, err
+	if err := r.store.Put(ctx, packageKey(digest), encoded); err != nil {
+		return nil, err
 	}
-	if err := r.store.Put(ctx, packageKey(entry.Digest), encoded); err != nil {
-		return Entry{}, err
+	for _, entry := range entries {
+		listed, _ := json.Marshal(indexed{format, entry})
+		err := r.store.Create(ctx, indexKey(entry), listed)
+		if errors.Is(err, storage.ErrExists) {
+			err = r.checkVersion(ctx, entry, d.content)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	listed, _ := json.Marshal(indexed{format, entry})
-	if err = r.store.Create(ctx, indexKey(entry), listed); errors.Is(err, storage.ErrExists) {
-		err = r.checkVersion(ctx, entry, d.content)
+	if dir := r.unpacked(entries[0]); os.MkdirAll(filepath.Dir(dir), 0o700) == nil {
+		_ = os.Rename(d.dir, dir) // which only spares the first launch a fetch
 	}
-	if err != nil {
-		return Entry{}, err
-	}
-	if os.MkdirAll(filepath.Dir(r.unpacked(entry)), 0o700) == nil {
-		_ = os.Rename(d.dir, r.unpacked(entry)) // which only spares the first launch a fetch
-	}
-	return entry, claim(d.python.environment, entry.Digest)
+	return entries, claim(d.python.environment, digest)
 }
 
 type indexed struct {
@@ -72,7 +81,11 @@ func (r *Registry) checkVersion(ctx context.Context, entry Entry, content Packag
 		}
 		what = cmp.Or(strings.Join(changes, ", "), what)
 	}
-	return input.Errorf("%s has already been added, and differed in %s; a version never changes, so raise the version that the plugin declares", entry, what)
+	who := "the plugin"
+	if entry.Shared {
+		who = "each plugin of the folder"
+	}
+	return input.Errorf("%s has already been added, and differed in %s; a version never changes, so raise the version that %s declares", entry, what, who)
 }
 
 // Remove takes name@version, or every version of a name, out of the store, and returns what it removed.
@@ -88,20 +101,31 @@ func (r *Registry) Remove(ctx context.Context, use string) ([]Entry, error) {
 		if err := r.store.Delete(ctx, indexKey(entry)); err != nil {
 			return nil, err
 		}
-		for stored, err := range r.store.List(ctx, packagePrefix(entry.Digest), "") {
-			if err == nil {
-				err = r.store.Delete(ctx, stored.Key)
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		if err := os.RemoveAll(r.unpacked(entry)); err != nil {
+		if err := r.removePackage(ctx, entry); err != nil {
 			return nil, err
 		}
 	}
 	r.prune(ctx)
 	return entries, nil
+}
+
+// removePackage keeps a package for as long as another of its plugins is listed.
+func (r *Registry) removePackage(ctx context.Context, entry Entry) error {
+	if entry.Shared {
+		listed, err := r.added(ctx, "")
+		if err != nil || slices.ContainsFunc(listed, func(e Entry) bool { return e.Digest == entry.Digest }) {
+			return err
+		}
+	}
+	for stored, err := range r.store.List(ctx, packagePrefix(entry.Digest), "") {
+		if err == nil {
+			err = r.store.Delete(ctx, stored.Key)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(r.unpacked(entry))
 }
 
 // added lists the added plugins whose name@version starts with prefix, with the highest version first.

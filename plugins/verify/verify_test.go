@@ -14,8 +14,8 @@ import (
 	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/plugins/registry"
-	"github.com/suffice-acq/suffice/plugins/scaffold"
 	"github.com/suffice-acq/suffice/plugins/verify"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/storage/memory"
 )
@@ -45,12 +45,15 @@ func TestEveryBuiltinPasses(t *testing.T) {
 		info := definition.Info
 		t.Run(fmt.Sprint(info.Name, info.Models), func(t *testing.T) {
 			options := verify.Options{Log: io.Discard}
-			if info.Name == "linear-replay" {
-				dir := t.TempDir()
-				if _, err := (scaffold.Plugin{Name: "x", Kind: plugin.KindSampler, Language: "python"}).Write(dir); err != nil {
+			if len(info.Models) == 0 && info.Kind == plugin.KindMetric { // most of them need images
+				options.Instrument = "mri-replay"
+			}
+			if info.Task {
+				mask := filepath.Join(t.TempDir(), "mask.npy")
+				options.Instrument, options.Settings = "", map[string]any{"mask": mask}
+				if err := array.Save(mask, array.Ints(0, 1, 1, 0)); err != nil {
 					t.Fatal(err)
 				}
-				options.Data = filepath.Join(dir, "testdata")
 			}
 			report, err := verify.Entry(t.Context(), r, registry.BuiltinEntry(info), options)
 			if t.Log(report.Results); err != nil || !report.Passed {

@@ -98,6 +98,8 @@ const (
 	Strings SettingType = "strings"
 	// Arrays is written as the path of a .npy or .npz file. Its content arrives in [Config.Arrays].
 	Arrays SettingType = "arrays"
+	// File is written as the path of any file. Its bytes arrive in [Config.Arrays], as an array of uint8.
+	File SettingType = "file"
 )
 
 // A Setting is a key that a protocol may give next to the plugin's name.
@@ -114,6 +116,9 @@ type Setting struct {
 	// All other settings are part of a calibration's fingerprint.
 	Operational bool `json:"operational,omitempty"`
 }
+
+// IsFile reports whether the setting is written as a path, and stands for that file's content.
+func (s Setting) IsFile() bool { return s.Type == Arrays || s.Type == File }
 
 // A Config is what a plugin is made from.
 type Config struct {

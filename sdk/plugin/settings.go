@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -57,8 +58,39 @@ func (i Info) CheckSettings(given map[string]any) (map[string]any, error) {
 	return checked, nil
 }
 
-// Load reads the file of a setting of type [Arrays], under the names that [Config.Arrays] promises.
+// Declares reports whether the plugin has a setting of this name, in any case.
+func (i Info) Declares(name string) bool {
+	return slices.ContainsFunc(i.Settings, func(s Setting) bool { return strings.EqualFold(s.Name, name) })
+}
+
+// Configure checks settings, and reads the files that they name.
+func (i Info) Configure(given map[string]any) (Config, error) {
+	settings, err := i.CheckSettings(given)
+	if err != nil {
+		return Config{}, err
+	}
+	config := Config{Settings: settings, Arrays: array.Bundle{}}
+	for _, s := range i.Settings {
+		if path, named := settings[s.Name].(string); named && s.IsFile() {
+			loaded, err := s.Load(path)
+			if err != nil {
+				return Config{}, err
+			}
+			maps.Copy(config.Arrays, loaded)
+		}
+	}
+	return config, nil
+}
+
+// Load reads the file of a setting of type [Arrays] or [File], under the names that [Config.Arrays] promises.
 func (s Setting) Load(path string) (array.Bundle, error) {
+	if s.Type == File {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, input.Errorf("reading the file of %s: %w", s.Name, err)
+		}
+		return array.Bundle{s.Name: array.New(content)}, nil
+	}
 	if !strings.EqualFold(filepath.Ext(path), ".npz") {
 		a, err := array.Load(path)
 		return array.Bundle{s.Name: a}, err
@@ -122,12 +154,13 @@ func (s Setting) checkItem(want SettingType, value any) (any, error) {
 		if len(s.Choices) > 0 {
 			return nil, input.Unknown(s.Name, v, s.Choices)
 		}
-		if want == String || want == Arrays {
+		if want == String || s.IsFile() {
 			return v, nil
 		}
 	}
 	needed := map[SettingType]string{
 		Int: "a whole number", Float: "a number", Bool: "true or false", String: "text", Arrays: "the path of a .npy or .npz file",
+		File: "the path of a file",
 	}
 	return nil, input.Errorf("%s must be %s, not %#v", s.Name, needed[want], value)
 }

@@ -46,11 +46,24 @@ func (i Info) Validate() error {
 	return nil
 }
 
+// ValidateAll is [Info.Validate] for the plugins of one process.
+func ValidateAll(infos []Info) error {
+	for n, info := range infos {
+		if err := info.Validate(); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(infos[:n], func(other Info) bool { return other.Name == info.Name }) {
+			return input.Errorf("two plugins are called %s; give each its own name", info.Name)
+		}
+	}
+	return nil
+}
+
 func (s Setting) validate() error {
 	if !settingPattern.MatchString(s.Name) || slices.Contains([]string{"use", "queue", "timeout"}, s.Name) {
 		return input.Errorf(`%q cannot name a setting; use letters, digits, "-" and "_", and not a protocol's own keys use, queue and timeout`, s.Name)
 	}
-	if types := []SettingType{Int, Float, Bool, String, Ints, Floats, Strings, Arrays}; !slices.Contains(types, s.Type) {
+	if types := []SettingType{Int, Float, Bool, String, Ints, Floats, Strings, Arrays, File}; !slices.Contains(types, s.Type) {
 		return input.Unknown("type of "+s.Name, string(s.Type), texts(types))
 	}
 	if s.Default == nil {

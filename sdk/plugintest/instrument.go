@@ -73,16 +73,11 @@ func (s *suite) joinable(ctx context.Context, later call) error {
 
 // recorded checks the listing, and returns the case to measure.
 func (s *suite) recorded(ctx context.Context) (none plugin.Source, _ error) {
-	if s.Data == nil {
-		return none, errors.New("an instrument that replays needs data to be tried on")
-	}
-	path, err := s.Data(s.Info)
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
+	path, err := s.findData(ctx)
 	if err != nil {
 		return none, err
 	}
+	s.data = path
 	first, err := list(ctx, s.checked(), path)
 	if err != nil {
 		return none, err
@@ -93,6 +88,18 @@ func (s *suite) recorded(ctx context.Context) (none plugin.Source, _ error) {
 		return none, errors.New("two listings differ; sort the files, and derive groups and digests from content alone")
 	}
 	return first[len(first)-1].Source, nil
+}
+
+func (s *suite) findData(ctx context.Context) (path string, err error) {
+	if s.Data != nil {
+		if path, err = s.Data(s.Info); err != nil {
+			return "", err
+		}
+	}
+	if path == "" {
+		return s.simulated(ctx)
+	}
+	return filepath.Abs(path)
 }
 
 // declaredShape holds a recorded case against its truth.

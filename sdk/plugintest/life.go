@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/launch"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -23,13 +24,18 @@ func (s *suite) handshake(ctx context.Context) (_ string, err error) {
 	if err := s.process.Ping(); err != nil {
 		return "", fmt.Errorf(`serve grpc.health.v1.Health, with the service "plugin" SERVING: %w`, err)
 	}
-	if s.Info, s.concurrent, err = s.process.Describe(ctx); err != nil {
+	var infos []plugin.Info
+	if infos, s.concurrent, err = s.process.DescribeAll(ctx); err != nil {
 		return "", err
 	}
+	if s.Described != nil {
+		s.Described(infos)
+	}
+	s.Info = infos[max(0, slices.IndexFunc(infos, func(info plugin.Info) bool { return info.Name == s.Name }))]
 	if _, _, err := s.process.WithToken("wrong").Describe(ctx); err == nil {
 		return "", errors.New("it answered a caller with the wrong token; compare the header suffice-token with $SUFFICE_PLUGIN_TOKEN")
 	}
-	return fmt.Sprintf("the %s %s@%s", s.Info.Kind, s.Info.Name, s.Info.Version), s.Info.Validate()
+	return fmt.Sprintf("the %s %s@%s", s.Info.Kind, s.Info.Name, s.Info.Version), plugin.ValidateAll(infos)
 }
 
 var required = map[plugin.Kind][]string{
@@ -46,13 +52,16 @@ func (s *suite) configure(ctx context.Context) (_ string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if s.remote, err = s.process.Configure(ctx, s.config); err != nil {
+	if s.remote, err = s.process.ConfigureNamed(ctx, s.Info.Name, s.config); err != nil {
 		return "", err
 	}
 	for _, method := range required[s.Info.Kind] {
 		if !s.remote.Has(method) {
 			return "", fmt.Errorf("its kind is %s, but it has no method %s with the SDK's signature", s.Info.Kind, method)
 		}
+	}
+	if s.Info.Task && !s.remote.Has("value") {
+		return "", errors.New("it declares a task, but has no method value")
 	}
 	if s.remote.Has("fit") != (s.Info.Training > 0) {
 		return "", errors.New("a plugin that learns needs both a method fit and a training share above 0; add the one that is missing")
@@ -94,7 +103,7 @@ func (s *suite) fit(ctx context.Context) (_ string, err error) {
 	if s.config.Learned, err = s.remote.Fit(ctx, examples); err != nil {
 		return "", err
 	}
-	s.remote, err = s.process.Configure(ctx, s.config)
+	s.remote, err = s.process.ConfigureNamed(ctx, s.Info.Name, s.config)
 	return fmt.Sprintf("learned %d arrays", len(s.config.Learned)), err
 }
 

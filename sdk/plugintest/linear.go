@@ -17,6 +17,9 @@ const (
 	linearCases   = 24
 )
 
+// LinearModel is the model of the suite's own cases.
+const LinearModel = "linear/v1"
+
 var (
 	priorMean = []float64{1, -2, 0, 0.5}
 	priorSD   = []float64{2, 0.5, 1, 0.25}
@@ -26,7 +29,7 @@ var (
 func LinearExamples(count int) []plugin.Example {
 	rng := rand.New(rand.NewPCG(1, 2))
 	a, noise := make([]float64, linearActions*unknowns), make([]float64, linearActions)
-	c := plugin.Case{Model: "linear/v1", Shape: []int{unknowns}, Geometry: fmt.Sprintf("%d real unknowns, %dx1 rows", unknowns, linearActions)}
+	c := plugin.Case{Model: LinearModel, Shape: []int{unknowns}, Geometry: fmt.Sprintf("%d real unknowns, %dx1 rows", unknowns, linearActions)}
 	for i := range a {
 		a[i] = rng.NormFloat64()
 	}

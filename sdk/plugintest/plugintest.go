@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -18,12 +19,16 @@ import (
 type Subject struct {
 	// Start launches the plugin: see [launch.Command.Start].
 	Start func(ctx context.Context, log func(line string)) (*launch.Process, error)
+	// Name picks one of the plugins that the process serves. Without it the first is checked.
+	Name string
+	// Described, which may be nil, hears of them all before any of the functions below is called.
+	Described func([]plugin.Info)
 	// Config gives the settings for what the plugin declares. Without it the defaults are used.
 	Config func(plugin.Info) (plugin.Config, error)
 	// Examples gives cases of a model that the plugin accepts. Without it, or if it returns none, the suite's own
 	// cases of linear/v1 are used.
 	Examples func(context.Context, plugin.Info) ([]plugin.Example, error)
-	// Data gives the file or folder for an instrument that replays.
+	// Data gives the file or folder for an instrument that replays. If it gives none, the instrument simulates cases.
 	Data func(plugin.Info) (string, error)
 	// Live lets the suite open and measure a case of an instrument that does not replay, and so may drive real hardware.
 	Live bool
@@ -65,14 +70,15 @@ type suite struct {
 	Subject
 	Report
 
-	process    *launch.Process
-	concurrent bool
-	config     plugin.Config
-	remote     *plugin.Remote
-	examples   []plugin.Example
-	known      bool // the examples are the suite's own, whose posterior is known
-	probe      probe
-	misfit     float64 // the relative error of a sampler's estimate when every action is measured
+	data, scratch string // where an instrument's cases are, and the folder that was made for them
+	process       *launch.Process
+	concurrent    bool
+	config        plugin.Config
+	remote        *plugin.Remote
+	examples      []plugin.Example
+	known         bool // the examples are the suite's own, whose posterior is known
+	probe         probe
+	misfit        float64 // the relative error of a sampler's estimate when every action is measured
 }
 
 type check struct {
@@ -89,6 +95,7 @@ var checks = []check{
 	{"same seed, same result", (*suite).repeatable, false},
 	{"large arrays", (*suite).largeArrays, false},
 	{"cancellation", (*suite).cancellation, false},
+	{"methods of a domain", (*suite).domain, false},
 	{"statistical calibration", (*suite).calibration, false},
 	{"clean exit", (*suite).cleanExit, false},
 }
@@ -112,6 +119,7 @@ func Check(ctx context.Context, subject Subject) Report {
 		if s.process != nil {
 			s.process.Kill()
 		}
+		_ = os.RemoveAll(s.scratch)
 	}()
 	for _, c := range checks {
 		result, applies := s.run(ctx, c)

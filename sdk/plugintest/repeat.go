@@ -98,7 +98,7 @@ func (s *suite) repeatable(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer fresh.Kill()
-	remote, err := fresh.Configure(ctx, s.config)
+	remote, err := fresh.ConfigureNamed(ctx, s.Info.Name, s.config)
 	if err == nil {
 		err = s.again(ctx, plugin.Checked(s.Info, remote), "in a new process; load or seed everything that starts out random, such as a network's weights")
 	}
@@ -136,7 +136,7 @@ func (s *suite) largeArrays(ctx context.Context) (string, error) {
 		if !s.remote.Has("list") && s.Live {
 			return "", remark{Skip, "a second instance might contend for the hardware"}
 		}
-		_, err := s.process.Configure(ctx, config)
+		_, err := s.process.ConfigureNamed(ctx, s.Info.Name, config)
 		return detail, err
 	}
 	reply, err := s.probe.call(ctx, s.checked(), ballast)

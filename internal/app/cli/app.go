@@ -14,8 +14,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
-	"github.com/suffice-acq/suffice/internal/temporal/engine"
-	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
@@ -24,7 +22,7 @@ import (
 type app struct {
 	out, log  io.Writer // results; progress and logs
 	started   bool      // the command line was understood
-	embedded  engine.Starter
+	program   Program
 	logger    *slog.Logger     // for Temporal's messages, if a command sets it before opening the service
 	pluginLog io.Writer        // likewise, for what plugins print
 	opened    *service.Service // by the first call that needs it
@@ -58,7 +56,7 @@ func applyVariables(root *cobra.Command) (err error) {
 func (a *app) service(ctx context.Context) (_ *service.Service, err error) {
 	if a.opened == nil {
 		a.opened, err = service.Open(ctx, service.Options{
-			Home: a.home, Store: a.store, Temporal: a.temporal, Embedded: a.embedded, Builtins: builtin.All(), Log: cmp.Or(a.pluginLog, a.log), Logger: a.logger,
+			Home: a.home, Store: a.store, Temporal: a.temporal, Embedded: a.program.Embedded, Builtins: a.program.Builtins, Log: cmp.Or(a.pluginLog, a.log), Logger: a.logger,
 		})
 	}
 	return a.opened, err

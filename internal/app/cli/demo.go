@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,39 +13,26 @@ import (
 	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/internal/app/report"
 	"github.com/suffice-acq/suffice/internal/app/service"
+	"github.com/suffice-acq/suffice/internal/app/storyboard"
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// A demo is the whole job of one field, on data that it makes.
-type demo struct {
-	draft draft // of its protocol; data is filled in
-	runs  int
-	// generate writes recorded cases under dir, and says where: those to calibrate on, and unseen ones.
-	generate func(dir string) (calibration, unseen string, err error)
-	// draw saves a picture of a run, of the given case of the unseen data.
-	draw func(ctx context.Context, s *service.Service, run service.Run, unseen string, number int, path string) error
-}
-
-var demos = map[string]demo{
-	"mri": mriDemo, "rf": rfDemo,
-}
+// demoRuns is how many acquisitions a demo shows.
+const demoRuns = 3
 
 func (a *app) demoCommand() *cobra.Command {
 	var dir string
-	fields := slices.Sorted(maps.Keys(demos))
 	cmd := &cobra.Command{
-		Use:       "demo [" + strings.Join(fields, "|") + "]",
+		Use:       "demo [DOMAIN]",
 		Short:     "Make data, calibrate on it, and watch a few acquisitions stop themselves",
+		Long:      "Demo makes data, calibrates on it, and shows a few acquisitions. " + a.whatADomainIs(),
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: fields,
+		ValidArgs: a.domains(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			field := strings.ToLower(append(args, "mri")[0])
-			d, known := demos[field]
-			if !known {
-				return input.Unknown("demo", field, fields)
-			}
-			shown, err := a.show(cmd.Context(), field, d, filepath.Join(dir, field))
+			domain := strings.ToLower(append(args, a.domains()...)[0])
+			shown, err := a.show(cmd.Context(), domain, filepath.Join(dir, domain))
 			if err != nil {
 				return err
 			}
@@ -78,16 +63,27 @@ type shown struct {
 	Evaluation activities.Evaluation `json:"evaluation"` // on all the unseen cases
 }
 
-func (a *app) show(ctx context.Context, field string, d demo, dir string) (result shown, err error) {
-	if err := prepareOut(dir); err != nil {
+func (a *app) show(ctx context.Context, domain, dir string) (result shown, err error) {
+	s, err := a.service(ctx)
+	if err != nil {
 		return result, err
 	}
-	fmt.Fprintf(a.log, "Making simulated data in %s, and calibrating on it.\n", dir)
-	if d.draft.data, result.Unseen, err = d.generate(dir); err != nil {
+	known, err := s.Simulate(ctx, domain, plugin.SimulateRequest{Dir: dir, Purpose: plugin.ToCalibrate, Seed: 1})
+	if err != nil {
 		return result, err
 	}
-	d.draft.name, d.draft.guarantee = "demo-"+field, "bounds"
-	text, p, err := a.propose(ctx, field, d.draft)
+	unseen, err := s.Simulate(ctx, domain, plugin.SimulateRequest{Dir: dir, Purpose: plugin.ToEvaluate, Seed: 2})
+	if err != nil {
+		return result, err
+	}
+	result.Unseen = unseen.Path
+	if absolute, err := filepath.Abs(dir); err == nil { // show it as the user typed the folder
+		result.Unseen = filepath.Join(dir, strings.TrimPrefix(unseen.Path, absolute))
+	}
+	fmt.Fprintf(a.log, "Made simulated data in %s. Calibrating on it.\n", dir)
+	text, p, err := s.Propose(ctx, domain, service.Draft{
+		ProposeRequest: plugin.ProposeRequest{Data: known.Path, Targets: known.Targets}, Name: "demo-" + domain, Guarantee: conformal.Bounds,
+	})
 	if err != nil {
 		return result, err
 	}
@@ -95,23 +91,18 @@ func (a *app) show(ctx context.Context, field string, d demo, dir string) (resul
 	if err := os.WriteFile(result.Protocol, []byte(text), 0o666); err != nil {
 		return result, err
 	}
-	s := a.opened
 	var bar stageBar
-	_, err = s.Calibrate(ctx, p, d.draft.data, bar.show)
+	_, err = s.Calibrate(ctx, p, known.Path, bar.show)
 	if bar.close(); err != nil {
 		return result, err
 	}
-	for number := range d.runs {
+	for number := range demoRuns {
 		certificate, err := a.acquire(ctx, s, service.Start{Protocol: p, Data: result.Unseen, Case: number, By: operatorName()})
 		if err != nil {
 			return result, err
 		}
 		picture := filepath.Join(dir, fmt.Sprintf("run-%d.png", number+1))
-		run, err := s.Run(ctx, certificate.ID)
-		if err == nil {
-			err = d.draw(ctx, s, run, result.Unseen, number, picture)
-		}
-		if err != nil {
+		if err := storyboard.Save(ctx, s, certificate.ID, picture); err != nil {
 			return result, err
 		}
 		result.Runs, result.Pictures = append(result.Runs, certificate), append(result.Pictures, picture)
@@ -123,5 +114,5 @@ func (a *app) show(ctx context.Context, field string, d demo, dir string) (resul
 		return result, err
 	}
 	result.Report = filepath.Join(dir, "report.html")
-	return result, report.Save(ctx, s, result.Runs[d.runs-1].ID, result.Report)
+	return result, report.Save(ctx, s, result.Runs[demoRuns-1].ID, result.Report)
 }

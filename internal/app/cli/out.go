@@ -3,67 +3,41 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"fmt"
 
+	"github.com/suffice-acq/suffice/internal/app/out"
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
-	"github.com/suffice-acq/suffice/plugins/mri/images"
-	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-const certificateFile = "certificate.json"
+func prepareOut(dir string) error { return out.Prepare(dir) }
 
-// prepareOut finds out before any work is done whether an --out folder can be made.
-func prepareOut(dir string) error {
+func (a *app) saveRun(ctx context.Context, s *service.Service, certificate *record.Certificate, dir string) error {
 	if dir == "" {
 		return nil
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return input.Errorf("making the folder for --out: %w", err)
+	var result out.Result
+	var err error
+	if result.Certificate, err = json.MarshalIndent(certificate, "", "  "); err != nil {
+		return err
 	}
-	return nil
+	if _, result.Arrays, err = s.Result(ctx, certificate); err != nil {
+		return err
+	}
+	result.Exported, err = s.ExportRun(ctx, certificate)
+	return a.saveResult(result, err, dir)
 }
 
-// saveResult writes an estimate and its uncertainty map, if there are any. It first removes what an earlier command
-// wrote there, so that a certificate never lies beside an estimate that is not its own.
-func saveResult(dir string, c plugin.Case, result array.Bundle) error {
-	for _, name := range []string{certificateFile, "estimate.npy", "sd.npy", "estimate.png", "sd.png", "estimate.nii.gz", "sd.nii.gz"} {
-		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+// saveResult keeps the result even if its export failed. A plugin or a file that has gone since is no failure.
+func (a *app) saveResult(result out.Result, exporting error, dir string) error {
+	if err := result.Write(dir); err != nil || exporting == nil {
+		return err
 	}
-	for name, values := range result {
-		if err := array.Save(filepath.Join(dir, name+".npy"), values); err != nil {
-			return err
-		}
+	exporting = fmt.Errorf("%s lacks the instrument's own formats: %w", dir, exporting)
+	if !input.IsError(exporting) {
+		return exporting
 	}
-	if len(result) > 0 && c.Model == cartesian.Model {
-		return images.Export(dir, c, result["estimate"], result["sd"])
-	}
+	fmt.Fprintln(a.log, "suffice:", plain(exporting.Error()))
 	return nil
-}
-
-// saveRun writes the certificate last, so that a folder that has one is complete.
-func saveRun(ctx context.Context, s *service.Service, certificate *record.Certificate, dir string) error {
-	if dir == "" {
-		return nil
-	}
-	c, result, err := s.Result(ctx, certificate)
-	if err != nil {
-		return err
-	}
-	text, err := json.MarshalIndent(certificate, "", "  ")
-	if err := errors.Join(err, prepareOut(dir)); err != nil {
-		return err
-	}
-	if err := saveResult(dir, c, result); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, certificateFile), append(text, '\n'), 0o666)
 }

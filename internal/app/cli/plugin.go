@@ -30,7 +30,7 @@ func (a *app) withRegistry(run func(ctx context.Context, r *registry.Registry, a
 func (a *app) pluginAddCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "add DIR",
-		Short: "Put a copy of the plugin in a folder into the store, so that protocols can name it",
+		Short: "Put a copy of the plugins in a folder into the store, so that protocols can name them",
 		Long: "Put a copy of the plugin in a folder into the store, so that protocols can name it.\n\n" +
 			"A plugin is trusted code: it runs with your rights, here and on every worker that uses this store.",
 		Args: cobra.ExactArgs(1),
@@ -40,12 +40,18 @@ func (a *app) pluginAddCommand() *cobra.Command {
 				return err
 			}
 			defer draft.Close()
-			entry, err := r.Add(ctx, draft)
+			entries, err := r.Add(ctx, draft)
 			if err != nil {
 				return err
 			}
-			return a.print(entry, func(w io.Writer) {
-				fmt.Fprintf(w, "Added the %s %s, with digest %.12s.\n", entry.Info.Kind, entry, entry.Digest)
+			added := struct {
+				registry.Entry
+				More []registry.Entry `json:"more,omitempty"`
+			}{entries[0], entries[1:]}
+			return a.print(added, func(w io.Writer) {
+				for _, entry := range entries {
+					fmt.Fprintf(w, "Added the %s %s, with digest %.12s.\n", entry.Info.Kind, entry, entry.Digest)
+				}
 			})
 		}),
 	}

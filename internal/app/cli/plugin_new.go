@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/plugins/scaffold"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -24,7 +23,7 @@ func (a *app) pluginNewCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			p.Name, dir = args[0], cmp.Or(dir, args[0])
-			if slices.ContainsFunc(builtin.All(), func(d plugin.Definition) bool { return d.Info.Name == p.Name }) {
+			if slices.ContainsFunc(a.program.Builtins, func(d plugin.Definition) bool { return d.Info.Name == p.Name }) {
 				return input.Errorf("a built-in plugin is called %s; give yours another name", p.Name)
 			}
 			if p.Interpreter != "" && filepath.Base(p.Interpreter) != p.Interpreter {

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/suffice-acq/suffice/internal/app/out"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 func (a *app) reconstructCommand() *cobra.Command {
-	var data, out string
+	var data, dir string
 	var number int
 	cmd := &cobra.Command{
 		Use:     "reconstruct PROTOCOL --data PATH --out DIR",
@@ -19,7 +20,7 @@ func (a *app) reconstructCommand() *cobra.Command {
 		Example: "  suffice reconstruct brain.yaml --data undersampled.h5 --case 2 --out image",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if out == "" {
+			if dir == "" {
 				return input.Errorf("--out must name a folder for the estimate")
 			}
 			s, p, err := a.load(cmd.Context(), args[0])
@@ -30,25 +31,19 @@ func (a *app) reconstructCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, err := progress.Result()
-			if err == nil {
-				err = prepareOut(out)
-			}
-			if err == nil {
-				err = saveResult(out, progress.Case, result)
-			}
-			if err != nil {
+			exported, err := s.Export(cmd.Context(), progress)
+			if err := a.saveResult(out.Result{Arrays: progress.Arrays, Exported: exported}, err, dir); err != nil {
 				return err
 			}
 			cost, full := progress.Cost(), progress.Case.FullCost()
-			return a.print(map[string]any{"case": progress.Name, "cost": cost, "full_cost": full, "out": out}, func(w io.Writer) {
+			return a.print(map[string]any{"case": progress.Name, "cost": cost, "full_cost": full, "out": dir}, func(w io.Writer) {
 				fmt.Fprintf(w, "Reconstructed %s from %s of %s %s into %s. No bounds are claimed.\n",
-					plain(progress.Name), record.Figure(cost), record.Figure(full), progress.Case.Unit, out)
+					plain(progress.Name), record.Figure(cost), record.Figure(full), progress.Case.Unit, dir)
 			})
 		},
 	}
 	dataFlag(cmd, &data, true)
 	caseFlag(cmd, &number)
-	cmd.Flags().StringVar(&out, "out", "", "folder for estimate.npy and sd.npy")
+	cmd.Flags().StringVar(&dir, "out", "", "folder for estimate.npy, sd.npy, pictures and the domain's own formats")
 	return cmd
 }

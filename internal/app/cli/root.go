@@ -1,6 +1,6 @@
 // Package cli is the command line: a small file for each command, which parses flags, calls a package and prints.
 //
-// It does not import the Temporal server, so that its tests build quickly.
+// It imports neither the Temporal server nor any domain: see [Program].
 package cli
 
 import (
@@ -13,8 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/suffice-acq/suffice/internal/temporal/engine"
-	"github.com/suffice-acq/suffice/plugins/builtin"
 	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -30,15 +28,15 @@ const (
 // errNotCleared ends a command whose run has been reported and did not clear.
 var errNotCleared = errors.New("the run did not clear")
 
-// Main runs the command in os.Args and returns the exit status. It calls embedded if it needs a Temporal server of its own.
-func Main(embedded engine.Starter) int {
-	host.ServeBuiltin(builtin.All())
+// Main runs the command in os.Args and returns the exit status.
+func (p Program) Main() int {
+	host.ServeBuiltin(p.Builtins)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	a := &app{out: os.Stdout, log: os.Stderr, embedded: embedded}
+	a := p.newApp()
 	err := a.root().ExecuteContext(ctx)
 	if a.opened != nil {
 		_ = a.opened.Close() // the command's result stands however its plugins end
@@ -82,7 +80,7 @@ func (a *app) root() *cobra.Command {
 	}
 	section("From data to a certificate", a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.compareCommand(), a.thresholdsCommand(), a.runCommand())
 	section("Results", a.runsCommand(), a.calibrationsCommand(), a.reportCommand(), a.reconstructCommand())
-	section("Scanners and sensors", a.orderCommand(), a.simulateCommand(), a.askCommand(), a.tellCommand())
+	section("Scanners and sensors", append([]*cobra.Command{a.orderCommand(), a.askCommand(), a.tellCommand()}, a.program.Devices(Session{a})...)...)
 	section("Research", a.pluginCommand(), a.boundsCommand(), a.sampleCommand(), a.studyCommand())
 	section("Service", a.serveCommand(), a.workerCommand(), a.collectCommand())
 	root.AddCommand(a.versionCommand(), a.sidecarCommand())

@@ -34,7 +34,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := saveRun(ctx, s, &certificate, out); err != nil {
+			if err := a.saveRun(ctx, s, &certificate, out); err != nil {
 				return err
 			}
 			return a.conclude(&certificate)
@@ -42,7 +42,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	dataFlag(cmd, &start.Data, false)
 	caseFlag(cmd, &start.Case)
-	cmd.Flags().StringVar(&out, "out", "", "folder for certificate.json, estimate.npy and sd.npy")
+	cmd.Flags().StringVar(&out, "out", "", "folder for certificate.json, estimate.npy, sd.npy, pictures and the domain's own formats")
 	cmd.Flags().StringVar(&start.ID, "id", "", "the run's ID, which must not identify a patient; an existing run is attached to, or resumed")
 	return cmd
 }

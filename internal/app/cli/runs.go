@@ -83,7 +83,7 @@ func (a *app) runsShowCommand() *cobra.Command {
 			return err
 		}
 		if run.Certificate != nil {
-			err = saveRun(ctx, s, run.Certificate, out)
+			err = a.saveRun(ctx, s, run.Certificate, out)
 		} else if out != "" {
 			err = input.Errorf("the run %q has not ended, so there is nothing to write to --out", id)
 		}

@@ -7,12 +7,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/suffice-acq/suffice/internal/app/cli"
+	"github.com/suffice-acq/suffice/cmd/suffice/program"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"suffice": func() { os.Exit(cli.Main(nil)) }})
+	testscript.Main(m, map[string]func(){"suffice": func() { os.Exit(program.New(nil).Main()) }})
 }
 
 // TestScripts covers the commands that need no Temporal server. The others are tested in cmd/suffice.

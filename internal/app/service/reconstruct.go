@@ -5,7 +5,9 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/core/round"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
@@ -13,6 +15,10 @@ import (
 type Reconstruction struct {
 	Name string
 	*round.Acquisition
+	Arrays array.Bundle // "estimate" and "sd"
+
+	pipeline *record.Pipeline
+	source   plugin.Source
 }
 
 // Reconstruct samples once from whatever a recorded case holds, and claims nothing.
@@ -37,7 +43,11 @@ func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data st
 			acquisition, err = s.player(learned.Replaying()).Reconstruct(ctx, recording)
 		}
 	}
-	return &Reconstruction{recording.Name, acquisition}, err
+	if err != nil {
+		return nil, err
+	}
+	arrays, err := acquisition.Result()
+	return &Reconstruction{recording.Name, acquisition, arrays, pipeline, recording.Source}, err
 }
 
 func (s *Service) player(pipeline *record.Pipeline) round.Player {

@@ -70,7 +70,7 @@ func (r resolver) plugin(ctx context.Context, kind plugin.Kind, key string, use 
 	}
 	arrays := array.Bundle{}
 	for _, setting := range resolved.Info.Settings {
-		if path, given := resolved.Settings[setting.Name].(string); given && setting.Type == plugin.Arrays {
+		if path, given := resolved.Settings[setting.Name].(string); given && setting.IsFile() {
 			loaded, err := r.load(setting, path)
 			if err != nil {
 				return resolved, r.protocol.At(key+"."+setting.Name, err)
@@ -128,7 +128,7 @@ func (r resolver) replay(ctx context.Context, name string, live protocol.Use) (r
 	for _, setting := range entry.Info.Settings {
 		// The live instrument's defaults count too. Only a file is taken as it was typed.
 		value := r.pipeline.Instrument.Settings[setting.Name]
-		if setting.Type == plugin.Arrays {
+		if setting.IsFile() {
 			value = live.Settings[strings.ToLower(setting.Name)]
 		}
 		use.Settings[setting.Name] = value

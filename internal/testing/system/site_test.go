@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/suffice-acq/suffice/internal/app/cli"
+	"github.com/suffice-acq/suffice/cmd/suffice/program"
 	"github.com/suffice-acq/suffice/internal/temporal/engine/embedded"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -28,7 +28,7 @@ import (
 // TestMain puts this binary on PATH under two more names.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"suffice":            func() { os.Exit(cli.Main(embedded.Start)) },
+		"suffice":            func() { os.Exit(program.New(embedded.Start).Main()) },
 		"journal-instrument": func() { plugin.Serve(journalInstrument) },
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/internal/testing/trial"
-	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
+	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/plugins/linear/dataset"
 	"github.com/suffice-acq/suffice/plugins/linear/design"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -39,7 +39,7 @@ func save(t *testing.T, changes array.Bundle) string {
 }
 
 func TestConformance(t *testing.T) {
-	trial.Conform(t, func(t *testing.T) string { return save(t, nil) }, dataset.Instrument, design.Variance, accuracy.NMSE)
+	trial.Conform(t, func(t *testing.T) string { return save(t, nil) }, dataset.Instrument, design.Variance, image.NMSE)
 }
 
 func TestReplay(t *testing.T) {

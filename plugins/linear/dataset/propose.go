@@ -1,15 +1,11 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/linear/model"
 	"github.com/suffice-acq/suffice/plugins/recorded"
-	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
@@ -45,25 +41,12 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 	if len(setups) >= manySetups {
 		instrument = "{use: linear-replay, varying: true}  # A, noise or prior differ between the files"
 	}
+	quarter := min(setup.Unknowns()/setup.Rows(), len(first.Actions)) / 4 // of the actions that could determine the unknowns
 	pipeline := fmt.Sprintf(`instrument: %s
 sampler: {use: linear}  # exact draws under the file's Gaussian prior, which is standard normal if it gives none
 policy: {use: variance}  # A-optimal design; or information, order, random
 rounds: %s  # total cost spent by the end of each round
 otherwise: report  # a run that cannot reach the target gives the bound that it did reach
-`, instrument, recorded.List(rounds(first, setup)))
+`, instrument, recorded.List(recorded.Budgets(first, quarter)))
 	return protocol.Proposal{Seen: seen, Pipeline: pipeline, Targets: []string{"nmse <= 0.1"}, Alpha: 0.1}, nil
-}
-
-// rounds go from a quarter of the actions that could determine the unknowns to all of them, in steps that afford any action.
-func rounds(c plugin.Case, setup model.Setup) []float64 {
-	dearest := slices.MaxFunc(c.Actions, func(a, b plugin.Action) int { return cmp.Compare(a.Cost, b.Cost) }).Cost
-	// A step is that cost rounded up to four bits, so that its multiples print exactly and briefly.
-	fraction, exponent := math.Frexp(dearest)
-	step := math.Ldexp(math.Ceil(16*fraction)/16, exponent)
-	steps := int(math.Ceil(c.FullCost()/step - plugin.CostTolerance))
-	budgets := recorded.Rounds(max(1, min(setup.Unknowns()/setup.Rows(), steps)/4), steps)
-	for i := range budgets {
-		budgets[i] *= step
-	}
-	return budgets
 }

@@ -1,16 +1,16 @@
 package images_test
 
 import (
-	"fmt"
-	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/images"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 var (
@@ -21,19 +21,6 @@ var (
 	sd       = array.New(make([]float64, 12), 2, 3, 2)
 )
 
-func ExampleExport() {
-	dir, err := os.MkdirTemp("", "result")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(dir)
-	fmt.Println(images.Export(dir, volume, estimate, sd))
-	fmt.Println(os.ReadDir(dir))
-	// Output:
-	// <nil>
-	// [- estimate.nii.gz - estimate.png - sd.nii.gz - sd.png] <nil>
-}
-
 func TestNibabelReadsTheValuesAndVoxels(t *testing.T) {
 	const script = `
 import nibabel, numpy as np
@@ -43,8 +30,10 @@ assert image.header.get_zooms() == (0.5, 2, 3) and image.header.get_xyzt_units()
 assert image.header.get_dim_info() == (0, 1, 2) and not nibabel.load("sd.nii.gz").get_fdata().any()`
 	python := exec.Command(fixture.Python(t, "nibabel"), "-W", "error", "-c", script)
 	python.Dir = t.TempDir()
-	if err := images.Export(python.Dir, volume, estimate, sd); err != nil {
-		t.Fatal(err)
+	for name, content := range fixture.Must(images.Files(plugin.ExportRequest{Case: volume, Estimate: estimate, SD: sd})) {
+		if err := os.WriteFile(filepath.Join(python.Dir, name), content, 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	if out, err := python.CombinedOutput(); err != nil || len(out) > 0 {
 		t.Errorf("%v\n%s", err, out)

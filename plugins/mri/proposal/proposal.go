@@ -18,16 +18,17 @@ import (
 
 // A Request is what the user has said of the protocol.
 type Request struct {
-	Data    string             // a file or a folder
-	Targets []conformal.Target // none for the usual ones
-	Live    bool               // runs take their lines from a scanner, whose order is fixed
+	Data     string             // a file or a folder
+	Targets  []conformal.Target // none for the usual ones
+	Settings map[string]any     // of the instrument
+	Live     bool               // runs take their lines from a scanner, whose order is fixed
 }
 
 var usualTargets = []conformal.Target{{Metric: "psnr", Threshold: 33}, {Metric: "ssim", Threshold: 0.9}}
 
 // Propose returns the best built-in choices for the data. It accepts scans that are undersampled or have no truth.
 func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
-	instrument, err := create(ctx, replay.Definition, nil)
+	instrument, err := create(ctx, replay.Definition, request.Settings)
 	if err != nil {
 		return protocol.Proposal{}, err
 	}

@@ -171,6 +171,8 @@ def _examples(call: Call, process: int) -> Iterator[Example]:
 
 
 def _setting(setting: Setting, value: Any, arrays: Bundle) -> Any:
+    if setting.type == "file":
+        return arrays[setting.name].tobytes() if setting.name in arrays else None
     if setting.type == "arrays":
         prefix = setting.name + "."
         members = {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}

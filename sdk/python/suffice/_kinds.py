@@ -18,11 +18,12 @@ class Setting:
     """A key that a protocol may give next to the plugin's name. It is passed to `__init__`, as None if it has no value.
 
     An "arrays" setting is written as the path of a .npy or .npz file, and arrives as an array or a dict of them.
+    A "file" setting is written as the path of any file, and arrives as its bytes.
     An `operational` one cannot change a result, like an address; all others are part of a calibration's fingerprint.
     """
 
     name: str
-    type: Literal["int", "float", "bool", "string", "ints", "floats", "strings", "arrays"]
+    type: Literal["int", "float", "bool", "string", "ints", "floats", "strings", "arrays", "file"]
     summary: str = ""
     default: Any = None
     required: bool = False

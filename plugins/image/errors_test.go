@@ -1,4 +1,4 @@
-package accuracy_test
+package image_test
 
 import (
 	"math"
@@ -8,22 +8,22 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/internal/testing/trial"
-	"github.com/suffice-acq/suffice/plugins/linear/accuracy"
+	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // A change in these needs a new Version.
-func TestMetrics(t *testing.T) {
+func TestErrorsOfVectors(t *testing.T) {
 	request := plugin.ScoreRequest{Estimate: array.New([]float64{1, 0}), References: array.New([]complex128{4, 4i, 1, 0, 0, 0}, 3, 2)}
 	for _, c := range []struct {
 		metric plugin.Definition
 		want   []float64
 	}{
-		{accuracy.NMSE, []float64{25.0 / 32, 0, math.Inf(1)}},
-		{accuracy.RMSE, []float64{5 / math.Sqrt2, 0, 1 / math.Sqrt2}},
-		{accuracy.MaxError, []float64{4, 0, 1}},
+		{image.NMSE, []float64{25.0 / 32, 0, math.Inf(1)}},
+		{image.RMSE, []float64{5 / math.Sqrt2, 0, 1 / math.Sqrt2}},
+		{image.MaxError, []float64{4, 0, 1}},
 	} {
 		metric := trial.Make(t, c.metric, nil, nil)
 		if got := fixture.Must(metric.Score(t.Context(), request)); !floats.EqualApprox(got, c.want, 1e-12) || c.metric.Info.Version != "1" {

@@ -1,4 +1,4 @@
-package cli
+package program
 
 import (
 	"os"
@@ -23,7 +23,7 @@ func manual() map[string]string {
 func TestTheManualNamesOnlyRealCommandsAndFlags(t *testing.T) {
 	commands, flags := regexp.MustCompile("(?m)(?:^ *(?:\\$ )?|`)suffice ([a-z][^`#|&;\n]*)"), regexp.MustCompile(`--([a-z][a-z-]*)`)
 	code, found := regexp.MustCompile("(?s)```.*?```|`[^`]*`"), 0
-	root := new(app).root()
+	root := New(nil).Commands()
 	root.InitDefaultCompletionCmd()
 	for path, text := range manual() {
 		for _, match := range commands.FindAllStringSubmatch(strings.Join(code.FindAllString(text, -1), "\n"), -1) {
@@ -57,7 +57,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 
 func TestTheManualListsEveryCommand(t *testing.T) {
 	page := manual()[filepath.Join(fixture.Root(), "docs", "commands.md")]
-	for _, cmd := range new(app).root().Commands() {
+	for _, cmd := range New(nil).Commands().Commands() {
 		if !cmd.Hidden && !strings.Contains(page, "`suffice "+cmd.Name()) {
 			t.Errorf("docs/commands.md lacks %s", cmd.Name())
 		}

@@ -1,19 +1,19 @@
-package cli
+package program
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"maps"
 	"net"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/suffice-acq/suffice/internal/app/cli"
+	"github.com/suffice-acq/suffice/internal/app/out"
+	"github.com/suffice-acq/suffice/plugins/mri/images"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
 	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"
@@ -44,24 +44,23 @@ func (a *app) simulateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			bar := newProgress("lines")
-			s.Progress = bar.set
+			show, finish := a.Progress("lines")
+			s.Progress = show
 			s.Waiting = func() {
-				fmt.Fprintf(a.log, "Waiting up to %v for `suffice run` to listen on %s.\n", s.Patience, s.Address)
+				fmt.Fprintf(a.Log(), "Waiting up to %v for `suffice run` to listen on %s.\n", s.Patience, s.Address)
 			}
 			report, err := s.Play(cmd.Context(), recording)
-			bar.close()
+			finish()
 			if err == nil && s.out != "" {
 				err = saveReplies(s.out, recording.Case, report)
 			}
 			if err != nil {
 				return err
 			}
-			return a.print(report, func(w io.Writer) { describeSimulation(w, report) })
+			return a.Print(report, func(w io.Writer) { describeSimulation(w, report) })
 		},
 	}
-	dataFlag(cmd, &s.data, true)
-	caseFlag(cmd, &s.number)
+	a.CaseFlags(cmd, &s.data, &s.number)
 	flags := cmd.Flags()
 	flags.DurationVar(&s.RepetitionTime, "tr", 500*time.Millisecond, "repetition time: how long one line of every slice takes")
 	flags.StringVar(&s.order, "order", "", "text file of the lines to take first, in place of the protocol's order")
@@ -92,7 +91,7 @@ func (a *app) prepareSimulation(ctx context.Context, s *simulation, args []strin
 	checked, err := live.Definition.Info.CheckSettings(given)
 	config := plugin.Config{Settings: checked}
 	link, errLink := live.ReadSettings(config)
-	if err := cmp.Or(err, errLink, prepareOut(s.out)); err != nil {
+	if err := cmp.Or(err, errLink, out.Prepare(s.out)); err != nil {
 		return none, err
 	}
 	s.Address, s.StopID = cmp.Or(s.Address, link.Listen), link.StopID
@@ -101,7 +100,7 @@ func (a *app) prepareSimulation(ctx context.Context, s *simulation, args []strin
 
 // scannerOf gives the settings of a protocol's instrument and, if that is wanted, its order of lines.
 func (a *app) scannerOf(ctx context.Context, path string, ordered bool) (settings map[string]any, order []int, err error) {
-	s, p, err := a.load(ctx, path)
+	s, p, err := a.Load(ctx, path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -118,24 +117,24 @@ func (a *app) scannerOf(ctx context.Context, path string, ordered bool) (setting
 	return pipeline.Instrument.Settings, order, err
 }
 
-func saveReplies(dir string, c plugin.Case, report simulator.Report) error {
-	path := filepath.Join(dir, "plain.npy")
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+func saveReplies(dir string, c plugin.Case, report simulator.Report) (err error) {
+	result := out.Result{Arrays: array.Bundle{}, Certificate: report.Certificate}
+	if len(report.Result) > 0 {
+		maps.Copy(result.Arrays, report.Result)
+		request := plugin.ExportRequest{Case: c, Estimate: report.Result["estimate"], SD: report.Result["sd"], Certificate: report.Certificate}
+		if result.Exported, err = images.Files(request); err != nil {
+			return err
+		}
 	}
-	err := saveResult(dir, c, report.Result)
-	if err == nil && !report.Plain.IsZero() {
-		err = array.Save(path, report.Plain)
+	if !report.Plain.IsZero() {
+		result.Arrays["plain"] = report.Plain
 	}
-	if err == nil && report.Certificate != nil {
-		err = os.WriteFile(filepath.Join(dir, certificateFile), append(report.Certificate, '\n'), 0o666)
-	}
-	return err
+	return result.Write(dir)
 }
 
 func describeSimulation(w io.Writer, r simulator.Report) {
 	for _, message := range r.Messages {
-		fmt.Fprintln(w, "The server said:", plain(message))
+		fmt.Fprintln(w, "The server said:", cli.Plain(message))
 	}
 	ending, image := "Not stopped: took", "no image came back"
 	if r.Stopped {

@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+
+	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Scene asks the run's instrument to draw its result, or its latest round if it has not ended.
+// It is nil if there is no estimate yet, or if the instrument draws nothing. It samples nothing and shows no truth.
+func (s *Service) Scene(ctx context.Context, id string) (*plugin.Scene, error) {
+	run, err := s.readStoredRun(ctx, id)
+	if err != nil || run.resultRounds() == 0 {
+		return nil, err
+	}
+	last := run.resultRounds() - 1
+	a, err := run.acquisition(ctx, last+1)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.Records.Bundle(ctx, run.Rounds[last].Estimate)
+	if err != nil {
+		return nil, err
+	}
+	request := plugin.DrawRequest{Source: run.source, Case: a.Case, Measured: a.Measured, Estimate: result["estimate"], SD: result["sd"]}
+	request.Bounds, request.Certified = run.boundsAt(last)
+	return s.draw(ctx, run.pipeline, request)
+}
+
+func (s *Service) draw(ctx context.Context, pipeline *record.Pipeline, request plugin.DrawRequest) (*plugin.Scene, error) {
+	scene, err := optional(s.speaker(pipeline).Draw(ctx, request))
+	if err != nil || scene.Sentence == "" && len(scene.Layers) == 0 {
+		return nil, err
+	}
+	return &scene, nil
+}
+
+// Scenes draws each round of a run that has been assessed, with the truth if a recording still holds it.
+// It samples again, since samples are not stored. There are none if the instrument draws no map.
+func (s *Service) Scenes(ctx context.Context, id string) (scenes []plugin.Scene, err error) {
+	if latest, err := s.Scene(ctx, id); latest == nil || len(latest.Layers) == 0 {
+		return nil, err
+	}
+	run, err := s.readStoredRun(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	truth, err := s.recordedTruth(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	a, err := run.acquisition(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	player := s.player(run.pipeline)
+	for i, step := range run.steps[:run.resultRounds()] {
+		measured, err := run.records.Measurements(ctx, step.Measurement)
+		if err != nil {
+			return nil, err
+		}
+		if err := a.Add(measured); err != nil {
+			return nil, err
+		}
+		if err := player.Sample(ctx, a); err != nil {
+			return nil, err
+		}
+		request := plugin.DrawRequest{
+			Source: run.source, Case: a.Case, Measured: a.Measured, Estimate: a.Posterior.Estimate, Samples: a.Posterior.Samples, Truth: truth,
+		}
+		request.Bounds, request.Certified = run.boundsAt(i)
+		scene, err := s.speaker(run.pipeline).Draw(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		scenes = append(scenes, scene)
+	}
+	return scenes, nil
+}
+
+func (s *Service) recordedTruth(ctx context.Context, run storedRun) (array.Array, error) {
+	if run.request.Data == "" {
+		return array.Array{}, nil
+	}
+	truth, err := s.player(run.pipeline.Replaying()).Truth(ctx, run.source)
+	if input.IsError(err) {
+		return array.Array{}, nil
+	}
+	return truth.Value, err
+}
+
+// boundsAt gives what the certificate claims, if it is about this round, and otherwise the provisional bounds.
+// A run that ended without a claim has none for its result.
+func (r storedRun) boundsAt(round int) (bounds map[string]float64, certified bool) {
+	given := r.Rounds[round].Provisional
+	if r.Certificate != nil && round == r.resultRounds()-1 {
+		given = record.Limits(*r.Certificate)
+		certified = len(given) > 0
+	}
+	return finiteOnly(given), certified
+}
+
+func finiteOnly(numbers map[string]conformal.Number) map[string]float64 {
+	finite := map[string]float64{}
+	for name, number := range numbers {
+		if number.IsFinite() {
+			finite[name] = float64(number)
+		}
+	}
+	return finite
+}

@@ -1,0 +1,27 @@
+package rf
+
+import (
+	"testing"
+
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+func TestTheSectorReachesItsLimitsAndNoFurther(t *testing.T) {
+	request := plugin.DrawRequest{Estimate: array.New([]float64{0, 100}), Bounds: map[string]float64{"angle": 5, "radius": 30}}
+	got := fixture.Must(antennaInstrument{}.Draw(t.Context(), request)).Layers[0].Sectors[0]
+	if want := (plugin.Sector{Inner: 70, Outer: 130, Start: 85, End: 95}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestTheSentenceNeverTightensABound(t *testing.T) {
+	scene := fixture.Must(surveyInstrument{}.Draw(t.Context(), plugin.DrawRequest{
+		Case: plugin.Case{Setup: rss.Metres.Bundle()}, Estimate: array.New([]float64{429.7, 333}), Bounds: map[string]float64{"distance": 114.2},
+	}))
+	if want := "within 115 m of x = 429.7, y = 333.0"; scene.Sentence != want {
+		t.Errorf("got %q, want %q", scene.Sentence, want)
+	}
+}
