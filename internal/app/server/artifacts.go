@@ -72,7 +72,7 @@ func (s *Server) artifacts(ctx context.Context, run service.Run) []artifact {
 
 // samples are not stored, so they are drawn again. Those of round N are named round-N.
 func (s *Server) samples(ctx context.Context, id string) ([]byte, error) {
-	posteriors, _, err := s.service.Posteriors(ctx, id)
+	posteriors, err := s.service.Posteriors(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -2,8 +2,10 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -53,33 +55,58 @@ func (s *Service) Scenes(ctx context.Context, id string) (scenes []plugin.Scene,
 	if err != nil {
 		return nil, err
 	}
-	a, err := run.acquisition(ctx, 0)
-	if err != nil {
-		return nil, err
-	}
-	player := s.player(run.pipeline)
-	for i, step := range run.steps[:run.resultRounds()] {
-		measured, err := run.records.Measurements(ctx, step.Measurement)
-		if err != nil {
-			return nil, err
-		}
-		if err := a.Add(measured); err != nil {
-			return nil, err
-		}
-		if err := player.Sample(ctx, a); err != nil {
-			return nil, err
-		}
+	err = s.resample(ctx, run, run.resultRounds(), func(a *round.Acquisition) error {
 		request := plugin.DrawRequest{
 			Source: run.source, Case: a.Case, Measured: a.Measured, Estimate: a.Posterior.Estimate, Samples: a.Posterior.Samples, Truth: truth,
 		}
-		request.Bounds, request.Certified = run.boundsAt(i)
+		request.Bounds, request.Certified = run.boundsAt(len(scenes))
 		scene, err := s.speaker(run.pipeline).Draw(ctx, request)
-		if err != nil {
-			return nil, err
-		}
 		scenes = append(scenes, scene)
+		return err
+	})
+	return scenes, err
+}
+
+// Posteriors samples each round of a run again.
+func (s *Service) Posteriors(ctx context.Context, id string) (posteriors []plugin.Posterior, err error) {
+	run, err := s.readStoredRun(ctx, id)
+	if err != nil {
+		return nil, err
 	}
-	return scenes, nil
+	rounds := slices.IndexFunc(run.Rounds, func(r Round) bool { return r.Completion })
+	if rounds < 0 {
+		rounds = len(run.Rounds)
+	}
+	err = s.resample(ctx, run, rounds, func(a *round.Acquisition) error {
+		posteriors = append(posteriors, a.Posterior)
+		return nil
+	})
+	return posteriors, err
+}
+
+// resample shows the acquisition after each of a run's first rounds, with its posterior.
+func (s *Service) resample(ctx context.Context, run storedRun, rounds int, show func(*round.Acquisition) error) error {
+	a, err := run.acquisition(ctx, 0)
+	if err != nil {
+		return err
+	}
+	player := s.player(run.pipeline)
+	for _, step := range run.steps[:rounds] {
+		measured, err := run.records.Measurements(ctx, step.Measurement)
+		if err != nil {
+			return err
+		}
+		if err := a.Add(measured); err != nil {
+			return err
+		}
+		if err := player.Sample(ctx, a); err != nil {
+			return err
+		}
+		if err := show(a); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Service) recordedTruth(ctx context.Context, run storedRun) (array.Array, error) {
@@ -95,9 +122,9 @@ func (s *Service) recordedTruth(ctx context.Context, run storedRun) (array.Array
 
 // boundsAt gives what the certificate claims, if it is about this round, and otherwise the provisional bounds.
 // A run that ended without a claim has none for its result.
-func (r storedRun) boundsAt(round int) (bounds map[string]float64, certified bool) {
-	given := r.Rounds[round].Provisional
-	if r.Certificate != nil && round == r.resultRounds()-1 {
+func (r storedRun) boundsAt(index int) (bounds map[string]float64, certified bool) {
+	given := r.Rounds[index].Provisional
+	if r.Certificate != nil && index == r.resultRounds()-1 {
 		given = record.Limits(*r.Certificate)
 		certified = len(given) > 0
 	}

@@ -130,7 +130,9 @@ func TestAPathJoinsVisits(t *testing.T) {
 func TestResultsAreNoScans(t *testing.T) {
 	dir := folder(t, map[string]string{"a.dcm": "series/0.dcm"})
 	c, image := fixture.Must(start(t, nil).Open(t.Context(), plugin.Source{Path: sample("numpy.npy")})), array.New([]float32{1, 2, 3, 4}, 2, 2)
-	fixture.Must(0, images.Export(dir, c, image, image))
+	for name, content := range fixture.Must(images.Files(plugin.ExportRequest{Case: c, Estimate: image, SD: image})) {
+		fixture.Must(0, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
 	if got := fixture.Must(recordingsOf(t, dir, nil)); len(got) != 1 {
 		t.Errorf("the cases are %v", got)
 	}
