@@ -2,14 +2,21 @@ package api
 
 import "github.com/suffice-acq/suffice/sdk/conformal"
 
-// A Study asks for a calibration or an evaluation.
+// A Study asks for a calibration.
 type Study struct {
 	Protocol string `json:"protocol"` // the name of one that the server was started with
 	Data     string `json:"data"`     // a file or folder of recorded cases, within the server's data roots
 }
 
-// A Contest asks for a comparison.
-type Contest struct {
+// An EvaluationRequest asks for an evaluation.
+type EvaluationRequest struct {
+	Study
+	Stream bool    `json:"stream,omitempty"` // meet the cases in order, with alarms, corrections and renewals
+	Truths float64 `json:"truths,omitempty"` // the share of a stream's cases whose truth is shown
+}
+
+// A ComparisonRequest asks for a comparison.
+type ComparisonRequest struct {
 	Protocols []string `json:"protocols"` // at least two, all calibrated; the others are compared with the first
 	Data      string   `json:"data"`      // cases that none of their calibrations has seen
 }

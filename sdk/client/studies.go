@@ -14,19 +14,19 @@ import (
 // Calibrate calibrates a protocol of the server on cases within its data roots, and returns the calibration's ID.
 // It calls show, unless that is nil, twice a second. If ctx ends so does the work; the same call then goes on from the
 // cases that are finished.
-func (c *Client) Calibrate(ctx context.Context, protocol, data string, show func(api.Progress)) (id string, err error) {
-	calibration, err := study[struct{ ID string }](ctx, c, "/calibrations", api.Study{Protocol: protocol, Data: data}, show)
+func (c *Client) Calibrate(ctx context.Context, asked api.Study, show func(api.Progress)) (id string, err error) {
+	calibration, err := study[struct{ ID string }](ctx, c, "/calibrations", asked, show)
 	return calibration.ID, err
 }
 
 // Evaluate measures a protocol's coverage and cost on unseen cases. It reports and resumes as [Client.Calibrate] does.
-func (c *Client) Evaluate(ctx context.Context, protocol, data string, show func(api.Progress)) (api.Evaluated, error) {
-	return study[api.Evaluated](ctx, c, "/evaluations", api.Study{Protocol: protocol, Data: data}, show)
+func (c *Client) Evaluate(ctx context.Context, asked api.EvaluationRequest, show func(api.Progress)) (api.Evaluated, error) {
+	return study[api.Evaluated](ctx, c, "/evaluations", asked, show)
 }
 
 // Compare evaluates protocols on the same cases, and pairs the results of each with those of the first.
-func (c *Client) Compare(ctx context.Context, protocols []string, data string, show func(api.Progress)) (api.Comparison, error) {
-	return study[api.Comparison](ctx, c, "/comparisons", api.Contest{Protocols: protocols, Data: data}, show)
+func (c *Client) Compare(ctx context.Context, asked api.ComparisonRequest, show func(api.Progress)) (api.Comparison, error) {
+	return study[api.Comparison](ctx, c, "/comparisons", asked, show)
 }
 
 func study[T any](ctx context.Context, c *Client, path string, request any, show func(api.Progress)) (result T, err error) {

@@ -8,19 +8,19 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from packaging.tags import platform_tags
 
 
 class ProgramHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
         program = Path(os.environ.get("SUFFICE_WHEEL_PROGRAM") or self._build())
-        platform = os.environ.get("SUFFICE_WHEEL_PLATFORM") or sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        platform = os.environ.get("SUFFICE_WHEEL_PLATFORM") or next(iter(platform_tags()))
         build_data["shared_scripts"] = {str(program.resolve()): "suffice" + (".exe" if platform.startswith("win") else "")}
         build_data["tag"], build_data["pure_python"] = f"py3-none-{platform}", False
 

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -22,11 +23,11 @@ func (s *Server) studyRoutes() []route {
 		},
 		{
 			pattern: "POST /evaluations", name: "evaluate", summary: "Measure a protocol's coverage and cost on unseen cases" + events,
-			handler: withProgress(s.evaluate), request: api.Study{}, reply: api.Evaluated{},
+			handler: withProgress(s.evaluate), request: api.EvaluationRequest{}, reply: api.Evaluated{},
 		},
 		{
 			pattern: "POST /comparisons", name: "compare", summary: "Evaluate several protocols on the same cases, and pair their results" + events,
-			handler: withProgress(s.compare), request: api.Contest{}, reply: api.Comparison{},
+			handler: withProgress(s.compare), request: api.ComparisonRequest{}, reply: api.Comparison{},
 		},
 	}
 }
@@ -67,11 +68,7 @@ func withProgress(work study) handler {
 	}
 }
 
-func (s *Server) readStudy(r *http.Request) (p *protocol.Protocol, data string, err error) {
-	var asked api.Study
-	if err := decode(r, &asked); err != nil {
-		return nil, "", err
-	}
+func (s *Server) findStudy(asked api.Study) (p *protocol.Protocol, data string, err error) {
 	if p, err = s.findProtocol(asked.Protocol); err != nil {
 		return nil, "", err
 	}
@@ -88,7 +85,11 @@ func (s *Server) findRecordings(name string) (string, error) {
 }
 
 func (s *Server) calibrate(r *http.Request, show func(workflows.Progress)) (any, error) {
-	p, data, err := s.readStudy(r)
+	var asked api.Study
+	if err := decode(r, &asked); err != nil {
+		return nil, err
+	}
+	p, data, err := s.findStudy(asked)
 	if err != nil {
 		return nil, err
 	}
@@ -100,11 +101,15 @@ func (s *Server) calibrate(r *http.Request, show func(workflows.Progress)) (any,
 }
 
 func (s *Server) evaluate(r *http.Request, show func(workflows.Progress)) (any, error) {
-	p, data, err := s.readStudy(r)
+	var asked api.EvaluationRequest
+	if err := decode(r, &asked); err != nil {
+		return nil, err
+	}
+	p, data, err := s.findStudy(asked.Study)
 	if err != nil {
 		return nil, err
 	}
-	e, err := s.service.Evaluate(r.Context(), p, data, show)
+	e, err := s.service.EvaluateWith(r.Context(), p, data, activities.EvaluateOptions{Stream: asked.Stream, Truths: asked.Truths}, show)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +118,7 @@ func (s *Server) evaluate(r *http.Request, show func(workflows.Progress)) (any, 
 }
 
 func (s *Server) compare(r *http.Request, show func(workflows.Progress)) (any, error) {
-	var asked api.Contest
+	var asked api.ComparisonRequest
 	if err := decode(r, &asked); err != nil {
 		return nil, err
 	}

@@ -79,6 +79,7 @@ func TestAPI(t *testing.T) {
 		t.Fatalf("%+v", replayed)
 	}
 	t.Run("artifacts", func(t *testing.T) { testArtifacts(t, api, id) })
+	t.Run("studies", func(t *testing.T) { testStudies(t, s, api) })
 	t.Run("control", func(t *testing.T) { testControl(t, api) })
 	t.Run("ask and tell", func(t *testing.T) { testAskAndTell(t, api, problems["y"].Row(3)) })
 	t.Run("pages", func(t *testing.T) { testPages(t, api) })

@@ -85,9 +85,9 @@ class Client:
         """Calibrate a protocol that the server offers, on cases within its data roots. If interrupted, call it again to go on."""
         return self._study("calibrations", {"protocol": protocol, "data": data}, progress)
 
-    def evaluate(self, protocol: str, data: str, progress: Progress | None = None) -> Json:
-        """Measure a protocol's coverage and cost on unseen cases."""
-        return self._study("evaluations", {"protocol": protocol, "data": data}, progress)
+    def evaluate(self, protocol: str, data: str, progress: Progress | None = None, *, stream: bool = False, truths: float = 0) -> Json:
+        """Measure a protocol's coverage and cost on unseen cases. `stream` and `truths` are as for `suffice evaluate`."""
+        return self._study("evaluations", {"protocol": protocol, "data": data, "stream": stream, "truths": truths}, progress)
 
     def compare(self, protocols: Sequence[str], data: str, progress: Progress | None = None) -> Json:
         """Evaluate protocols on the same cases, and pair the results of each with those of the first."""

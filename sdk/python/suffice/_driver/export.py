@@ -4,6 +4,7 @@ import importlib.metadata
 import json
 import pickle
 import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,6 @@ from suffice._driver.export import serve_exported
 
 if sys.version_info[:2] != {sys.version_info[:2]}:
     sys.exit("The functions were saved by Python {sys.version_info[0]}.{sys.version_info[1]}; name such an `interpreter` in plugin.yaml.")
-serve_exported()
 '''
 
 
@@ -39,10 +39,9 @@ def export(problem: Problem, folder: Path, protocol: "Protocol | None") -> Path:
         {module for fingerprint in fingerprints.values() for module in fingerprint.modules},
     )
     folder.mkdir(parents=True, exist_ok=True)
-    version = _next_version(folder)
+    version = time.strftime("%Y%m%d.%H%M%S", time.gmtime())  # an added version never changes, and the highest is the default
     (folder / _PICKLE).write_bytes(pickled)
-    (folder / "version.txt").write_text(version)
-    (folder / "plugin.py").write_text(_SCRIPT)
+    (folder / "plugin.py").write_text(f'{_SCRIPT}serve_exported(version="{version}")\n')
     (folder / "plugin.yaml").write_text(
         "python: plugin.py\n"
         "ignore: [protocol.yaml]\n"
@@ -55,12 +54,6 @@ def export(problem: Problem, folder: Path, protocol: "Protocol | None") -> Path:
         uses = {role: f"{plugin_name(problem, role)}@{version}" for role in ("measure", *fingerprints)}
         (folder / "protocol.yaml").write_text(as_yaml(protocol.document(protocol.name, uses)), encoding="utf-8")
     return folder
-
-
-def _next_version(folder: Path) -> str:
-    """An added version never changes, so each export to a folder counts up."""
-    last = folder / "version.txt"
-    return str(int(last.read_text()) + 1) if last.exists() else "1"
 
 
 def _pickled(value: object, own_modules: set[str]) -> bytes:
@@ -87,8 +80,8 @@ def _requirements(libraries: set[str]) -> str:
     return "".join(f"{name}=={importlib.metadata.version(name)}\n" for name in sorted(names))
 
 
-def serve_exported() -> None:
+def serve_exported(version: str) -> None:
     problem, higher_is_better = pickle.loads(Path(_PICKLE).read_bytes())
     functions = problem.functions()
-    versions = dict.fromkeys(["measure", *functions], Path("version.txt").read_text().strip())
+    versions = dict.fromkeys(["measure", *functions], version)
     serve(*define(Binding(problem, functions), versions, higher_is_better))

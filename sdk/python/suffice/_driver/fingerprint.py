@@ -19,6 +19,7 @@ import types
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,9 @@ from .libraries import is_library, is_library_file, release
 Variable = tuple[str, str, int]
 
 PROCESS = secrets.token_hex(16)
-_PLAIN = frozenset({type(None), bool, int, float, complex, str, bytes, range, type(...)})
+_NUMBERS = frozenset({bool, int, float, complex})
+_PLAIN = _NUMBERS | {type(None), str, bytes, range, type(...)}
+_ARRAY_FILES = (".ckpt", ".h5", ".hdf5", ".joblib", ".keras", ".mat", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth", ".safetensors")
 _WITHOUT_EFFECT = (logging.Logger, type(threading.Lock()), type(threading.RLock()), types.GetSetDescriptorType, types.MemberDescriptorType)
 _BOOKKEEPING = frozenset(
     {"__builtins__", "__cached__", "__file__", "__firstlineno__", "__loader__", "__path__", "__slotnames__", "__spec__", "__warningregistry__", "_abc_impl"}
@@ -54,6 +57,7 @@ class Fingerprint:
         self.variables: dict[Variable, str] = {}
         self.libraries: set[str] = set()
         self.modules: set[str] = set()  # the user's own
+        self.files: set[str] = set()  # of arrays or weights, which some text or path names
         self._settle = settle
         self._visits: Counter[tuple[str, str]] = Counter()
         self._seen: dict[int, tuple[Any, str]] = {}
@@ -69,6 +73,8 @@ class Fingerprint:
         return self.variables[variable]
 
     def _hash(self, value: Any) -> str:
+        if isinstance(value, str | PurePath) and str(value).endswith(_ARRAY_FILES):
+            self.files.add(str(value))
         if type(value) in _PLAIN:
             return hash_of(value)
         if id(value) not in self._seen:
@@ -77,7 +83,7 @@ class Fingerprint:
         return self._seen[id(value)][1]
 
     def _all(self, values: Any) -> list[Any]:
-        return [value if type(value) in _PLAIN else (self._hash(value),) for value in values]
+        return [value if type(value) in _NUMBERS else (self._hash(value),) for value in values]
 
     def _content(self, value: Any) -> Any:
         kind = type(value)

@@ -99,10 +99,13 @@ def _approach(ax: Axes, run: Run, target: str) -> None:
 
 def plot_evaluation(evaluation: Evaluation) -> Figure:
     cases = evaluation.cases
-    targets = [entry["target"] for entry in evaluation.json["targets"] if cases[f"bound_{_parse(entry['target'])[0]}"].notna().any()]
+    targets = [
+        entry["target"] for entry in evaluation.json.get("targets") or () if cases[f"bound_{_parse(entry['target'])[0]}"].notna().any()
+    ]
     figure, (costs, *axes) = _figure(1 + len(targets), 3.6)
     costs.ecdf(cases["cost"], label=f"Stopping: {evaluation.mean_cost:.3g} on average")
-    costs.axvline(evaluation.valid_fixed["cost"], color=_GREY, linestyle="--", label=f"Valid fixed: {evaluation.valid_fixed['cost']:.3g}")
+    if fixed := evaluation.json.get("valid_fixed"):
+        costs.axvline(fixed["cost"], color=_GREY, linestyle="--", label=f"Valid fixed: {fixed['cost']:.3g}")
     costs.set(xlabel="Cost", ylabel="Share of cases that have ended")
     costs.legend(fontsize="small")
     for ax, target in zip(axes, targets, strict=True):

@@ -65,9 +65,7 @@ class _Instrument(Bound, Instrument):
         return Measurements(request.actions, measured)
 
     def truth(self, source: Source) -> Truth:
-        truth = self._cases(source.path).truth(source.index)
-        has_peak = truth.dtype.kind == "f" and truth.max() > 0
-        return Truth(truth, {"peak": np.array(truth.max(), float)} if has_peak else {})
+        return Truth(self._cases(source.path).truth(source.index))
 
     def _cases(self, path: str) -> Cases:
         if not path:

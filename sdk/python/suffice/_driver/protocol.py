@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ..client import Client, Json
+from ..client import Client, Json, ServerError
 from .cases import Cases, as_bundle, from_bundle
 from .fingerprint import hash_of
 from .plugins import check_cases, plugin_name
 from .problem import Problem, metric_of, metric_role
 from .results import Calibration, Comparison, Evaluation
 from .runs import Acquisition, Resume, Run, ending_if_interrupted
-from .session import NotCalibrated, Session
+from .session import NotCalibrated, Session, translate
 from .sidecar import sidecar
 from .versions import Watched
 
@@ -43,6 +44,9 @@ class BaseProtocol(ABC):
     def _note_calibration(self, session: Session, data: Data) -> None:
         """Hear that the protocol has been calibrated on this data."""
 
+    def _check_unseen(self, data: Data) -> None:
+        """Look at cases before they are evaluated."""
+
     def calibrate(
         self, known: Any, groups: Iterable[Any] | None = None, *, measurements: Any = None, progress: bool | None = None
     ) -> Calibration:
@@ -60,13 +64,26 @@ class BaseProtocol(ABC):
         return Calibration(result)
 
     def evaluate(
-        self, unseen: Any, groups: Iterable[Any] | None = None, *, measurements: Any = None, progress: bool | None = None
+        self,
+        unseen: Any,
+        groups: Iterable[Any] | None = None,
+        *,
+        measurements: Any = None,
+        stream: bool = False,
+        truths: float = 0,
+        progress: bool | None = None,
     ) -> Evaluation:
-        """Measure coverage and cost on cases that the calibration has not seen. The arguments are those of `calibrate`."""
+        """Measure coverage and cost on cases that the calibration has not seen. They are given as to `calibrate`.
+
+        With `stream` they are met in order, with alarms, corrections and renewals, and the share `truths` of them is audited.
+        """
         data = self._data(unseen, groups, measurements)
+        self._check_unseen(data)
         with Session(self.server, keep_samples=True) as session:
             name, path = self._locate(session), _path(session, data)
-            result = session.study("evaluate", lambda show: session.client.evaluate(name, path, show), progress)
+            result = session.study(
+                "evaluate", lambda show: session.client.evaluate(name, path, show, stream=stream, truths=truths), progress
+            )
         return Evaluation(result, data if isinstance(data, Cases) else None)
 
     def _run(self, data: Data, case: int) -> Run:
@@ -74,7 +91,9 @@ class BaseProtocol(ABC):
             name, path = self._locate(session), _path(session, data)
             run_id = session.do(lambda: session.client.start(name, path, case))["id"]
             with ending_if_interrupted(session, run_id):
-                session.do(lambda: session.client.wait(run_id))
+                certificate = session.do(lambda: session.client.wait(run_id))
+            if certificate.get("bad_input"):
+                raise translate(ServerError(400, certificate["reason"]))
             return Run(session.client, run_id, self._resumer(session), data if isinstance(data, Cases) else None)
 
     def start(self) -> Acquisition:
@@ -152,6 +171,7 @@ class Protocol(BaseProtocol):
         self.name, self._is_named = name or problem.name, name is not None
         self._calibrated_as = ""  # the name in the store of its own calibration
         self._calibrated_with: Mapping[str, Watched] = {}
+        self._subjects: set[str] = set()
         sidecar().warm()
 
     def __repr__(self) -> str:
@@ -209,6 +229,7 @@ class Protocol(BaseProtocol):
         assert isinstance(data, Cases)
         uses = self._offer(session)
         self._calibrated_as, self._calibrated_with = self._name_for(uses, data), session.watch(self.problem)
+        self._subjects = {label for label in data.labels or () if isinstance(label, str)}  # numbers may well start again at 0
         self._latest(session, uses).write_text(self._calibrated_as, encoding="utf-8")
 
     def _locate(self, session: Session, *, asking: bool = False) -> str:
@@ -224,6 +245,13 @@ class Protocol(BaseProtocol):
         if asking:
             document["instrument"] = {"use": "ask", "replay": uses["measure"], "timeout": self.settings.get("timeout", "24h")}
         return _write(session, document)
+
+    def _check_unseen(self, data: Data) -> None:
+        assert isinstance(data, Cases)
+        if seen := sorted(self._subjects.intersection(data.labels or ())):
+            warnings.warn(
+                f"the calibration has seen {len(seen)} of these groups, such as {seen[0]!r}, which flatters the figures", stacklevel=3
+            )
 
     def _offer(self, session: Session) -> dict[str, str]:
         versions = session.offer(self.problem, self.higher_is_better())
@@ -308,6 +336,7 @@ def compare(
     if any(type(protocol) is not type(first) or protocol.server is not first.server for protocol in contenders):
         raise TypeError("the protocols must all be problems in Python, or all files, or all on one server")
     data = first._data(unseen, groups, measurements)
+    first._check_unseen(data)
     with Session(first.server, keep_samples=True) as session:
         names, path = [protocol._locate(session) for protocol in contenders], _path(session, data)
         result = session.study("compare", lambda show: session.client.compare(names, path, show), progress)

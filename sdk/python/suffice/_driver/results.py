@@ -100,11 +100,12 @@ class Evaluation(Result):
 
     def _lines(self) -> list[tuple[str, str]]:
         low, high = self.coverage_interval
+        oracle = self.json.get("oracle_cost")  # a stream has none
         lines = [
             ("Cases", f"{self.json['cases']} in {self.json['groups']} groups"),
             ("Coverage", f"{self.coverage:.3f} ({low:.3f} to {high:.3f}); promised {1 - self.alpha:g}"),
             ("Cleared", f"{self.cleared_rate:.0%}, of which {self.error_among_cleared:.1%} wrongly"),
-            ("Mean cost", f"{self.mean_cost:.4g} of {self.full_cost:.4g}; an oracle needs {self.oracle_cost:.4g}"),
+            ("Mean cost", f"{self.mean_cost:.4g} of {self.full_cost:.4g}" + (f"; an oracle needs {oracle:.4g}" if oracle else "")),
         ]
         if fixed := self.json.get("valid_fixed"):
             lines.append(("Valid fixed", f"{fixed['cost']:.4g}. {fixed['verdict']}"))

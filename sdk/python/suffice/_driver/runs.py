@@ -78,7 +78,11 @@ class Run:
     def measurements(self) -> Any:
         """Their results, along a first axis."""
         steps = self._by_round("measurement", "measurements")
-        return from_bundle({name: np.concatenate([step[name] for step in steps]) for name in steps[0] if name != "action_id"}) if steps else None
+        return (
+            from_bundle({name: np.concatenate([step[name] for step in steps]) for name in steps[0] if name != "action_id"})
+            if steps
+            else None
+        )
 
     @cached_property
     def estimates(self) -> Array:

@@ -32,6 +32,7 @@ class Session:
         self._cache = SampleCache(self.sidecar.home) if keep_samples and not server else None
         self._cases: dict[str, Cases] = {}
         self._watched: dict[tuple[str, int], Watched] = {}
+        self._higher_is_better: set[str] = set()  # by any protocol, since those of a comparison may share a metric
         self._exits = ExitStack()
         self._ended = False
 
@@ -82,7 +83,8 @@ class Session:
         """Let the program use a problem's functions, and return the version of each plugin by role."""
         watched, host = self.watch(problem), self.sidecar.host
         versions = versions_of(problem, {role: function.version for role, function in watched.items()})
-        plugins = define(Binding(problem, watched, self._cases, self._cache), versions, higher_is_better)
+        self._higher_is_better.update(higher_is_better)
+        plugins = define(Binding(problem, watched, self._cases, self._cache), versions, self._higher_is_better)
         tokens = [host.offer(plugin) for plugin in plugins]
         self.do(lambda: [self.client._json("POST", ["sidecar", "plugins"], body={"address": host.address, "token": t}) for t in tokens])
         return versions

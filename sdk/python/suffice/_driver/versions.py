@@ -1,6 +1,7 @@
 """Gives a user's function a version, which changes with anything that can change its results."""
 
 import copy
+import os
 import random
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -34,6 +35,8 @@ class Watched:
         self._function = function
         self.fingerprint = Fingerprint(function, _unless_own_change)
         self.reads = Reads(notes, self.fingerprint.digest)
+        for path in self.fingerprint.files:  # native code opens a file unseen, and a cache may have read it already
+            self.reads.opened(path, os.O_RDONLY)
         self.version = hash_of(self.fingerprint.digest, self.reads.generation())[:24]
         self._first: tuple[Any, Any, Any] | None = None  # a call's arguments, the global generators before it, and its result
 
