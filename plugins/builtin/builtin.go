@@ -9,6 +9,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri"
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/plugins/rf"
+	"github.com/suffice-acq/suffice/plugins/sensors"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -19,6 +20,7 @@ func All() []plugin.Definition {
 		mri.Plugins,
 		rf.Plugins,
 		linear.Plugins,
+		sensors.Plugins,
 
 		image.Plugins,
 		policy.Plugins,

@@ -43,7 +43,16 @@ var ErrNoHeader = errors.New("no header")
 
 // Open reads up to the first row that isHeader accepts, whichever separator that takes.
 func Open(path string, isHeader func([]string) bool) (*Table, error) {
-	text, err := readText(path)
+	content, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, content, isHeader)
+}
+
+// Parse is [Open] for a file's content. The path is for messages.
+func Parse(path string, content []byte, isHeader func([]string) bool) (*Table, error) {
+	text, err := decode(path, content)
 	if err != nil {
 		return nil, err
 	}
@@ -73,23 +82,24 @@ func Open(path string, isHeader func([]string) bool) (*Table, error) {
 	return nil, ErrNoHeader
 }
 
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
+// Load reads a file that is not too large to be a table.
+func Load(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
+		return nil, tooLarge(path, maxBytes>>20, "MB")
+	}
+	content, err := os.ReadFile(path)
 	if err != nil {
-		return "", input.Errorf("reading the table: %w", err)
+		return nil, input.Errorf("reading the table: %w", err)
 	}
-	defer file.Close()
-	var decoded strings.Builder
-	if info, err := file.Stat(); err == nil {
-		if info.Size() > maxBytes {
-			return "", tooLarge(path, maxBytes>>20, "MB")
-		}
-		decoded.Grow(int(info.Size()))
+	return content, nil
+}
+
+func decode(path string, content []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	if err != nil {
+		return "", input.Errorf("reading %s: %w", path, err)
 	}
-	if _, err := io.Copy(&decoded, transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))); err != nil {
-		return "", input.Errorf("reading the table: %w", err)
-	}
-	text := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
+	text := strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 	if strings.Count(text, "\n") > maxRows+maxTitleRows {
 		return "", tooLarge(path, maxRows, "rows")
 	}

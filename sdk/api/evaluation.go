@@ -73,7 +73,7 @@ func (e Evaluation) CasesCSV() ([]byte, error) {
 	}
 	table := [][]string{header}
 	for _, row := range e.Rows {
-		cells := []string{textCell(row.Case), textCell(row.Group), string(row.Outcome), numberCell(row.Cost), strconv.FormatBool(row.Covered)}
+		cells := []string{TextCell(row.Case), TextCell(row.Group), string(row.Outcome), numberCell(row.Cost), strconv.FormatBool(row.Covered)}
 		for _, metric := range e.Metrics {
 			cells = append(cells, optionalCell(row.Bounds, metric), optionalCell(row.Truth, metric))
 		}
@@ -87,8 +87,8 @@ func (e Evaluation) CasesCSV() ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// textCell keeps a spreadsheet from running a name as a formula.
-func textCell(text string) string {
+// TextCell keeps a spreadsheet from running a name as a formula.
+func TextCell(text string) string {
 	if strings.IndexAny(text, "=+-@\t\r") == 0 {
 		return "'" + text
 	}

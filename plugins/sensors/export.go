@@ -1,0 +1,64 @@
+package sensors
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math"
+
+	"github.com/suffice-acq/suffice/plugins/sensors/network"
+	"github.com/suffice-acq/suffice/sdk/api"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// A station is one sensor's part of a result.
+type station struct {
+	Sensor   string  `json:"sensor"`
+	Estimate float64 `json:"estimate"`
+	SD       float64 `json:"sd"`
+	Status   string  `json:"status"`
+}
+
+// Export implements [plugin.Exporter] with a table of the stations, and a GeoJSON map if their positions are in degrees.
+func (domain) Export(_ context.Context, request plugin.ExportRequest) (plugin.Files, error) {
+	estimate, estimateErr := array.Values[float64](request.Estimate)
+	sd, sdErr := array.Values[float64](request.SD)
+	layout, layoutErr := network.LayoutOf(request.Case)
+	if err := cmp.Or(estimateErr, sdErr, layoutErr); err != nil {
+		return nil, err
+	}
+	stations := make([]station, len(estimate))
+	for j := range stations {
+		stations[j] = station{request.Case.Actions[j].Name, estimate[j], sd[j], statuses[roleOf(j, request.Measured)]}
+	}
+	table, err := asCSV(stations)
+	files := plugin.Files{"estimate.csv": table}
+	if err == nil && layout.Degrees {
+		files["estimate.geojson"], err = asGeoJSON(stations, layout.Positions)
+	}
+	return files, err
+}
+
+func asCSV(stations []station) ([]byte, error) {
+	rows := [][]string{{"sensor", "estimate", "sd", "status"}}
+	for _, s := range stations {
+		rows = append(rows, []string{api.TextCell(s.Sensor), fmt.Sprint(s.Estimate), fmt.Sprintf("%.4g", s.SD), s.Status})
+	}
+	var text bytes.Buffer
+	err := csv.NewWriter(&text).WriteAll(rows)
+	return text.Bytes(), err
+}
+
+func asGeoJSON(stations []station, positions [][2]float64) ([]byte, error) {
+	type object = map[string]any
+	var features []object
+	for j, s := range stations {
+		point := object{"type": "Point", "coordinates": []float64{math.Remainder(positions[j][1], 360), positions[j][0]}}
+		features = append(features, object{"type": "Feature", "geometry": point, "properties": s})
+	}
+	return json.MarshalIndent(object{"type": "FeatureCollection", "features": features}, "", " ")
+}

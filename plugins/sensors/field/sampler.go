@@ -1,0 +1,59 @@
+package field
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/suffice-acq/suffice/plugins/sensors/network"
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Sampler draws every sensor's reading, given some.
+var Sampler = plugin.Definition{
+	Info: plugin.Info{
+		Name: "field", Version: "1", Kind: plugin.KindSampler, Models: []string{network.Model}, Training: training,
+		Summary:  "learns how the sensors vary together, and draws those that were not read",
+		Settings: []plugin.Setting{{Name: "samples", Type: plugin.Int, Default: 128, Min: new(2.0), Max: new(4096.0), Summary: "draws in each round"}},
+	},
+	New: func(_ context.Context, config plugin.Config) (any, error) {
+		var s sampler
+		if err := config.Decode(&s); err != nil {
+			return nil, err
+		}
+		var err error
+		s.model, err = modelOf(config.Learned)
+		return s, err
+	},
+}
+
+type sampler struct {
+	learner
+	Samples int `json:"samples"`
+}
+
+// Sample implements [plugin.Sampler].
+func (s sampler) Sample(_ context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
+	sensors := len(request.Case.Actions)
+	if err := s.check(sensors); err != nil {
+		return plugin.Posterior{}, err
+	}
+	readings, err := network.Readings(request.Case, request.Measured)
+	if err != nil {
+		return plugin.Posterior{}, err
+	}
+	b := s.given(request.Measured.Actions, readings)
+	surprise := map[int]float64{}
+	for _, j := range request.Measured.Actions[min(request.State["read"].Size(), b.count):] {
+		surprise[j] = b.surprise(j)
+	}
+	return plugin.Posterior{
+		Surprise: surprise, State: array.Bundle{"read": array.Ints(request.Measured.Actions...)},
+		Samples:  array.New(b.draw(s.Samples, rand.New(rand.NewPCG(request.Seed, 0))), s.Samples, sensors),
+		Estimate: array.New(b.estimate()),
+		Features: map[string]float64{"the level of the field": stat.Mean(b.mean, nil), "the roughness of the field": math.Log(b.scale())},
+	}, nil
+}

@@ -1,0 +1,125 @@
+// Package network lays out the model sensors/v1: fixed sensors that each give one number, all of which are the truth.
+package network
+
+import (
+	"math"
+
+	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
+)
+
+// Model is the name of the layout.
+const Model = "sensors/v1"
+
+// Reading names the measurements' one array, with a number for each action.
+const Reading = "value"
+
+const earthRadius = 6371.0 // km
+
+// A Layout is where the sensors stand.
+type Layout struct {
+	// Positions has (latitude, longitude) or (x, y) for each sensor. It is nil if they are unknown.
+	Positions [][2]float64
+	Degrees   bool
+}
+
+// Bundle is the layout as a case's setup.
+func (l Layout) Bundle() array.Bundle {
+	if l.Positions == nil {
+		return array.Bundle{}
+	}
+	var flat []float64
+	for _, p := range l.Positions {
+		flat = append(flat, p[0], p[1])
+	}
+	degrees := 0.0
+	if l.Degrees {
+		degrees = 1
+	}
+	return array.Bundle{"positions": array.New(flat, len(l.Positions), 2), "degrees": array.Scalar(degrees)}
+}
+
+// LayoutOf reads a case's setup.
+func LayoutOf(c plugin.Case) (l Layout, err error) {
+	if c.Setup["positions"].IsZero() {
+		return l, nil
+	}
+	flat, err := array.Get[float64](c.Setup, "positions", len(c.Actions), 2)
+	if err != nil {
+		return l, err
+	}
+	degrees, err := array.Get[float64](c.Setup, "degrees")
+	for j := range c.Actions {
+		l.Positions = append(l.Positions, [2]float64(flat[2*j:]))
+	}
+	l.Degrees = len(degrees) == 1 && degrees[0] != 0
+	return l, err
+}
+
+// Plane gives the positions as (x, y). Degrees become kilometres east and north of the first sensor.
+func (l Layout) Plane() [][2]float64 {
+	if !l.Degrees {
+		return l.Positions
+	}
+	const radians = math.Pi / 180
+	var latitude float64
+	for _, p := range l.Positions {
+		latitude += p[0] / float64(len(l.Positions))
+	}
+	origin, plane := l.Positions[0], make([][2]float64, len(l.Positions))
+	for j, p := range l.Positions {
+		east := math.Remainder(p[1]-origin[1], 360) * math.Cos(latitude*radians)
+		plane[j] = [2]float64{earthRadius * radians * east, earthRadius * radians * (p[0] - origin[0])}
+	}
+	return plane
+}
+
+// Readings gives the number of each measured action, in their order.
+func Readings(c plugin.Case, measured plugin.Measurements) ([]float64, error) {
+	if len(measured.Actions) == 0 {
+		return nil, nil
+	}
+	for _, id := range measured.Actions {
+		if id < 0 || id >= len(c.Actions) {
+			return nil, input.Errorf("the sensors are numbered 0 to %d, so there is no sensor %d", len(c.Actions)-1, id)
+		}
+	}
+	return array.Get[float64](measured.Values, Reading, len(measured.Actions))
+}
+
+// Row gives the reading of every sensor, or NaN where it has none.
+func Row(c plugin.Case, measured plugin.Measurements) ([]float64, error) {
+	readings, err := Readings(c, measured)
+	if err != nil {
+		return nil, err
+	}
+	row := make([]float64, len(c.Actions))
+	for j := range row {
+		row[j] = math.NaN()
+	}
+	for i, id := range measured.Actions {
+		row[id] = readings[i]
+	}
+	return row, nil
+}
+
+// TruthOf is the truth of a row that has a reading. Its extra array "known" tells the errors which sensors count.
+// The gaps hold the mean of the readings, so that the truth's mean and maximum are those of the readings.
+func TruthOf(row []float64) plugin.Truth {
+	var sum, count float64
+	values, known := make([]float64, len(row)), make([]uint8, len(row))
+	for j, x := range row {
+		if !math.IsNaN(x) {
+			values[j], known[j] = x, 1
+			sum += x
+			count++
+		}
+	}
+	for j := range row {
+		if known[j] == 0 {
+			values[j] = sum / count
+		}
+	}
+	return plugin.Truth{Value: array.New(values), Extra: array.Bundle{"known": array.New(known)}}
+}
