@@ -71,7 +71,7 @@ func TestRandomFavoursCheapActions(t *testing.T) {
 // A change in these choices needs a new Version.
 func TestRandomGolden(t *testing.T) {
 	got, _ := choose(t, policy.Random, nil, plugin.ChooseRequest{Budget: 6, Seed: 1})
-	if want := []int{10, 13, 12, 11}; !slices.Equal(got, want) || policy.Random.Info.Version != "1" {
+	if want := []int{10, 13, 12, 11}; !slices.Equal(got, want) || policy.Random.Info.Version != "2" {
 		t.Errorf("version %s chose %v, want %v", policy.Random.Info.Version, got, want)
 	}
 }
