@@ -99,6 +99,10 @@ func (s supervised) Draw(ctx context.Context, request plugin.DrawRequest) (plugi
 	return call(ctx, s, Plugin.Draw, request)
 }
 
+func (s supervised) Baselines(ctx context.Context, request plugin.BaselinesRequest) ([]plugin.Baseline, error) {
+	return call(ctx, s, Plugin.Baselines, request)
+}
+
 func (s supervised) Simulate(ctx context.Context, request plugin.SimulateRequest) (plugin.Simulation, error) {
 	return call(ctx, s, Plugin.Simulate, request)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/image"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/grappa"
 	"github.com/suffice-acq/suffice/plugins/mri/images"
 	"github.com/suffice-acq/suffice/plugins/mri/linearised"
 	"github.com/suffice-acq/suffice/plugins/mri/live"
@@ -49,6 +50,10 @@ func (instrument) Propose(ctx context.Context, request plugin.ProposeRequest) (p
 
 func (instrument) Export(_ context.Context, request plugin.ExportRequest) (plugin.Files, error) {
 	return images.Files(request)
+}
+
+func (instrument) Baselines(_ context.Context, request plugin.BaselinesRequest) ([]plugin.Baseline, error) {
+	return grappa.Baselines(request)
 }
 
 func (instrument) Simulate(_ context.Context, request plugin.SimulateRequest) (plugin.Simulation, error) {

@@ -28,6 +28,7 @@ type Any interface {
 	Exporter
 	Drawer
 	Simulator
+	Practitioner
 	Valuer
 }
 
@@ -107,6 +108,10 @@ func (l local) Draw(ctx context.Context, request DrawRequest) (Scene, error) {
 	return callLocal(ctx, l, Drawer.Draw, request)
 }
 
+func (l local) Baselines(ctx context.Context, request BaselinesRequest) ([]Baseline, error) {
+	return callLocal(ctx, l, Practitioner.Baselines, request)
+}
+
 func (l local) Simulate(ctx context.Context, request SimulateRequest) (Simulation, error) {
 	return callLocal(ctx, l, Simulator.Simulate, request)
 }
@@ -127,6 +132,7 @@ func (l local) methods() []string {
 		"finish": is[Finisher](l), "sample": is[Sampler](l), "estimate": is[Estimator](l), "score": is[Metric](l) || is[Valuer](l),
 		"choose": is[Policy](l), "fit": is[Fitter](l), "value": is[Valuer](l), "receive": is[Receiver](l), "sequence": is[Sequencer](l),
 		"propose": is[Proposer](l), "export": is[Exporter](l), "draw": is[Drawer](l), "simulate": is[Simulator](l),
+		"baselines": is[Practitioner](l),
 	} {
 		if has {
 			names = append(names, name)

@@ -34,6 +34,24 @@ type Simulator interface {
 	Simulate(ctx context.Context, request SimulateRequest) (Simulation, error)
 }
 
+// A Practitioner knows how its field measures less without suffice, which "suffice trial" compares with.
+type Practitioner interface {
+	Baselines(ctx context.Context, request BaselinesRequest) ([]Baseline, error)
+}
+
+// A BaselinesRequest is a case that has been measured completely.
+type BaselinesRequest struct {
+	Case     Case
+	Measured Measurements
+}
+
+// A Baseline is a usual way to measure less, such as twofold parallel imaging.
+type Baseline struct {
+	Name     string
+	Actions  []int
+	Estimate array.Array // from those actions alone
+}
+
 // A ProposeRequest is what the user has said of the protocol.
 type ProposeRequest struct {
 	Data string // an absolute path, of a file or folder

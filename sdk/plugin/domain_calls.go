@@ -69,7 +69,19 @@ func (r *Remote) Simulate(ctx context.Context, q SimulateRequest) (Simulation, e
 	})
 }
 
-// dispatchDomain is the plugin's end of the four calls above.
+// Baselines implements [Practitioner].
+func (r *Remote) Baselines(ctx context.Context, q BaselinesRequest) ([]Baseline, error) {
+	e := &encoder{}
+	request := &pb.CallRequest{Method: &pb.CallRequest_Baselines{Baselines: &pb.BaselinesRequest{Case: e.aCase(q.Case), Measured: e.measurements(q.Measured)}}}
+	return callRemote(ctx, r, "baselines", request, e, nil, func(m *pb.CallResponse, d *decoder) (baselines []Baseline) {
+		for _, b := range m.GetBaselines().GetBaselines() {
+			baselines = append(baselines, Baseline{b.Name, converted[int](b.Actions), d.array(b.Estimate)})
+		}
+		return baselines
+	})
+}
+
+// dispatchDomain is the plugin's end of the calls above.
 func dispatchDomain(ctx context.Context, p Any, request *pb.CallRequest, d *decoder, e *encoder) (*pb.CallResponse, error) {
 	switch m := request.Method.(type) {
 	case *pb.CallRequest_Propose:
@@ -100,6 +112,13 @@ func dispatchDomain(ctx context.Context, p Any, request *pb.CallRequest, d *deco
 		}
 		text, err := json.Marshal(scene)
 		return &pb.CallResponse{Result: &pb.CallResponse_Draw{Draw: &pb.DrawResponse{SceneJson: string(text)}}}, err
+	case *pb.CallRequest_Baselines:
+		baselines, err := ifDecoded(ctx, d, p.Baselines, BaselinesRequest{d.aCase(m.Baselines.Case), d.measurements(m.Baselines.Measured)})
+		reply := &pb.BaselinesResponse{}
+		for _, b := range baselines {
+			reply.Baselines = append(reply.Baselines, &pb.Baseline{Name: b.Name, Actions: converted[int64](b.Actions), Estimate: e.array(b.Estimate)})
+		}
+		return &pb.CallResponse{Result: &pb.CallResponse_Baselines{Baselines: reply}}, err
 	case *pb.CallRequest_Simulate:
 		r := m.Simulate
 		made, err := p.Simulate(ctx, SimulateRequest{r.Dir, Purpose(r.Purpose), int(r.Cases), r.Seed})

@@ -107,9 +107,12 @@ func inOrder(recordings []plugin.Recording, pilots []string) (groups []string, p
 	return groups, piloted
 }
 
+// LeastGroups is how many groups can be split.
+func (s Shares) LeastGroups() int { return s.Needed + leastTuning + int(math.Ceil(s.Training)) }
+
 func (s Shares) sizes(groups int) (training, tuning int, err error) {
 	leastTraining := int(math.Ceil(s.Training))
-	if least := s.Needed + leastTuning + leastTraining; groups < least {
+	if least := s.LeastGroups(); groups < least {
 		return 0, 0, input.Errorf("too few subjects: the data has %d groups, but this alpha needs %d to calibrate and %d more to learn from, "+
 			"%d in all; add data, or raise alpha", groups, s.Needed, least-s.Needed, least)
 	}

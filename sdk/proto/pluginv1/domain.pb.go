@@ -594,6 +594,166 @@ func (x *SimulateResponse) GetTargets() []string {
 	return nil
 }
 
+// Asks how a completely measured case would have come out the usual ways.
+type BaselinesRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Case          *Case                  `protobuf:"bytes,1,opt,name=case,proto3" json:"case,omitempty"`
+	Measured      *Measurements          `protobuf:"bytes,2,opt,name=measured,proto3" json:"measured,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BaselinesRequest) Reset() {
+	*x = BaselinesRequest{}
+	mi := &file_suffice_plugin_v1_domain_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BaselinesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BaselinesRequest) ProtoMessage() {}
+
+func (x *BaselinesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_domain_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BaselinesRequest.ProtoReflect.Descriptor instead.
+func (*BaselinesRequest) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_domain_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *BaselinesRequest) GetCase() *Case {
+	if x != nil {
+		return x.Case
+	}
+	return nil
+}
+
+func (x *BaselinesRequest) GetMeasured() *Measurements {
+	if x != nil {
+		return x.Measured
+	}
+	return nil
+}
+
+// One usual way to measure less.
+type Baseline struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Name    string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Actions []int64                `protobuf:"varint,2,rep,packed,name=actions,proto3" json:"actions,omitempty"`
+	// From those actions alone.
+	Estimate      *Array `protobuf:"bytes,3,opt,name=estimate,proto3" json:"estimate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Baseline) Reset() {
+	*x = Baseline{}
+	mi := &file_suffice_plugin_v1_domain_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Baseline) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Baseline) ProtoMessage() {}
+
+func (x *Baseline) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_domain_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Baseline.ProtoReflect.Descriptor instead.
+func (*Baseline) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_domain_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Baseline) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Baseline) GetActions() []int64 {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
+func (x *Baseline) GetEstimate() *Array {
+	if x != nil {
+		return x.Estimate
+	}
+	return nil
+}
+
+// The usual ways that suit the case.
+type BaselinesResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Baselines     []*Baseline            `protobuf:"bytes,1,rep,name=baselines,proto3" json:"baselines,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BaselinesResponse) Reset() {
+	*x = BaselinesResponse{}
+	mi := &file_suffice_plugin_v1_domain_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BaselinesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BaselinesResponse) ProtoMessage() {}
+
+func (x *BaselinesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_domain_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BaselinesResponse.ProtoReflect.Descriptor instead.
+func (*BaselinesResponse) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_domain_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *BaselinesResponse) GetBaselines() []*Baseline {
+	if x != nil {
+		return x.Baselines
+	}
+	return nil
+}
+
 var File_suffice_plugin_v1_domain_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_domain_proto_rawDesc = "" +
@@ -646,7 +806,16 @@ const file_suffice_plugin_v1_domain_proto_rawDesc = "" +
 	"\x04seed\x18\x04 \x01(\x04R\x04seed\"@\n" +
 	"\x10SimulateResponse\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x18\n" +
-	"\atargets\x18\x02 \x03(\tR\atargetsB3Z1github.com/suffice-acq/suffice/sdk/proto/pluginv1b\x06proto3"
+	"\atargets\x18\x02 \x03(\tR\atargets\"|\n" +
+	"\x10BaselinesRequest\x12+\n" +
+	"\x04case\x18\x01 \x01(\v2\x17.suffice.plugin.v1.CaseR\x04case\x12;\n" +
+	"\bmeasured\x18\x02 \x01(\v2\x1f.suffice.plugin.v1.MeasurementsR\bmeasured\"n\n" +
+	"\bBaseline\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aactions\x18\x02 \x03(\x03R\aactions\x124\n" +
+	"\bestimate\x18\x03 \x01(\v2\x18.suffice.plugin.v1.ArrayR\bestimate\"N\n" +
+	"\x11BaselinesResponse\x129\n" +
+	"\tbaselines\x18\x01 \x03(\v2\x1b.suffice.plugin.v1.BaselineR\tbaselinesB3Z1github.com/suffice-acq/suffice/sdk/proto/pluginv1b\x06proto3"
 
 var (
 	file_suffice_plugin_v1_domain_proto_rawDescOnce sync.Once
@@ -660,44 +829,51 @@ func file_suffice_plugin_v1_domain_proto_rawDescGZIP() []byte {
 	return file_suffice_plugin_v1_domain_proto_rawDescData
 }
 
-var file_suffice_plugin_v1_domain_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_suffice_plugin_v1_domain_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_suffice_plugin_v1_domain_proto_goTypes = []any{
-	(*ProposeRequest)(nil),   // 0: suffice.plugin.v1.ProposeRequest
-	(*ProposeResponse)(nil),  // 1: suffice.plugin.v1.ProposeResponse
-	(*ExportRequest)(nil),    // 2: suffice.plugin.v1.ExportRequest
-	(*ExportResponse)(nil),   // 3: suffice.plugin.v1.ExportResponse
-	(*DrawRequest)(nil),      // 4: suffice.plugin.v1.DrawRequest
-	(*DrawResponse)(nil),     // 5: suffice.plugin.v1.DrawResponse
-	(*SimulateRequest)(nil),  // 6: suffice.plugin.v1.SimulateRequest
-	(*SimulateResponse)(nil), // 7: suffice.plugin.v1.SimulateResponse
-	nil,                      // 8: suffice.plugin.v1.ExportResponse.FilesEntry
-	nil,                      // 9: suffice.plugin.v1.DrawRequest.BoundsEntry
-	(*Source)(nil),           // 10: suffice.plugin.v1.Source
-	(*Case)(nil),             // 11: suffice.plugin.v1.Case
-	(*Measurements)(nil),     // 12: suffice.plugin.v1.Measurements
-	(*Array)(nil),            // 13: suffice.plugin.v1.Array
+	(*ProposeRequest)(nil),    // 0: suffice.plugin.v1.ProposeRequest
+	(*ProposeResponse)(nil),   // 1: suffice.plugin.v1.ProposeResponse
+	(*ExportRequest)(nil),     // 2: suffice.plugin.v1.ExportRequest
+	(*ExportResponse)(nil),    // 3: suffice.plugin.v1.ExportResponse
+	(*DrawRequest)(nil),       // 4: suffice.plugin.v1.DrawRequest
+	(*DrawResponse)(nil),      // 5: suffice.plugin.v1.DrawResponse
+	(*SimulateRequest)(nil),   // 6: suffice.plugin.v1.SimulateRequest
+	(*SimulateResponse)(nil),  // 7: suffice.plugin.v1.SimulateResponse
+	(*BaselinesRequest)(nil),  // 8: suffice.plugin.v1.BaselinesRequest
+	(*Baseline)(nil),          // 9: suffice.plugin.v1.Baseline
+	(*BaselinesResponse)(nil), // 10: suffice.plugin.v1.BaselinesResponse
+	nil,                       // 11: suffice.plugin.v1.ExportResponse.FilesEntry
+	nil,                       // 12: suffice.plugin.v1.DrawRequest.BoundsEntry
+	(*Source)(nil),            // 13: suffice.plugin.v1.Source
+	(*Case)(nil),              // 14: suffice.plugin.v1.Case
+	(*Measurements)(nil),      // 15: suffice.plugin.v1.Measurements
+	(*Array)(nil),             // 16: suffice.plugin.v1.Array
 }
 var file_suffice_plugin_v1_domain_proto_depIdxs = []int32{
-	10, // 0: suffice.plugin.v1.ExportRequest.source:type_name -> suffice.plugin.v1.Source
-	11, // 1: suffice.plugin.v1.ExportRequest.case:type_name -> suffice.plugin.v1.Case
-	12, // 2: suffice.plugin.v1.ExportRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	13, // 3: suffice.plugin.v1.ExportRequest.estimate:type_name -> suffice.plugin.v1.Array
-	13, // 4: suffice.plugin.v1.ExportRequest.sd:type_name -> suffice.plugin.v1.Array
-	8,  // 5: suffice.plugin.v1.ExportResponse.files:type_name -> suffice.plugin.v1.ExportResponse.FilesEntry
-	10, // 6: suffice.plugin.v1.DrawRequest.source:type_name -> suffice.plugin.v1.Source
-	11, // 7: suffice.plugin.v1.DrawRequest.case:type_name -> suffice.plugin.v1.Case
-	12, // 8: suffice.plugin.v1.DrawRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	13, // 9: suffice.plugin.v1.DrawRequest.estimate:type_name -> suffice.plugin.v1.Array
-	13, // 10: suffice.plugin.v1.DrawRequest.sd:type_name -> suffice.plugin.v1.Array
-	13, // 11: suffice.plugin.v1.DrawRequest.samples:type_name -> suffice.plugin.v1.Array
-	13, // 12: suffice.plugin.v1.DrawRequest.truth:type_name -> suffice.plugin.v1.Array
-	9,  // 13: suffice.plugin.v1.DrawRequest.bounds:type_name -> suffice.plugin.v1.DrawRequest.BoundsEntry
-	13, // 14: suffice.plugin.v1.ExportResponse.FilesEntry.value:type_name -> suffice.plugin.v1.Array
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	13, // 0: suffice.plugin.v1.ExportRequest.source:type_name -> suffice.plugin.v1.Source
+	14, // 1: suffice.plugin.v1.ExportRequest.case:type_name -> suffice.plugin.v1.Case
+	15, // 2: suffice.plugin.v1.ExportRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	16, // 3: suffice.plugin.v1.ExportRequest.estimate:type_name -> suffice.plugin.v1.Array
+	16, // 4: suffice.plugin.v1.ExportRequest.sd:type_name -> suffice.plugin.v1.Array
+	11, // 5: suffice.plugin.v1.ExportResponse.files:type_name -> suffice.plugin.v1.ExportResponse.FilesEntry
+	13, // 6: suffice.plugin.v1.DrawRequest.source:type_name -> suffice.plugin.v1.Source
+	14, // 7: suffice.plugin.v1.DrawRequest.case:type_name -> suffice.plugin.v1.Case
+	15, // 8: suffice.plugin.v1.DrawRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	16, // 9: suffice.plugin.v1.DrawRequest.estimate:type_name -> suffice.plugin.v1.Array
+	16, // 10: suffice.plugin.v1.DrawRequest.sd:type_name -> suffice.plugin.v1.Array
+	16, // 11: suffice.plugin.v1.DrawRequest.samples:type_name -> suffice.plugin.v1.Array
+	16, // 12: suffice.plugin.v1.DrawRequest.truth:type_name -> suffice.plugin.v1.Array
+	12, // 13: suffice.plugin.v1.DrawRequest.bounds:type_name -> suffice.plugin.v1.DrawRequest.BoundsEntry
+	14, // 14: suffice.plugin.v1.BaselinesRequest.case:type_name -> suffice.plugin.v1.Case
+	15, // 15: suffice.plugin.v1.BaselinesRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	16, // 16: suffice.plugin.v1.Baseline.estimate:type_name -> suffice.plugin.v1.Array
+	9,  // 17: suffice.plugin.v1.BaselinesResponse.baselines:type_name -> suffice.plugin.v1.Baseline
+	16, // 18: suffice.plugin.v1.ExportResponse.FilesEntry.value:type_name -> suffice.plugin.v1.Array
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_domain_proto_init() }
@@ -712,7 +888,7 @@ func file_suffice_plugin_v1_domain_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_suffice_plugin_v1_domain_proto_rawDesc), len(file_suffice_plugin_v1_domain_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -109,6 +109,7 @@ type CallRequest struct {
 	//	*CallRequest_Export
 	//	*CallRequest_Draw
 	//	*CallRequest_Simulate
+	//	*CallRequest_Baselines
 	//	*CallRequest_Value
 	//	*CallRequest_Receive
 	//	*CallRequest_Sequence
@@ -321,6 +322,15 @@ func (x *CallRequest) GetSimulate() *SimulateRequest {
 	return nil
 }
 
+func (x *CallRequest) GetBaselines() *BaselinesRequest {
+	if x != nil {
+		if x, ok := x.Method.(*CallRequest_Baselines); ok {
+			return x.Baselines
+		}
+	}
+	return nil
+}
+
 func (x *CallRequest) GetValue() *ValueRequest {
 	if x != nil {
 		if x, ok := x.Method.(*CallRequest_Value); ok {
@@ -429,6 +439,10 @@ type CallRequest_Simulate struct {
 	Simulate *SimulateRequest `protobuf:"bytes,19,opt,name=simulate,proto3,oneof"`
 }
 
+type CallRequest_Baselines struct {
+	Baselines *BaselinesRequest `protobuf:"bytes,23,opt,name=baselines,proto3,oneof"`
+}
+
 type CallRequest_Value struct {
 	// A task metric.
 	Value *ValueRequest `protobuf:"bytes,20,opt,name=value,proto3,oneof"`
@@ -477,6 +491,8 @@ func (*CallRequest_Draw) isCallRequest_Method() {}
 
 func (*CallRequest_Simulate) isCallRequest_Method() {}
 
+func (*CallRequest_Baselines) isCallRequest_Method() {}
+
 func (*CallRequest_Value) isCallRequest_Method() {}
 
 func (*CallRequest_Receive) isCallRequest_Method() {}
@@ -507,6 +523,7 @@ type CallResponse struct {
 	//	*CallResponse_Export
 	//	*CallResponse_Draw
 	//	*CallResponse_Simulate
+	//	*CallResponse_Baselines
 	//	*CallResponse_Value
 	//	*CallResponse_Receive
 	//	*CallResponse_Sequence
@@ -721,6 +738,15 @@ func (x *CallResponse) GetSimulate() *SimulateResponse {
 	return nil
 }
 
+func (x *CallResponse) GetBaselines() *BaselinesResponse {
+	if x != nil {
+		if x, ok := x.Result.(*CallResponse_Baselines); ok {
+			return x.Baselines
+		}
+	}
+	return nil
+}
+
 func (x *CallResponse) GetValue() *ScoreResponse {
 	if x != nil {
 		if x, ok := x.Result.(*CallResponse_Value); ok {
@@ -825,6 +851,10 @@ type CallResponse_Simulate struct {
 	Simulate *SimulateResponse `protobuf:"bytes,19,opt,name=simulate,proto3,oneof"`
 }
 
+type CallResponse_Baselines struct {
+	Baselines *BaselinesResponse `protobuf:"bytes,23,opt,name=baselines,proto3,oneof"`
+}
+
 type CallResponse_Value struct {
 	Value *ScoreResponse `protobuf:"bytes,20,opt,name=value,proto3,oneof"`
 }
@@ -872,6 +902,8 @@ func (*CallResponse_Export) isCallResponse_Result() {}
 func (*CallResponse_Draw) isCallResponse_Result() {}
 
 func (*CallResponse_Simulate) isCallResponse_Result() {}
+
+func (*CallResponse_Baselines) isCallResponse_Result() {}
 
 func (*CallResponse_Value) isCallResponse_Result() {}
 
@@ -992,7 +1024,7 @@ var File_suffice_plugin_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\n" +
-	"\x1esuffice/plugin/v1/plugin.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\x1a\x1esuffice/plugin/v1/domain.proto\x1a\x1fsuffice/plugin/v1/methods.proto\"\x9f\n" +
+	"\x1esuffice/plugin/v1/plugin.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\x1a\x1esuffice/plugin/v1/domain.proto\x1a\x1fsuffice/plugin/v1/methods.proto\"\xe4\n" +
 	"\n" +
 	"\vCallRequest\x12.\n" +
 	"\x05chunk\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ChunkR\x05chunk\x12\x1a\n" +
@@ -1014,11 +1046,12 @@ const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\apropose\x18\x10 \x01(\v2!.suffice.plugin.v1.ProposeRequestH\x00R\apropose\x12:\n" +
 	"\x06export\x18\x11 \x01(\v2 .suffice.plugin.v1.ExportRequestH\x00R\x06export\x124\n" +
 	"\x04draw\x18\x12 \x01(\v2\x1e.suffice.plugin.v1.DrawRequestH\x00R\x04draw\x12@\n" +
-	"\bsimulate\x18\x13 \x01(\v2\".suffice.plugin.v1.SimulateRequestH\x00R\bsimulate\x127\n" +
+	"\bsimulate\x18\x13 \x01(\v2\".suffice.plugin.v1.SimulateRequestH\x00R\bsimulate\x12C\n" +
+	"\tbaselines\x18\x17 \x01(\v2#.suffice.plugin.v1.BaselinesRequestH\x00R\tbaselines\x127\n" +
 	"\x05value\x18\x14 \x01(\v2\x1f.suffice.plugin.v1.ValueRequestH\x00R\x05value\x12=\n" +
 	"\areceive\x18\x15 \x01(\v2!.suffice.plugin.v1.ReceiveRequestH\x00R\areceive\x12@\n" +
 	"\bsequence\x18\x16 \x01(\v2\".suffice.plugin.v1.SequenceRequestH\x00R\bsequenceB\b\n" +
-	"\x06method\"\xb4\n" +
+	"\x06method\"\xfa\n" +
 	"\n" +
 	"\fCallResponse\x12.\n" +
 	"\x05chunk\x18\x01 \x01(\v2\x18.suffice.plugin.v1.ChunkR\x05chunk\x126\n" +
@@ -1040,7 +1073,8 @@ const file_suffice_plugin_v1_plugin_proto_rawDesc = "" +
 	"\apropose\x18\x10 \x01(\v2\".suffice.plugin.v1.ProposeResponseH\x00R\apropose\x12;\n" +
 	"\x06export\x18\x11 \x01(\v2!.suffice.plugin.v1.ExportResponseH\x00R\x06export\x125\n" +
 	"\x04draw\x18\x12 \x01(\v2\x1f.suffice.plugin.v1.DrawResponseH\x00R\x04draw\x12A\n" +
-	"\bsimulate\x18\x13 \x01(\v2#.suffice.plugin.v1.SimulateResponseH\x00R\bsimulate\x128\n" +
+	"\bsimulate\x18\x13 \x01(\v2#.suffice.plugin.v1.SimulateResponseH\x00R\bsimulate\x12D\n" +
+	"\tbaselines\x18\x17 \x01(\v2$.suffice.plugin.v1.BaselinesResponseH\x00R\tbaselines\x128\n" +
 	"\x05value\x18\x14 \x01(\v2 .suffice.plugin.v1.ScoreResponseH\x00R\x05value\x12>\n" +
 	"\areceive\x18\x15 \x01(\v2\".suffice.plugin.v1.ReceiveResponseH\x00R\areceive\x12?\n" +
 	"\bsequence\x18\x16 \x01(\v2!.suffice.plugin.v1.ChooseResponseH\x00R\bsequenceB\b\n" +
@@ -1096,27 +1130,29 @@ var file_suffice_plugin_v1_plugin_proto_goTypes = []any{
 	(*ExportRequest)(nil),       // 18: suffice.plugin.v1.ExportRequest
 	(*DrawRequest)(nil),         // 19: suffice.plugin.v1.DrawRequest
 	(*SimulateRequest)(nil),     // 20: suffice.plugin.v1.SimulateRequest
-	(*ValueRequest)(nil),        // 21: suffice.plugin.v1.ValueRequest
-	(*ReceiveRequest)(nil),      // 22: suffice.plugin.v1.ReceiveRequest
-	(*SequenceRequest)(nil),     // 23: suffice.plugin.v1.SequenceRequest
-	(*DescribeResponse)(nil),    // 24: suffice.plugin.v1.DescribeResponse
-	(*ConfigureResponse)(nil),   // 25: suffice.plugin.v1.ConfigureResponse
-	(*Case)(nil),                // 26: suffice.plugin.v1.Case
-	(*Measurements)(nil),        // 27: suffice.plugin.v1.Measurements
-	(*ListResponse)(nil),        // 28: suffice.plugin.v1.ListResponse
-	(*Truth)(nil),               // 29: suffice.plugin.v1.Truth
-	(*FinishResponse)(nil),      // 30: suffice.plugin.v1.FinishResponse
-	(*Posterior)(nil),           // 31: suffice.plugin.v1.Posterior
-	(*Array)(nil),               // 32: suffice.plugin.v1.Array
-	(*ScoreResponse)(nil),       // 33: suffice.plugin.v1.ScoreResponse
-	(*ChooseResponse)(nil),      // 34: suffice.plugin.v1.ChooseResponse
-	(*FitResponse)(nil),         // 35: suffice.plugin.v1.FitResponse
-	(*NextExampleRequest)(nil),  // 36: suffice.plugin.v1.NextExampleRequest
-	(*ProposeResponse)(nil),     // 37: suffice.plugin.v1.ProposeResponse
-	(*ExportResponse)(nil),      // 38: suffice.plugin.v1.ExportResponse
-	(*DrawResponse)(nil),        // 39: suffice.plugin.v1.DrawResponse
-	(*SimulateResponse)(nil),    // 40: suffice.plugin.v1.SimulateResponse
-	(*ReceiveResponse)(nil),     // 41: suffice.plugin.v1.ReceiveResponse
+	(*BaselinesRequest)(nil),    // 21: suffice.plugin.v1.BaselinesRequest
+	(*ValueRequest)(nil),        // 22: suffice.plugin.v1.ValueRequest
+	(*ReceiveRequest)(nil),      // 23: suffice.plugin.v1.ReceiveRequest
+	(*SequenceRequest)(nil),     // 24: suffice.plugin.v1.SequenceRequest
+	(*DescribeResponse)(nil),    // 25: suffice.plugin.v1.DescribeResponse
+	(*ConfigureResponse)(nil),   // 26: suffice.plugin.v1.ConfigureResponse
+	(*Case)(nil),                // 27: suffice.plugin.v1.Case
+	(*Measurements)(nil),        // 28: suffice.plugin.v1.Measurements
+	(*ListResponse)(nil),        // 29: suffice.plugin.v1.ListResponse
+	(*Truth)(nil),               // 30: suffice.plugin.v1.Truth
+	(*FinishResponse)(nil),      // 31: suffice.plugin.v1.FinishResponse
+	(*Posterior)(nil),           // 32: suffice.plugin.v1.Posterior
+	(*Array)(nil),               // 33: suffice.plugin.v1.Array
+	(*ScoreResponse)(nil),       // 34: suffice.plugin.v1.ScoreResponse
+	(*ChooseResponse)(nil),      // 35: suffice.plugin.v1.ChooseResponse
+	(*FitResponse)(nil),         // 36: suffice.plugin.v1.FitResponse
+	(*NextExampleRequest)(nil),  // 37: suffice.plugin.v1.NextExampleRequest
+	(*ProposeResponse)(nil),     // 38: suffice.plugin.v1.ProposeResponse
+	(*ExportResponse)(nil),      // 39: suffice.plugin.v1.ExportResponse
+	(*DrawResponse)(nil),        // 40: suffice.plugin.v1.DrawResponse
+	(*SimulateResponse)(nil),    // 41: suffice.plugin.v1.SimulateResponse
+	(*BaselinesResponse)(nil),   // 42: suffice.plugin.v1.BaselinesResponse
+	(*ReceiveResponse)(nil),     // 43: suffice.plugin.v1.ReceiveResponse
 }
 var file_suffice_plugin_v1_plugin_proto_depIdxs = []int32{
 	3,  // 0: suffice.plugin.v1.CallRequest.chunk:type_name -> suffice.plugin.v1.Chunk
@@ -1137,39 +1173,41 @@ var file_suffice_plugin_v1_plugin_proto_depIdxs = []int32{
 	18, // 15: suffice.plugin.v1.CallRequest.export:type_name -> suffice.plugin.v1.ExportRequest
 	19, // 16: suffice.plugin.v1.CallRequest.draw:type_name -> suffice.plugin.v1.DrawRequest
 	20, // 17: suffice.plugin.v1.CallRequest.simulate:type_name -> suffice.plugin.v1.SimulateRequest
-	21, // 18: suffice.plugin.v1.CallRequest.value:type_name -> suffice.plugin.v1.ValueRequest
-	22, // 19: suffice.plugin.v1.CallRequest.receive:type_name -> suffice.plugin.v1.ReceiveRequest
-	23, // 20: suffice.plugin.v1.CallRequest.sequence:type_name -> suffice.plugin.v1.SequenceRequest
-	3,  // 21: suffice.plugin.v1.CallResponse.chunk:type_name -> suffice.plugin.v1.Chunk
-	4,  // 22: suffice.plugin.v1.CallResponse.failure:type_name -> suffice.plugin.v1.Failure
-	24, // 23: suffice.plugin.v1.CallResponse.describe:type_name -> suffice.plugin.v1.DescribeResponse
-	25, // 24: suffice.plugin.v1.CallResponse.configure:type_name -> suffice.plugin.v1.ConfigureResponse
-	26, // 25: suffice.plugin.v1.CallResponse.open:type_name -> suffice.plugin.v1.Case
-	27, // 26: suffice.plugin.v1.CallResponse.measure:type_name -> suffice.plugin.v1.Measurements
-	28, // 27: suffice.plugin.v1.CallResponse.list:type_name -> suffice.plugin.v1.ListResponse
-	29, // 28: suffice.plugin.v1.CallResponse.truth:type_name -> suffice.plugin.v1.Truth
-	30, // 29: suffice.plugin.v1.CallResponse.finish:type_name -> suffice.plugin.v1.FinishResponse
-	31, // 30: suffice.plugin.v1.CallResponse.sample:type_name -> suffice.plugin.v1.Posterior
-	32, // 31: suffice.plugin.v1.CallResponse.estimate:type_name -> suffice.plugin.v1.Array
-	33, // 32: suffice.plugin.v1.CallResponse.score:type_name -> suffice.plugin.v1.ScoreResponse
-	34, // 33: suffice.plugin.v1.CallResponse.choose:type_name -> suffice.plugin.v1.ChooseResponse
-	35, // 34: suffice.plugin.v1.CallResponse.fit:type_name -> suffice.plugin.v1.FitResponse
-	36, // 35: suffice.plugin.v1.CallResponse.next_example:type_name -> suffice.plugin.v1.NextExampleRequest
-	37, // 36: suffice.plugin.v1.CallResponse.propose:type_name -> suffice.plugin.v1.ProposeResponse
-	38, // 37: suffice.plugin.v1.CallResponse.export:type_name -> suffice.plugin.v1.ExportResponse
-	39, // 38: suffice.plugin.v1.CallResponse.draw:type_name -> suffice.plugin.v1.DrawResponse
-	40, // 39: suffice.plugin.v1.CallResponse.simulate:type_name -> suffice.plugin.v1.SimulateResponse
-	33, // 40: suffice.plugin.v1.CallResponse.value:type_name -> suffice.plugin.v1.ScoreResponse
-	41, // 41: suffice.plugin.v1.CallResponse.receive:type_name -> suffice.plugin.v1.ReceiveResponse
-	34, // 42: suffice.plugin.v1.CallResponse.sequence:type_name -> suffice.plugin.v1.ChooseResponse
-	0,  // 43: suffice.plugin.v1.Failure.kind:type_name -> suffice.plugin.v1.FailureKind
-	1,  // 44: suffice.plugin.v1.PluginService.Call:input_type -> suffice.plugin.v1.CallRequest
-	2,  // 45: suffice.plugin.v1.PluginService.Call:output_type -> suffice.plugin.v1.CallResponse
-	45, // [45:46] is the sub-list for method output_type
-	44, // [44:45] is the sub-list for method input_type
-	44, // [44:44] is the sub-list for extension type_name
-	44, // [44:44] is the sub-list for extension extendee
-	0,  // [0:44] is the sub-list for field type_name
+	21, // 18: suffice.plugin.v1.CallRequest.baselines:type_name -> suffice.plugin.v1.BaselinesRequest
+	22, // 19: suffice.plugin.v1.CallRequest.value:type_name -> suffice.plugin.v1.ValueRequest
+	23, // 20: suffice.plugin.v1.CallRequest.receive:type_name -> suffice.plugin.v1.ReceiveRequest
+	24, // 21: suffice.plugin.v1.CallRequest.sequence:type_name -> suffice.plugin.v1.SequenceRequest
+	3,  // 22: suffice.plugin.v1.CallResponse.chunk:type_name -> suffice.plugin.v1.Chunk
+	4,  // 23: suffice.plugin.v1.CallResponse.failure:type_name -> suffice.plugin.v1.Failure
+	25, // 24: suffice.plugin.v1.CallResponse.describe:type_name -> suffice.plugin.v1.DescribeResponse
+	26, // 25: suffice.plugin.v1.CallResponse.configure:type_name -> suffice.plugin.v1.ConfigureResponse
+	27, // 26: suffice.plugin.v1.CallResponse.open:type_name -> suffice.plugin.v1.Case
+	28, // 27: suffice.plugin.v1.CallResponse.measure:type_name -> suffice.plugin.v1.Measurements
+	29, // 28: suffice.plugin.v1.CallResponse.list:type_name -> suffice.plugin.v1.ListResponse
+	30, // 29: suffice.plugin.v1.CallResponse.truth:type_name -> suffice.plugin.v1.Truth
+	31, // 30: suffice.plugin.v1.CallResponse.finish:type_name -> suffice.plugin.v1.FinishResponse
+	32, // 31: suffice.plugin.v1.CallResponse.sample:type_name -> suffice.plugin.v1.Posterior
+	33, // 32: suffice.plugin.v1.CallResponse.estimate:type_name -> suffice.plugin.v1.Array
+	34, // 33: suffice.plugin.v1.CallResponse.score:type_name -> suffice.plugin.v1.ScoreResponse
+	35, // 34: suffice.plugin.v1.CallResponse.choose:type_name -> suffice.plugin.v1.ChooseResponse
+	36, // 35: suffice.plugin.v1.CallResponse.fit:type_name -> suffice.plugin.v1.FitResponse
+	37, // 36: suffice.plugin.v1.CallResponse.next_example:type_name -> suffice.plugin.v1.NextExampleRequest
+	38, // 37: suffice.plugin.v1.CallResponse.propose:type_name -> suffice.plugin.v1.ProposeResponse
+	39, // 38: suffice.plugin.v1.CallResponse.export:type_name -> suffice.plugin.v1.ExportResponse
+	40, // 39: suffice.plugin.v1.CallResponse.draw:type_name -> suffice.plugin.v1.DrawResponse
+	41, // 40: suffice.plugin.v1.CallResponse.simulate:type_name -> suffice.plugin.v1.SimulateResponse
+	42, // 41: suffice.plugin.v1.CallResponse.baselines:type_name -> suffice.plugin.v1.BaselinesResponse
+	34, // 42: suffice.plugin.v1.CallResponse.value:type_name -> suffice.plugin.v1.ScoreResponse
+	43, // 43: suffice.plugin.v1.CallResponse.receive:type_name -> suffice.plugin.v1.ReceiveResponse
+	35, // 44: suffice.plugin.v1.CallResponse.sequence:type_name -> suffice.plugin.v1.ChooseResponse
+	0,  // 45: suffice.plugin.v1.Failure.kind:type_name -> suffice.plugin.v1.FailureKind
+	1,  // 46: suffice.plugin.v1.PluginService.Call:input_type -> suffice.plugin.v1.CallRequest
+	2,  // 47: suffice.plugin.v1.PluginService.Call:output_type -> suffice.plugin.v1.CallResponse
+	47, // [47:48] is the sub-list for method output_type
+	46, // [46:47] is the sub-list for method input_type
+	46, // [46:46] is the sub-list for extension type_name
+	46, // [46:46] is the sub-list for extension extendee
+	0,  // [0:46] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_plugin_proto_init() }
@@ -1198,6 +1236,7 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		(*CallRequest_Export)(nil),
 		(*CallRequest_Draw)(nil),
 		(*CallRequest_Simulate)(nil),
+		(*CallRequest_Baselines)(nil),
 		(*CallRequest_Value)(nil),
 		(*CallRequest_Receive)(nil),
 		(*CallRequest_Sequence)(nil),
@@ -1221,6 +1260,7 @@ func file_suffice_plugin_v1_plugin_proto_init() {
 		(*CallResponse_Export)(nil),
 		(*CallResponse_Draw)(nil),
 		(*CallResponse_Simulate)(nil),
+		(*CallResponse_Baselines)(nil),
 		(*CallResponse_Value)(nil),
 		(*CallResponse_Receive)(nil),
 		(*CallResponse_Sequence)(nil),

@@ -10,7 +10,7 @@ images, and `suffice.testing` makes cases for a plugin's own tests.
 from . import mri
 from ._calls import Cancelled, cancelled
 from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Recording, Source, Truth, Witness
-from ._domain import Circle, DrawRequest, ExportRequest, Layer, Point, Proposal, ProposeRequest, Scene, Sector, SimulateRequest, Simulation
+from ._domain import Baseline, Circle, DrawRequest, ExportRequest, Layer, Point, Proposal, ProposeRequest, Scene, Sector, SimulateRequest, Simulation
 from ._driver.problem import Problem
 from ._driver.protocol import FileProtocol, Protocol, compare
 from ._driver.results import Calibration, Comparison, Evaluation
@@ -28,6 +28,7 @@ __all__ = [
     "Action",
     "Array",
     "BadInput",
+    "Baseline",
     "Bundle",
     "Calibration",
     "Cancelled",

@@ -149,6 +149,9 @@ def _dispatch_domain(plugin: Any, method: str, m: Message, d: Decoder, e: Encode
     if method == "simulate":
         made = plugin.simulate(SimulateRequest(Path(m.dir), m.purpose, m.cases, seed=m.seed))
         return {"path": str(made.path), "targets": made.targets}
+    if method == "baselines":
+        usual = plugin.baselines(d.case(m.case), d.measurements(m.measured))
+        return {"baselines": [{"name": b.name, "actions": as_array(b.actions).tolist(), "estimate": e.array(b.estimate)} for b in usual]}
     result = d.source(m.source), d.case(m.case), d.measurements(m.measured), d.array(m.estimate)
     if method == "export":
         files = plugin.export(ExportRequest(*result, d.array(m.sd), json.loads(m.certificate_json or "{}")))

@@ -1,4 +1,4 @@
-"""What an instrument takes and returns when it speaks for its domain: in `propose`, `export`, `draw` and `simulate`."""
+"""What an instrument takes and returns when it speaks for its domain: in `propose`, `export`, `draw` and so on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -131,3 +131,12 @@ class Simulation:
 
     path: str | Path
     targets: Sequence[str] = ()
+
+
+@dataclass
+class Baseline:
+    """A usual way to measure less, and the estimate from its actions alone."""
+
+    name: str
+    actions: Sequence[int]
+    estimate: Array

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from numpy.typing import ArrayLike
 
 from ._data import Array, Bundle, Case, Example, Measurements, Posterior, Recording, Source, Truth
-from ._domain import DrawRequest, ExportRequest, Proposal, ProposeRequest, Scene, SimulateRequest, Simulation
+from ._domain import Baseline, DrawRequest, ExportRequest, Proposal, ProposeRequest, Scene, SimulateRequest, Simulation
 from ._requests import ChooseRequest, EstimateRequest, FinishRequest, MeasureRequest, SampleRequest, ScoreRequest
 
 
@@ -175,13 +175,17 @@ class Instrument(Plugin):
         """Optional: say what one round looks like, for maps, reports and the dashboard. An image needs none."""
         raise NotImplementedError
 
+    def baselines(self, case: Case, measured: Measurements) -> Iterable[Baseline]:
+        """Optional: how a completely measured case would have come out the field's usual ways, for `suffice trial`."""
+        raise NotImplementedError
+
     def simulate(self, request: SimulateRequest) -> Simulation:
         """Optional: write cases that `list` accepts, for `suffice demo` and `plugin verify`."""
         raise NotImplementedError
 
 
 _METHODS: dict[type[Plugin], tuple[str, ...]] = {
-    Instrument: ("open", "measure", "list", "truth", "finish", "receive", "sequence", "propose", "export", "draw", "simulate"),
+    Instrument: ("open", "measure", "list", "truth", "finish", "receive", "sequence", "propose", "export", "draw", "simulate", "baselines"),
     Sampler: ("sample", "fit"),
     Estimator: ("estimate", "fit"),
     Metric: ("score",),
