@@ -63,6 +63,8 @@ type Alarm struct {
 	// Since is the run at which the change most likely began. The claims from there up to Raised are in doubt.
 	Since  Mark `json:"since"`
 	Raised Mark `json:"raised"`
+	// Paused is the run from which claims were withheld, if that came before the alarm.
+	Paused *Mark `json:"paused,omitempty"`
 	// Inherited is the calibration under which it was raised, if that was another. The marks are among its runs.
 	Inherited string `json:"inherited,omitempty"`
 	// Ended is absent while the alarm is on.

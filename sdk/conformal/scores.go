@@ -114,6 +114,9 @@ func (s Scores) Marked() Scores {
 	return s
 }
 
+// Groups counts the groups.
+func (s Scores) Groups() int { return len(s.groups()) }
+
 func (s Scores) rounds() int { return len(s.Cases[0].Rounds) }
 
 func (s Scores) groups() grouping {

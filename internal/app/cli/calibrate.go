@@ -30,6 +30,6 @@ func (a *app) calibrateCommand() *cobra.Command {
 		},
 	}
 	dataFlag(cmd, &data, true)
-	cmd.Flags().StringVar(&scores, "scores", "", "also write the scores to this .npz file")
+	cmd.Flags().StringVar(&scores, "scores", "", "write the scores of the tuning and calibration cases, in the order of the data, to this .npz file")
 	return cmd
 }

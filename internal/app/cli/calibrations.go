@@ -48,6 +48,7 @@ func (a *app) calibrationsShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show PROTOCOL",
 		Short: "Show a protocol's calibration, its running coverage and its alarm",
+		Long:  "PROTOCOL is a file, the name of a protocol, or the ID of a calibration.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
@@ -58,7 +59,7 @@ func (a *app) calibrationsShowCommand() *cobra.Command {
 			return a.showCalibration(ctx, s, calibration, spec, scores, "")
 		},
 	}
-	cmd.Flags().StringVar(&scores, "scores", "", "write the scores to this .npz file")
+	cmd.Flags().StringVar(&scores, "scores", "", "write the scores of the tuning and calibration cases, in the order of the data, to this .npz file")
 	return cmd
 }
 
@@ -68,7 +69,7 @@ func (a *app) calibrationsResetCommand() *cobra.Command {
 		Use:   "reset PROTOCOL",
 		Short: "Turn a calibration's alarm off, once its cause is gone",
 		Long: "While the alarm is on, runs acquire everything and claim nothing. If the cases have changed, calibrate on recent ones instead.\n" +
-			"Later certificates say who reset it.",
+			"Later certificates say who reset it. PROTOCOL is a file, the name of a protocol, or the ID of a calibration.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
@@ -86,8 +87,19 @@ func (a *app) calibrationsResetCommand() *cobra.Command {
 	return cmd
 }
 
-// calibrated reads a protocol, and finds its current calibration.
+// calibrated finds the calibration of a protocol's file, the newest of a protocol's name, or the one with an ID.
 func (a *app) calibrated(ctx context.Context, path string) (*service.Service, *record.Calibration, conformal.Spec, error) {
+	if file, err := os.Stat(path); err != nil || file.IsDir() {
+		s, err := a.service(ctx)
+		if err != nil {
+			return nil, nil, conformal.Spec{}, err
+		}
+		c, err := s.NamedCalibration(ctx, path)
+		if err != nil {
+			return nil, nil, conformal.Spec{}, err
+		}
+		return s, c, c.Spec, nil
+	}
 	s, p, err := a.load(ctx, path)
 	if err != nil {
 		return nil, nil, conformal.Spec{}, err
@@ -122,14 +134,14 @@ func exportScores(ctx context.Context, s *service.Service, c *record.Calibration
 	return os.WriteFile(path, scores, 0o666)
 }
 
-// tuningScores gives the scores from which a protocol's thresholds may be chosen.
-func (a *app) tuningScores(ctx context.Context, protocolPath string) (conformal.Scores, conformal.Spec, error) {
+// tuningScores gives the scores from which a protocol's thresholds may be chosen, and its number of calibration groups.
+func (a *app) tuningScores(ctx context.Context, protocolPath string) (conformal.Scores, conformal.Spec, int, error) {
 	s, calibration, spec, err := a.calibrated(ctx, protocolPath)
 	if err != nil {
-		return conformal.Scores{}, spec, err
+		return conformal.Scores{}, spec, 0, err
 	}
 	scores, err := s.TuningScores(ctx, calibration)
-	return scores, spec, err
+	return scores, spec, calibration.Calibration.Groups, err
 }
 
 func printCalibration(w io.Writer, c service.CalibrationSummary) {

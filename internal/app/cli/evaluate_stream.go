@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -26,7 +27,8 @@ func printStream(w io.Writer, m api.Monitor) {
 		if alarm.Ended != nil {
 			end = fmt.Sprintf("A renewal ended it after case %d.", alarm.Ended.Run)
 		}
-		fmt.Fprintf(w, "ALARM after %d cases: %s. The claims in between are in doubt. %s\n", alarm.Raised.Run, caseFinding(alarm), end)
+		fmt.Fprintf(w, "ALARM after %d cases: %s.\n  Claims ended at case %d, and those since the change are in doubt. %s\n",
+			alarm.Raised.Run, caseFinding(alarm), cmp.Or(alarm.Paused, &alarm.Raised).Run, end)
 	}
 	if m.Paused != "" {
 		fmt.Fprintf(w, "At the end, %s.\n", plain(m.Paused))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,10 +55,11 @@ func (a *app) thresholdsCommand() *cobra.Command {
 
 func (a *app) costCurves(ctx context.Context, path string, promise *promiseFlags) (c costCurves, err error) {
 	tuning, spec := conformal.Scores{}, promise.given
+	var groups int // that would calibrate
 	if strings.EqualFold(filepath.Ext(path), ".npz") {
-		tuning, err = a.tuningInFile(path)
+		tuning, groups, err = a.tuningInFile(path)
 	} else {
-		tuning, spec, err = a.tuningScores(ctx, path)
+		tuning, spec, groups, err = a.tuningScores(ctx, path)
 	}
 	if err != nil {
 		return c, err
@@ -66,6 +68,14 @@ func (a *app) costCurves(ctx context.Context, path string, promise *promiseFlags
 		return c, err
 	}
 	alphas := slices.Compact(slices.Sorted(slices.Values([]float64{0.02, 0.05, 0.1, 0.2, spec.Alpha})))
+	alphas = slices.DeleteFunc(alphas, func(alpha float64) bool {
+		other := spec
+		other.Alpha = alpha
+		return other.CheckGroups(groups) != nil
+	})
+	if !slices.Contains(alphas, spec.Alpha) && (len(alphas) == 0 || promise.set.Changed("alpha")) {
+		return c, spec.CheckGroups(groups)
+	}
 	c = costCurves{Cases: len(tuning.Cases), alphas: len(alphas)}
 	for _, one := range tuning.Cases {
 		c.FullCost += one.FullCost
@@ -75,16 +85,21 @@ func (a *app) costCurves(ctx context.Context, path string, promise *promiseFlags
 	return c, err
 }
 
-func (a *app) tuningInFile(path string) (conformal.Scores, error) {
+// tuningInFile gives the cases from which thresholds may be chosen, and counts the groups that are left to calibrate.
+func (a *app) tuningInFile(path string) (tuning conformal.Scores, groups int, err error) {
 	scores, err := readScores(path)
 	if err != nil {
-		return scores, err
+		return scores, 0, err
 	}
-	if marked := scores.Marked(); len(marked.Cases) > 0 {
-		return marked, nil
+	tuning = scores.Marked()
+	if len(tuning.Cases) == 0 {
+		fmt.Fprintf(a.log, "%s marks no case as tuning, so all are used. Calibrate the thresholds that you pick on other groups.\n", path)
+		return scores, math.MaxInt32, nil
 	}
-	fmt.Fprintf(a.log, "%s marks no case as tuning, so all are used. Calibrate the thresholds that you pick on other groups.\n", path)
-	return scores, nil
+	if len(tuning.Cases) == len(scores.Cases) { // those groups are elsewhere
+		return tuning, math.MaxInt32, nil
+	}
+	return tuning, scores.Groups() - tuning.Groups(), nil
 }
 
 func (c costCurves) write(w io.Writer) {

@@ -11,8 +11,7 @@ import (
 
 // A Baseline is what ordinary runs show under one rule.
 type Baseline struct {
-	// Block is how far apart runs must be to count as independent: the size of the largest group, or the reach of
-	// the correlation between the calibration's cases in their order, if that is longer.
+	// Block is how far apart runs must be to count as independent. See [blockOf].
 	Block   int     `json:"block"`
 	Watches []watch `json:"watches"`
 }
@@ -50,13 +49,8 @@ type point struct {
 
 // NewBaseline takes the tuning and calibration cases in the order of the data.
 func NewBaseline(cases []Ordinary) *Baseline {
-	series, sizes := map[api.Cause][]point{}, map[string]int{}
-	largest := 1
+	series := map[api.Cause][]point{}
 	for _, c := range cases {
-		sizes[c.Group]++
-		if c.Group != "" {
-			largest = max(largest, sizes[c.Group])
-		}
 		for cause, value := range c.Signals {
 			// The distance is measured from the tuning cases, so theirs is too small.
 			if !math.IsNaN(value) && (cause != further || !c.Tuning) {
@@ -65,14 +59,16 @@ func NewBaseline(cases []Ordinary) *Baseline {
 		}
 	}
 
-	b, dependences := &Baseline{Block: largest}, map[api.Cause]float64{}
+	longest, dependences := 1, map[api.Cause]float64{}
 	for cause, points := range series {
 		var reach int
 		reach, dependences[cause] = serialCorrelation(points)
 		if !cause.Sensor { // there are so many sensors that one would show a correlation by chance
-			b.Block = max(b.Block, reach)
+			longest = max(longest, reach)
 		}
 	}
+	largest, stretch := groupSizes(cases)
+	b := &Baseline{Block: blockOf(largest, stretch, longest)}
 	for cause, points := range series {
 		if b.Block > largest {
 			regroup(points, b.Block)

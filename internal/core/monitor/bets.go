@@ -108,10 +108,17 @@ func (s *State) watch(b *Baseline, signals Signals, run api.Mark) {
 	var alarm *api.Alarm
 	s.Evidence, alarm = s.finding(towardsAlarm, run)
 	if alarm != nil {
+		if s.Paused != nil {
+			alarm.Paused = &s.Paused.Raised
+		}
 		s.raise(*alarm)
 		return
 	}
-	_, s.Paused = s.finding(towardsPause, run)
+	_, pause := s.finding(towardsPause, run)
+	if pause != nil && s.Paused != nil {
+		pause.Raised = s.Paused.Raised
+	}
+	s.Paused = pause
 }
 
 // finding gives the greatest progress of any bet, and if that is 1 an alarm that names all that have come half way.
@@ -155,17 +162,28 @@ func (s *State) test(b *Baseline, t Truth, now api.Mark) {
 	}
 }
 
+// Unexplained is an alarm of which only the kind is known.
+func Unexplained(ofCoverage bool) api.Alarm {
+	if ofCoverage {
+		return api.Alarm{Kind: coverage, Causes: []api.Cause{falseClaims}}
+	}
+	return api.Alarm{Kind: drift, Causes: []api.Cause{further}}
+}
+
 // Explains reports whether a new calibration finds ordinary the runs that raised an alarm. The burden of proof is its
-// own: the evidence against it must stay below half of what raises an alarm. A run with no truth has nil.
+// own: no bet may come half way to a pause. Covered is nil for a run with no truth.
 func Explains(b *Baseline, runs []Run, covered []*bool) bool {
+	halfWay := map[api.Cause]float64{falseClaims: limit(len(stakes), 1) / 2}
+	for _, w := range b.Watches {
+		halfWay[w.Cause] = w.Dependence * w.Limit / 2
+	}
 	var s State
 	for i, run := range runs {
 		d := s.End(b, run)
 		if covered[i] != nil {
 			s.Learn(b, Truth{Run: d, Spec: run.Spec, Covered: *covered[i]})
 		}
-		missesOften := slices.ContainsFunc(s.Bets, func(b bet) bool { return b.Cause == falseClaims && b.Score > limit(len(stakes), 1)/2 })
-		if s.Alarm() != nil || s.Evidence > 0.5 || missesOften {
+		if s.Alarm() != nil || slices.ContainsFunc(s.Bets, func(b bet) bool { return b.Score > halfWay[b.Cause] }) {
 			return false
 		}
 	}

@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/api"
@@ -36,11 +35,16 @@ type Ledger struct {
 }
 
 func (s *State) ledger(spec conformal.Spec) *Ledger {
-	at := slices.IndexFunc(s.Ledgers, func(l Ledger) bool { return reflect.DeepEqual(l.Spec, spec) })
+	at := slices.IndexFunc(s.Ledgers, func(l Ledger) bool { return sameClaims(l.Spec, spec) })
 	if at < 0 {
 		at, s.Ledgers = len(s.Ledgers), append(s.Ledgers, Ledger{Spec: spec})
 	}
 	return &s.Ledgers[at]
+}
+
+// sameClaims reports whether two specs promise the same thing, however their rules are made.
+func sameClaims(a, b conformal.Spec) bool {
+	return slices.Equal(a.Targets, b.Targets) && a.Alpha == b.Alpha && a.Guarantee == b.Guarantee && a.Otherwise == b.Otherwise
 }
 
 // Correction is δ for a run that is about to start, and will be audited with the given chance.

@@ -9,6 +9,34 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
+// blockOf allows for a whole group coming at once, unless the order of the calibration's cases is that of their
+// arrival, as a correlation between neighbours shows. Then it allows for the reach of that correlation, and for the
+// longest stretch of one group. A few visits to a group may still come together.
+func blockOf(largest, stretch, reach int) int {
+	const visits = 8
+	if reach == 1 {
+		return largest
+	}
+	return max(reach, stretch, min(largest, visits))
+}
+
+// groupSizes gives the most cases of one group, and the most that follow each other.
+func groupSizes(cases []Ordinary) (largest, stretch int) {
+	largest, stretch = 1, 1
+	sizes, following := map[string]int{}, 0
+	for i, c := range cases {
+		if i == 0 || c.Group != cases[i-1].Group || c.Position != cases[i-1].Position+1 {
+			following = 0
+		}
+		if c.Group != "" {
+			sizes[c.Group]++
+			following++
+			largest, stretch = max(largest, sizes[c.Group]), max(stretch, following)
+		}
+	}
+	return largest, stretch
+}
+
 // serialCorrelation measures how alike neighbours in the data are, by the autocorrelation ρ of their ranks. The
 // reach is the first lag at which ρ is slight or within its noise. The dependence is the integrated autocorrelation
 // time up to there, 1 + 2 Σ ρ.

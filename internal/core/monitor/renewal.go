@@ -93,8 +93,8 @@ func (s *State) Due(spec conformal.Spec) *Plan {
 	return &Plan{Since: *s.Change, Runs: slices.Clone(runs), Follows: s.lastRenewal()}
 }
 
-// current reports whether nothing has overtaken a plan: a reset, another renewal or a later change.
-func (s *State) current(p Plan) bool {
+// Wants reports whether nothing has overtaken a plan: a reset, another renewal or a later change.
+func (s *State) Wants(p Plan) bool {
 	return s.Change != nil && s.Change.Event == p.Since.Event && s.lastRenewal() == p.Follows
 }
 
@@ -102,16 +102,14 @@ func (s *State) current(p Plan) bool {
 // It reports false, and leaves that one, if the plan has been overtaken. The correction's debt stays, as its proof needs.
 func (s *State) Renew(p Plan, calibration, before string, cases int, at time.Time) bool {
 	mark := s.mark(at)
-	if !s.current(p) {
+	if !s.Wants(p) {
 		return false
 	}
-	// Runs under way may finish under a calibration that is only being improved on.
+	s.Improved = append(s.Improved, before)
 	if s.Alarm() != nil || s.Paused != nil {
-		s.Valid = nil
-	} else if len(s.Valid) == 0 {
-		s.Valid = []string{before}
+		s.Withdrawn = latest(append(s.Withdrawn, s.Improved...), remembered)
+		s.Improved = nil
 	}
-	s.Valid = latest(append(s.Valid, calibration), remembered)
 	s.Renewals = latest(append(s.Renewals, api.Renewal{Calibration: calibration, Cases: len(p.Runs), Since: p.Since, Made: mark}), remembered)
 	s.restart(mark)
 	s.Tried = len(p.Runs)
@@ -124,7 +122,7 @@ func (s *State) Renew(p Plan, calibration, before string, cases int, at time.Tim
 // Postpone notes that a plan gave no calibration, as when its runs were in too few groups. The next waits for more.
 func (s *State) Postpone(p Plan, at time.Time) {
 	s.mark(at)
-	if !s.current(p) {
+	if !s.Wants(p) {
 		return
 	}
 	s.Tried = len(p.Runs)

@@ -28,8 +28,10 @@ type State struct {
 	// Epoch counts how often the tests have started afresh, and Fresh the runs that they have seen since.
 	Epoch int `json:"epoch,omitempty"`
 	Fresh int `json:"fresh,omitempty"`
-	// Valid lists the calibrations that may claim, once a renewal has replaced one. Empty allows any.
-	Valid []string `json:"valid,omitempty"`
+	// Withdrawn lists the calibrations that raised an alarm and were renewed. Their runs under way may not claim.
+	Withdrawn []string `json:"withdrawn,omitempty"`
+	// Improved lists those that have been renewed since, only for the sake of more cases. Their runs may.
+	Improved []string `json:"improved,omitempty"`
 
 	Bets     []bet       `json:"bets,omitempty"`
 	Evidence float64     `json:"evidence,omitempty"` // from 0 to 1, where the drift alarm goes off
@@ -88,7 +90,7 @@ func (s *State) mark(at time.Time) api.Mark {
 func (s *State) End(b *Baseline, r Run) Decision {
 	s.Runs, s.Latest = s.Runs+1, r.At
 	d := Decision{Mark: s.mark(r.At), Epoch: s.Epoch}
-	d.Stale = len(s.Valid) > 0 && !slices.Contains(s.Valid, r.Calibration)
+	d.Stale = slices.Contains(s.Withdrawn, r.Calibration)
 	if !r.Repeat && !d.Stale {
 		s.Fresh++
 		s.watch(b, r.Signals, d.Mark)
@@ -183,12 +185,10 @@ func (s *State) Reset(by string, at time.Time) {
 }
 
 // Calibrated notes that someone has made the calibration, with the alarm that it inherits, if any.
-// Making the same calibration again ends neither its own alarm nor its tests, but does put its renewals aside.
+// Making the same calibration again ends neither its own alarm nor its tests.
 func (s *State) Calibrated(id string, inherited *api.Alarm, at time.Time) {
 	mark := s.mark(at)
-	if len(s.Valid) > 0 {
-		s.Valid = append(s.Valid, id)
-	}
+	s.Withdrawn = slices.DeleteFunc(s.Withdrawn, func(withdrawn string) bool { return withdrawn == id })
 	if inherited == nil || s.Alarm() != nil {
 		return
 	}

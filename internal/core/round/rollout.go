@@ -25,6 +25,7 @@ func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, 
 }
 
 // RolloutUntil is [Player.Rollout], but ends as soon as the rounds so far are enough.
+// Without a truth every accuracy is 0.
 func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc, enough func(Rollout) bool) (Rollout, error) {
 	a := p.Begin(c)
 	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost(), Stratum: c.Stratum}, Geometry: c.Geometry, Caveats: c.Caveats}
@@ -35,7 +36,10 @@ func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Tr
 		if played := len(r.Scores.Rounds); played > 0 && !slices.Equal(r.Features, a.Features()) {
 			return r, fmt.Errorf("the sampler gave the features %q in round %d, after %q; every round needs the same", a.Features(), played+1, r.Features)
 		}
-		accuracy, err := p.Accuracy(ctx, c, a.Posterior.Estimate, truth)
+		accuracy := make([]float64, len(p.Metrics))
+		if !truth.Value.IsZero() {
+			accuracy, err = p.Accuracy(ctx, c, a.Posterior.Estimate, truth)
+		}
 		if err != nil {
 			return r, err
 		}
