@@ -53,6 +53,8 @@ type EvaluateOptions struct {
 type Survey struct {
 	Study record.Blob
 	Cases int // to be played
+	// Batches, if it is not 0, is the most batches to play them in.
+	Batches int `json:",omitempty"`
 }
 
 // Split lists a study's cases, and gives each group its side.
@@ -173,5 +175,13 @@ func (a *Activities) list(ctx context.Context, plan record.Blob) (study Study, e
 
 func (a *Activities) survey(ctx context.Context, study Study) (Survey, error) {
 	blob, err := a.records.Shared().PutJSON(ctx, study)
-	return Survey{blob, len(study.Played)}, err
+	survey := Survey{Study: blob, Cases: len(study.Played)}
+	if study.Pipeline.Sampler.IsHosted() {
+		survey.Batches = hostedBatches
+	}
+	return survey, err
 }
+
+// hostedBatches is for a sampler that one thread of a notebook serves. No other worker could take a batch, and each
+// costs as much as a small case, so there are only enough to overlap the sampling with the scoring.
+const hostedBatches = 4

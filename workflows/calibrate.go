@@ -94,7 +94,8 @@ func onRollouts(ctx workflow.Context, queue string) workflow.Context {
 func playAll(ctx workflow.Context, queue string, survey activities.Survey, progress *Progress) ([]record.Blob, error) {
 	progress.Stage, progress.Total = Playing, survey.Cases
 	ctx = onRollouts(ctx, queue)
-	size := max((survey.Cases+maxBatches-1)/maxBatches, 2)
+	batches := cmp.Or(survey.Batches, maxBatches)
+	size := max((survey.Cases+batches-1)/batches, 2)
 	rollouts := make([]record.Blob, (survey.Cases+size-1)/size)
 	selector := workflow.NewSelector(ctx)
 	var err error

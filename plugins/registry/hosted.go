@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -13,6 +14,9 @@ import (
 // hostedPrefix starts the digest of a plugin that lives in the program which started this one, as the functions of a
 // Python notebook do. That program makes the plugin's version a hash of its code, so the digest rests on the version.
 const hostedPrefix = "hosted-"
+
+// IsHosted reports whether the plugin came through [Registry.Host].
+func (e Entry) IsHosted() bool { return strings.HasPrefix(e.Digest, hostedPrefix) }
 
 type hostedPlugin struct {
 	Entry

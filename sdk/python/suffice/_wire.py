@@ -39,7 +39,7 @@ def as_array(value: Any) -> Array:
     elif isinstance(value, list | tuple) and value and hasattr(value[0], "detach"):
         value = [as_array(item) for item in value]
     array = np.asarray(value)
-    if "float" in array.dtype.name and array.dtype.itemsize < 4:  # JAX brings its own
+    if array.dtype.itemsize < 4 and "float" in array.dtype.name:  # JAX brings its own
         array = array.astype(np.float32)
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind == "U":

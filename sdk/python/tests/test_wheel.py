@@ -32,6 +32,6 @@ def test_the_ct_notebook(installed, tmp_path):
     shown = [[output["data"] for output in cell["outputs"] if "data" in output] for cell in own]
     (evaluation,), (comparison,), (run,), (plot,) = shown
     assert "Stopping saves" in "".join(evaluation["text/html"])
-    assert "against gaussian" in "".join(comparison["text/plain"])
+    assert "against spread" in "".join(comparison["text/plain"])
     assert "".join(run["text/plain"]).startswith("Cleared after") and "image/png" in plot
     assert any("playing cases" in "".join(output.get("text", "")) for output in own[0]["outputs"]), "there was no progress bar"

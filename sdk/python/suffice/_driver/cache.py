@@ -1,63 +1,75 @@
 """Keeps the samples of calibrations and evaluations on disk, so that a new metric needs no sampling."""
 
 import contextlib
+import io
+import json
 import os
-import zipfile
+import sqlite3
+import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from .._data import Posterior
+from .._data import Array, Posterior
 from .._wire import as_array
 
 _DEFAULT_GIGABYTES = "4"
+# The arrays come last, so that the other columns can be read without them.
+_SCHEMA = """
+PRAGMA auto_vacuum = FULL; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS draws (key TEXT PRIMARY KEY, made REAL, size INTEGER, features TEXT, estimate BLOB, samples BLOB);
+"""
+_TRIM = (
+    "DELETE FROM draws WHERE key IN (SELECT key FROM (SELECT key, sum(size) OVER (ORDER BY made DESC) AS total FROM draws) WHERE total > ?)"
+)
 
 
 class SampleCache:
-    """It holds at most $SUFFICE_SAMPLE_CACHE gigabytes. A study that is larger keeps its first cases."""
+    """The cache for one study. It keeps the newest $SUFFICE_SAMPLE_CACHE gigabytes, and of a larger study the first cases.
+
+    Any fault, such as a full disk, only costs the sampling.
+    """
 
     def __init__(self, home: Path) -> None:
-        self._folder = home / "samples"
-        self._folder.mkdir(exist_ok=True)
         self._limit = float(os.environ.get("SUFFICE_SAMPLE_CACHE") or _DEFAULT_GIGABYTES) * 1e9
-        self._used = 0  # by this study
+        self._used = 0
+        self._database = sqlite3.connect(home / "samples.sqlite", isolation_level=None)
+        with contextlib.suppress(sqlite3.Error):
+            self._database.executescript(_SCHEMA)
 
     def get(self, key: str, draw: Callable[[], Posterior]) -> Posterior:
-        path = self._folder / f"{key}.npz"
-        try:
-            with np.load(path) as kept:
-                features = dict(zip(kept["feature_names"].tolist(), kept["features"].tolist(), strict=True)) if "features" in kept else {}
-                posterior = Posterior(kept["samples"], kept.get("estimate"), features)
-            os.utime(path)
-            self._used += posterior.samples.nbytes
-            return posterior
-        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):  # not there, or cut short
-            pass
+        if kept := self._execute("SELECT size, features, estimate, samples FROM draws WHERE key = ?", key):
+            size, features, estimate, samples = kept
+            self._used += size
+            return Posterior(_unpack(samples), estimate and _unpack(estimate), json.loads(features))
         posterior = draw()
-        self._put(path, posterior)
+        self._used += posterior.samples.nbytes
+        if self._used <= self._limit:
+            features = json.dumps({name: as_array(value).item() for name, value in posterior.features.items()})
+            estimate = None if posterior.estimate is None else _pack(posterior.estimate)
+            row = key, time.time(), posterior.samples.nbytes, features, estimate, _pack(posterior.samples)
+            self._execute("INSERT INTO draws VALUES (?, ?, ?, ?, ?, ?)", *row)
         return posterior
 
-    def _put(self, path: Path, posterior: Posterior) -> None:
-        arrays = {"samples": as_array(posterior.samples)}
-        if posterior.estimate is not None:
-            arrays["estimate"] = as_array(posterior.estimate)
-        if posterior.features:
-            arrays["feature_names"] = np.array(list(posterior.features))
-            arrays["features"] = np.array([as_array(value).item() for value in posterior.features.values()])
-        self._used += sum(array.nbytes for array in arrays.values())
-        if self._used > self._limit:
-            return
-        draft = path.with_suffix(f".{os.getpid()}.npz")
-        with contextlib.suppress(OSError):  # a full disk only costs the sampling
-            np.savez(draft, **arrays)  # type: ignore[arg-type]
-            draft.replace(path)
+    def close(self) -> None:
+        self._execute(_TRIM, self._limit)
+        self._database.close()
 
-    def trim(self) -> None:
-        """Delete what has gone unused longest."""
-        room = self._limit
-        with contextlib.suppress(FileNotFoundError):  # another process is trimming
-            for entry in sorted(os.scandir(self._folder), key=lambda entry: -entry.stat().st_mtime):
-                room -= entry.stat().st_size
-                if room < 0:
-                    os.remove(entry)
+    def _execute(self, statement: str, *values: Any) -> Any:
+        try:
+            return self._database.execute(statement, values).fetchone()
+        except (sqlite3.Error, OverflowError):
+            return None
+
+
+def _pack(values: Any) -> memoryview:
+    file = io.BytesIO()
+    np.save(file, as_array(values))
+    return file.getbuffer()
+
+
+def _unpack(packed: bytes) -> Array:
+    array: Array = np.load(io.BytesIO(packed))
+    return array

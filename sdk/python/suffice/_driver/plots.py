@@ -123,7 +123,7 @@ def plot_comparison(table: DataFrame) -> Figure:
     figure, (costs, differences) = _figure(2, 4)
     rows: Any = np.arange(len(table))
     costs.barh(rows, table["mean_cost"], 0.5, label="Stopping")
-    costs.plot(table["valid_fixed_cost"], rows, "k|", markersize=22, label="Valid fixed")
+    costs.plot(table["valid_fixed_cost"], rows, "kD", label="Valid fixed")
     costs.set(xlabel="Mean cost")
     costs.set_yticks(rows, table.index, parse_math=False)
     costs.legend(fontsize="small")

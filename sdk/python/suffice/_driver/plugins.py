@@ -27,6 +27,7 @@ class Binding:
     functions: Mapping[str, Function]  # by role
     cases: Mapping[str, Cases] = field(default_factory=dict)  # by path; any other path is a file
     cache: SampleCache | None = None
+    playing: set[int] = field(default_factory=set)  # the cases that have been begun since they were listed
 
 
 class Bound(Plugin):
@@ -42,6 +43,7 @@ class _Instrument(Bound, Instrument):
 
     def list(self, path: str) -> Iterable[Recording]:
         cases = self._cases(path)
+        self.binding.playing.clear()
         return [Recording(Source(path, i), str(i), cases.groups[i], digest) for i, digest in enumerate(cases.digests)]
 
     def open(self, source: Source) -> Case:
@@ -52,6 +54,7 @@ class _Instrument(Bound, Instrument):
 
     def measure(self, request: MeasureRequest) -> Measurements:
         cases, index, actions = self._cases(request.source.path), request.source.index, np.array(request.actions)
+        self.binding.playing.add(index)
         if recorded := cases.recorded(index):
             return Measurements(request.actions, {name: values[actions] for name, values in recorded.items()})
         # The seed differs between cases and between rounds, and repeats whenever one is played again.

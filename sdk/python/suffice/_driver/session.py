@@ -33,6 +33,7 @@ class Session:
         self._cases: dict[str, Cases] = {}
         self._watched: dict[tuple[str, int], Watched] = {}
         self._higher_is_better: set[str] = set()  # by any protocol, since those of a comparison may share a metric
+        self._playing: set[int] = set()
         self._exits = ExitStack()
         self._ended = False
 
@@ -52,7 +53,7 @@ class Session:
         with self._exits:
             self.withdraw()
             if self._cache:
-                self._cache.trim()
+                self._cache.close()
             # A list, so that every function is checked.
             changed = error is not None or any([watched.check_own_changes() for watched in self._watched.values()])  # noqa: C419
             if changed:
@@ -84,7 +85,7 @@ class Session:
         watched, host = self.watch(problem), self.sidecar.host
         versions = versions_of(problem, {role: function.version for role, function in watched.items()})
         self._higher_is_better.update(higher_is_better)
-        plugins = define(Binding(problem, watched, self._cases, self._cache), versions, self._higher_is_better)
+        plugins = define(Binding(problem, watched, self._cases, self._cache, self._playing), versions, self._higher_is_better)
         tokens = [host.offer(plugin) for plugin in plugins]
         self.do(lambda: [self.client._json("POST", ["sidecar", "plugins"], body={"address": host.address, "token": t}) for t in tokens])
         return versions
@@ -101,7 +102,9 @@ class Session:
                 def report(progress: Json) -> None:
                     if self._ended:
                         raise BadInput("interrupted")  # which hangs up, and so ends the study
-                    in_users_thread(lambda: show(progress))
+                    # The program counts whole batches, and functions in Python get few.
+                    done = max(progress["done"], min(len(self._playing), progress["total"]) - 1)
+                    in_users_thread(lambda: show({**progress, "done": done}))
 
                 return request(report)
 
