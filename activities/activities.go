@@ -5,11 +5,11 @@
 package activities
 
 import (
-	"bytes"
 	"context"
-	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/hashicorp/golang-lru/v2/expirable"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/core/round"
@@ -34,14 +34,16 @@ type Activities struct {
 	plugins *host.Pool
 	sensors Sensors
 	spool   Spool
+	home    string
 	decoded *lru.Cache[record.Blob, any]
+	runs    *expirable.LRU[string, *run] // by execution, between their activities
 }
 
-// New returns the activities of one worker process.
-func New(records record.Records, plugins *host.Pool, sensors Sensors, spool Spool) *Activities {
+// New returns the activities of one worker process. Home is the identity of the home whose own engine it works for, if any.
+func New(records record.Records, plugins *host.Pool, sensors Sensors, spool Spool, home string) *Activities {
 	decoded, _ := lru.New[record.Blob, any](16) // it fails only for a size below 1
 	records.Store = storage.MarkOutages(records.Store)
-	return &Activities{records, plugins, sensors, spool, decoded}
+	return &Activities{records, plugins, sensors, spool, home, decoded, expirable.NewLRU[string, *run](256, nil, time.Minute)}
 }
 
 // decode reads a JSON blob that many activities share. The caller must not change the result.
@@ -59,58 +61,6 @@ func decode[T any](ctx context.Context, a *Activities, blob record.Blob) (*T, er
 
 func (a *Activities) player(pipeline *record.Pipeline) round.Player {
 	return a.records.Player(a.plugins, pipeline)
-}
-
-// A run is what the activities of one run work on.
-type run struct {
-	record.Run
-	request record.Request
-	player  round.Player
-}
-
-// withRun loads a run for an activity, and keeps with it what plugins print meanwhile.
-func withRun[T any](ctx context.Context, a *Activities, id string, do func(context.Context, *run) (T, error)) (result T, err error) {
-	r := &run{Run: a.records.Run(id)}
-	if r.request, err = r.Request().Get(ctx); err != nil {
-		return result, err
-	}
-	r.player = a.player(&r.request.Pipeline)
-	var log cappedLog
-	result, err = do(host.WithLog(ctx, &log), r)
-	if text := log.take(); len(text) > 0 {
-		_ = r.AppendLog(ctx, text) // a log is not worth failing a step for
-	}
-	if err != nil {
-		err = runError{err, r.Blobs()}
-	}
-	return result, err
-}
-
-// A runError has its message kept with its run, so that deleting the run deletes it.
-type runError struct {
-	error
-	blobs record.BlobStore
-}
-
-func (e runError) Unwrap() error { return e.error }
-
-// A cappedLog keeps the first megabyte that is written to it.
-type cappedLog struct {
-	mutex sync.Mutex
-	text  []byte
-}
-
-func (l *cappedLog) Write(p []byte) (int, error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.text = append(l.text, p[:min(len(p), 1<<20-len(l.text))]...)
-	return len(p), nil
-}
-
-func (l *cappedLog) take() []byte {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return bytes.Clone(l.text)
 }
 
 // once returns the document's value, which it makes first if there is none.

@@ -4,103 +4,115 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/core/round"
-	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// Assess samples from the measurements up to a round, and returns the raw bounds. It also chooses the next actions.
-func (a *Activities) Assess(ctx context.Context, step Step) (conformal.Reading, error) {
-	return withRun(ctx, a, step.Run, func(ctx context.Context, r *run) (conformal.Reading, error) {
-		assessment, err := once(ctx, r.Assessment(step.Round), func() (record.Assessment, error) { return a.assess(ctx, r, step.Round) })
-		if err == nil {
-			err = r.heedAlarm(ctx, step.Round, assessment.Reading)
+// Assessed is a round's decision, as a workflow hears of it.
+type Assessed struct {
+	record.Decision
+	Stored bool `json:",omitempty"` // it had been made before
+}
+
+// Assess samples from the measurements up to a round, checks the bounds against the targets, and stores that decision.
+// It also chooses the next actions.
+func (a *Activities) Assess(ctx context.Context, turn Turn) (Assessed, error) {
+	return withRun(ctx, a, turn.Run, func(ctx context.Context, r *run) (Assessed, error) {
+		h := r.history
+		if err := r.need(ctx, func() bool { return h.Step(turn.Round) != nil }); err != nil {
+			return Assessed{}, err
 		}
-		return assessment.Reading, err
+		step := h.Rounds[turn.Round]
+		if step.Assessment != nil {
+			return Assessed{step.Assessment.Decision, true}, nil
+		}
+		assessment, err := a.assess(ctx, r, step)
+		if err != nil {
+			return Assessed{}, err
+		}
+		assessment.Decision = r.request.Decide(step, assessment.Reading, time.Now().UTC())
+		standing, err := r.Assessment(step.Round).PutIfAbsent(ctx, assessment)
+		if err != nil {
+			return Assessed{}, err
+		}
+		if standing.Observation != assessment.Observation {
+			r.memory = memory{}
+		}
+		step.Assessment = &standing
+		h.SetStep(step)
+		return Assessed{standing.Decision, !standing.Decision.At.Equal(assessment.Decision.At)}, nil
 	})
 }
 
-func (a *Activities) assess(ctx context.Context, r *run, round int) (assessment record.Assessment, err error) {
-	rule, err := decode[conformal.Rule](ctx, a, r.request.Rule)
-	if err != nil {
-		return assessment, err
-	}
-	progress, earlier, err := r.resume(ctx, round)
-	if err != nil {
-		return assessment, err
-	}
-	observation, err := r.player.Assess(ctx, progress)
-	if err != nil {
-		return assessment, err
-	}
-	if !slices.Equal(progress.Features(), r.request.Features) {
-		return assessment, fmt.Errorf("%w: the sampler gave the features %q, and was calibrated with %q",
-			plugin.ErrWithheld, progress.Features(), r.request.Features)
-	}
+var errLate = fmt.Errorf("%w: %s", plugin.ErrWithheld, record.MissedDeadline)
 
-	assessment.Observations = append(earlier, "")
-	work, ctx := errgroup.WithContext(ctx)
-	work.Go(func() (err error) { assessment.Estimate, err = r.putEstimate(ctx, progress); return err })
-	work.Go(func() (err error) {
-		assessment.State, err = r.Blobs().PutBundle(ctx, progress.Posterior.State)
-		return err
-	})
-	work.Go(func() (err error) {
-		assessment.Observations[round], err = r.Blobs().PutObservation(ctx, observation)
-		return err
-	})
-	work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, progress, round+1); return err })
-	work.Go(func() (err error) { assessment.Reading, err = r.read(ctx, rule, earlier, observation); return err })
-	err = work.Wait()
+func (a *Activities) assess(ctx context.Context, r *run, step record.Step) (record.Assessment, error) {
+	if due := r.request.Due(step); !due.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadlineCause(ctx, due, errLate)
+		defer cancel()
+	}
+	rule, err := decode[conformal.Rule](ctx, a, r.request.Rule)
+	var assessment record.Assessment
+	if err == nil {
+		assessment, err = r.assess(ctx, rule, step.Round)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
 	return assessment, err
 }
 
-// resume reads the measurements up to a round, and what the round before it left.
-func (r *run) resume(ctx context.Context, n int) (progress *round.Acquisition, observations []record.Blob, err error) {
-	var state array.Bundle
-	reads, ctx := errgroup.WithContext(ctx)
-	reads.Go(func() error {
-		steps, err := r.FirstSteps(ctx, n+1)
-		if err == nil {
-			progress, err = r.Acquisition(ctx, steps)
-		}
+func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (assessment record.Assessment, err error) {
+	var state record.Blob
+	if round > 0 {
+		state = r.history.Rounds[round-1].Assessment.State
+	}
+	acquisition, err := r.acquisition(ctx, r.history.Rounds[:round+1], state)
+	if err != nil {
+		return assessment, err
+	}
+	observations, err := r.observations(ctx, round)
+	if err != nil {
+		return assessment, err
+	}
+	observation, err := r.player.Assess(ctx, acquisition)
+	if err != nil {
+		return assessment, err
+	}
+	if !slices.Equal(acquisition.Features(), r.request.Features) {
+		return assessment, fmt.Errorf("%w: the sampler gave the features %q, and was calibrated with %q",
+			plugin.ErrWithheld, acquisition.Features(), r.request.Features)
+	}
+	r.memory.observations = append(observations, observation)
+	if assessment.Reading, err = rule.Read(r.memory.observations); err != nil {
+		return assessment, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
+	}
+
+	work, ctx := errgroup.WithContext(ctx)
+	work.Go(func() (err error) { assessment.Estimate, err = r.putEstimate(ctx, acquisition); return err })
+	work.Go(func() (err error) {
+		assessment.State, err = r.Blobs().PutBundle(ctx, acquisition.Posterior.State)
 		return err
 	})
-	if n > 0 {
-		reads.Go(func() error {
-			previous, err := r.Assessment(n - 1).Get(ctx)
-			if observations = slices.Clip(previous.Observations); err == nil {
-				state, err = r.Bundle(ctx, previous.State)
-			}
-			return err
-		})
-	}
-	if err := reads.Wait(); err != nil {
-		return nil, nil, err
-	}
-	progress.Posterior.State = state
-	return progress, observations, nil
+	work.Go(func() (err error) {
+		assessment.Observation, err = r.Blobs().PutObservation(ctx, observation)
+		return err
+	})
+	work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, acquisition, round+1); return err })
+	err = work.Wait()
+	r.memory.keepState(assessment.State)
+	return assessment, err
 }
 
-func (r *run) read(ctx context.Context, rule *conformal.Rule, earlier []record.Blob, latest conformal.Observation) (conformal.Reading, error) {
-	history, err := r.Observations(ctx, earlier)
-	if err != nil {
-		return conformal.Reading{}, err
-	}
-	reading, err := rule.Read(append(history, latest))
-	if err != nil {
-		err = fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
-	}
-	return reading, err
-}
-
-func (r *run) putEstimate(ctx context.Context, progress *round.Acquisition) (record.Blob, error) {
-	result, err := progress.Result()
+func (r *run) putEstimate(ctx context.Context, acquisition *round.Acquisition) (record.Blob, error) {
+	result, err := acquisition.Result()
 	if err != nil {
 		return "", err
 	}
@@ -110,18 +122,18 @@ func (r *run) putEstimate(ctx context.Context, progress *round.Acquisition) (rec
 // Estimate reconstructs from a completed acquisition.
 func (a *Activities) Estimate(ctx context.Context, id string) error {
 	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) (record.Assessment, error) {
+		if err := r.need(ctx, func() bool { return r.history.Completion != nil }); err != nil {
+			return record.Assessment{}, err
+		}
 		return once(ctx, r.Assessment(record.Completion), func() (assessment record.Assessment, err error) {
-			steps, err := r.Steps(ctx)
-			if err != nil {
+			acquisition, err := r.acquisition(ctx, r.history.Steps(), "")
+			if err != nil || len(acquisition.Measured.Actions) == 0 {
 				return assessment, err
 			}
-			progress, err := r.Acquisition(ctx, steps)
-			if err != nil || len(progress.Measured.Actions) == 0 {
+			if err := r.player.Sample(ctx, acquisition); err != nil {
 				return assessment, err
 			}
-			if err = r.player.Sample(ctx, progress); err == nil {
-				assessment.Estimate, err = r.putEstimate(ctx, progress)
-			}
+			assessment.Estimate, err = r.putEstimate(ctx, acquisition)
 			return assessment, err
 		})
 	})

@@ -11,10 +11,13 @@ import (
 )
 
 // Audit checks the ending that a run would have had against the truth, once the acquisition is complete.
-func (a *Activities) Audit(ctx context.Context, ending Ending) (record.Blob, error) {
-	return withRun(ctx, a, ending.Run, func(ctx context.Context, r *run) (record.Blob, error) {
-		audit, err := r.audit(ctx, ending)
-		if isOutage(err) {
+func (a *Activities) Audit(ctx context.Context, id string) (record.Blob, error) {
+	return withRun(ctx, a, id, func(ctx context.Context, r *run) (record.Blob, error) {
+		if err := r.need(ctx, func() bool { return r.history.Completion != nil }); err != nil {
+			return "", err
+		}
+		audit, err := r.audit(ctx)
+		if err != nil && (isOutage(err) || ctx.Err() != nil) {
 			return "", err
 		}
 		if err != nil {
@@ -24,25 +27,19 @@ func (a *Activities) Audit(ctx context.Context, ending Ending) (record.Blob, err
 	})
 }
 
-func (r *run) audit(ctx context.Context, ending Ending) (record.Audit, error) {
-	would, err := r.certificate(ctx, ending)
+func (r *run) audit(ctx context.Context) (record.Audit, error) {
+	would, err := r.history.Unaudited(ctx)
 	if err != nil {
 		return record.Audit{}, err
 	}
 	audit := record.Audit{Outcome: would.Outcome, Cost: would.Cost, Bounds: would.Bounds}
-	if rounds := len(ending.Decided); ending.Claims || ending.Outcome == record.Exhausted && r.request.Spec.Otherwise == conformal.Report {
-		audit.Cost = would.Rounds[rounds-1].Cost
-	}
 	// The truth is sought even with no claim to check, or runs without one would be counted more often than the rest.
-	opened, err := r.Opened().Get(ctx)
-	if err != nil {
-		return audit, err
-	}
+	opened := r.history.Opened
 	if r.request.Pipeline.Asks && r.request.Data == "" {
 		return audit, input.Errorf("ask and tell gives no truth")
 	}
 	truth, err := r.player.Truth(ctx, opened.Source)
-	if err != nil || !ending.Claims {
+	if err != nil || would.Promise == "" {
 		if err == nil {
 			audit.Covered = new(true)
 		}

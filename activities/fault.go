@@ -18,12 +18,22 @@ type FaultKind string
 const (
 	BadInput FaultKind = "bad-input"
 	Withheld FaultKind = "withheld"
-	Unsure   FaultKind = "unsure"
 	Broken   FaultKind = "broken" // a plugin, a worker or a stored blob
 	// Outage is a store that keeps failing. Nothing that is measured could be kept, so a run does not fall back.
 	Outage   FaultKind = "outage"
-	Late     FaultKind = "late" // the deadline passed
 	Unserved FaultKind = "unserved"
+	// Ended is a step that the store says is no longer wanted.
+	Ended FaultKind = "ended"
+	// Behind is a store that lacks what this execution has seen stored, as after it was restored from a copy.
+	Behind FaultKind = "behind"
+	// TakenOver is a run that another home has gone on with.
+	TakenOver FaultKind = "taken-over"
+)
+
+var (
+	errEnded     = errors.New("the run has ended")
+	errBehind    = errors.New("the store lacks a step that the run has taken")
+	errTakenOver = errors.New("another home has taken the run over")
 )
 
 // A Fault is an activity's error as a workflow sees it.
@@ -34,16 +44,17 @@ type Fault struct {
 	Text    string      `json:",omitempty"`
 }
 
-// FaultOf classifies the error of an activity or a workflow.
+// FaultOf classifies the error of an activity or a workflow. No error is the zero Fault.
 func FaultOf(err error) Fault {
+	if err == nil {
+		return Fault{}
+	}
 	timeout, timedOut := errors.AsType[*temporal.TimeoutError](err)
 	failure, failed := errors.AsType[*temporal.ApplicationError](err)
 	var fault Fault
 	switch {
 	case timedOut && timeout.TimeoutType() == enums.TIMEOUT_TYPE_SCHEDULE_TO_START:
 		return Fault{Kind: Unserved, Text: `no worker serves the plugin's task queue; start one with "suffice worker --queue"`}
-	case timedOut && timeout.TimeoutType() == enums.TIMEOUT_TYPE_SCHEDULE_TO_CLOSE:
-		return Fault{Kind: Late, Text: "the decision missed its deadline"}
 	case failed && failure.Details(&fault) == nil:
 		return fault
 	case failed:

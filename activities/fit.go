@@ -105,7 +105,7 @@ func (a *Activities) fit(ctx context.Context, study *Study, fitter record.Plugin
 	if err == nil {
 		learned, err = a.records.Bundle(ctx, blob)
 	}
-	if record.IsMissing(err) {
+	if record.IsLost(err) {
 		fitter.Learned, fitter.Timeout = "", max(fitter.Timeout, fitTimeout)
 		learned, err = a.plugins.Plugin(a.records.Spec(fitter)).Fit(ctx, a.studyPlayer(study).Examples(ctx, training))
 	}

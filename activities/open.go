@@ -11,7 +11,13 @@ import (
 
 // Open describes a run's case, and refuses one of a geometry that the calibration has not seen.
 func (a *Activities) Open(ctx context.Context, id string) error {
-	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) (any, error) {
+	_, err := withRunUntil(ctx, a, id, onStop, func(ctx context.Context, r *run) (any, error) {
+		if r.history.Status.Ending != nil || r.history.Certificate != nil {
+			return nil, errEnded
+		}
+		if r.history.BeganCompleting() {
+			return nil, fmt.Errorf("%w: the acquisition was being completed before the run was resumed", plugin.ErrWithheld)
+		}
 		if pipeline := r.request.Pipeline; pipeline.Sampler.Queue == pipeline.Instrument.Queue {
 			go a.plugins.Warm(context.WithoutCancel(ctx), r.Spec(pipeline.Sampler))
 		}
@@ -23,6 +29,7 @@ func (a *Activities) Open(ctx context.Context, id string) error {
 		if err != nil {
 			return nil, err
 		}
+		r.history.Opened = &opened
 		if _, err = calibration.Geometry(opened.Case.Geometry); err == nil {
 			return nil, nil
 		}
@@ -41,7 +48,8 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		if err != nil {
 			return opened, err
 		}
-		opened.Name, opened.Source, opened.Stamp = recording.Name, recording.Source, record.Stamp(recording.Source.Path)
+		opened.Name, opened.Source = recording.Name, recording.Source
+		opened.Stamp, opened.Content = record.Stamp(opened.Source.Path), record.ContentOf(opened.Source.Path)
 	} else if r.request.Pipeline.Asks {
 		if len(calibration.Geometries) > 1 {
 			return opened, input.Errorf("the calibration has %d geometries; give --data with a recorded case of the one to ask for", len(calibration.Geometries))
@@ -60,13 +68,16 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 // Choose picks the actions of a run's first round.
 func (a *Activities) Choose(ctx context.Context, id string) error {
 	_, err := withRun(ctx, a, id, func(ctx context.Context, r *run) ([]int, error) {
+		if err := r.need(ctx, r.isOpened); err != nil {
+			return nil, err
+		}
 		a.plugins.Warm(ctx, r.Spec(r.request.Pipeline.Sampler))
 		return once(ctx, r.FirstActions(), func() ([]int, error) {
-			progress, err := r.Acquisition(ctx, nil)
+			acquisition, err := r.acquisition(ctx, nil, "")
 			if err != nil {
 				return nil, err
 			}
-			return r.player.Choose(ctx, progress, 0)
+			return r.player.Choose(ctx, acquisition, 0)
 		})
 	})
 	return err

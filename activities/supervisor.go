@@ -98,13 +98,17 @@ func isOutage(err error) bool {
 func (s *Supervisor) seal(ctx context.Context, err error) error {
 	fault, attempts := Fault{Kind: Broken}, int32(1)
 	switch {
+	case errors.Is(err, errEnded):
+		return temporal.NewNonRetryableApplicationError(string(Ended), string(Ended), nil, Fault{Kind: Ended})
+	case errors.Is(err, errBehind):
+		fault.Kind = Behind
+	case errors.Is(err, errTakenOver):
+		fault.Kind = TakenOver
 	case errors.Is(err, plugin.ErrWithheld):
 		fault.Kind = Withheld
-	case errors.Is(err, plugin.ErrUnsure):
-		fault.Kind = Unsure
 	case input.IsError(err):
 		fault.Kind = BadInput
-	case errors.Is(err, record.ErrDamaged) || record.IsMissing(err):
+	case record.IsLost(err):
 		attempts = damageAttempts
 	case isOutage(err):
 		fault.Kind, attempts = Outage, outageAttempts

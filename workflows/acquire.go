@@ -1,6 +1,7 @@
 // Package workflows holds the three procedures of suffice as Temporal workflows: Acquire, Calibrate and Evaluate.
 //
-// They are deterministic, and know nothing of what is being measured.
+// They are deterministic, and know nothing of what is being measured. They only schedule: every decision is in the
+// store, so a run that starts over finds what was decided, and comes to the same end.
 package workflows
 
 import (
@@ -10,12 +11,13 @@ import (
 )
 
 // Acquire measures one case until it is enough, and leaves a certificate.
-func Acquire(ctx workflow.Context, run Run) (record.Outcome, error) {
-	a, err := begin(ctx, run)
-	if err != nil {
-		return "", err
+func Acquire(ctx workflow.Context, plan Plan) (record.Outcome, error) {
+	a := &acquisition{Plan: plan}
+	outcome := a.untilEnough(ctx)
+	if a.decide(ctx, outcome).Completes { // as after an alarm, or any fault
+		a.complete(ctx)
 	}
-	return a.conclude(ctx, a.untilEnough(a.operator.interruptible))
+	return a.certify(ctx)
 }
 
 // untilEnough plays rounds until one clears.
@@ -29,15 +31,15 @@ func (a *acquisition) untilEnough(ctx workflow.Context) record.Outcome {
 		if err := a.measure(ctx, round); err != nil {
 			return a.giveUp(err)
 		}
-		reading, err := a.assess(ctx, round)
+		decision, err := a.assess(ctx, round)
 		if err != nil {
 			return a.giveUp(err)
 		}
-		if reading.Unusual != "" {
-			return a.withhold(reading.Unusual)
+		if decision.Reason != "" {
+			return a.withhold(decision.Reason)
 		}
-		if a.Stop.Check(round, reading).Cleared {
-			return a.approve(ctx)
+		if decision.Cleared {
+			return a.approve(ctx, round)
 		}
 	}
 	return record.Exhausted

@@ -29,6 +29,8 @@ type Caller struct {
 // An Order goes with an operator's command.
 type Order struct {
 	By string `json:"by,omitempty"` // who asks, for the run's record
+	// State is the one in which the operator saw the run. If it is given, and has changed, the command is refused.
+	State State `json:"state,omitempty"`
 }
 
 // A RunPage is a part of the list of runs.

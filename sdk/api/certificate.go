@@ -38,7 +38,10 @@ type Certificate struct {
 	Promise string                      `json:"promise,omitempty"`
 	Caveats []string                    `json:"caveats,omitempty"`
 
-	Cost     float64            `json:"cost"`
+	// Cost is that of the round which the certificate is about, or of the completed acquisition.
+	Cost float64 `json:"cost"`
+	// Spent is what the instrument really took, from which savings are worked out. Format 1 lacks it.
+	Spent    *float64           `json:"spent,omitempty"`
 	FullCost float64            `json:"full_cost"`
 	Unit     string             `json:"unit,omitempty"`
 	Rounds   []CertificateRound `json:"rounds"`

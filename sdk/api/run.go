@@ -28,9 +28,11 @@ type Summary struct {
 	State    State     `json:"state"`
 	Outcome  Outcome   `json:"outcome,omitempty"` // once it has ended
 	Cost     float64   `json:"cost"`
+	Spent    float64   `json:"spent"` // what the instrument really took
 	FullCost float64   `json:"full_cost"`
 	Unit     string    `json:"unit,omitempty"`
 	Started  time.Time `json:"started"`
+	Deadline time.Time `json:"deadline,omitzero"` // of the approval that it awaits
 }
 
 // A Run is all there is to show of a run, ended or not.
@@ -38,7 +40,8 @@ type Run struct {
 	Summary
 	By          string              `json:"by,omitempty"`
 	Calibration string              `json:"calibration"`
-	Alarm       string              `json:"alarm,omitempty"` // why it will claim nothing
+	Alarm       string              `json:"alarm,omitempty"`      // why it will claim nothing
+	Completing  string              `json:"completing,omitempty"` // why a run that has not ended can no longer certify
 	Targets     []conformal.Target  `json:"targets"`
 	Alpha       float64             `json:"alpha"`
 	Guarantee   conformal.Guarantee `json:"guarantee"`
@@ -51,11 +54,12 @@ type Run struct {
 
 // A Round is a step that has been measured. Only the certificate makes claims: these numbers are provisional.
 type Round struct {
-	Actions    []int   `json:"actions"`
-	Cost       float64 `json:"cost"`                 // so far
-	Completion bool    `json:"completion,omitempty"` // it took all remaining actions
-	Assessed   bool    `json:"assessed"`
-	Unusual    string  `json:"unusual,omitempty"` // why the case lies outside the calibration data
+	Actions    []int    `json:"actions"`
+	Names      []string `json:"names,omitempty"`      // of the actions, if they have any
+	Cost       float64  `json:"cost"`                 // so far
+	Completion bool     `json:"completion,omitempty"` // it took all remaining actions
+	Assessed   bool     `json:"assessed"`
+	Unusual    string   `json:"unusual,omitempty"` // why the case lies outside the calibration data
 	// Provisional is missing under the thresholds guarantee, whose numbers are not bounds.
 	Provisional map[string]conformal.Number `json:"provisional_bounds,omitempty"`
 	Margins     map[string]conformal.Number `json:"margins,omitempty"` // positive where a target clears

@@ -82,7 +82,7 @@ func (a *app) root() *cobra.Command {
 	section("Results", a.runsCommand(), a.calibrationsCommand(), a.reportCommand(), a.reconstructCommand())
 	section("Scanners and sensors", append([]*cobra.Command{a.orderCommand(), a.askCommand(), a.tellCommand()}, a.program.Devices(Session{a})...)...)
 	section("Research", a.pluginCommand(), a.boundsCommand(), a.sampleCommand(), a.studyCommand())
-	section("Service", a.serveCommand(), a.workerCommand(), a.collectCommand())
+	section("Service", a.serveCommand(), a.workerCommand(), a.checkCommand(), a.collectCommand())
 	root.AddCommand(a.versionCommand(), a.sidecarCommand())
 	return root
 }

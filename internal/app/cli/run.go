@@ -22,6 +22,11 @@ func (a *app) runCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
+			if cmd.Flags().Changed("id") { // an empty one is a script's unset variable
+				if err := record.CheckID(start.ID); err != nil {
+					return err
+				}
+			}
 			s, p, err := a.load(ctx, args[0])
 			if err != nil {
 				return err
@@ -66,12 +71,13 @@ func (a *app) acquire(ctx context.Context, s *service.Service, start service.Sta
 	}
 	story := narrator{w: a.log}
 	watching, stop := context.WithCancel(ctx)
+	defer stop()
 	watched := make(chan error)
 	go func() { watched <- s.Watch(watching, id, story.tell) }()
 	certificate, err := s.Wait(ctx, id)
-	stop()
-	if <-watched != nil && err == nil { // the run ended between two looks
-		err = s.Watch(ctx, id, story.tell)
+	if err != nil {
+		stop()
 	}
+	<-watched // the certificate stands even if its rounds could not be shown
 	return certificate, err
 }

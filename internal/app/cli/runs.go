@@ -133,9 +133,9 @@ func (a *app) runsDeleteCommand() *cobra.Command {
 }
 
 func (a *app) controlCommand(command record.Command, short string) *cobra.Command {
-	var by string
+	var by, seen string
 	cmd := a.onRun(string(command), short, func(ctx context.Context, s *service.Service, id string) error {
-		if err := s.Control(ctx, id, command, cmp.Or(by, operatorName())); err != nil {
+		if err := s.ControlIn(ctx, id, seen, command, cmp.Or(by, operatorName())); err != nil {
 			return err
 		}
 		run, err := s.Run(ctx, id)
@@ -145,6 +145,7 @@ func (a *app) controlCommand(command record.Command, short string) *cobra.Comman
 		return a.print(run, func(w io.Writer) { fmt.Fprintf(w, "The run %s has accepted: %s.\n", id, command) })
 	})
 	cmd.Flags().StringVar(&by, "by", "", "the name for the run's record (default: your user name)")
+	cmd.Flags().StringVar(&seen, "state", "", "refuse the command unless the run is in this state")
 	return cmd
 }
 

@@ -38,6 +38,11 @@ They need the token: $SUFFICE_TOKEN, or else the file "token" in the home.`,
 			if err != nil {
 				return err
 			}
+			go func() {
+				if err := s.TakeUp(ctx); err != nil && ctx.Err() == nil {
+					options.Logger.Error("some open runs could not be taken up", "error", err)
+				}
+			}()
 			options.Logger.Info("serving", "url", site.URL)
 			if err := a.announce(site); err != nil {
 				return err

@@ -144,7 +144,7 @@ func (s *Server) controlRun(r *http.Request) (run service.Run, err error) {
 	if err != nil {
 		return run, err
 	}
-	if err := s.service.Control(r.Context(), r.PathValue("id"), command, by); err != nil {
+	if err := s.service.ControlIn(r.Context(), r.PathValue("id"), order.State, command, by); err != nil {
 		return run, err
 	}
 	return s.showRun(r)

@@ -2,57 +2,58 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/answer"
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/internal/temporal/lease"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-func pending(ctx context.Context, run record.Run, request *record.Request, c record.Case, steps []record.Step) (*Question, error) {
-	if len(steps) > 0 && steps[len(steps)-1].Round == record.Completion {
-		return nil, nil
+func openQuestion(h *record.History, now time.Time) *Question {
+	asked := h.OpenQuestion()
+	if asked == nil || now.After(asked.Deadline) {
+		return nil
 	}
-	round := record.Completion
-	asked, err := run.Question(round).Get(ctx)
-	if record.IsMissing(err) {
-		round = len(steps)
-		asked, err = run.Question(round).Get(ctx)
+	return &Question{
+		Round: asked.Round + 1, Actions: asked.Actions, Names: actionNames(h.Opened.Case, asked.Actions),
+		Key: h.Request.Key(asked.Round), Deadline: asked.Deadline, Sensors: h.Opened.Case.Sensors(asked.Actions),
 	}
-	if err != nil || time.Now().After(asked.Deadline) {
-		return nil, err
-	}
-	question := &Question{Round: round + 1, Actions: asked.Actions, Key: request.Key(round), Deadline: asked.Deadline, Sensors: c.Sensors(asked.Actions)}
-	for _, id := range asked.Actions {
-		question.Names = append(question.Names, c.Actions[slices.IndexFunc(c.Actions, func(a plugin.Action) bool { return a.ID == id })].Name)
-	}
-	return question, nil
 }
 
-// Ask waits until an ask-and-tell run has a question or has ended, and returns the run as it is then.
+// Ask waits until an ask-and-tell run has a question or has ended. It returns only that question, or the certificate.
 func (s *Service) Ask(ctx context.Context, id string) (asking Run, err error) {
-	if _, request, err := s.find(ctx, id); err != nil {
+	run, request, err := s.find(ctx, id)
+	if err != nil {
 		return asking, err
-	} else if !request.Pipeline.Asks {
+	}
+	if !request.Pipeline.Asks {
 		return asking, input.Errorf(`the run %q measures for itself; for ask and tell, its protocol needs "instrument: {use: ask, ...}"`, id)
 	}
-	for {
-		if err := s.Watch(ctx, id, func(run Run) bool { asking = run; return run.Question == nil }); err != nil || asking.Question == nil {
-			return asking, err
+	h, err := run.Glance(ctx, request)
+	if err != nil {
+		return asking, err
+	}
+	asking.ID = id
+	err = s.follow(ctx, h, record.Pace{Quickest: 20 * time.Millisecond, Slowest: 250 * time.Millisecond}, func() (bool, error) {
+		if h.Certificate != nil {
+			asking.Summary, asking.Certificate = summarise(h.Certificate), h.Certificate
+			return true, nil
+		}
+		question := openQuestion(h, time.Now())
+		if question == nil {
+			return false, nil
 		}
 		// A question outlives the process of its run, but the right to use exclusive sensors does not.
-		if held, err := s.holds(ctx, id, asking.Question.Sensors); held || err != nil {
-			return asking, err
+		held, err := s.holds(ctx, id, question.Sensors)
+		if held {
+			asking.Question = question
 		}
-		if err := pause.For(ctx, 250*time.Millisecond); err != nil {
-			return Run{}, err
-		}
-	}
+		return held, err
+	})
+	return asking, err
 }
 
 func (s *Service) holds(ctx context.Context, id string, sensors []string) (bool, error) {
@@ -85,21 +86,13 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 	if values, err = s.conformed(ctx, run, request, values, len(question.Actions)); err != nil {
 		return err
 	}
-	told := record.Measurement{Actions: question.Actions, Ended: time.Now().UTC()}
-	if told.Values, err = run.Blobs().PutMeasurements(ctx, plugin.Measurements{Actions: question.Actions, Values: values}); err != nil {
+	told, err := run.Blobs().PutMeasurement(ctx, plugin.Measurements{Actions: question.Actions, Values: values})
+	if err != nil {
 		return err
 	}
-	standing, err := run.Measurement(round - 1).Get(ctx)
-	if record.IsMissing(err) {
-		if _, err := run.Certificate().Get(ctx); err == nil {
-			return refuse(ErrConflict, "the run %q has ended", id)
-		}
-		standing = told
-		if told.Ended.After(question.Deadline) {
-			standing = record.Measurement{Unanswered: true, Ended: told.Ended}
-		}
-		standing, err = run.Measurement(round-1).PutIfAbsent(ctx, standing)
-	}
+	question.Round = round - 1
+	h := &record.History{Run: run, Request: request, Question: &question}
+	standing, err := putAnswer(ctx, h, told)
 	switch {
 	case err != nil:
 		return err
@@ -109,6 +102,29 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 		return refuse(ErrConflict, "round %d of the run %q has been told other values, which stand", round, id)
 	}
 	return nil
+}
+
+// putAnswer stores the answer to a history's question if that is still wanted, and returns the one that stands.
+func putAnswer(ctx context.Context, h *record.History, told record.Measurement) (record.Measurement, error) {
+	place := h.Run.Measurement(h.Question.Round)
+	if err := h.ReadStatus(ctx); err != nil {
+		return told, err
+	}
+	if h.Request.IsFormat1() {
+		h.Certificate, _ = h.Run.Certificate().Find(ctx) // its status does not say that it has ended
+	}
+	if !h.WantsAnswer(h.Question.Round) {
+		standing, err := place.Get(ctx)
+		if record.IsMissing(err) {
+			err = refuse(ErrConflict, "the run %q has ended, or no longer wants this round", h.Run.ID)
+		}
+		return standing, err
+	}
+	if told.Ended.After(h.Question.Deadline) {
+		told = record.Measurement{Unanswered: true, Ended: told.Ended}
+	}
+	defer h.Nudge()
+	return place.PutIfAbsent(ctx, told)
 }
 
 // conformed gives told values the arrays, types and shapes that the calibration's instrument measured.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/internal/temporal/engine/embedded"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -53,14 +52,17 @@ func TestAskAndTellEqualsReplay(t *testing.T) {
 	}
 }
 
-func TestAnotherHomeCannotDriveALiveRun(t *testing.T) {
+func TestAnotherHomeLeavesARunThatIsServed(t *testing.T) {
 	s := newSite(t)
 	s.startAsking("field", "")
-	other := service.New(t.TempDir(), s.Records.Store, service.Options{Embedded: embedded.Start, Builtins: toys})
+	s.question("field")
+	other := service.New(t.TempDir(), s.Records.Store, service.Options{Builtins: toys}) // it has no engine to drive one with
 	defer other.Close()
-	_, err := other.Start(t.Context(), service.Start{Protocol: s.protocol("use: meter", "use: ask, replay: meter"), ID: "field"})
-	s.refused(err, "another home")
-	s.refused(other.Control(t.Context(), "field", record.Stop, "tester"), "another home")
+	fixture.Must(other.Start(t.Context(), service.Start{Protocol: s.protocol("use: meter", "use: ask, replay: meter"), ID: "field"}))
+	s.must(other.Control(t.Context(), "field", record.Stop, "tester"))
+	if c := fixture.Must(other.Wait(t.Context(), "field")); c.Outcome != record.Stopped {
+		t.Errorf("got %+v", c)
+	}
 }
 
 func TestASilentSensorEndsTheRunUncertified(t *testing.T) {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -28,30 +29,6 @@ func (s *Service) same(ctx context.Context, start Start, request *record.Request
 	return s.sameRecording(ctx, request)
 }
 
-// resumable reports whether this process has anything to do for an existing run.
-func (s *Service) resumable(ctx context.Context, r *record.Request) (bool, error) {
-	b, err := s.connect(ctx)
-	if err != nil {
-		return false, err
-	}
-	if _, err := s.Records.Run(r.ID).Certificate().Get(ctx); err == nil { // its instrument may still be waiting to hear
-		return b.isOpen(ctx, r), nil
-	}
-	// To replay a recording twice does no harm, but a live instrument must be driven from one place.
-	if r.Home == b.home || r.Data != "" || r.Shared && b.outside {
-		return true, nil
-	}
-	if !b.outside {
-		return false, elsewhere(r)
-	}
-	served, err := b.served(ctx, b.runQueue(r))
-	return !served, err
-}
-
-func elsewhere(r *record.Request) error {
-	return refuse(ErrConflict, "the run %q is on the Temporal server of another home; give that --home, or the same --temporal", r.ID)
-}
-
 // sameMetrics compares the metrics that the targets name. A run has the others of its calibration too.
 func sameMetrics(pipeline *record.Pipeline, request *record.Request) bool {
 	facts := func(p *record.Pipeline, name string) record.Fingerprint {
@@ -68,20 +45,19 @@ func (s *Service) sameRecording(ctx context.Context, request *record.Request) er
 	if record.IsMissing(err) {
 		return nil
 	}
-	stamp := record.Stamp(opened.Source.Path)
-	if err != nil || stamp == "" || opened.Stamp == "" { // it is not on this machine
+	if _, absent := os.Stat(opened.Source.Path); err != nil || absent != nil { // it is not on this machine
 		return err
 	}
-	if stamp == opened.Stamp && opened.Source.Path != request.Data && request.Pipeline.Instrument.Queue == "" {
+	same := opened.Stamp == "" || opened.Stamp == record.Stamp(opened.Source.Path)
+	same = same && (opened.Content == "" || opened.Content == record.ContentOf(opened.Source.Path))
+	if same && opened.Source.Path != request.Data && request.Pipeline.Instrument.Queue == "" {
 		recording, err := s.player(&request.Pipeline).Find(ctx, request.Data, request.Case)
 		if err != nil {
 			return err
 		}
-		if recording.Name != opened.Name {
-			stamp = ""
-		}
+		same = recording.Name == opened.Name
 	}
-	if stamp != opened.Stamp {
+	if !same {
 		return refuse(ErrConflict, `the run %q is of %s, and the data has changed since; choose a new ID, or see "suffice runs show %[1]s"`, request.ID, opened.Name)
 	}
 	return nil

@@ -19,7 +19,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/temporal/engine"
 	"github.com/suffice-acq/suffice/internal/temporal/lease"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/storage/dir"
 	"github.com/suffice-acq/suffice/workflows"
 )
 
@@ -50,11 +49,7 @@ func (s *Service) connect(ctx context.Context) (*backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := dir.Open(s.lockFolder())
-	if err != nil {
-		return nil, err
-	}
-	home, err := record.Records{Store: local}.Identity(ctx)
+	home, err := s.homeIdentity()
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +58,11 @@ func (s *Service) connect(ctx context.Context) (*backend, error) {
 		return nil, err
 	}
 	b := &backend{engine: e, records: s.Records, prefix: "suffice-" + identity, home: home, outside: s.options.Temporal != "", lender: lease.NewLender(e)}
-	b.activities, b.supervisor = activities.New(s.Records, s.plugins, b.lender, s.Registry), &activities.Supervisor{Records: s.Records}
+	if b.outside {
+		home = "" // workers of any home may serve a run
+	}
+	b.activities = activities.New(s.Records, s.plugins, b.lender, s.Registry, home)
+	b.supervisor = &activities.Supervisor{Records: s.Records}
 	b.alive, b.end = context.WithCancel(context.Background())
 	s.backend = b
 	return b, nil

@@ -117,11 +117,18 @@ func (s *Service) Calibration(ctx context.Context, id string) (*record.Calibrati
 
 // Rule gives the rule of a calibration for a spec, and its name in the store.
 func (s *Service) Rule(ctx context.Context, c *record.Calibration, spec conformal.Spec) (*conformal.Rule, record.Blob, error) {
+	rule := new(conformal.Rule)
 	blob, err := s.Records.RuleFor(ctx, c, spec)
-	if err != nil {
+	if err == nil {
+		err = s.Records.JSON(ctx, blob, rule)
+	}
+	if !record.IsLost(err) {
+		return rule, blob, err
+	}
+	blob, notRebuilt := s.Records.RebuildRule(ctx, c.ID, spec)
+	if notRebuilt != nil {
 		return nil, "", err
 	}
-	rule := new(conformal.Rule)
 	return rule, blob, s.Records.JSON(ctx, blob, rule)
 }
 

@@ -127,6 +127,7 @@ func (s *Service) Export(ctx context.Context, r *Reconstruction) (plugin.Files, 
 // A storedRun is a run with what its instrument needs to be told of it.
 type storedRun struct {
 	Run
+	history  *record.History
 	records  record.Run
 	request  *record.Request
 	pipeline *record.Pipeline
@@ -135,22 +136,14 @@ type storedRun struct {
 }
 
 func (s *Service) readStoredRun(ctx context.Context, id string) (r storedRun, err error) {
-	if r.Run, err = s.Run(ctx, id); err != nil {
+	if r.history, err = s.History(ctx, id); err != nil {
 		return r, err
 	}
-	if r.records, r.request, err = s.find(ctx, id); err != nil {
-		return r, err
+	r.Run, err = s.view(ctx, r.history, nil)
+	r.records, r.request, r.pipeline, r.steps = r.history.Run, r.history.Request, &r.history.Request.Pipeline, r.history.Steps()
+	if r.history.Opened != nil {
+		r.source = r.history.Opened.Source
 	}
-	r.pipeline = &r.request.Pipeline
-	if len(r.Rounds) == 0 {
-		return r, nil
-	}
-	opened, err := r.records.Opened().Get(ctx)
-	if err != nil {
-		return r, err
-	}
-	r.source = opened.Source
-	r.steps, err = r.records.Steps(ctx)
 	return r, err
 }
 
@@ -169,5 +162,5 @@ func (r storedRun) resultRounds() int {
 }
 
 func (r storedRun) acquisition(ctx context.Context, rounds int) (*round.Acquisition, error) {
-	return r.records.Acquisition(ctx, r.steps[:rounds])
+	return r.history.Acquisition(ctx, r.steps[:rounds])
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
-	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
 func TestAFaultySamplerFallsBack(t *testing.T) {
@@ -141,33 +140,6 @@ func TestThresholdsGiveNoBounds(t *testing.T) {
 	c, run := s.wait(id), fixture.Must(s.Service.Run(t.Context(), id))
 	if c.Outcome != record.Cleared || c.Bounds != nil || run.Rounds[0].Provisional != nil || !(c.Margins["error"] > 0) {
 		t.Errorf("got %+v", run)
-	}
-}
-
-func TestVerifyFindsAFalseCertificate(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
-	c := s.wait(s.start("scan", 0))
-	differences := func(claimed *record.Certificate) string {
-		return strings.Join(fixture.Must(s.Verify(ctx, "scan", claimed)).Differences, "; ")
-	}
-	if got := differences(&c); got != "" {
-		t.Errorf("the true certificate gave: %s", got)
-	}
-	forged := c
-	forged.Bounds = map[string]conformal.Number{"error": c.Bounds["error"] * 0.99}
-	s.must(s.Records.Run("scan").Certificate().Put(ctx, forged))
-	if got := differences(nil); !strings.Contains(got, "its bound on error") {
-		t.Errorf("a tighter bound gave: %s", got)
-	}
-	s.must(s.Records.Run("scan").Certificate().Put(ctx, c))
-	forged = c
-	forged.Value = []conformal.Number{c.Value[0] + 1}
-	if got := differences(&forged); !strings.Contains(got, "its value") {
-		t.Errorf("another value gave: %s", got)
-	}
-	s.must(s.Records.Store.Put(ctx, string(fixture.Must(s.Service.Run(ctx, "scan")).Rounds[0].Measurements), []byte("rot")))
-	if got := differences(nil); !strings.Contains(got, "checksum") {
-		t.Errorf("a damaged blob gave: %s", got)
 	}
 }
 

@@ -45,9 +45,10 @@ type Service struct {
 	Records  record.Records
 	Registry *registry.Registry
 
-	options  Options
-	plugins  *host.Pool
-	watchers atomic.Int64
+	options      Options
+	plugins      *host.Pool
+	watchers     atomic.Int64
+	homeIdentity func() (string, error)
 
 	mutex   sync.Mutex
 	backend *backend
@@ -74,10 +75,12 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 // New is [Open] for a store that is already open.
 func New(home string, store storage.Store, options Options) *Service {
 	plugins := registry.New(options.Builtins, store, filepath.Join(home, "plugins"))
-	return &Service{
-		Home: home, Records: record.Records{Store: store}, Registry: plugins,
+	s := &Service{
+		Home: home, Records: record.Records{Store: store, Board: &record.Board{}}, Registry: plugins,
 		options: options, plugins: host.NewPool(plugins, cmp.Or(options.Log, io.Discard)),
 	}
+	s.homeIdentity = sync.OnceValues(s.readHomeIdentity)
+	return s
 }
 
 // Home makes the folder for state, for its owner alone, and returns its absolute path.

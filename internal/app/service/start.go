@@ -34,8 +34,11 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 	run, token := s.Records.Run(id), record.NewToken()
 	request, err := run.Request().Get(ctx)
 	if record.IsMissing(err) {
+		if err := s.Records.RestoreIndex(ctx); err != nil { // before a new entry hides that the others are gone
+			return "", err
+		}
 		if request, err = s.request(ctx, start); err == nil {
-			request.ID, request.Token = id, token
+			request.Format, request.ID, request.Token, request.Unattended = record.Format, id, token, start.Unattended
 			request, err = run.Request().PutIfAbsent(ctx, request)
 		}
 	}
@@ -45,19 +48,17 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 	if request.ID != id { // some file systems ignore case
 		return "", refuse(ErrConflict, "there is a run %q, which this store cannot tell from %q; choose another ID", request.ID, id)
 	}
-	fresh := request.Token == token
-	if !fresh {
+	if request.Token != token {
 		if err := s.same(ctx, start, &request); err != nil {
 			return "", err
 		}
-		if resume, err := s.resumable(ctx, &request); !resume || err != nil {
-			return id, err
-		}
+		request.Unattended = request.Unattended || start.Unattended
+		return id, s.resume(ctx, &record.History{Run: run, Request: &request})
 	}
 	if err := run.Index(ctx, request.Started); err != nil {
 		return "", err
 	}
-	return id, s.launch(ctx, &request, fresh, start.Unattended)
+	return id, s.launch(ctx, &request, false)
 }
 
 func (s *Service) request(ctx context.Context, start Start) (record.Request, error) {

@@ -32,8 +32,7 @@ func TestALiveRunEqualsItsRollout(t *testing.T) {
 		if (c.Outcome == record.Cleared) != want.Cleared || c.Cost != want.Cost || want.Cleared && float64(c.Bounds["error"]) != want.Bounds[0] {
 			t.Errorf("%s: the run gave %s %v %v, and the rollout %+v", rollout.Name, c.Outcome, c.Cost, c.Bounds, want)
 		}
-		last := fixture.Must(s.Records.Run(c.ID).Assessment(want.Round).Get(ctx))
-		for round, got := range fixture.Must(s.Records.Observations(ctx, last.Observations)) {
+		for round, got := range fixture.Must(fixture.Must(s.History(ctx, c.ID)).Observations(ctx)) {
 			if !reflect.DeepEqual(got.Samples, rollout.Rounds[round].Samples) {
 				t.Errorf("%s: the accuracy samples of round %d differ", rollout.Name, round+1)
 			}

@@ -2,17 +2,15 @@ package service
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 
-	"gonum.org/v1/gonum/cmplxs"
-
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/internal/core/round"
-	"github.com/suffice-acq/suffice/sdk/array"
-	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/internal/strictjson"
+	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 // A Verification says whether a certificate follows from the run's stored artifacts.
@@ -20,146 +18,127 @@ type Verification struct {
 	ID          string   `json:"id"`
 	Matches     bool     `json:"matches"`
 	Differences []string `json:"differences"`
+	// Unchecked says what could not be derived again, as when a plugin has changed since.
+	Unchecked []string `json:"unchecked"`
 }
 
-// tolerance allows for another processor's rounding.
-const tolerance = 1e-4
-
-// Verify derives a certificate again: the rule from the calibration's scores, and each round from its measurements.
-// If claimed is nil the stored certificate is checked, and otherwise that copy of it.
-func (s *Service) Verify(ctx context.Context, id string, claimed *record.Certificate) (Verification, error) {
-	run, request, err := s.find(ctx, id)
-	v := verifier{Service: s, run: run, request: request, differences: []string{}}
-	if err == nil {
-		err = v.verify(ctx, claimed)
+// Verify derives a certificate again: every field from the run's records, the rule from the calibration's scores, and
+// each round from its measurements. If a copy of the certificate is given, it must say just what the stored one does.
+func (s *Service) Verify(ctx context.Context, id string, copied []byte) (Verification, error) {
+	v := verifier{Service: s, Verification: Verification{ID: id, Differences: []string{}, Unchecked: []string{}}}
+	err := v.verify(ctx, copied)
+	if record.IsLost(err) {
+		v.differ("%v", err)
+		err = nil
 	}
-	if errors.Is(err, record.ErrDamaged) || record.IsMissing(err) {
-		v.differences, err = append(v.differences, err.Error()), nil
-	}
-	return Verification{id, len(v.differences) == 0, v.differences}, err
+	v.Matches = len(v.Differences) == 0
+	return v.Verification, err
 }
 
 type verifier struct {
 	*Service
-	run         record.Run
-	request     *record.Request
-	differences []string
+	Verification
+	history *record.History
 }
 
-func (v *verifier) expect(holds bool, format string, args ...any) {
-	if !holds {
-		v.differences = append(v.differences, fmt.Sprintf(format, args...))
-	}
+func (v *verifier) differ(format string, args ...any) {
+	v.Differences = append(v.Differences, fmt.Sprintf(format, args...))
 }
 
-func (v *verifier) verify(ctx context.Context, claimed *record.Certificate) error {
-	c, err := v.run.Certificate().Get(ctx)
-	if record.IsMissing(err) {
-		return refuse(ErrConflict, "the run %q has no certificate yet", v.run.ID)
-	}
-	if err != nil {
-		return err
-	}
-	if claimed != nil {
-		v.expect(record.Digest(claimed) == record.Digest(c), "the file differs from the stored certificate")
-		c = *claimed
-	}
-	spec := v.request.Spec
-	v.expect(c.Alpha == spec.Alpha && c.Guarantee == spec.Guarantee && slices.Equal(c.Targets, spec.Targets), "the targets, alpha or guarantee are not those of the run")
-	steps, err := v.run.Steps(ctx)
-	if err != nil || len(steps) == 0 {
-		v.expect(c.Outcome != record.Cleared && c.Bounds == nil, "it makes a claim, but nothing was measured")
-		return err
-	}
-	all, err := v.run.Acquisition(ctx, steps)
-	if err != nil {
-		return err
-	}
-	v.expect(near(c.Cost, all.Cost()), "its cost is %v, but the measurements cost %v", c.Cost, all.Cost())
-	result, err := v.run.Bundle(ctx, c.Estimate)
-	values, _ := array.Values[float64](result["estimate"])
-	same := slices.EqualFunc(c.Value, values, func(a conformal.Number, b float64) bool { return float64(a) == b })
-	v.expect(err != nil || c.Value == nil || same, "its value is not its estimate")
-	if err != nil || c.Outcome != record.Cleared && c.Bounds == nil {
-		return err
-	}
-	return v.claim(ctx, &c, steps, result["estimate"])
+func (v *verifier) skip(format string, args ...any) {
+	v.Unchecked = append(v.Unchecked, fmt.Sprintf(format, args...))
 }
 
-func (v *verifier) claim(ctx context.Context, c *record.Certificate, steps []record.Step, estimate array.Array) error {
-	rule, err := v.rederiveRule(ctx)
-	if err != nil {
+func (v *verifier) verify(ctx context.Context, copied []byte) (err error) {
+	if v.history, err = v.History(ctx, v.ID); err != nil {
 		return err
 	}
-	progress, verdict, err := v.replay(ctx, rule, steps)
-	if err != nil {
+	if v.history.Certificate == nil {
+		return refuse(ErrConflict, "the run %q has no certificate yet", v.ID)
+	}
+	stored, err := v.storedFields(ctx)
+	if stored == nil {
 		return err
 	}
-	v.expect(verdict.Cleared == (c.Outcome == record.Cleared), "its outcome is %s, but the measurements give cleared = %v", c.Outcome, verdict.Cleared)
-	for _, target := range v.request.Spec.Targets {
-		stated, derived := c.Bounds[target.Metric], verdict.Bounds[target.Metric]
-		v.expect(near(float64(stated), float64(derived)), "its bound on %s is %v, but the measurements give %v", target.Metric, stated, derived)
+	if copied != nil {
+		if err := v.compareCopy(copied, stored); err != nil {
+			return err
+		}
 	}
-	v.expect(nearArrays(estimate, progress.Posterior.Estimate), "its estimate is not the one that the measurements give")
+	damages, err := v.history.Damages(ctx)
+	for _, damage := range damages {
+		v.differ("%s: %s", damage.Key, damage.Problem)
+	}
+	if err != nil || len(damages) > 0 {
+		return err
+	}
+	if err := v.compareDerived(ctx, stored); err != nil {
+		return err
+	}
+	return v.verifyRounds(ctx)
+}
+
+// storedFields reads the stored certificate without Go's tolerance, since another program may read it otherwise.
+func (v *verifier) storedFields(ctx context.Context) (map[string]any, error) {
+	text, err := v.history.Run.Certificate().Text(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := strictjson.Parse(text)
+	if err != nil {
+		v.differ("the stored certificate: %v", err)
+		return nil, nil
+	}
+	envelope, _ := parsed.(map[string]any)
+	body, _ := envelope["body"].(map[string]any)
+	if keys := slices.Sorted(maps.Keys(envelope)); body == nil || !slices.Equal(keys, []string{"body", "format", "sha256"}) {
+		v.differ("the stored certificate is wrapped in the keys %.40q", keys)
+		return nil, nil
+	}
+	return body, nil
+}
+
+func (v *verifier) compareCopy(text []byte, stored map[string]any) error {
+	copied, err := strictjson.Parse(text)
+	if errors.Is(err, strictjson.ErrRepeated) {
+		v.differ("the file: %v", err)
+		return nil
+	}
+	if err != nil {
+		return input.Errorf("reading the certificate: %w", err)
+	}
+	for _, d := range strictjson.Compare(copied, stored, 0) {
+		v.differ("the file differs from the stored certificate: %s is %s, and not %s", d.Path, d.Got, d.Want)
+	}
 	return nil
 }
 
-func (v *verifier) rederiveRule(ctx context.Context) (*conformal.Rule, error) {
-	calibration, err := v.Calibration(ctx, v.request.Calibration)
+// roundOff allows for another processor's arithmetic on the same stored numbers.
+const roundOff = 1e-12
+
+func (v *verifier) compareDerived(ctx context.Context, stored map[string]any) error {
+	derive := v.history.Derive
+	if v.history.Request.IsFormat1() {
+		derive = v.history.DeriveFormat1
+		v.skip("its times and its reason, which format 1 kept nowhere else")
+	}
+	certificate, err := derive(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	tuning, calibrating, err := v.Records.Scores(ctx, calibration)
+	text, err := json.Marshal(certificate)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return conformal.Calibrate(tuning, calibrating, v.request.Spec)
-}
-
-// replay assesses the stored measurements round by round, up to the first round that clears.
-func (v *verifier) replay(ctx context.Context, rule *conformal.Rule, steps []record.Step) (progress *round.Acquisition, verdict conformal.Verdict, err error) {
-	player := v.player(&v.request.Pipeline)
-	if progress, err = v.run.Acquisition(ctx, nil); err != nil {
-		return nil, verdict, err
+	var derived map[string]any
+	if err := json.Unmarshal(text, &derived); err != nil {
+		return err
 	}
-	var history []conformal.Observation
-	for _, step := range steps {
-		if verdict.Cleared || step.Round == record.Completion {
-			break
-		}
-		chosen, err := player.Choose(ctx, progress, step.Round)
-		if err != nil {
-			return nil, verdict, err
-		}
-		v.expect(slices.Equal(chosen, step.Actions), "round %d took other actions than the policy chooses", step.Round+1)
-		measured, err := v.run.Measurements(ctx, step.Measurement)
-		if err := errors.Join(err, progress.Add(measured)); err != nil {
-			return nil, verdict, err
-		}
-		observation, err := player.Assess(ctx, progress)
-		if err != nil {
-			return nil, verdict, err
-		}
-		history = append(history, observation)
-		reading, err := rule.Read(history)
-		if err != nil {
-			return nil, verdict, err
-		}
-		v.expect(reading.Unusual == "", "round %d is unusual: %s", step.Round+1, reading.Unusual)
-		verdict = rule.Stop().Check(step.Round, reading)
+	if v.history.Request.IsFormat1() {
+		maps.DeleteFunc(derived, func(field string, _ any) bool { return !slices.Contains(record.Format1Fields, field) })
 	}
-	return progress, verdict, nil
-}
-
-func near(a, b float64) bool {
-	if !conformal.Number(a).IsFinite() || !conformal.Number(b).IsFinite() {
-		return conformal.Number(a).IsFinite() == conformal.Number(b).IsFinite()
+	for _, d := range strictjson.Compare(stored, derived, roundOff) {
+		v.differ("its %s is %s, but the run's records give %s", d.Path, d.Got, d.Want)
 	}
-	return math.Abs(a-b) <= tolerance*max(math.Abs(a), math.Abs(b))
-}
-
-func nearArrays(a, b array.Array) bool {
-	x, errX := array.Values[complex128](a)
-	y, errY := array.Values[complex128](b)
-	return errX == nil && errY == nil && len(x) == len(y) && cmplxs.Distance(x, y, 2) <= tolerance*cmplxs.Norm(x, 2)
+	return nil
 }

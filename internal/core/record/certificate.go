@@ -12,7 +12,7 @@ import (
 // Sentence says what is certified, and what it saved.
 func Sentence(c Certificate) string {
 	spent := strings.TrimSpace(fmt.Sprintf("%s of %s %s", Figure(c.Cost), Figure(c.FullCost), c.Unit))
-	saved := fmt.Sprintf("%s, saving %.0f %%", spent, 100*(1-c.Cost/c.FullCost))
+	saved := spent + ", " + saving(c)
 	odds := fmt.Sprintf("wrong in at most %s %% of runs", Figure(100*c.Alpha))
 	switch {
 	case c.Outcome == Cleared && c.Guarantee == conformal.Bounds:
@@ -29,6 +29,31 @@ func Sentence(c Certificate) string {
 		return fmt.Sprintf("Stopped after %s, and certifies nothing: %s.", spent, c.Reason)
 	}
 	return fmt.Sprintf("Uncertified after %s: %s.", spent, c.Reason)
+}
+
+// Spent is what the instrument took. A certificate of format 1 knows only its cost.
+func Spent(c Certificate) float64 {
+	if c.Spent == nil {
+		return c.Cost
+	}
+	return *c.Spent
+}
+
+// SavedPercent is the share of the complete acquisition that was not taken. It is rounded down, so it never flatters.
+func SavedPercent(spent, full float64) float64 {
+	const roundOff = 1e-9
+	return max(0, math.Floor(100*(1-spent/full)+roundOff))
+}
+
+func saving(c Certificate) string {
+	text := fmt.Sprintf("saving %.0f %%", SavedPercent(Spent(c), c.FullCost))
+	if Spent(c) >= c.FullCost {
+		text = "with no saving"
+	}
+	if Spent(c) > c.Cost {
+		return fmt.Sprintf("and the instrument took %s, %s", Figure(Spent(c)), text)
+	}
+	return text
 }
 
 func claims(c Certificate) string {

@@ -3,19 +3,31 @@ package record
 import (
 	"context"
 	"encoding/json"
-	"path"
+	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/suffice-acq/suffice/storage"
 )
 
-// Delete removes a run. The certificate and the request go last, so an interrupted deletion can be repeated.
-func (r Run) Delete(ctx context.Context, started time.Time) error {
-	last := []string{indexKey(r.ID, started), r.Certificate().key, r.Request().key}
+// Delete removes a run, whatever state its records are in. The certificate and the request go last, so an
+// interrupted deletion can be repeated.
+func (r Run) Delete(ctx context.Context) error {
+	request, err := r.Request().Get(ctx)
+	last := []string{indexKey(r.ID, request.Started)}
+	if IsLost(err) {
+		var listed map[string][]string
+		listed, err = r.indexKeys(ctx)
+		last = listed[r.ID]
+	}
+	if err != nil {
+		return err
+	}
+	last = append(last, r.Certificate().key, r.Request().key)
 	for entry, err := range r.Store.List(ctx, r.key(""), "") {
-		if err == nil && entry.Key != last[1] && entry.Key != last[2] {
+		if err == nil && !slices.Contains(last, entry.Key) {
 			err = r.Store.Delete(ctx, entry.Key)
 		}
 		if err != nil {
@@ -28,6 +40,16 @@ func (r Run) Delete(ctx context.Context, started time.Time) error {
 		}
 	}
 	return nil
+}
+
+// Exists reports whether the store has anything of the run.
+func (r Run) Exists(ctx context.Context) (bool, error) {
+	for entry, err := range r.Store.List(ctx, r.key(""), "") {
+		if err != nil || runKey.MatchString(entry.Key) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // Collected counts what [Records.Collect] removed.
@@ -47,15 +69,15 @@ func (r Records) Collect(ctx context.Context, cutoff time.Time) (Collected, erro
 		prefix string
 		visit  func(context.Context, storage.Entry) error
 	}{
-		{protocolPrefix, c.markCurrent}, {indexPrefix, c.markRun}, {calibrationPrefix, c.markCalibration},
-		{calibrationPrefix, c.sweep}, {cachePrefix, c.sweep}, {sharedPrefix, c.sweep}, {monitorPrefix, c.sweepTrace},
+		{protocolPrefix, c.markCurrent}, {runPrefix, c.markRun}, {calibrationPrefix, c.markCalibration},
+		{calibrationPrefix, c.sweep}, {cachePrefix, c.sweep}, {sharedPrefix, c.sweepBlob}, {monitorPrefix, c.sweepTrace},
 		{evaluationPrefix, c.sweepTrace},
 	} {
 		for entry, err := range r.Store.List(ctx, step.prefix, "") {
 			if err == nil {
 				err = step.visit(ctx, entry)
 			}
-			if err != nil && !IsMissing(err) {
+			if err != nil && !IsLost(err) {
 				return c.removed, err
 			}
 		}
@@ -66,50 +88,74 @@ func (r Records) Collect(ctx context.Context, cutoff time.Time) (Collected, erro
 type collector struct {
 	Records
 	cutoff time.Time
-	// replaced says that a calibration was replaced after the cutoff. Work may still be using the one before it.
-	replaced bool
-	live     map[string]bool // keys, and IDs of calibrations
-	removed  Collected
+	// keepCalibrations says that any may be in use: one was replaced after the cutoff, or a record that names one is damaged.
+	keepCalibrations bool
+	// keepBlobs says that a calibration's record is damaged, so that any blob may be its own.
+	keepBlobs bool
+	live      map[string]bool // keys, and IDs of calibrations
+	removed   Collected
 }
 
 func (c *collector) markCurrent(ctx context.Context, entry storage.Entry) error {
-	if path.Base(path.Dir(entry.Key)) != "current" {
+	if !isCurrentKey(entry.Key) {
 		return nil
 	}
 	id, err := Document[string]{c.Store, entry.Key}.Get(ctx)
-	c.live[id], c.replaced = true, c.replaced || entry.Modified.After(c.cutoff)
+	c.live[id] = true
+	if entry.Modified.After(c.cutoff) || errors.Is(err, ErrDamaged) {
+		c.keepCalibrations = true
+	}
 	return err
 }
 
+// markRun goes by the runs' own keys, since their list may have been lost.
 func (c *collector) markRun(ctx context.Context, entry storage.Entry) error {
-	_, id, _ := strings.Cut(entry.Key, "=")
-	if CheckID(id) != nil {
+	if !runKey.MatchString(entry.Key) {
 		return nil
 	}
-	request, err := c.Run(id).Request().Get(ctx)
+	run := c.Run(runOf(entry.Key))
+	if c.live[run.key("")] {
+		return nil
+	}
+	c.live[run.key("")] = true
+	request, err := run.Request().Get(ctx)
+	if IsLost(err) {
+		c.keepCalibrations = true
+	}
 	if err != nil {
 		return err
 	}
 	c.live[request.Calibration] = true
-	return c.markBlobs(ctx, c.Run(id).Request().key)
+	return c.markBlobs(ctx, run.Request().key)
 }
 
 func (c *collector) markCalibration(ctx context.Context, entry storage.Entry) error {
-	if id := strings.Split(entry.Key, "/")[1]; !ownKey.MatchString(entry.Key) || !c.live[id] && !c.replaced && !entry.Modified.After(c.cutoff) {
+	id := strings.Split(entry.Key, "/")[1]
+	inUse := c.live[id] || c.keepCalibrations || entry.Modified.After(c.cutoff)
+	if !inUse || !ownKey.MatchString(entry.Key) {
 		return nil
 	}
 	c.live[entry.Key] = true
-	return c.markBlobs(ctx, entry.Key)
+	err := c.markBlobs(ctx, entry.Key)
+	if errors.Is(err, ErrDamaged) {
+		c.keepBlobs = true
+	}
+	return err
 }
-
-var sharedBlob = regexp.MustCompile(`"(` + sharedPrefix + `[0-9a-f]{64}\.\w+)"`)
 
 func (c *collector) markBlobs(ctx context.Context, key string) error {
 	document, err := Document[json.RawMessage]{c.Store, key}.Get(ctx)
-	for _, match := range sharedBlob.FindAllSubmatch(document, -1) {
-		c.live[string(match[1])] = true
+	for _, blob := range namedBlobs(document) {
+		c.live[blob] = true
 	}
 	return err
+}
+
+func (c *collector) sweepBlob(ctx context.Context, entry storage.Entry) error {
+	if c.keepBlobs {
+		return nil
+	}
+	return c.sweep(ctx, entry)
 }
 
 func (c *collector) sweepTrace(ctx context.Context, entry storage.Entry) error {

@@ -86,6 +86,9 @@ func (r Records) Evaluations(ctx context.Context, calibration string) ([]Evaluat
 				continue
 			}
 			e, err := Document[Evaluated]{r.Store, entry.Key}.Get(ctx)
+			if IsLost(err) { // "suffice check" reports it
+				continue
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -2,9 +2,7 @@ package record
 
 import (
 	"fmt"
-	"math"
 	"regexp"
-	"time"
 
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -119,17 +117,14 @@ func (r Run) Assessment(round int) Document[Assessment] {
 }
 
 // Late is what a streaming instrument measured after the run's last step.
-func (r Run) Late() Document[Measurement] { return Document[Measurement]{r.Store, r.key("late.json")} }
+func (r Run) Late() Document[Late] { return Document[Late]{r.Store, r.key("late.json")} }
 
-// Status is what operators have done, and what the run waits for. It is missing until there is either.
-func (r Run) Status() Document[Status] { return Document[Status]{r.Store, r.key("status.json")} }
+// status is the place of a change of status. They count from 1.
+func (r Run) status(number int) Document[Status] {
+	return Document[Status]{r.Store, r.key(fmt.Sprintf("status/%03d.json", number))}
+}
 
 // Certificate is written last.
 func (r Run) Certificate() Document[Certificate] {
 	return Document[Certificate]{r.Store, r.key("certificate.json")}
-}
-
-// indexKey sorts the newest run first.
-func indexKey(id string, started time.Time) string {
-	return fmt.Sprintf("%s%019d=%s", indexPrefix, math.MaxInt64-started.UnixNano(), id)
 }

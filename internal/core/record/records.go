@@ -5,6 +5,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -22,18 +23,24 @@ import (
 	"github.com/suffice-acq/suffice/storage"
 )
 
-// Format is the version of every stored document.
-const Format = 1
+// Format is the version of every document that is written. All earlier ones are read.
+const Format = 2
 
 // ErrDamaged says that stored bytes differ from those that were written.
-var ErrDamaged = errors.New("its content does not match its checksum")
+var ErrDamaged = errors.New(`its content does not match its checksum; "suffice check" says what can be repaired`)
+
+// A damage has its own words, and matches [ErrDamaged].
+type damage struct{ error }
+
+func (damage) Is(target error) bool { return target == ErrDamaged }
 
 // Records reads and writes in one store.
 type Records struct {
 	Store storage.Store
+	Board *Board // may be nil
 }
 
-// ReadAll makes n reads, many at a time: a store may be 20 ms away, and a round needs something of each round before it.
+// ReadAll makes n reads, many at a time, since a store may be 20 ms away.
 func ReadAll[T any](ctx context.Context, n int, read func(ctx context.Context, i int) (T, error)) ([]T, error) {
 	values := make([]T, n)
 	reads, ctx := errgroup.WithContext(ctx)
@@ -64,6 +71,9 @@ func NewToken() string { return strings.ToLower(rand.Text()[:10]) }
 // IsMissing reports whether err says that something is not in the store.
 func IsMissing(err error) bool { return errors.Is(err, storage.ErrNotFound) }
 
+// IsLost reports whether err says that something is not in the store, or not as it was written.
+func IsLost(err error) bool { return IsMissing(err) || errors.Is(err, ErrDamaged) }
+
 // Digest is the SHA-256 of a value's JSON, in hexadecimal. It panics if the value has no JSON form.
 func Digest(value any) string {
 	encoded, err := json.Marshal(value)
@@ -90,20 +100,46 @@ type envelope struct {
 	Body   json.RawMessage `json:"body"`
 }
 
-// Get reads the value. See [IsMissing].
-func (d Document[T]) Get(ctx context.Context) (value T, err error) {
+// Get reads the value. See [IsMissing]. A damaged entry of the cache is dropped, so that its work is done again.
+func (d Document[T]) Get(ctx context.Context) (T, error) {
+	value, err := d.read(ctx)
+	if errors.Is(err, ErrDamaged) && strings.HasPrefix(d.key, cachePrefix) {
+		err = cmp.Or(d.store.Delete(ctx, d.key), storage.ErrNotFound)
+	}
+	return value, err
+}
+
+func (d Document[T]) read(ctx context.Context) (value T, err error) {
 	data, err := d.store.Get(ctx, d.key)
 	if err != nil {
 		return value, err
 	}
 	var e envelope
-	if json.Unmarshal(data, &e) != nil || checksum(e.Body) != e.SHA256 {
+	if json.Unmarshal(data, &e) != nil || checksum(e.Body) != e.SHA256 || e.Format < 1 {
 		return value, fmt.Errorf("reading %s from the store: %w", d.key, ErrDamaged)
 	}
-	if e.Format != Format {
-		return value, input.Errorf("%s is in format %d, and this suffice reads format %d; upgrade it", d.key, e.Format, Format)
+	if e.Format > Format {
+		return value, input.Errorf("%s is in format %d, and this suffice reads formats 1 to %d; upgrade it", d.key, e.Format, Format)
 	}
-	return value, json.Unmarshal(e.Body, &value)
+	if err := json.Unmarshal(e.Body, &value); err != nil {
+		return value, fmt.Errorf("reading %s from the store: %w", d.key, damage{err})
+	}
+	return value, nil
+}
+
+// Text reads the document as it is stored, with its envelope.
+func (d Document[T]) Text(ctx context.Context) ([]byte, error) { return d.store.Get(ctx, d.key) }
+
+// Find is like Get, but gives nil if there is no value.
+func (d Document[T]) Find(ctx context.Context) (*T, error) {
+	value, err := d.Get(ctx)
+	if IsMissing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &value, nil
 }
 
 // Put sets the value.

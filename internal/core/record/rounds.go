@@ -2,48 +2,13 @@ package record
 
 import (
 	"context"
+	"maps"
+	"time"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
-
-// A Step is a round, or the completion, that has been measured.
-type Step struct {
-	Round int
-	Measurement
-}
-
-// Steps reads what has been measured so far, in order.
-func (r Run) Steps(ctx context.Context) ([]Step, error) { return r.StepsAfter(ctx, nil) }
-
-// StepsAfter appends the later steps to those of the first rounds.
-func (r Run) StepsAfter(ctx context.Context, steps []Step) ([]Step, error) {
-	for round := len(steps); ; round++ {
-		measurement, err := r.Measurement(round).Get(ctx)
-		if IsMissing(err) {
-			round = Completion
-			measurement, err = r.Measurement(round).Get(ctx)
-		}
-		if IsMissing(err) {
-			return steps, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		if steps = append(steps, Step{round, measurement}); round == Completion {
-			return steps, nil
-		}
-	}
-}
-
-// FirstSteps reads the measurements of the first n rounds, all of which have been taken.
-func (r Run) FirstSteps(ctx context.Context, n int) ([]Step, error) {
-	return ReadAll(ctx, n, func(ctx context.Context, round int) (Step, error) {
-		measurement, err := r.Measurement(round).Get(ctx)
-		return Step{round, measurement}, err
-	})
-}
 
 // Taken lists the actions of some steps.
 func Taken(steps []Step) []int {
@@ -54,16 +19,17 @@ func Taken(steps []Step) []int {
 	return actions
 }
 
-// PutMeasurements stores the values, and their actions under "action_id".
-func (s BlobStore) PutMeasurements(ctx context.Context, m plugin.Measurements) (Blob, error) {
+// PutMeasurement stores values that have just been measured, with their actions under "action_id".
+func (s BlobStore) PutMeasurement(ctx context.Context, m plugin.Measurements) (Measurement, error) {
+	measurement := Measurement{Actions: m.Actions, Ended: time.Now().UTC()}
 	if len(m.Actions) == 0 {
-		return "", nil
+		return measurement, nil
 	}
 	bundle := array.Bundle{actionArray: array.Ints(m.Actions...)}
-	for name, values := range m.Values {
-		bundle[name] = values
-	}
-	return s.PutBundle(ctx, bundle)
+	maps.Copy(bundle, m.Values)
+	var err error
+	measurement.Values, err = s.PutBundle(ctx, bundle)
+	return measurement, err
 }
 
 const actionArray = "action_id"
@@ -87,12 +53,8 @@ func (s BlobStore) PutObservation(ctx context.Context, o conformal.Observation) 
 	})
 }
 
-// Observations reads what [BlobStore.PutObservation] stored.
-func (r Records) Observations(ctx context.Context, blobs []Blob) ([]conformal.Observation, error) {
-	return ReadAll(ctx, len(blobs), func(ctx context.Context, i int) (conformal.Observation, error) { return r.observation(ctx, blobs[i]) })
-}
-
-func (r Records) observation(ctx context.Context, blob Blob) (o conformal.Observation, err error) {
+// Observation reads what [BlobStore.PutObservation] stored.
+func (r Records) Observation(ctx context.Context, blob Blob) (o conformal.Observation, err error) {
 	bundle, err := r.Bundle(ctx, blob)
 	if err != nil {
 		return o, err

@@ -16,6 +16,7 @@ const Completion = -1
 
 // A Request is everything that a run was started with. It never changes.
 type Request struct {
+	Format      int                `json:"format,omitempty"` // of the run's documents; missing in format 1
 	ID          string             `json:"id"`
 	Token       string             `json:"token"` // tells this run from a deleted one with the same ID
 	Started     time.Time          `json:"started"`
@@ -37,28 +38,70 @@ type Request struct {
 	Reset *Reset `json:"reset,omitempty"`
 	// Shared says that standing workers serve the run. Otherwise the command that started it does.
 	Shared bool `json:"shared,omitempty"`
+	// Unattended says that no command waits for the run, so a server takes it up again after a restart.
+	Unattended bool `json:"unattended,omitempty"`
 	// Home is the identity of the home that it was started in.
 	Home string `json:"home"`
 }
 
 // Key is the idempotency key of a step's measurement.
-func (r Request) Key(round int) string {
+func (r *Request) Key(round int) string {
 	if round == Completion {
 		return r.Token + "-rest"
 	}
 	return fmt.Sprintf("%s-%d", r.Token, round+1)
 }
 
+// Due is when the decision on a step must stand, approval included; zero if the protocol sets no deadline.
+func (r *Request) Due(step Step) time.Time {
+	if r.Oversight.Deadline == 0 {
+		return time.Time{}
+	}
+	return step.Ended.Add(r.Oversight.Deadline)
+}
+
+// MissedDeadline is the reason for a decision that came too late.
+const MissedDeadline = "the decision missed its deadline"
+
+// Decide checks a round's reading against the targets, at a given time.
+func (r *Request) Decide(step Step, reading conformal.Reading, at time.Time) Decision {
+	if reading.Unusual != "" {
+		return Decision{At: at, Reason: reading.Unusual}
+	}
+	if due := r.Due(step); !due.IsZero() && at.After(due) {
+		return Decision{At: at, Reason: MissedDeadline}
+	}
+	return Decision{At: at, Cleared: r.Stop.Check(step.Round, reading).Cleared}
+}
+
+// IsAttached reports whether the run's instrument is a live one on the machine that started it.
+func (r *Request) IsAttached() bool {
+	return r.Data == "" && !r.Pipeline.Asks && r.Pipeline.Instrument.Queue == ""
+}
+
+// NeedsApproval reports whether a person must confirm the stop. An audit stops nothing, so it does not ask.
+func (r *Request) NeedsApproval() bool { return r.Oversight.Approve && !r.Audited }
+
+// StopsShort reports whether rounds with this outcome leave the rest of the acquisition untaken, unless it is audited.
+func (r *Request) StopsShort(outcome Outcome) bool {
+	if outcome == Exhausted {
+		return r.Spec.Otherwise == conformal.Report
+	}
+	return outcome == Cleared
+}
+
 // Opened is the case of a run.
 type Opened struct {
-	Name   string        `json:"name"`
-	Source plugin.Source `json:"source"`
-	Stamp  string        `json:"stamp,omitempty"` // of the source's file
-	Case   Case          `json:"case"`
+	Name    string        `json:"name"`
+	Source  plugin.Source `json:"source"`
+	Stamp   string        `json:"stamp,omitempty"`   // of the source's file
+	Content string        `json:"content,omitempty"` // likewise; see [ContentOf]
+	Case    Case          `json:"case"`
 }
 
 // A Question asks a program to measure.
 type Question struct {
+	Round    int       `json:"-"` // it is in the key
 	Actions  []int     `json:"actions"`
 	Deadline time.Time `json:"deadline"`
 }
@@ -72,43 +115,34 @@ type Measurement struct {
 	Unanswered bool `json:"unanswered,omitempty"`
 }
 
+// Late is what a streaming instrument measured after the run's last step.
+type Late struct {
+	Measurement
+	// Unended says that the instrument was not seen to stop, so it may have measured more.
+	Unended bool `json:"unended,omitempty"`
+}
+
 // An Assessment is what the sampler and the metrics made of the measurements up to a round.
 type Assessment struct {
 	// Estimate holds "estimate" and "sd". The completion has nothing else.
 	Estimate Blob `json:"estimate"`
-	// Observations hold the "accuracy" samples (metric, sample) and "features" of every round up to this one.
-	Observations []Blob            `json:"observations,omitempty"`
-	State        Blob              `json:"state,omitempty"`
-	Reading      conformal.Reading `json:"reading,omitzero"`
+	// Observation holds the "accuracy" samples (metric, sample) and "features".
+	Observation Blob              `json:"observation,omitempty"`
+	State       Blob              `json:"state,omitempty"`
+	Reading     conformal.Reading `json:"reading,omitzero"`
 	// Next is the policy's choice for the next round.
-	Next []int `json:"next,omitempty"`
+	Next     []int    `json:"next,omitempty"`
+	Decision Decision `json:"decision,omitzero"`
+
+	Format1Observations []Blob `json:"observations,omitempty"` // of every round so far
 }
 
-// Status is a run's dealings with its operators.
-type Status struct {
-	State  State   `json:"state"`
-	Events []Event `json:"events,omitempty"`
-}
-
-// Index adds the run to the list of runs.
-func (r Run) Index(ctx context.Context, started time.Time) error {
-	return r.Store.Put(ctx, indexKey(r.ID, started), nil)
-}
-
-// RunIDs lists up to limit runs, newest first, from a cursor. The cursor that it returns is empty after the last page.
-func (r Records) RunIDs(ctx context.Context, cursor string, limit int) (ids []string, next string, err error) {
-	for entry, err := range r.Store.List(ctx, indexPrefix, indexPrefix+cursor) {
-		if err != nil {
-			return nil, "", err
-		}
-		if len(ids) == limit {
-			return ids, cursor, nil
-		}
-		cursor = strings.TrimPrefix(entry.Key, indexPrefix)
-		_, id, _ := strings.Cut(cursor, "=")
-		ids = append(ids, id)
-	}
-	return ids, "", nil
+// A Decision is the verdict on one round. It is made once, and stands however the run goes on.
+type Decision struct {
+	At      time.Time `json:"at"`
+	Cleared bool      `json:"cleared,omitempty"`
+	// Reason is why the rounds end here with no claim, if they do.
+	Reason string `json:"reason,omitempty"`
 }
 
 // AppendLog keeps what plugins printed.

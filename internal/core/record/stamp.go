@@ -5,6 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 // Stamp tells a recording's file from another that has taken its name. It is empty for anything but a readable file.
@@ -27,4 +32,51 @@ func Stamp(path string) string {
 		}
 	}
 	return fmt.Sprintf("%d-%x", info.Size(), hash.Sum(nil))
+}
+
+// maxHashed is as much as a run reads of its recording before it begins: about a tenth of a second's worth.
+const maxHashed = 256 << 20
+
+// ContentOf changes with any byte of a file, or of the files in a folder. It is empty if they cannot be read.
+// Past maxHashed it goes by the time of modification.
+func ContentOf(path string) string {
+	paths := []string{path}
+	if entries, err := os.ReadDir(path); err == nil {
+		paths = nil
+		for _, entry := range entries {
+			paths = append(paths, filepath.Join(path, entry.Name()))
+		}
+	}
+	var parts []string
+	var total int64
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return ""
+		}
+		if !info.Mode().IsRegular() || (len(paths) > 1 && strings.HasPrefix(info.Name(), ".")) {
+			continue
+		}
+		total += info.Size()
+		if total > maxHashed {
+			parts = append(parts, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
+		} else {
+			parts = append(parts, hashFile(path))
+		}
+	}
+	slices.Sort(parts)
+	return Digest(parts)[:32]
+}
+
+func hashFile(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	hash := xxh3.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", hash.Sum128().Bytes())
 }

@@ -20,7 +20,7 @@ type Player struct {
 	Instrument plugin.Instrument // may be nil if measurements come from elsewhere
 	Sampler    plugin.Sampler
 	Estimator  plugin.Estimator // nil for the sampler's own estimate
-	Policy     plugin.Policy
+	Policy     plugin.Policy    // nil if the measurements come without being chosen
 	Metrics    []plugin.Metric
 	// Rounds has the total cost after each round.
 	Rounds []float64

@@ -15,7 +15,7 @@ import (
 // Choose gives the actions of a round, once the round before it has been assessed.
 // There are none past the last round, or if the round's budget allows none.
 func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, error) {
-	if round >= len(p.Rounds) || len(a.Remaining()) == 0 {
+	if p.Policy == nil || round >= len(p.Rounds) || len(a.Remaining()) == 0 {
 		return nil, nil
 	}
 	budget := p.Rounds[round] - a.Cost()

@@ -197,7 +197,7 @@ func (t *trial) judge() {
 
 // judgeRun allows a measurement to be asked for again only under its key, marked as a repeat, and before it is stored.
 func (t *trial) judgeRun(id string, entries []entry) (repeats int) {
-	steps := fixture.Must(record.Records{Store: t.store}.Run(id).Steps(t.Context()))
+	steps := fixture.Must(record.Records{Store: t.store}.Run(id).History(t.Context())).Steps()
 	round := -1
 	for i, e := range entries {
 		if i > 0 && e.Key == entries[i-1].Key {
