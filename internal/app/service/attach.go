@@ -16,8 +16,12 @@ func (s *Service) same(ctx context.Context, start Start, request *record.Request
 	if err != nil {
 		return err
 	}
+	spec := start.Protocol.Spec
+	if request.IsFormat1() { // which had no such setting
+		spec.ClearedConfidence = 0
+	}
 	if start.Protocol.Name != request.Protocol || pipeline.Fingerprint().String() != request.Pipeline.Fingerprint().String() ||
-		record.Digest(start.Protocol.Spec) != record.Digest(request.Spec) || !sameMetrics(pipeline, request) {
+		record.Digest(spec) != record.Digest(request.Spec) || !sameMetrics(pipeline, request) {
 		return refuse(ErrConflict, `the run %q was started with another protocol; choose a new ID, or see "suffice runs show %[1]s"`, request.ID)
 	}
 	if data, _ := locate(start.Data, true); start.Data != "" && (data != request.Data || start.Case != request.Case) {
