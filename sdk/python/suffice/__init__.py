@@ -7,7 +7,7 @@ alone, for a loop of your own. To write a plugin, subclass one of the five kinds
 images, and `suffice.testing` makes cases for a plugin's own tests.
 """
 
-from . import mri
+from . import client, mri
 from ._calls import Cancelled, cancelled
 from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Recording, Source, Truth, Witness
 from ._domain import Baseline, Circle, DrawRequest, ExportRequest, Layer, Point, Proposal, ProposeRequest, Scene, Sector, SimulateRequest, Simulation
@@ -78,6 +78,7 @@ __all__ = [
     "Withheld",
     "Witness",
     "cancelled",
+    "client",
     "compare",
     "mri",
     "pinned",
