@@ -11,7 +11,8 @@ import (
 func (a *Activities) awaitTurn(ctx context.Context, r *run, turn *Turn) error {
 	h := r.history
 	isOver := func() bool { return !h.WantsAnswer(turn.Round) }
-	isHeld := func() bool { return !isOver() && (h.Status.Paused || h.Status.Unsure) }
+	wasAsked := h.Question != nil && h.Question.Round == turn.Round // and a pause does not take a question back
+	isHeld := func() bool { return !isOver() && !wasAsked && (h.Status.Paused || h.Status.Unsure) }
 	if err := h.ReadStatus(ctx); err != nil {
 		return err
 	}

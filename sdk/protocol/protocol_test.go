@@ -62,6 +62,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	for _, c := range []struct{ old, typed, want string }{
 		{"alpha", "alhpa", `brain.yaml:7: unknown key "alhpa"; did you mean "alpha"?`},
 		{"bounds", "bonds", `brain.yaml:8: unknown guarantee "bonds"; did you mean "bounds"?`},
+		{"alpha:", "\talpha:", "it has a tab"},
 		{"0.05", "5", "brain.yaml:7: alpha must be a number between 0 and 1"},
 		{"0.05", ".nan", "brain.yaml:7: alpha must be a number between 0 and 1"},
 		{"0.05", "", "brain.yaml:7: alpha has no value"},

@@ -47,10 +47,15 @@ func (p *Protocol) parseYAML(text string) (value, error) {
 }
 
 func (p *Protocol) syntaxError(err error) error {
-	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-		return input.Errorf("%s:%d: this is not valid YAML: %s", p.file, located.GetToken().Position.Line, located.GetMessage())
+	located, ok := errors.AsType[yaml.Error](err)
+	if !ok || located.GetToken() == nil {
+		return p.At("", err)
 	}
-	return p.At("", err)
+	message := located.GetMessage()
+	if strings.Contains(message, "\t") {
+		message = "it has a tab, where only spaces may indent"
+	}
+	return input.Errorf("%s:%d: this is not valid YAML: %s", p.file, located.GetToken().Position.Line, message)
 }
 
 func (p *Protocol) noteLines(key string, node ast.Node) (err error) {

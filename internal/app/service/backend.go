@@ -53,7 +53,9 @@ func (s *Service) connect(ctx context.Context) (*backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := engine.Connect(ctx, engine.Options{Home: s.Home, Address: s.options.Temporal, Embedded: s.options.Embedded, Logger: s.options.Logger})
+	e, err := engine.Connect(ctx, engine.Options{
+		Home: s.Home, Address: s.options.Temporal, Embedded: s.options.Embedded, Logger: s.options.Logger, Notices: s.options.Log,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func (s *Service) Propose(ctx context.Context, domain string, d Draft) (string, 
 	}
 	proposed, err := s.proposal(ctx, entry, d.ProposeRequest)
 	if err != nil {
-		return "", nil, err
+		return "", nil, cmp.Or(round.CheckNames(d.Data), err)
 	}
 	if len(d.Targets) > 0 {
 		proposed.Targets = d.Targets

@@ -13,6 +13,7 @@ import (
 
 	"github.com/suffice-acq/suffice/activities"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -176,5 +177,9 @@ func locate(data string, elsewhere bool) (string, error) {
 	if _, err := os.Stat(data); err != nil && !elsewhere {
 		return "", input.Errorf("reading the data: %w", err)
 	}
-	return filepath.Abs(data)
+	path, err := filepath.Abs(data)
+	if err != nil {
+		return "", err
+	}
+	return path, round.CheckName(path)
 }

@@ -33,7 +33,7 @@ func ParseJSON(text []byte) (array.Bundle, error) {
 	}
 	values := array.Bundle{}
 	for name, list := range lists {
-		flat, err := flatten(nil, list)
+		flat, err := flatten(nil, list, name == missing)
 		if err != nil {
 			return nil, err
 		}
@@ -42,17 +42,23 @@ func ParseJSON(text []byte) (array.Bundle, error) {
 	return values, nil
 }
 
-func flatten(flat []float64, value any) (_ []float64, err error) {
+// flatten takes true and false only for marks, since a reading is never either.
+func flatten(flat []float64, value any, marks bool) (_ []float64, err error) {
 	switch v := value.(type) {
 	case nil:
 		return append(flat, math.NaN()), nil
 	case float64:
 		return append(flat, v), nil
 	case bool:
-		return append(flat, map[bool]float64{true: 1}[v]), nil
+		if marks && v {
+			return append(flat, 1), nil
+		}
+		if marks {
+			return append(flat, 0), nil
+		}
 	case []any:
 		for _, item := range v {
-			if flat, err = flatten(flat, item); err != nil {
+			if flat, err = flatten(flat, item, marks); err != nil {
 				return nil, err
 			}
 		}

@@ -57,3 +57,11 @@ func TestAnswersThatDoNotFit(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyMarksAreTrueOrFalse(t *testing.T) {
+	for _, text := range []string{`[true, false]`, `{"rss": [-70, [true]]}`} {
+		if _, err := answer.ParseJSON([]byte(text)); err == nil || !strings.Contains(err.Error(), "is not a number") {
+			t.Errorf("%s gave %v", text, err)
+		}
+	}
+}

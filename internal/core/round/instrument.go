@@ -1,6 +1,7 @@
 package round
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,9 @@ func (p Player) List(ctx context.Context, request plugin.ListRequest) ([]plugin.
 	}
 	if errors.Is(err, errors.ErrUnsupported) {
 		return nil, input.Errorf("the instrument %s does not play recorded data; to calibrate or replay, name one that does in a copy of the protocol", p.Names.Instrument)
+	}
+	if err != nil && !input.IsError(err) { // a plugin cannot even report such a name
+		return nil, cmp.Or(CheckNames(request.Path), err)
 	}
 	if err == nil && len(recordings) == 0 {
 		return nil, input.Errorf("%s holds no cases", request.Path)

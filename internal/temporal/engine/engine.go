@@ -7,6 +7,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"io"
 	"log/slog"
 	"runtime/debug"
 
@@ -27,6 +28,8 @@ type Options struct {
 	Embedded Starter
 	// Logger takes the messages of Temporal's client and workers; by default they are dropped.
 	Logger *slog.Logger
+	// Notices takes a line whenever the home's server keeps this process waiting.
+	Notices io.Writer
 }
 
 // An Engine is a connection to Temporal.

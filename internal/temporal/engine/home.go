@@ -1,22 +1,27 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 
+	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage/dir"
 )
@@ -37,6 +42,8 @@ type home struct {
 	owner  *tls.Config
 	start  Starter
 	lock   *flock.Flock
+	life   context.Context // ends with close
+	end    context.CancelFunc
 
 	mu     sync.Mutex
 	stop   func() // set while this process is the host
@@ -54,7 +61,10 @@ func connectHome(ctx context.Context, options Options, logger log.Logger) (*Engi
 	if err := h.hostIfVacant(); err != nil {
 		return nil, err
 	}
-	c, err := client.DialContext(ctx, client.Options{
+	if err := h.awaitAnswer(ctx); err != nil {
+		return nil, err
+	}
+	c, err := dialUntilHealthy(ctx, client.Options{
 		HostPort: "passthrough:///" + ownerName,
 		Logger:   logger,
 		ConnectionOptions: client.ConnectionOptions{GetSystemInfoTimeout: startTimeout, DialOptions: []grpc.DialOption{
@@ -69,9 +79,20 @@ func connectHome(ctx context.Context, options Options, logger log.Logger) (*Engi
 	})
 	if err != nil {
 		h.close()
-		return nil, fmt.Errorf("the engine in %s does not answer (is another suffice command suspended?): %w", h.folder, err)
+		return nil, fmt.Errorf("the engine in %s does not answer: %w", h.folder, err)
 	}
+	go h.reportSilence(h.life, cmp.Or(options.Notices, io.Discard))
 	return &Engine{Client: c, Namespace: client.DefaultNamespace, home: h}, nil
+}
+
+// dialUntilHealthy waits for a server that listens a moment before it serves.
+func dialUntilHealthy(ctx context.Context, options client.Options) (client.Client, error) {
+	for {
+		c, err := client.DialContext(ctx, options)
+		if !errors.As(err, new(*serviceerror.Unavailable)) || pause.For(ctx, redial) != nil {
+			return c, err
+		}
+	}
 }
 
 func openHome(ctx context.Context, options Options) (*home, error) {
@@ -90,7 +111,9 @@ func openHome(ctx context.Context, options Options) (*home, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the key of the engine in %s: %w", folder, err)
 	}
-	return &home{folder: folder, owner: owner, start: options.Embedded, lock: flock.New(filepath.Join(folder, "lock"))}, nil
+	h := &home{folder: folder, owner: owner, start: options.Embedded, lock: flock.New(filepath.Join(folder, "lock"))}
+	h.life, h.end = context.WithCancel(context.Background())
+	return h, nil
 }
 
 func (h *home) addressFile() string { return filepath.Join(h.folder, "address") }
@@ -100,6 +123,16 @@ func (h *home) dial(ctx context.Context, _ string) (net.Conn, error) {
 	if err := h.hostIfVacant(); err != nil {
 		return nil, err
 	}
+	return h.dialHost(ctx)
+}
+
+func (h *home) isHost() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.stop != nil
+}
+
+func (h *home) dialHost(ctx context.Context) (net.Conn, error) {
 	address, err := os.ReadFile(h.addressFile())
 	if err != nil {
 		return nil, err
@@ -132,6 +165,9 @@ func (h *home) host() error {
 	if err := os.RemoveAll(h.addressFile()); err != nil {
 		return err
 	}
+	if err := os.WriteFile(h.hostFile(), []byte(strconv.Itoa(os.Getpid())), 0o600); err != nil {
+		return err
+	}
 	address, stop, err := h.start(h.folder, h.owner)
 	if err != nil {
 		return err
@@ -147,6 +183,7 @@ func (h *home) host() error {
 // close does not wait long for the server: it gives other processes' polls a second to end, and it may be killed at any
 // moment without harm. The lock is held until the server has stopped or the process has ended.
 func (h *home) close() {
+	h.end()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	stop := h.stop

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/server/api/enums/v1"
 	"go.temporal.io/server/common/config"
 	"go.temporal.io/server/common/log"
 	"go.temporal.io/server/common/metrics"
@@ -34,7 +35,7 @@ func openDatabase(path string) (*config.SQL, error) {
 		err = os.WriteFile(path, nil, 0o600) // SQLite gives its other files the same mode
 	}
 	if err == nil {
-		err = createSchema(database)
+		err = prepare(database)
 	}
 	if err == nil {
 		err = createNamespace(database)
@@ -45,16 +46,40 @@ func openDatabase(path string) (*config.SQL, error) {
 	return database, nil
 }
 
-// createSchema uses one transaction, so that a killed process leaves all of the tables or none.
-func createSchema(database *config.SQL) error {
+func prepare(database *config.SQL) error {
 	db, err := sql.NewSQLAdminDB(sqlplugin.DbKindUnknown, database, resolver.NewNoopResolver(), log.NewNoopLogger(), metrics.NoopMetricsHandler)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	if tables, err := db.ListTables(database.DatabaseName); err != nil || len(tables) > 0 {
+	tables, err := db.ListTables(database.DatabaseName)
+	if err != nil {
 		return err
 	}
+	if len(tables) == 0 {
+		return createSchema(db)
+	}
+	return dropIdleQueues(db)
+}
+
+// dropIdleQueues does the job of a scavenger that only Temporal's own worker runs. Each run has task queues of its own,
+// whose rows would stay for ever. A queue with no task is made again when it is next used.
+func dropIdleQueues(db sqlplugin.AdminDB) error {
+	const completed = int(enums.WORKFLOW_EXECUTION_STATE_COMPLETED)
+	for _, version := range []string{"", "_v2"} {
+		err := db.Exec(fmt.Sprintf(`
+			DELETE FROM tasks%[1]s WHERE NOT EXISTS (SELECT 1 FROM current_executions WHERE state != %[2]d);
+			DELETE FROM task_queues%[1]s WHERE (range_hash, task_queue_id) NOT IN (SELECT range_hash, task_queue_id FROM tasks%[1]s);`,
+			version, completed))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// createSchema uses one transaction, so that a killed process leaves all of the tables or none.
+func createSchema(db sqlplugin.AdminDB) error {
 	if err := db.Exec("BEGIN"); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
+	"database/sql"
 	"fmt"
 	"io"
 	"os"
@@ -112,6 +113,28 @@ func TestWorkOutlivesTheHost(t *testing.T) {
 				t.Errorf("got %d, %v", n, err)
 			}
 		})
+	}
+}
+
+func TestIdleTaskQueuesAreDropped(t *testing.T) {
+	home := t.TempDir()
+	queues := func() (n int) {
+		db := fixture.Must(sql.Open("sqlite", fixture.Must(filepath.Glob(filepath.Join(home, "engine", "*.db")))[0]))
+		defer db.Close()
+		if err := db.QueryRow("SELECT (SELECT count(*) FROM task_queues) + (SELECT count(*) FROM task_queues_v2)").Scan(&n); err != nil {
+			t.Fatal(err)
+		}
+		return n
+	}
+	t.Run("work", func(t *testing.T) {
+		if err := fixture.Must(work(t, home).ExecuteWorkflow(t.Context(), start, count, 2, false)).Get(t.Context(), nil); err != nil {
+			t.Fatal(err)
+		}
+	})
+	before := queues()
+	command(t, home)
+	if after := queues(); before == 0 || after != 0 {
+		t.Errorf("the engine had %d task queues, and %d once it had started again", before, after)
 	}
 }
 
