@@ -15,7 +15,6 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"
-	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // TestLiveScripts covers the MRD link. $ADDRESS is free to listen on, and is filled in in live.yaml.
@@ -41,7 +40,7 @@ func TestLiveScripts(t *testing.T) {
 
 // scanWithNoise plays a phantom from the centre outwards, after a noise scan.
 func scanWithNoise(ctx context.Context, path, address string) error {
-	recording, err := simulator.Load(ctx, plugin.Config{}, path, 0, []int{32, 31, 33, 30, 34, 29, 35, 28, 36, 27, 37, 26})
+	recording, err := simulator.Load(ctx, simulator.Request{Path: path, Order: []int{32, 31, 33, 30, 34, 29, 35, 28, 36, 27, 37, 26}})
 	if err != nil {
 		return err
 	}
@@ -51,6 +50,6 @@ func scanWithNoise(ctx context.Context, path, address string) error {
 		Data: phantom.Scanner{Rows: samples, Columns: 1, Coils: phantom.Coils, Noise: 0.01}.KSpace(make([]float32, samples), 0),
 	}
 	recording.Opening = append(recording.Opening, mrd.Acquisition{Acquisition: noise})
-	_, err = simulator.Scanner{Address: address, StopID: 2000, Patience: 5 * time.Minute}.Play(ctx, recording)
+	_, err = simulator.Scanner{Address: address, StopID: 2000, Timeout: 5 * time.Minute}.Play(ctx, recording)
 	return err
 }

@@ -56,6 +56,11 @@ func (instrument) Baselines(_ context.Context, request plugin.BaselinesRequest) 
 	return grappa.Baselines(request)
 }
 
+func (instrument) Sequence(_ context.Context, request plugin.SequenceRequest) ([]int, error) {
+	setup, err := cartesian.SetupOf(request.Case)
+	return setup.Steps(request.Order), err
+}
+
 func (instrument) Simulate(_ context.Context, request plugin.SimulateRequest) (plugin.Simulation, error) {
 	switch request.Purpose {
 	case plugin.ToCalibrate:

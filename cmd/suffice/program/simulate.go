@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net"
 	"time"
 
@@ -25,8 +26,8 @@ import (
 // A simulation is the flags of simulate.
 type simulation struct {
 	simulator.Scanner
-	data, order, out string
-	number           int
+	request    simulator.Request
+	order, out string
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -47,7 +48,7 @@ func (a *app) simulateCommand() *cobra.Command {
 			show, finish := a.Progress("lines")
 			s.Progress = show
 			s.Waiting = func() {
-				fmt.Fprintf(a.Log(), "Waiting up to %v for `suffice run` to listen on %s.\n", s.Patience, s.Address)
+				fmt.Fprintf(a.Log(), "Waiting up to %v for `suffice run` or `suffice serve` to listen on %s.\n", s.Timeout, s.Address)
 			}
 			report, err := s.Play(cmd.Context(), recording)
 			finish()
@@ -60,61 +61,71 @@ func (a *app) simulateCommand() *cobra.Command {
 			return a.Print(report, func(w io.Writer) { describeSimulation(w, report) })
 		},
 	}
-	a.CaseFlags(cmd, &s.data, &s.number)
+	a.CaseFlags(cmd, &s.request.Path, &s.request.Case)
 	flags := cmd.Flags()
 	flags.DurationVar(&s.RepetitionTime, "tr", 500*time.Millisecond, "repetition time: how long one line of every slice takes")
 	flags.StringVar(&s.order, "order", "", "text file of the lines to take first, in place of the protocol's order")
 	flags.StringVar(&s.Address, "to", "", "the server's host and port (default: the protocol's, or "+mrd.Address+")")
-	flags.DurationVar(&s.Patience, "wait", 6*time.Minute, "how long the server may take to appear, and to answer")
+	flags.DurationVar(&s.Timeout, "wait", 6*time.Minute, "how long the server may take to appear, and to answer")
 	flags.StringVar(&s.out, "out", "", "folder for the images and the certificate that come back")
+	flags.StringVar(&s.request.Protocol, "config", "", "the protocol to ask a server for (default: the name of PROTOCOL)")
+	faults := &s.request.Faults
+	flags.Float64Var(&faults.Shift, "motion", 0, "millimetres by which the subject shifts")
+	flags.Float64Var(&faults.Angle, "motion-angle", 45, "the direction of that shift, in degrees from the phase axis towards the readout")
+	flags.Float64Var(&faults.Spike, "spike", 0, "put a spike in one line, of this height over the greatest sample")
+	flags.Lookup("spike").NoOptDefVal = "0.3"
+	flags.IntSliceVar(&faults.DeadCoils, "dead-coil", nil, "coils, counted from 0, that fail and give only noise")
+	flags.IntVar(&faults.After, "fault-after", 8, "how many lines are taken before the motion, the spike or the failure")
 	return cmd
 }
 
 // prepareSimulation fills in what the flags left to the protocol, and reads the case.
 func (a *app) prepareSimulation(ctx context.Context, s *simulation, args []string) (none simulator.Recording, err error) {
-	if _, _, err := net.SplitHostPort(cmp.Or(s.Address, mrd.Address)); err != nil || s.RepetitionTime < 0 || s.Patience <= 0 {
+	if _, _, err := net.SplitHostPort(cmp.Or(s.Address, mrd.Address)); err != nil || s.RepetitionTime < 0 || s.Timeout <= 0 {
 		return none, input.Errorf("--to needs a host and a port, such as %s, and --tr and --wait positive times, such as 500ms", mrd.Address)
 	}
-	var (
-		given map[string]any
-		order []int
-	)
+	faults := s.request.Faults
+	if sum := faults.Shift + faults.Angle + faults.Spike; math.IsNaN(sum) || math.IsInf(sum, 0) || faults.After < 0 {
+		return none, input.Errorf("--motion, --motion-angle and --spike need finite numbers, and --fault-after a count of lines")
+	}
+	var given map[string]any
 	if len(args) > 0 {
-		given, order, err = a.scannerOf(ctx, args[0], s.order == "")
+		given, err = a.followProtocol(ctx, s, args[0])
 	}
 	if err == nil && s.order != "" {
-		order, err = simulator.ReadOrder(s.order)
+		s.request.Order, err = simulator.ReadOrder(s.order)
 	}
 	if err != nil {
 		return none, err
 	}
 	checked, err := live.Definition.Info.CheckSettings(given)
-	config := plugin.Config{Settings: checked}
-	link, errLink := live.ReadSettings(config)
+	s.request.Config = plugin.Config{Settings: checked}
+	link, errLink := live.ReadSettings(s.request.Config)
 	if err := cmp.Or(err, errLink, out.Prepare(s.out)); err != nil {
 		return none, err
 	}
 	s.Address, s.StopID = cmp.Or(s.Address, link.Listen), link.StopID
-	return simulator.Load(ctx, config, s.data, s.number, order)
+	return simulator.Load(ctx, s.request)
 }
 
-// scannerOf gives the settings of a protocol's instrument and, if that is wanted, its order of lines.
-func (a *app) scannerOf(ctx context.Context, path string, ordered bool) (settings map[string]any, order []int, err error) {
-	s, p, err := a.Load(ctx, path)
+// followProtocol gives the settings of a protocol's instrument, and takes its name and order unless the flags have others.
+func (a *app) followProtocol(ctx context.Context, s *simulation, path string) (settings map[string]any, err error) {
+	service, p, err := a.Load(ctx, path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	pipeline, err := s.Resolve(ctx, p)
+	pipeline, err := service.Resolve(ctx, p)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if info := live.Definition.Info; pipeline.Replay.Info.Name != info.Replay {
-		return nil, nil, p.At("instrument", fmt.Errorf("the simulator is an MRI scanner, and needs a protocol for %s or %s", info.Name, info.Replay))
+		return nil, p.At("instrument", fmt.Errorf("the simulator is an MRI scanner, and needs a protocol for %s or %s", info.Name, info.Replay))
 	}
-	if ordered {
-		order, err = s.Order(ctx, p)
+	s.request.Protocol = cmp.Or(s.request.Protocol, p.Name)
+	if s.order == "" {
+		s.request.Order, err = service.Order(ctx, p)
 	}
-	return pipeline.Instrument.Settings, order, err
+	return pipeline.Instrument.Settings, err
 }
 
 func saveReplies(dir string, c plugin.Case, report simulator.Report) (err error) {

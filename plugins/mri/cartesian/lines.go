@@ -24,6 +24,15 @@ func SetupOf(c plugin.Case) (Setup, error) {
 	return setup, nil
 }
 
+// Steps gives the scanner's numbers for lines of the grid.
+func (s Setup) Steps(lines []int) []int {
+	steps := make([]int, len(lines))
+	for i, line := range lines {
+		steps[i] = s.FirstStep + line
+	}
+	return steps
+}
+
 // Lines checks measurements against their case, and returns its setup and the elements of "kspace".
 func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, error) {
 	setup, err := SetupOf(c)

@@ -37,6 +37,11 @@ func (s Setup) Corner(p Place) r3.Vec {
 	return r3.Sub(p.Centre, r3.Add(down, across))
 }
 
+// PlaceAt is the place of a slice whose first pixel lies at corner.
+func (s Setup) PlaceAt(corner, readout, phase r3.Vec) Place {
+	return Place{r3.Sub(corner, s.Corner(Place{Readout: readout, Phase: phase})), readout, phase}
+}
+
 // Placed reports whether the position of every pixel is known.
 func (s Setup) Placed() bool {
 	for _, p := range s.Places {
@@ -48,10 +53,10 @@ func (s Setup) Placed() bool {
 }
 
 func placesArray(places []Place) array.Array {
-	var values []float64
+	var values []float32
 	for _, p := range places {
 		for _, v := range []r3.Vec{p.Centre, p.Readout, p.Phase} {
-			values = append(values, v.X, v.Y, v.Z)
+			values = append(values, float32(v.X), float32(v.Y), float32(v.Z))
 		}
 	}
 	return array.New(values, len(places), 3, 3)

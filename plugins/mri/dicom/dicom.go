@@ -1,12 +1,8 @@
-// Package dicom reads uncompressed grey DICOM images, a frame at a time.
-//
-// It allocates nothing on the word of a length field, and reads no pixels until they are asked for.
+// Package dicom reads uncompressed grey DICOM images a frame at a time, and writes derived ones.
 package dicom
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,158 +10,209 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/suyashkumar/dicom/pkg/tag"
+	"github.com/suyashkumar/dicom/pkg/uid"
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
 var (
 	// ErrNotDICOM marks a file that does not start as the standard's do.
 	ErrNotDICOM = errors.New("it is not a DICOM file, or it is truncated")
-	// ErrNoImage marks a sound DICOM file that holds something else, such as a report, a colour screenshot or a phase map.
+	// ErrNoImage marks a sound DICOM file that holds something else, such as a report, a spectrum or a phase map.
 	ErrNoImage = errors.New("it holds no magnitude image")
 )
 
-// An Image describes the pixels of a file.
+// An Image describes the magnitude frames of a file. It has at least one.
 type Image struct {
-	Frames, Rows, Columns int
-	Voxel                 [3]float64 // millimetres between rows, columns and slices; zero where unknown
-	// PhaseAlongColumns is set if phase is encoded from top to bottom.
-	PhaseAlongColumns      bool
+	Rows, Columns          int
 	Patient, Study, Series string
-	Instance               int
-	Height                 float64 // millimetres along the normal of the slice
+	Frames                 []Frame
 
-	offset           int64
-	frame            array.Header
-	bitsStored       int
-	slope, intercept float64
+	offset              int64
+	stored              array.Header // of a whole frame in the file, which in a mosaic holds many
+	bitsStored, highBit int
 }
 
-var encodings = map[string]encoding{
-	"1.2.840.10008.1.2":   {binary.LittleEndian, true},
-	"1.2.840.10008.1.2.1": {binary.LittleEndian, false},
-	"1.2.840.10008.1.2.2": {binary.BigEndian, false},
+// A Plane says where a frame lies, in millimetres towards the patient's left, posterior and head.
+type Plane struct {
+	Corner r3.Vec // the centre of the first pixel
+	// Across and Down are unit vectors along a row and down a column. They are zero if the place is unknown.
+	Across, Down r3.Vec
+}
+
+// Height is the distance along the plane's normal.
+func (p Plane) Height() float64 { return r3.Dot(p.Corner, r3.Cross(p.Across, p.Down)) }
+
+// A Frame is one slice.
+type Frame struct {
+	Plane
+	Voxel [3]float64 // millimetres between rows, columns and slices; zero where unknown
+	// PhaseAlongColumns is set if phase is encoded from top to bottom.
+	PhaseAlongColumns bool
+	// Rank orders the frames of one position: by time point, echo time, instance and place in the file.
+	Rank [4]float64
+
+	index            int // in the file
+	top, left        int // within a mosaic
+	slope, intercept float64
 }
 
 // ReadHeader reads a file of the given size up to its pixels.
 func ReadHeader(r io.ReaderAt, size int64) (Image, error) {
-	e := &elements{r: bufio.NewReader(io.NewSectionReader(r, 0, size)), values: map[tag][]byte{}}
-	if err := e.readMeta(); err != nil {
+	h, err := parse(r, size)
+	if err != nil {
 		return Image{}, err
 	}
-	for {
-		t, vr, length, err := e.next(e.encoding)
-		switch {
-		case errors.Is(err, io.EOF) && e.short(tagRows) == 0:
-			return Image{}, ErrNoImage
-		case err != nil:
-			return Image{}, cutShort(err)
-		case t == tagPixelData:
-			return e.image(min(int64(length), size-e.position))
-		}
-		if err := e.value(e.encoding, t, vr, length, true, 0); err != nil {
-			return Image{}, err
-		}
-	}
-}
-
-// readMeta reads the preamble and group 2, which is always explicit and little-endian, and sets the encoding.
-func (e *elements) readMeta() error {
-	if preamble, err := e.take(132); err != nil || string(preamble[128:]) != "DICM" {
-		return ErrNotDICOM
-	}
-	meta := encoding{binary.LittleEndian, false}
-	for {
-		group, err := e.r.Peek(2)
-		if err == nil && meta.order.Uint16(group) != 2 {
-			break
-		}
-		t, vr, length, err := e.next(meta)
-		if err == nil {
-			err = e.value(meta, t, vr, length, true, 0)
-		}
-		if err != nil {
-			return cutShort(err)
-		}
-	}
-	syntax := e.text(tagTransferSyntax)
-	if e.encoding = encodings[syntax]; e.order != nil {
-		return nil
-	}
-	if !strings.HasPrefix(syntax, "1.2.840.10008.1.2.4.") && syntax != "1.2.840.10008.1.2.5" {
-		return errSyntax(syntax)
-	}
-	e.encoding = meta // only the pixels are compressed, so what they show can still be told
-	return nil
-}
-
-func errSyntax(syntax string) error {
-	return fmt.Errorf("its transfer syntax %q%s is not supported; decompress it, as with gdcmconv --raw", syntax, compression(syntax))
-}
-
-// isMagnitude is false for colour, an overlay, and the other parts of a complex image.
-func (e *elements) isMagnitude() bool {
-	other := func(kind string) bool {
-		return slices.Contains([]string{"P", "PHASE", "PHASE MAP", "R", "REAL", "I", "IMAGINARY"}, strings.TrimSpace(kind))
-	}
-	return e.short(tagSamplesPerPixel) <= 1 && e.short(tagBitsAllocated) != 1 && e.text(tagPhotometric) != "PALETTE COLOR" &&
-		!slices.ContainsFunc(strings.Split(e.text(tagImageType), `\`), other)
-}
-
-func compression(syntax string) string {
-	for _, known := range [][2]string{{"4.8", "JPEG-LS"}, {"4.9", "JPEG 2000"}, {"4.", "JPEG"}, {"5", "RLE"}, {"1.99", "deflate"}} {
-		if strings.HasPrefix(syntax, "1.2.840.10008.1.2."+known[0]) {
-			return " (" + known[1] + ")"
-		}
-	}
-	return ""
-}
-
-// image describes pixels that start at the current position, and of which the file has the given number of bytes.
-func (e *elements) image(bytes int64) (Image, error) {
-	spacing, bits := e.numbers(tagPixelSpacing, 2), e.short(tagBitsAllocated)
-	m := Image{
-		Frames: max(1, int(e.number(tagFrames))), Rows: e.short(tagRows), Columns: e.short(tagColumns),
-		Voxel:   [3]float64{max(spacing[0], 0), max(spacing[1], 0), math.Abs(cmp.Or(e.number(tagSliceSpacing), e.number(tagSliceThickness)))},
-		Patient: e.text(tagPatientID), Study: e.text(tagStudyUID), Series: e.text(tagSeriesUID),
-		Instance: int(e.number(tagInstanceNumber)), PhaseAlongColumns: strings.HasPrefix(e.text(tagPhaseDirection), "COL"),
-		offset: e.position, bitsStored: min(cmp.Or(e.short(tagBitsStored), bits), bits),
-		slope: cmp.Or(e.number(tagRescaleSlope), 1), intercept: e.number(tagRescaleIntercept),
-	}
-	m.frame = array.Header{Shape: []int{m.Rows, m.Columns}, Kind: "ui"[e.short(tagSigned)&1], ItemSize: bits / 8, BigEndian: e.order == binary.BigEndian}
-	position, axes := e.numbers(tagPosition, 3), e.numbers(tagOrientation, 6)
-	for i := range 3 { // position · (row direction × column direction)
-		m.Height += position[i] * (axes[(i+1)%3]*axes[3+(i+2)%3] - axes[(i+2)%3]*axes[3+(i+1)%3])
-	}
-	switch syntax := e.text(tagTransferSyntax); {
-	case !e.isMagnitude():
+	if !h.isGrey() || h.text(tag.Manufacturer) == manufacturer {
 		return Image{}, ErrNoImage
-	case encodings[syntax].order == nil:
-		return Image{}, errSyntax(syntax)
+	}
+	rows, columns, bits := h.whole(tag.Rows), h.whole(tag.Columns), h.whole(tag.BitsAllocated)
+	m := Image{
+		Rows: rows, Columns: columns, Patient: h.text(tag.PatientID), Study: h.text(tag.StudyInstanceUID), Series: h.text(tag.SeriesInstanceUID),
+		offset: h.offset, bitsStored: min(cmp.Or(h.whole(tag.BitsStored), bits), bits),
+		stored: array.Header{Shape: []int{rows, columns}, Kind: "ui"[h.whole(tag.PixelRepresentation)&1], ItemSize: bits / 8, BigEndian: h.syntax == uid.ExplicitVRBigEndian},
+	}
+	m.highBit = min(max(h.whole(tag.HighBit), m.bitsStored-1), bits-1)
+	count := max(1, h.whole(tag.NumberOfFrames))
+	switch {
+	case !h.isNative() && h.isMagnitude():
+		return Image{}, errSyntax(h.syntax)
+	case !h.isNative():
+		return Image{}, ErrNoImage
 	case bits != 8 && bits != 16 && bits != 32:
 		return Image{}, fmt.Errorf("its pixels have %d bits, where 8, 16 or 32 are needed", bits)
-	case m.frameBytes() == 0 || int64(m.Frames) > bytes/m.frameBytes():
+	case min(rows, columns, m.bitsStored) < 1 || max(rows, columns) > math.MaxUint16 || int64(count) > h.bytes/m.frameBytes():
 		return Image{}, errTruncated
+	}
+	m.Frames, err = h.frames(count)
+	if err != nil {
+		return Image{}, err
+	}
+	if slices.Contains(h.texts(tag.ImageType), "MOSAIC") {
+		return m.tiled(h.attributes)
 	}
 	return m, nil
 }
 
-func (m Image) frameBytes() int64 { return int64(m.Rows * m.Columns * m.frame.ItemSize) }
+func (a attributes) isGrey() bool {
+	return a.whole(tag.SamplesPerPixel) <= 1 && a.whole(tag.BitsAllocated) != 1 && a.text(tag.PhotometricInterpretation) != "PALETTE COLOR"
+}
 
-// ReadFrame reads the rescaled values of a frame, as (row, column), from the file that m describes.
-func (m Image) ReadFrame(r io.ReaderAt, frame int) ([]float32, error) {
-	stored, err := m.frame.Read(io.NewSectionReader(r, m.offset+int64(frame)*m.frameBytes(), m.frameBytes()))
+// geImageType is 1, 2 or 3 for the phase, real and imaginary images of a GE scanner, whose Image Type does not tell.
+var geImageType = tag.Tag{Group: 0x0043, Element: 0x102f}
+
+// isMagnitude is false for the other parts of a complex image.
+func (a attributes) isMagnitude() bool {
+	if component := a.text(tag.ComplexImageComponent); component != "" && component != "MIXED" {
+		return component == "MAGNITUDE"
+	}
+	if strings.HasPrefix(a.text(tag.Manufacturer), "GE") && slices.Contains([]int{1, 2, 3}, a.whole(geImageType)) {
+		return false
+	}
+	kinds := a.texts(tag.FrameType)
+	if kinds == nil {
+		kinds = a.texts(tag.ImageType)
+	}
+	return !slices.ContainsFunc(kinds, func(kind string) bool {
+		return slices.Contains([]string{"P", "PHASE", "PHASE MAP", "R", "REAL", "I", "IMAGINARY"}, kind)
+	})
+}
+
+// frames describes each magnitude frame by its own functional groups, then the shared ones, then the file's attributes.
+func (a attributes) frames(count int) (frames []Frame, err error) {
+	common := a
+	if shared := a.items(tag.SharedFunctionalGroupsSequence); len(shared) > 0 {
+		common = slices.Concat(shared[0].unpacked(), a)
+	}
+	own := a.items(tag.PerFrameFunctionalGroupsSequence)
+	if a.value(tag.PerFrameFunctionalGroupsSequence) != nil && len(own) != count {
+		return nil, fmt.Errorf("it has %d frames, but its Per-frame Functional Groups Sequence describes %d", count, len(own))
+	}
+	for i := range count {
+		described := common
+		if own != nil {
+			described = slices.Concat(own[i].unpacked(), common)
+		}
+		if !described.isMagnitude() {
+			continue
+		}
+		if err := described.checkValues(); err != nil {
+			return nil, err
+		}
+		frame := described.frame(i)
+		if own == nil && count > 1 { // the position is only the first frame's
+			frame.Plane = Plane{}
+		}
+		frames = append(frames, frame)
+	}
+	if len(frames) == 0 {
+		return nil, ErrNoImage
+	}
+	return frames, nil
+}
+
+// checkValues refuses pixels that slope and intercept do not turn into the magnitudes of one slice.
+func (a attributes) checkValues() error {
+	switch {
+	case a.text(tag.PhotometricInterpretation) == "MONOCHROME1":
+		return errors.New("its grey scale is inverted (MONOCHROME1), which is not supported")
+	case a.value(tag.ModalityLUTSequence) != nil:
+		return errors.New("its values pass through a Modality LUT Sequence, which is not supported")
+	case slices.Contains(a.texts(tag.ImageType), "VFRAME"):
+		return errors.New("it is a grid of slices (VFRAME), which is not supported; convert it with dcm2niix")
+	case a.text(tag.ComplexImageComponent) == "MIXED":
+		return errors.New("its Complex Image Component is MIXED, and its frames do not say which of them are magnitudes")
+	}
+	return nil
+}
+
+func (a attributes) frame(index int) Frame {
+	spacing, axes := a.numbers(tag.PixelSpacing, 2), a.numbers(tag.ImageOrientationPatient, 6)
+	f := Frame{
+		Voxel:             [3]float64{max(spacing[0], 0), max(spacing[1], 0), math.Abs(cmp.Or(a.number(tag.SpacingBetweenSlices), a.number(tag.SliceThickness)))},
+		PhaseAlongColumns: strings.HasPrefix(a.text(tag.InPlanePhaseEncodingDirection), "COL"),
+		Rank: [4]float64{
+			cmp.Or(a.number(tag.TemporalPositionIndex), a.number(tag.TemporalPositionIdentifier)),
+			cmp.Or(a.number(tag.EffectiveEchoTime), a.number(tag.EchoTime)), a.number(tag.InstanceNumber), float64(index),
+		},
+		index: index, slope: cmp.Or(a.number(tag.RescaleSlope), 1), intercept: a.number(tag.RescaleIntercept),
+	}
+	if len(a.texts(tag.ImagePositionPatient)) == 3 {
+		f.Plane = Plane{vector(a.numbers(tag.ImagePositionPatient, 3)), vector(axes[:3]), vector(axes[3:])}
+	}
+	return f
+}
+
+func (m Image) frameBytes() int64 {
+	return int64(m.stored.Shape[0] * m.stored.Shape[1] * m.stored.ItemSize)
+}
+
+// Read gives the rescaled values of a frame, as (row, column), from the file that m describes.
+func (m Image) Read(r io.ReaderAt, f Frame) ([]float32, error) {
+	stored, err := m.stored.Read(io.NewSectionReader(r, m.offset+int64(f.index)*m.frameBytes(), m.frameBytes()))
 	if err != nil {
 		return nil, err
 	}
 	values, err := array.Values[int64](stored)
-	scaled, unused := make([]float32, len(values)), 64-m.bitsStored
-	for i, v := range values { // the bits above those stored may hold an overlay
-		if v <<= unused; m.frame.Kind == 'i' {
-			v >>= unused
-		} else {
-			v = int64(uint64(v) >> unused)
-		}
-		scaled[i] = float32(float64(float64(v)*m.slope) + m.intercept) // the conversion forbids a fused multiply-add
+	if err != nil {
+		return nil, err
 	}
-	return scaled, err
+	scaled := make([]float32, 0, m.Rows*m.Columns)
+	for row := range m.Rows {
+		for _, v := range values[(f.top+row)*m.stored.Shape[1]+f.left:][:m.Columns] {
+			scaled = append(scaled, float32(float64(m.pixel(v)*f.slope)+f.intercept)) // the conversion forbids a fused multiply-add
+		}
+	}
+	return scaled, nil
+}
+
+// pixel takes the stored bits out of a word. The others may hold an overlay.
+func (m Image) pixel(word int64) float64 {
+	word <<= 63 - m.highBit
+	if m.stored.Kind == 'i' {
+		return float64(word >> (64 - m.bitsStored))
+	}
+	return float64(uint64(word) >> (64 - m.bitsStored))
 }

@@ -2,7 +2,11 @@ package ismrmrd
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"math"
+	"math/bits"
+	"slices"
 )
 
 // HeadSize is the number of bytes in a [Head].
@@ -50,12 +54,6 @@ type Counters struct {
 	User       [8]uint16
 }
 
-// A Frame tells apart the images of one slice.
-type Frame struct{ Repetition, Contrast, Phase, Set uint16 }
-
-// Frame is the image that the acquisition belongs to.
-func (c Counters) Frame() Frame { return Frame{c.Repetition, c.Contrast, c.Phase, c.Set} }
-
 // Flags is a set of bits. The standard numbers them from 1.
 type Flags uint64
 
@@ -76,12 +74,17 @@ const (
 	PhaseStabilisation          Flags = 1 << (31 - 1)
 	Compressed                  Flags = 0xf << (53 - 1) // in any of four ways
 
-	notImaging = Noise | Navigator | PhaseCorrection | HPFeedback | Dummy | RTFeedback | SurfaceCoilCorrection |
-		PhaseStabilisationReference | PhaseStabilisation
+	undefinedFlags Flags = (1<<21 - 1) << (32 - 1) // 32 to 52
+	userFlags      Flags = 0xff << (57 - 1)
+	// SurfaceCoilCorrection is not among these: Siemens' converter sets it on ordinary lines.
+	notImaging = Noise | Navigator | PhaseCorrection | HPFeedback | Dummy | RTFeedback | PhaseStabilisationReference | PhaseStabilisation
 )
 
 // Has reports whether any of the given flags is set.
 func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
+
+// lowest is the standard's number for the first flag that is set.
+func (f Flags) lowest() int { return bits.TrailingZeros64(uint64(f)) + 1 }
 
 // ParseHead decodes exactly [HeadSize] bytes.
 func ParseHead(data []byte) (h Head, err error) {
@@ -107,16 +110,62 @@ func (h Head) centre() int {
 type Acquisition struct {
 	Head Head
 	Data []complex64 // (channel, sample)
+	// Trajectory is (sample, dimension). Most Cartesian scans have none.
+	Trajectory []float32
 }
 
-func (a Acquisition) check() error {
+// Check refuses samples that do not fit their head, or are no Cartesian readout.
+func (a Acquisition) Check() error {
 	if h := a.Head; len(a.Data) != int(h.Channels)*int(h.Samples) {
 		return fmt.Errorf("an acquisition declares %d channels of %d samples, but holds %d samples in all", h.Channels, h.Samples, len(a.Data))
 	}
+	if !a.isCartesian() {
+		return errors.New("its trajectory is not evenly spaced along one axis, as a Cartesian readout is")
+	}
 	return nil
+}
+
+// isCartesian looks at the steps between kept samples. They must be alike, and along the same axis.
+func (a Acquisition) isCartesian() bool {
+	const tolerance = 0.05 // of a step
+	width, kept := int(a.Head.TrajectoryDimensions), a.Head.kept()
+	if width == 0 || kept < 2 || len(a.Trajectory) != width*int(a.Head.Samples) {
+		return true
+	}
+	at := func(sample, axis int) float64 {
+		return float64(a.Trajectory[(int(a.Head.DiscardPre)+sample)*width+axis])
+	}
+	along, step := 0, 0.0
+	for axis := range min(width, 2) { // a third may hold weights
+		if mean := (at(kept-1, axis) - at(0, axis)) / float64(kept-1); math.Abs(mean) > math.Abs(step) {
+			along, step = axis, mean
+		}
+	}
+	for sample := 1; sample < kept; sample++ {
+		for axis := range min(width, 2) {
+			departure := at(sample, axis) - at(0, axis)
+			if axis == along {
+				departure = at(sample, axis) - at(sample-1, axis) - step
+			}
+			if math.Abs(departure) > tolerance*math.Abs(step) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // channel is the kept samples of one channel.
 func (a Acquisition) channel(c int) []complex64 {
 	return a.Data[c*int(a.Head.Samples)+int(a.Head.DiscardPre):][:a.Head.kept()]
+}
+
+// forwards is the kept samples of one channel, turned round if the readout was reversed.
+func (a Acquisition) forwards(c int) []complex64 {
+	samples := a.channel(c)
+	if a.Head.Flags.Has(Reversed) {
+		samples = slices.Clone(samples)
+		slices.Reverse(samples)
+	}
+	return samples
 }

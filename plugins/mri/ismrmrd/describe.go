@@ -13,12 +13,12 @@ func Describe(s cartesian.Setup, lines cartesian.Span) Header {
 	h := Header{Encodings: []Encoding{{
 		Encoded: space(s.Grid), Recon: space(s.Image), Trajectory: "cartesian",
 		Limits: Limits{
-			Line:  &Limit{uint16(lines[0]), uint16(lines[1] - 1), uint16(s.Centre[1])},
+			Line:  &Limit{uint16(s.FirstStep + lines[0]), uint16(s.FirstStep + lines[1] - 1), uint16(s.FirstStep + s.Centre[1])},
 			Slice: &Limit{Maximum: uint16(s.Slices - 1)},
 		},
 	}}}
 	if s.Simulated {
-		h.Parameters = []Parameter{simulated}
+		h.Switches = []Parameter{simulated}
 	}
 	return h
 }
@@ -27,8 +27,13 @@ func Describe(s cartesian.Setup, lines cartesian.Span) Header {
 func Record(s cartesian.Setup, slice, line int, values []complex64) Acquisition {
 	a := Acquisition{Head: Head{
 		Version: 1, Samples: uint16(s.Echo[1] - s.Echo[0]), CentreSample: uint16(s.Centre[0] - s.Echo[0]),
-		Channels: uint16(s.Coils), AvailableChannels: uint16(s.Coils), Index: Counters{Line: uint16(line), Slice: uint16(slice)},
+		Channels: uint16(s.Coils), AvailableChannels: uint16(s.Coils), Index: Counters{Line: uint16(s.FirstStep + line), Slice: uint16(slice)},
 	}}
+	if s.Placed() {
+		p := s.Places[slice]
+		a.Head.Position, a.Head.SliceDirection = Triple(p.Centre), Triple(p.Normal())
+		a.Head.ReadDirection, a.Head.PhaseDirection = Triple(p.Readout), Triple(p.Phase)
+	}
 	for coil := range s.Coils {
 		a.Data = append(a.Data, values[coil*s.Grid[0]:][s.Echo[0]:s.Echo[1]]...)
 	}

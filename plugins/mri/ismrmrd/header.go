@@ -8,7 +8,9 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -18,25 +20,51 @@ import (
 type Header struct {
 	XMLName   xml.Name `xml:"ismrmrdHeader"`
 	Namespace string   `xml:"xmlns,attr,omitempty"`
-	// The identifiers serve only to group recordings. The frame of reference is one for all the scans of a visit.
-	Patient   *string `xml:"subjectInformation>patientID"`
-	Study     *string `xml:"studyInformation>studyInstanceUID"`
-	Reference *string `xml:"measurementInformation>frameOfReferenceUID"`
+	// The identifiers serve only to group recordings.
+	Patient     *string      `xml:"subjectInformation>patientID"`
+	Study       *string      `xml:"studyInformation>studyInstanceUID"`
+	Measurement *Information `xml:"measurementInformation"`
+	Vendor      *string      `xml:"acquisitionSystemInformation>systemVendor"`
 	// NoiseBandwidth is the mean noise power over a readout's band, relative to that in its flat middle.
-	NoiseBandwidth *float64    `xml:"acquisitionSystemInformation>relativeReceiverNoiseBandwidth"`
-	Frequency      string      `xml:"experimentalConditions>H1resonanceFrequency_Hz"` // which the schema requires
-	Encodings      []Encoding  `xml:"encoding"`
-	Parameters     []Parameter `xml:"userParameters>userParameterLong"`
+	NoiseBandwidth *float64   `xml:"acquisitionSystemInformation>relativeReceiverNoiseBandwidth"`
+	Frequency      string     `xml:"experimentalConditions>H1resonanceFrequency_Hz"` // which the schema requires
+	Encodings      []Encoding `xml:"encoding"`
+	// Diffusion names the counter that tells diffusion encodings apart.
+	Diffusion  *string     `xml:"sequenceParameters>diffusionDimension"`
+	Switches   []Parameter `xml:"userParameters>userParameterLong"`
+	Parameters []Parameter `xml:"userParameters>userParameterDouble"`
 }
 
-// A Parameter is a number that the standard leaves to its users.
+// Information says which measurement a header belongs to.
+type Information struct {
+	ID           string       `xml:"measurementID"`
+	Protocol     string       `xml:"protocolName"`
+	Dependencies []Dependency `xml:"measurementDependency"`
+	// FrameOfReference is one for all the scans of a visit.
+	FrameOfReference string `xml:"frameOfReferenceUID"`
+}
+
+// A Dependency is an earlier measurement that a scan needs, such as one of noise.
+type Dependency struct {
+	Type string `xml:"dependencyType"`
+	ID   string `xml:"measurementID"`
+}
+
+// A Parameter is a value that the standard leaves to its users.
 type Parameter struct {
 	Name  string `xml:"name"`
 	Value string `xml:"value"`
 }
 
-// simulated marks the header of a scan that was made from magnitude images.
-var simulated = Parameter{"suffice_simulated", "1"}
+var (
+	// simulated marks the header of a scan that was made from magnitude images.
+	simulated = Parameter{"suffice_simulated", "1"}
+	// FloatImages is the switch by which a client asks for images in single precision.
+	FloatImages = Parameter{"suffice_float_images", "1"}
+)
+
+// peakName is that of the parameter with the maximum of the volume from which a lone slice was taken.
+const peakName = "suffice_peak"
 
 // An Encoding describes how k-space is sampled, and the image that is wanted.
 type Encoding struct {
@@ -73,6 +101,19 @@ type Limits struct {
 	Phase      *Limit `xml:"phase"`
 	Repetition *Limit `xml:"repetition"`
 	Set        *Limit `xml:"set"`
+	Segment    *Limit `xml:"segment"`
+	User0      *Limit `xml:"user_0"`
+	User1      *Limit `xml:"user_1"`
+	User2      *Limit `xml:"user_2"`
+	User3      *Limit `xml:"user_3"`
+	User4      *Limit `xml:"user_4"`
+	User5      *Limit `xml:"user_5"`
+	User6      *Limit `xml:"user_6"`
+	User7      *Limit `xml:"user_7"`
+}
+
+func (l Limits) users() [8]*Limit {
+	return [8]*Limit{l.User0, l.User1, l.User2, l.User3, l.User4, l.User5, l.User6, l.User7}
 }
 
 // A Limit is the range of a counter, both ends included.
@@ -90,7 +131,7 @@ func (l *Limit) Count() int {
 	return max(1, int(l.Maximum)-int(l.Minimum)+1)
 }
 
-// ParseHeader reads the XML header. It refuses any encoding but Cartesian lines of one slice at a time.
+// ParseHeader reads the XML header, which has at least one encoding.
 func ParseHeader(text string) (Header, error) {
 	var h Header
 	decoder := xml.NewDecoder(strings.NewReader(text))
@@ -101,10 +142,11 @@ func ParseHeader(text string) (Header, error) {
 	if len(h.Encodings) == 0 {
 		return Header{}, errors.New("the ISMRMRD header has no encoding")
 	}
-	return h, h.Encodings[0].check()
+	return h, nil
 }
 
-func (e Encoding) check() error {
+// Check refuses any encoding but Cartesian lines of one slice at a time.
+func (e Encoding) Check() error {
 	name := cmp.Or(strings.TrimSpace(e.Trajectory), "cartesian")
 	if variant := given(e.Variant); strings.Contains(variant, "EPI") { // which Siemens' converter calls cartesian
 		name = variant
@@ -128,8 +170,37 @@ func given[T any](element *T) (value T) {
 
 // Anonymous keeps only what a [Layout] needs.
 func (h Header) Anonymous() Header {
-	parameters := slices.DeleteFunc(slices.Clone(h.Parameters), func(p Parameter) bool { return p != simulated })
-	return Header{NoiseBandwidth: h.NoiseBandwidth, Encodings: h.Encodings, Parameters: parameters}
+	kept := Header{NoiseBandwidth: h.NoiseBandwidth, Encodings: h.Encodings, Diffusion: h.Diffusion}
+	if h.isSiemens() {
+		kept.Vendor = new(Siemens)
+	}
+	kept.Switches = slices.DeleteFunc(slices.Clone(h.Switches), func(p Parameter) bool { return p != simulated && p != FloatImages })
+	return kept.WithPeak(h.Peak())
+}
+
+// Siemens is that vendor's name in a header.
+const Siemens = "SIEMENS"
+
+func (h Header) isSiemens() bool { return strings.Contains(strings.ToUpper(given(h.Vendor)), Siemens) }
+
+// Peak is the maximum of the volume that the scan's one slice belongs to, or 0 if the header does not give it.
+func (h Header) Peak() float64 {
+	for _, p := range h.Parameters {
+		peak, err := strconv.ParseFloat(p.Value, 64)
+		if p.Name == peakName && err == nil && peak > 0 && peak < 1e38 {
+			return peak
+		}
+	}
+	return 0
+}
+
+// WithPeak is the header with that [Header.Peak], and no other of its Parameters.
+func (h Header) WithPeak(peak float64) Header {
+	h.Parameters = nil
+	if peak > 0 {
+		h.Parameters = []Parameter{{peakName, strconv.FormatFloat(peak, 'g', -1, 64)}}
+	}
+	return h
 }
 
 // XML is the header as a document.
@@ -141,8 +212,32 @@ func (h Header) XML() (string, error) {
 
 // Identifiers gives what the header has to tell subjects apart: the patient's ID, and those of the visit, the best first.
 func (h Header) Identifiers() (patient string, visit []string) {
-	return given(h.Patient), []string{given(h.Study), given(h.Reference)}
+	return given(h.Patient), []string{given(h.Study), given(h.Measurement).FrameOfReference}
 }
+
+// ID names the measurement. It may be empty.
+func (h Header) ID() string { return strings.TrimSpace(given(h.Measurement).ID) }
+
+// NoiseID names the measurement that holds this scan's noise. It may be empty.
+func (h Header) NoiseID() string {
+	for _, d := range given(h.Measurement).Dependencies {
+		if strings.EqualFold(strings.TrimSpace(d.Type), "noise") {
+			return strings.TrimSpace(d.ID)
+		}
+	}
+	return ""
+}
+
+// Needs reports whether the header names another measurement as a dependency.
+func (h Header) Needs(other Header) bool {
+	named := func(d Dependency) bool { return strings.TrimSpace(d.ID) == other.ID() }
+	return other.ID() != "" && slices.ContainsFunc(given(h.Measurement).Dependencies, named)
+}
+
+// IsAdjustment reports whether the measurement is one that a Siemens scanner takes for itself, such as AdjCoilSens.
+func (h Header) IsAdjustment() bool { return adjustment.MatchString(given(h.Measurement).Protocol) }
+
+var adjustment = regexp.MustCompile(`^Adj[A-Z]`)
 
 // Voxel is the size of a voxel in millimetres; zero along an axis where that is unknown.
 func (s Space) Voxel() (voxel [3]float64) {

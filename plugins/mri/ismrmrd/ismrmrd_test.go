@@ -36,7 +36,7 @@ func layout(xml string, noise ...Acquisition) (Layout, error) {
 
 func TestARecordingPlaysBackAsItself(t *testing.T) {
 	l := fixture.Must(layout(smallXML))
-	if !reflect.DeepEqual(l, Layout{small, smallLines, 1}) {
+	if !reflect.DeepEqual(l.Setup, small) || l.Lines != smallLines || l.Averages != 1 {
 		t.Errorf("the layout is %+v", l)
 	}
 	a := line(1, 2i, 3, 4)
@@ -97,8 +97,8 @@ func TestNoiseIsScaledToTheLines(t *testing.T) {
 	h, first := Describe(small, smallLines), line(1, 2, 3, 4).Head
 	h.Encodings[0].Limits.Average, first.SampleTime = &Limit{Maximum: 3}, 1
 	h.NoiseBandwidth = new(0.5)
-	scan := Acquisition{Head{Flags: Noise, Channels: 1, Samples: 2, SampleTime: 8}, []complex64{1, 2i}}
-	otherCoils := Acquisition{Head{Flags: Noise, Channels: 2, Samples: 1}, []complex64{5, 5}}
+	scan := Acquisition{Head: Head{Flags: Noise, Channels: 1, Samples: 2, SampleTime: 8}, Data: []complex64{1, 2i}}
+	otherCoils := Acquisition{Head: Head{Flags: Noise, Channels: 2, Samples: 1}, Data: []complex64{5, 5}}
 	noise := fixture.Must(NewLayout(h.Anonymous(), first, []Acquisition{scan, otherCoils, scan})).Setup.Noise
 	if got := fixture.Must(array.Values[complex64](noise)); !slices.Equal(got, []complex64{2, 4i, 2, 4i}) {
 		t.Errorf("at 8 times the dwell time, 4 averages and half the bandwidth, the noise is %v", got)
@@ -188,7 +188,7 @@ func FuzzLayout(f *testing.F) {
 		if err != nil {
 			return
 		}
-		a := Acquisition{fixture.Must(ParseHead(data[:HeadSize])), make([]complex64, 4)}
+		a := Acquisition{Head: fixture.Must(ParseHead(data[:HeadSize])), Data: make([]complex64, 4)}
 		if l, err := NewLayout(h, a.Head, []Acquisition{a}); err == nil {
 			_, _ = l.Line([]Acquisition{a, a})
 			if _, err := cartesian.ParseSetup(l.Setup.Case(l.Lines).Setup); err != nil || l.Lines[1] > l.Setup.Grid[1] {

@@ -10,41 +10,63 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 )
 
-// IsLine reports whether an acquisition is a line of the image, and not a noise scan, a navigator, a separate
-// reference scan or the like.
-func (h Header) IsLine(head Head) bool {
-	mode := given(h.Encodings[0].Calibration)
-	separate := mode == "separate" || mode == "external"
-	reference := head.Flags.Has(Calibration) && !head.Flags.Has(CalibrationAndImaging)
-	return !head.Flags.Has(notImaging) && head.EncodingSpace == 0 && (!separate || !reference)
-}
-
-// A Layout places acquisitions on the grid of a scan. A line's index on it is its own kspace_encode_step_1:
-// moving all of k-space changes no magnitude, so zero-filling and partial Fourier only move the centre.
+// A Layout places acquisitions on the grid of a scan. A line's index on it is its kspace_encode_step_1, less the setup's
+// FirstStep: moving all of k-space changes no magnitude, so zero-filling and partial Fourier only move the centre.
 type Layout struct {
 	Setup    cartesian.Setup // for all of the header's slices, with Volume unset
 	Lines    cartesian.Span
 	Averages int // how often the header says that each line is taken
+
+	steps cartesian.Span // that the header declares
+	first Head
 }
 
 // NewLayout needs only what a scanner has sent by its first line: the header, that line's head, and the noise scans
 // before it.
 func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 	e := h.Encodings[0]
+	if err := e.Check(); err != nil {
+		return Layout{}, err
+	}
 	if e.Limits.Partition.Count() > 1 {
 		return Layout{}, errThreeDimensional
 	}
 	if first.kept() < 1 || first.Channels == 0 {
 		return Layout{}, fmt.Errorf("the first line has %d channels and %d samples to keep", first.Channels, first.kept())
 	}
-	l := Layout{Lines: cartesian.Span{0, e.Encoded.Matrix.Y}, Averages: e.Limits.Average.Count()}
-	s := cartesian.Setup{Coils: int(first.Channels), Slices: e.Limits.Slice.Count(), Voxel: e.Recon.Voxel()}
-	s.Centre[1], s.Simulated = e.Encoded.Matrix.Y/2, slices.Contains(h.Parameters, simulated)
+	l := Layout{Averages: h.averages(), steps: cartesian.Span{0, e.Encoded.Matrix.Y}, first: first}
 	if limit := e.Limits.Line; limit.Count() > 1 {
-		l.Lines, s.Centre[1] = cartesian.Span{int(limit.Minimum), int(limit.Maximum) + 1}, cmp.Or(int(limit.Centre), s.Centre[1])
+		l.steps = cartesian.Span{int(limit.Minimum), int(limit.Maximum) + 1}
 	}
-	encoded, pixel := e.Encoded.Matrix, e.Encoded.Voxel()
-	sampled := [2]int{readoutLength(encoded.X, first), max(encoded.Y, l.Lines[1])}
+	if l.steps.Len() < 1 {
+		return Layout{}, fmt.Errorf("the header declares %d lines", l.steps.Len())
+	}
+	s := &l.Setup
+	s.Coils, s.Slices, s.Simulated = int(first.Channels), e.Limits.Slice.Count(), slices.Contains(h.Switches, simulated)
+	l.setGrid(e)
+	if l.steps.Len() >= 2*s.Grid[1] {
+		return Layout{}, fmt.Errorf("the header's encoding limits have %d lines, but its matrix only %d", l.steps.Len(), s.Grid[1])
+	}
+	start := max(0, min(s.Grid[0]/2-first.centre(), s.Grid[0]-first.kept()))
+	s.Echo, s.Centre[0] = [2]int{start, start + first.kept()}, start+first.centre()
+	l.setLines(h.centreStep(first, l.steps))
+	err := s.CheckSize()
+	if err == nil {
+		s.Noise, err = joinNoise(noise, first, l.Averages, given(h.NoiseBandwidth))
+	}
+	return l, err
+}
+
+var errThreeDimensional = errors.New("3-D Cartesian encoding (kspace_encoding_step_2) is not supported, only 2-D slices")
+
+// setGrid finds the grid whose transform has the pixels of the header's image.
+func (l *Layout) setGrid(e Encoding) {
+	s, encoded, pixel := &l.Setup, e.Encoded.Matrix, e.Encoded.Voxel()
+	s.Voxel = e.Recon.Voxel()
+	sampled := [2]int{readoutLength(encoded.X, l.first), encoded.Y}
+	if encoded.Y <= 1 || e.Recon.Matrix.Y == 0 {
+		sampled[1] = max(encoded.Y, l.steps[1])
+	}
 	view := [2]float64{pixel[0] * float64(encoded.X), pixel[1] * float64(encoded.Y)}
 	if sampled[0] != encoded.X { // a header that is wrong about the samples is not asked what they cover
 		view[0] = 0
@@ -61,20 +83,34 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 			s.Voxel[axis] = view[axis] / float64(s.Grid[axis])
 		}
 	}
-	start := max(0, min(s.Grid[0]/2-first.centre(), s.Grid[0]-first.kept()))
-	s.Echo, s.Centre[0] = [2]int{start, start + first.kept()}, start+first.centre()
-	err := s.CheckSize()
-	if err == nil && l.Lines.Len() < 1 {
-		err = fmt.Errorf("the header declares %d lines", l.Lines.Len())
-	}
-	if err == nil {
-		s.Noise, err = joinNoise(noise, first, l.Averages, given(h.NoiseBandwidth))
-	}
-	l.Setup = s
-	return l, err
 }
 
-var errThreeDimensional = errors.New("3-D Cartesian encoding (kspace_encoding_step_2) is not supported, only 2-D slices")
+// setLines puts the declared steps on the grid. Whole echo trains may give more than it holds. They are as far apart
+// as the others, so the outer ones hold only detail that is finer than the image's pixels, and are left out.
+func (l *Layout) setLines(centreStep int) {
+	s, size := &l.Setup, l.Setup.Grid[1]
+	s.FirstStep = max(0, l.steps[1]-size)
+	if l.steps.Len() > size {
+		s.FirstStep = min(max(centreStep-size/2, l.steps[0]), l.steps[1]-size)
+	}
+	l.Lines = cartesian.Span{max(l.steps[0]-s.FirstStep, 0), min(l.steps[1]-s.FirstStep, size)}
+	s.Centre[1] = centreStep - s.FirstStep
+}
+
+// centreStep is the step at zero frequency. Siemens' converter keeps the scanner's own word for it in user_5.
+func (h Header) centreStep(first Head, steps cartesian.Span) int {
+	e, scanners := h.Encodings[0], int(first.Index.User[5])
+	switch {
+	case h.isSiemens() && scanners > 0 && steps.Has(scanners):
+		return scanners
+	case e.Limits.Line.Count() > 1 && e.Limits.Line.Centre > 0:
+		return int(e.Limits.Line.Centre)
+	}
+	return max(e.Encoded.Matrix.Y, steps[1]) / 2
+}
+
+// Index is the line of the grid that an acquisition belongs to. It may lie outside [Layout.Lines].
+func (l Layout) Index(h Head) int { return int(h.Index.Line) - l.Setup.FirstStep }
 
 // readoutLength is the length of a whole echo. More samples than declared are oversampling that the header left out.
 func readoutLength(declared int, first Head) int {
@@ -90,17 +126,24 @@ func readoutLength(declared int, first Head) int {
 
 // Check says how a line differs from what the layout was made for, if it does.
 func (l Layout) Check(h Head) error {
-	s := l.Setup
-	kept, centre := s.Echo[1]-s.Echo[0], s.Centre[0]-s.Echo[0]
+	line, kept, centre := h.Index.Line, l.first.kept(), l.first.centre()
 	switch {
 	case h.Index.Partition != 0:
 		return errThreeDimensional
-	case !l.Lines.Has(int(h.Index.Line)):
-		return fmt.Errorf("line %d is outside the header's encoding limits, %d to %d", h.Index.Line, l.Lines[0], l.Lines[1]-1)
-	case int(h.Channels) != s.Coils || h.kept() != kept:
-		return fmt.Errorf("line %d has %d channels of %d samples, but the first line has %d of %d", h.Index.Line, h.Channels, h.kept(), s.Coils, kept)
+	case h.Flags.Has(Compressed):
+		return fmt.Errorf("line %d is compressed (flag %d), which is not supported", line, (h.Flags & Compressed).lowest())
+	case h.Flags.Has(undefinedFlags):
+		return fmt.Errorf("line %d has flag %d, which ISMRMRD does not define", line, (h.Flags & undefinedFlags).lowest())
+	case !l.steps.Has(int(line)):
+		return fmt.Errorf("line %d is outside the header's encoding limits, %d to %d", line, l.steps[0], l.steps[1]-1)
+	case h.Channels != l.first.Channels || h.kept() != kept:
+		return fmt.Errorf("line %d has %d channels of %d samples, but the first line has %d of %d", line, h.Channels, h.kept(), l.first.Channels, kept)
 	case h.centre() != centre && h.centre() != kept-1-centre: // a reversed readout may count from its own start
-		return fmt.Errorf("line %d has its echo at sample %d, but the first line at %d", h.Index.Line, h.centre(), centre)
+		return fmt.Errorf("line %d has its echo at sample %d, but the first line at %d", line, h.centre(), centre)
+	case h.ChannelMask != l.first.ChannelMask:
+		return fmt.Errorf("line %d has another channel_mask than the first line", line)
+	case math.Abs(float64(h.SampleTime-l.first.SampleTime)) > 0.001*float64(l.first.SampleTime):
+		return fmt.Errorf("line %d has a sample_time_us of %v, but the first line %v", line, h.SampleTime, l.first.SampleTime)
 	}
 	return nil
 }
@@ -112,15 +155,11 @@ func (l Layout) Line(averages []Acquisition) ([]complex64, error) {
 	line := make([]complex64, s.Coils*s.Grid[0])
 	byAverage := func(a, b Acquisition) int { return cmp.Compare(a.Head.Index.Average, b.Head.Index.Average) }
 	for n, a := range slices.SortedStableFunc(slices.Values(averages), byAverage) {
-		if err := cmp.Or(l.Check(a.Head), a.check()); err != nil {
+		if err := cmp.Or(l.Check(a.Head), a.Check(), SameImage(averages[0].Head, a.Head)); err != nil {
 			return nil, err
 		}
 		for coil := range s.Coils {
-			echo, samples := line[coil*s.Grid[0]:][s.Echo[0]:s.Echo[1]], a.channel(coil)
-			if a.Head.Flags.Has(Reversed) {
-				samples = slices.Clone(samples)
-				slices.Reverse(samples)
-			}
+			echo, samples := line[coil*s.Grid[0]:][s.Echo[0]:s.Echo[1]], a.forwards(coil)
 			if n == 0 {
 				copy(echo, samples)
 				continue

@@ -24,7 +24,7 @@ func joinNoise(scans []Acquisition, line Head, averages int, bandwidth float64) 
 	}
 	coils := make([][]complex64, line.Channels)
 	for _, a := range scans[:min(len(scans), MaxNoiseScans)] {
-		if err := a.check(); err != nil {
+		if err := a.Check(); err != nil {
 			return array.Array{}, err
 		}
 		blank := !slices.ContainsFunc(a.Data, func(v complex64) bool { return v != 0 })

@@ -11,46 +11,77 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// conclude hands over the run's result. Only the first counts.
+// conclude hands over the run's result, and its certificate if it has one yet. Only the first of each counts.
 func (s *session) conclude(result plugin.FinishRequest) {
+	if len(result.Certificate) > 0 {
+		offer(s.certificate, result.Certificate)
+	}
+	offer(s.result, result)
+}
+
+// decline answers a scan that gets no run.
+func (s *session) decline() {
+	offer(s.certificate, []byte("suffice: no run could be started for this scan; the server's log says why"))
+	offer(s.result, plugin.FinishRequest{})
+}
+
+func offer[T any](to chan<- T, value T) {
 	select {
-	case s.result <- result:
+	case to <- value:
 	default:
 	}
 }
 
-// awaitResult is the run's result, or an empty one if the scanner has waited too long for it.
-func (s *session) awaitResult() plugin.FinishRequest {
+// awaitRun is what the run hands over, or false if the scanner has waited too long for it since its scan ended.
+func awaitRun[T any](s *session, from <-chan T) (value T, ok bool) {
 	select {
-	case result := <-s.result:
-		return result
+	case value = <-from:
+		return value, true
 	case <-s.ended:
 	}
 	select {
-	case result := <-s.result:
-		return result
+	case value = <-from:
+		return value, true
 	case <-time.After(seconds(s.ResultSeconds)):
 		s.tell("the run had no result %v s after the scan (result_seconds)", s.ResultSeconds)
-		return plugin.FinishRequest{}
+		return value, false
 	}
 }
 
-// answer sends the stop if the run cleared, then the images and the certificate.
-func (s *session) answer(result plugin.FinishRequest) {
-	var err error
+// answer sends the stop if the run cleared, then the images, and then the certificate.
+func (s *session) answer() error {
+	result, ok := awaitRun(s, s.result)
+	if !ok {
+		return s.sendPlain()
+	}
 	stops := s.mayStop(result)
 	if stops {
-		err = s.send(mrd.Stop{ID: s.StopID, Name: s.StopName, Payload: s.StopPayload})
+		if err := s.send(s.stop()); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		err = s.sendImages(result, stops)
+	if err := s.sendEstimate(result); err != nil {
+		return err
 	}
-	if err == nil && len(result.Certificate) > 0 {
-		err = s.send(mrd.Text(result.Certificate))
+	// A scanner gets an image of everything it took, whatever failed. Without a stop_id it may well have gone on.
+	ignored := stops && s.StopID == 0 && s.lines.ranToItsEnd()
+	if !stops || ignored {
+		if err := s.sendPlain(); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		s.log.Printf("the scanner did not get the result: %v", err)
+	if certificate, ok := awaitRun(s, s.certificate); ok {
+		return s.send(mrd.Text(certificate))
 	}
+	return nil
+}
+
+// stop is a standard message unless the settings name another, because a stock client fails on an id that it does not know.
+func (s *session) stop() mrd.Message {
+	if s.StopID == 0 {
+		return mrd.StopText
+	}
+	return mrd.Stop{ID: s.StopID, Name: s.StopName, Payload: s.StopPayload}
 }
 
 func (s *session) mayStop(result plugin.FinishRequest) bool {
@@ -69,9 +100,7 @@ func (s *session) fits(images array.Array) bool {
 	return slices.Equal(images.Shape(), s.lines.Setup.Shape())
 }
 
-// sendImages follows the estimate with the plain transform of a scan that was not stopped, so that the scanner
-// has an image of everything it took, whatever failed.
-func (s *session) sendImages(result plugin.FinishRequest, stopped bool) (err error) {
+func (s *session) sendEstimate(result plugin.FinishRequest) (err error) {
 	comment := "estimate, not cleared"
 	if result.Cleared {
 		comment = "estimate, cleared"
@@ -82,27 +111,15 @@ func (s *session) sendImages(result plugin.FinishRequest, stopped bool) (err err
 	if err == nil && s.fits(result.SD) {
 		err = s.sendSeries(result.SD, mrd.SeriesSD, "standard deviation of the estimate")
 	}
-	if err != nil || stopped {
-		return err
-	}
+	return err
+}
+
+func (s *session) sendPlain() error {
 	images, err := s.lines.images(context.Background()) // the scan ends, if only by stalling
 	if err != nil {
 		return err
 	}
 	return s.sendSeries(images, mrd.SeriesPlain, "plain reconstruction, not certified")
-}
-
-func (s *session) sendSeries(images array.Array, series uint16, comment string) error {
-	setup, stack := s.lines.Setup, s.lines.stack()
-	images, err := images.Reshape(setup.Slices, setup.Image[0], setup.Image[1])
-	for slice := 0; slice < setup.Slices && err == nil; slice++ {
-		var image mrd.Image
-		image, err = mrd.NewImage(images.Row(slice), setup.Voxel, stack[slice], series, "RESEARCH ONLY: "+comment)
-		if err == nil {
-			err = s.send(image)
-		}
-	}
-	return err
 }
 
 // tell says the same to the user and to the scanner's log.

@@ -22,6 +22,7 @@ type lines struct {
 	header     ismrmrd.Header
 	settings   Settings
 	frame      ismrmrd.Frame // the one that is the case
+	first      ismrmrd.Head
 	firstSlice int
 
 	mu       sync.Mutex
@@ -30,6 +31,8 @@ type lines struct {
 	places   map[uint16]ismrmrd.Head // the first head of each slice
 	asked    map[int]bool            // by the rounds so far
 	count    int                     // of acquisitions, which serves as the clock
+	repeats  map[int]*line           // what has arrived of the next copy of each line that comes again
+	repeated int                     // copies that are complete
 	complete int                     // lines
 	room     int                     // bytes that may still be kept: twice what the header declares, and some for the heads
 	fault    error                   // the first way in which the scan differed from what a calibration replays
@@ -54,17 +57,17 @@ func newLines(settings Settings, o opening) (*lines, error) {
 		return nil, fmt.Errorf("its header declares %.1f GiB of data, and the limit is %d GiB", size/(1<<30), maxScanBytes>>30)
 	}
 	l := &lines{
-		header: header, settings: settings, frame: first.Head.Index.Frame(), firstSlice: int(first.Head.Index.Slice),
-		byNumber: map[int]*line{}, places: map[uint16]ismrmrd.Head{}, asked: map[int]bool{}, room: 2*int(size) + 64<<20,
+		header: header, settings: settings, first: first.Head, frame: header.Frame(first.Head.Index), firstSlice: int(first.Head.Index.Slice),
+		byNumber: map[int]*line{}, repeats: map[int]*line{}, places: map[uint16]ismrmrd.Head{}, asked: map[int]bool{}, room: 2*int(size) + 64<<20,
 	}
 	if s.Slices > 1 {
 		l.firstSlice = int(limits.Slice.Minimum)
 	}
-	if settings.Repetition != nil {
-		l.frame.Repetition = uint16(*settings.Repetition)
-	}
-	if settings.Contrast != nil {
-		l.frame.Contrast = uint16(*settings.Contrast)
+	if settings.Centre != nil {
+		s.Centre[1] = *settings.Centre - s.FirstStep
+		if !layout.Lines.Has(s.Centre[1]) {
+			return nil, fmt.Errorf("it has no line %d, which the setting centre names", *settings.Centre)
+		}
 	}
 	// A stop ends every slice, so several are a volume whatever the settings say.
 	s.Volume = settings.Case == "volume" || s.Slices > 1
@@ -83,8 +86,8 @@ func (l *lines) checkScope(limits ismrmrd.Limits) error {
 		return errors.New("the scan has several repetitions; name the one to judge with the setting repetition")
 	case limits.Contrast.Count() > 1 && l.settings.Contrast == nil:
 		return errors.New("the scan has several contrasts; name the one to judge with the setting contrast")
-	case limits.Phase.Count() > 1 || limits.Set.Count() > 1:
-		return errors.New("the scan has several cardiac phases or sets, and only one could be judged")
+	case l.header.OtherDimension() != "":
+		return fmt.Errorf("the scan has several images along the counter %s, and only one could be judged", l.header.OtherDimension())
 	}
 	return nil
 }
@@ -99,17 +102,14 @@ func (l *lines) receive(next func() (mrd.Message, bool), j *journal) {
 }
 
 func (l *lines) add(a ismrmrd.Acquisition, j *journal) {
-	index := a.Head.Index
-	unwanted := l.settings.Repetition != nil && index.Repetition != l.frame.Repetition ||
-		l.settings.Contrast != nil && index.Contrast != l.frame.Contrast
-	if unwanted || !l.header.IsLine(a.Head) {
+	if !l.settings.Wants(a.Head.Index) || !l.header.IsLine(a.Head) {
 		return
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	defer l.changed.Broadcast()
 	err := l.check(a)
-	if err == nil {
+	if err == nil && l.Lines.Has(l.Index(a.Head)) {
 		j.add(a)
 		err = l.keep(a)
 	}
@@ -120,8 +120,8 @@ func (l *lines) add(a ismrmrd.Acquisition, j *journal) {
 func (l *lines) check(a ismrmrd.Acquisition) error {
 	index := a.Head.Index
 	switch slice := int(index.Slice) - l.firstSlice; {
-	case index.Frame() != l.frame:
-		return errors.New("the scanner went on to another repetition, contrast, phase or set")
+	case l.header.Frame(index) != l.frame:
+		return errors.New("the scanner went on to another repetition, contrast, phase, set or the like")
 	case slice < 0 || slice >= l.Setup.Slices:
 		return fmt.Errorf("the scanner sent slice %d, which its header does not declare", index.Slice)
 	case array.New(a.Data).NonFinite() >= 0:
@@ -131,22 +131,28 @@ func (l *lines) check(a ismrmrd.Acquisition) error {
 	case l.room < 0:
 		return errors.New("the scanner sent far more data than its header declares")
 	}
-	return l.Check(a.Head)
+	return cmp.Or(l.Check(a.Head), a.Check())
 }
 
 func (l *lines) keep(a ismrmrd.Acquisition) error {
-	number, slice := int(a.Head.Index.Line), a.Head.Index.Slice
+	number, slice := l.Index(a.Head), a.Head.Index.Slice
 	l.count, l.room = l.count+1, l.room-ismrmrd.HeadSize-8*len(a.Data)
 	if _, seen := l.places[slice]; !seen {
 		l.places[slice] = a.Head
 	}
 	if l.byNumber[number] == nil {
-		l.byNumber[number] = &line{bySlice: map[uint16][]ismrmrd.Acquisition{}, missing: l.Setup.Slices * l.Averages, begun: l.count}
+		l.byNumber[number] = l.newLine()
 	}
 	kept := l.byNumber[number]
-	if kept.bySlice[slice] = append(kept.bySlice[slice], a); len(kept.bySlice[slice]) > l.Averages {
-		return fmt.Errorf("line %d came more often than the header's number of averages, %d", number, l.Averages)
+	if earlier := kept.bySlice[slice]; len(earlier) > 0 {
+		if err := ismrmrd.SameImage(earlier[0].Head, a.Head); err != nil {
+			return err
+		}
 	}
+	if len(kept.bySlice[slice]) == l.Averages {
+		return l.keepRepeat(a, kept)
+	}
+	kept.bySlice[slice] = append(kept.bySlice[slice], a)
 	kept.missing, kept.finished = kept.missing-1, l.count
 	if kept.missing == 0 {
 		l.complete++
@@ -154,11 +160,17 @@ func (l *lines) keep(a ismrmrd.Acquisition) error {
 	return nil
 }
 
+func (l *lines) newLine() *line {
+	return &line{bySlice: map[uint16][]ismrmrd.Acquisition{}, missing: l.Setup.Slices * l.Averages, begun: l.count}
+}
+
+var errEnded = errors.New("the scan ended")
+
 // end notes that no more will come, because the stream is broken or, if that is nil, the scan is over.
 func (l *lines) end(broken error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.ending = cmp.Or(broken, errors.New("the scan ended"))
+	l.ending = cmp.Or(broken, errEnded)
 	l.changed.Broadcast()
 }
 

@@ -36,7 +36,7 @@ func newLink(t *testing.T, given settings) link {
 	address := fmt.Sprint("127.0.0.1:", fixture.FreePorts(t, 1)[0])
 	all := settings{"listen": address}
 	maps.Copy(all, given)
-	return link{t, fixture.Must(live.Definition.New(t.Context(), configure(live.Definition, all))).(plugin.Instrument), address, plugin.Source{Run: "run"}}
+	return link{t, fixture.Must(live.Definition.New(t.Context(), configure(live.Definition, all))).(plugin.Instrument), all["listen"].(string), plugin.Source{Run: "run"}}
 }
 
 // later starts a call, and returns the function that waits for its result.
@@ -73,6 +73,12 @@ func (l link) finish(cleared bool, shape ...int) func() (any, error) {
 		request.Estimate, request.SD = array.New(slices.Repeat([]float32{1}, size), shape...), array.New(slices.Repeat([]float32{2}, size), shape...)
 	}
 	return later(func() (any, error) { return nil, l.instrument.(plugin.Finisher).Finish(l.Context(), request) })
+}
+
+// stop is the first half of finishing: the result, with no certificate yet.
+func (l link) stop(cleared bool) error {
+	image := array.New(slices.Repeat([]float32{1}, 24), 4, 6)
+	return l.instrument.(plugin.Finisher).Finish(l.Context(), plugin.FinishRequest{Source: l.source, Cleared: cleared, Estimate: image, SD: image})
 }
 
 // A scanner is a client that does as the test says.

@@ -16,7 +16,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/mrd"
+	"github.com/suffice-acq/suffice/plugins/mri/repeat"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -33,18 +35,28 @@ var Definition = plugin.Definition{
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
 		s, err := ReadSettings(config)
-		return &instrument{lobby{Settings: s, log: log.New(os.Stderr, "", 0), spool: os.Getenv(spoolVariable), seats: map[string]*seat{}}}, err
+		return &instrument{newListener(s, log.New(os.Stderr, "", 0))}, err
 	},
 }
 
+const floatImages = "float32"
+
 var linkSettings = []plugin.Setting{
 	{Name: "listen", Type: plugin.String, Default: mrd.Address, Operational: true, Summary: "the host and port that the scanner connects to"},
-	{Name: "stop_id", Type: plugin.Int, Default: mrd.StopID, Min: new(1.0), Max: new(65535.0), Operational: true, Summary: "the id of the stop message"},
+	{
+		Name: "stop_id", Type: plugin.Int, Min: new(1.0), Max: new(65535.0), Operational: true,
+		Summary: "the id of a stop message that the client knows; without one the stop is a text",
+	},
 	{Name: "stop_name", Type: plugin.String, Default: "stop", Operational: true, Summary: "the name in the stop message"},
 	{
 		Name: "stop_payload", Type: plugin.Ints, Default: []int{1}, Min: new(0.0), Max: new(255.0), Operational: true,
 		Summary: "the bytes of data in the stop message",
 	},
+	{
+		Name: "images", Type: plugin.String, Default: "uint16", Choices: []string{"uint16", floatImages}, Operational: true,
+		Summary: "the type of the pixels that the scanner gets",
+	},
+	{Name: "repeats", Type: plugin.Bool, Default: true, Operational: true, Summary: "whether the order takes one line again now and then, to show motion"},
 	{
 		Name: "stall_seconds", Type: plugin.Float, Default: 60, Min: new(0.01), Max: new(86400.0), Operational: true,
 		Summary: "how long a connected scanner may be silent",
@@ -63,6 +75,8 @@ type Settings struct {
 	StopID        uint16  `json:"stop_id"`
 	StopName      string  `json:"stop_name"`
 	StopPayload   []byte  `json:"stop_payload"`
+	Images        string  `json:"images"`
+	Repeats       bool    `json:"repeats"`
 	StallSeconds  float64 `json:"stall_seconds"`
 	ResultSeconds float64 `json:"result_seconds"`
 }
@@ -85,19 +99,19 @@ func ReadSettings(config plugin.Config) (s Settings, err error) {
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-type instrument struct{ lobby }
+type instrument struct{ *listener }
 
-// Open waits for a scanner, and returns at its first line, which completes the description of the case.
+// Open waits for a scanner, and returns at the first line of its last slice, which completes the description of the case.
 func (i *instrument) Open(ctx context.Context, source plugin.Source) (plugin.Case, error) {
 	if source.Path != "" {
 		return plugin.Case{}, input.Errorf("mrd takes its scan from a scanner, not from --data; play a file into it with `suffice simulate`")
 	}
-	s, err := i.await(ctx, source.Run)
+	s, err := i.await(ctx, source)
 	if err != nil {
 		return plugin.Case{}, err
 	}
 	if s.refusal == nil {
-		return s.lines.Setup.Case(s.lines.Lines), nil
+		return s.lines.describe(ctx)
 	}
 	// The error may end this process, and with it the connection, so the scan must be over first.
 	if err := wait(ctx, s.closed); err != nil {
@@ -108,7 +122,7 @@ func (i *instrument) Open(ctx context.Context, source plugin.Source) (plugin.Cas
 
 // Measure waits for a round's lines, or for the end of the scan if it is completing.
 func (i *instrument) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {
-	s := i.find(request.Source.Run)
+	s := i.find(request.Source)
 	switch {
 	case s == nil && request.Completing:
 		return plugin.Measurements{}, nil
@@ -122,25 +136,54 @@ func (i *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 
 // Truth is the image of a scan that ran to its end.
 func (i *instrument) Truth(ctx context.Context, source plugin.Source) (plugin.Truth, error) {
-	s := i.find(source.Run)
+	s := i.find(source)
 	if s == nil {
 		return plugin.Truth{}, input.Errorf("the scan is no longer held, so its truth is unknown")
 	}
 	return s.lines.truth(ctx)
 }
 
-// Finish answers the scanner, and returns once it has sent its last line. Lines that no round took can then be measured.
+// Finish answers the scanner. Without a certificate it returns once the last line is in, so that the run can count
+// what was taken. With one it returns once the scanner has had it.
 func (i *instrument) Finish(ctx context.Context, request plugin.FinishRequest) error {
-	if s := i.find(request.Source.Run); s == nil || s.conn == nil {
+	s, isLast := i.find(request.Source), len(request.Certificate) > 0
+	switch gone := s == nil || s.conn == nil; {
+	case gone && isLast:
 		i.log.Print("the link to the scanner is gone, so it was not sent the result")
-	} else {
+	case gone:
+		return errLost
+	case request.Source.Run == "": // a scan that arrived, and got no run
+		s.decline()
+	case isLast:
 		s.conclude(request)
 		if err := wait(ctx, s.closed); err != nil {
 			return err
 		}
+	default:
+		s.conclude(request)
+		return s.lines.awaitEnd(ctx)
 	}
-	i.release(request.Source.Run)
+	i.release(request.Source)
 	return nil
+}
+
+// Receive waits for a scan whose configuration names the protocol.
+func (i *instrument) Receive(ctx context.Context, request plugin.ReceiveRequest) (string, error) {
+	return i.receive(ctx, request.Names)
+}
+
+// Sequence gives the scanner's numbers of the lines, with those that it takes again to show motion.
+func (i *instrument) Sequence(_ context.Context, request plugin.SequenceRequest) ([]int, error) {
+	setup, err := cartesian.SetupOf(request.Case)
+	if err != nil || !i.Repeats {
+		return setup.Steps(request.Order), err
+	}
+	var rounds [][]int
+	start := 0
+	for _, end := range request.RoundEnds {
+		rounds, start = append(rounds, request.Order[start:end]), end
+	}
+	return setup.Steps(append(repeat.Order(rounds, setup.Centre[1]), request.Order[start:]...)), nil
 }
 
 func wait(ctx context.Context, event <-chan struct{}) error {

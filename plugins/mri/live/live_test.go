@@ -32,7 +32,7 @@ func expect[T comparable](t *testing.T, got, want T) {
 }
 
 func TestAClearedRunStopsTheScannerAndKeepsItsLateLines(t *testing.T) {
-	l := newLink(t, settings{"stop_name": "halt", "stop_payload": []int{7, 0}})
+	l := newLink(t, settings{"stop_id": mrd.StopID, "stop_name": "halt", "stop_payload": []int{7, 0}})
 	s, c := l.start(mrd.Config("any"), header(nil), line(3))
 	round := later(func() (plugin.Measurements, error) { return l.measure(2, 3) })
 	s.send(line(2), line(4))
@@ -175,14 +175,20 @@ func TestAnUnusableScanIsRefusedByNameAndLeftToFinish(t *testing.T) {
 	}
 }
 
+func asNoise(a *ismrmrd.Acquisition) { a.Head.Flags = ismrmrd.Noise }
+
 func TestConnectionsWithoutAScanDoNotUseUpTheRun(t *testing.T) {
 	l := newLink(t, nil)
 	opened := l.open()
 	l.dial().Close()
 	fixture.Must(l.dial().Write([]byte("GET / HTTP/1.1\r\n\r\n")))
 	silent, noise := l.dial(), l.dial()
-	noise.send(header(nil), line(0, func(a *ismrmrd.Acquisition) { a.Head.Flags = ismrmrd.Noise }), mrd.Close{})
+	noise.send(header(nil), line(0, asNoise), mrd.Close{})
 	noise.receive(-1)
+	spiral := l.dial()
+	spiral.send(header(func(e *ismrmrd.Encoding) { e.Trajectory = "spiral" }), line(0, asNoise))
+	fixture.Must(0, spiral.Conn.(*net.TCPConn).CloseWrite()) // with no close message
+	spiral.receive(-1)
 	l.dial().send(header(nil), line(3))
 	expect(t, fixture.Must(opened()).Geometry, "4x6, 1 coil")
 
@@ -222,7 +228,7 @@ func TestLinesOutliveTheirProcess(t *testing.T) {
 	want := fixture.Must(killed.measure(3, 2, 4))
 	s.Close()
 	killed.complete(0) // which returns once the journal is closed
-	path := filepath.Join(spool, "run.mrd")
+	path := filepath.Join(spool, "run.journal")
 	journal := fixture.Must(os.ReadFile(path))
 	expect(t, bytes.Contains(journal, []byte("!!!!")), false)
 	fixture.Must(0, os.WriteFile(path, append(journal, 0xf0, 3, 1), 0o600)) // the start of another line
@@ -231,6 +237,7 @@ func TestLinesOutliveTheirProcess(t *testing.T) {
 	expect(t, fixture.Must(l.open()()).Geometry, c.Geometry) // and not the next patient's
 	_, err := l.measure(3, 2)
 	expect(t, errors.Is(err, plugin.ErrWithheld), true)
+	expect(t, l.stop(false) != nil, true) // nobody saw how the scan ended
 	fixture.Must(l.finish(false)())
 	expect(t, l.complete(3, 2, 4, 0).Values.Digest(), want.Values.Digest())
 	expect(t, len(fixture.Must(os.ReadDir(spool))), 1) // the late lines may not be stored yet

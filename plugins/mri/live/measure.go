@@ -1,7 +1,9 @@
 package live
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +13,19 @@ import (
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
+
+// describe waits until it is known where each slice lies, if the scanner says that at all.
+func (l *lines) describe(ctx context.Context) (plugin.Case, error) {
+	err := l.until(ctx, func() bool {
+		unplaced := !l.header.Place(l.first).Known()
+		return unplaced || len(l.places) == l.Setup.Slices || l.fault != nil || l.ending != nil
+	})
+	setup := l.Setup
+	for _, head := range l.stack() {
+		setup.Places = append(setup.Places, l.header.Place(head))
+	}
+	return setup.Case(l.Lines), err
+}
 
 // round waits until the lines are in, or until it is clear that they are not the next to come.
 func (l *lines) round(ctx context.Context, numbers []int) (plugin.Measurements, error) {
@@ -40,6 +55,27 @@ func (l *lines) rest(ctx context.Context, numbers []int) (plugin.Measurements, e
 }
 
 func (l *lines) isOver() bool { return l.ending != nil || l.complete == l.Lines.Len() }
+
+// awaitEnd waits until the scan is complete or over. It fails if the link broke first: the scanner may have gone on.
+func (l *lines) awaitEnd(ctx context.Context) error {
+	var broken error
+	err := l.until(ctx, func() bool {
+		if l.complete < l.Lines.Len() && !errors.Is(l.ending, errEnded) {
+			broken = l.ending
+		}
+		return l.isOver()
+	})
+	return cmp.Or(err, broken)
+}
+
+// ranToItsEnd waits until the scan is complete or over, and reports which.
+func (l *lines) ranToItsEnd() (complete bool) {
+	_ = l.until(context.Background(), func() bool { // the scan ends, if only by stalling
+		complete = l.complete == l.Lines.Len()
+		return l.isOver()
+	})
+	return complete
+}
 
 // until calls ready, under the lock, whenever something has arrived.
 func (l *lines) until(ctx context.Context, ready func() bool) error {
@@ -80,9 +116,9 @@ func (l *lines) progress(numbers []int) (complete bool, err error) {
 	switch {
 	case early >= 0:
 		return false, fmt.Errorf("the scanner took line %d before it had finished line %d, which is not the calibrated order "+
-			"(`suffice order` prints that)", early, awaited)
+			"(`suffice order` prints that)", early+l.Setup.FirstStep, awaited+l.Setup.FirstStep)
 	case finished == math.MaxInt && l.ending != nil:
-		return false, fmt.Errorf("%w before line %d was in", l.ending, awaited)
+		return false, fmt.Errorf("%w before line %d was in", l.ending, awaited+l.Setup.FirstStep)
 	}
 	return finished < math.MaxInt, nil
 }
@@ -159,5 +195,6 @@ func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
 		}
 	}
 	pixels, err := array.Values[float32](images)
-	return plugin.Truth{Value: images, Extra: array.Bundle{"peak": array.Scalar(float64(slices.Max(pixels)))}}, err
+	peak := cmp.Or(l.header.Peak(), float64(slices.Max(pixels)))
+	return plugin.Truth{Value: images, Extra: array.Bundle{"peak": array.Scalar(peak)}}, err
 }

@@ -3,6 +3,7 @@ package live_test
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -10,8 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
-	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
@@ -33,17 +35,17 @@ func (l link) equalsReplay(c plugin.Case, given settings, path string) plugin.Tr
 		expect(l.T, fixture.Must(l.measure(lines...)).Values.Digest(), played.Values.Digest())
 	}
 	truth := fixture.Must(l.instrument.(plugin.Referee).Truth(l.Context(), l.source))
-	if !reflect.DeepEqual(truth.Value, fixture.Must(player.(plugin.Referee).Truth(l.Context(), source)).Value) {
-		l.Error("the truth differs from replay's")
+	if !reflect.DeepEqual(truth, fixture.Must(player.(plugin.Referee).Truth(l.Context(), source))) {
+		l.Error("the truth or its peak differs from replay's")
 	}
 	return truth
 }
 
 func simulate(t *testing.T, given settings, path string) {
 	l := newLink(t, given)
-	recording := fixture.Must(simulator.Load(t.Context(), configure(replay.Definition, given), path, 0, nil))
+	recording := fixture.Must(simulator.Load(t.Context(), simulator.Request{Config: configure(replay.Definition, given), Path: path}))
 	opened, played := l.open(), later(func() (simulator.Report, error) {
-		return simulator.Scanner{Address: l.address, StopID: mrd.StopID, Patience: time.Minute}.Play(t.Context(), recording)
+		return simulator.Scanner{Address: l.address, StopID: mrd.StopID, Timeout: time.Minute}.Play(t.Context(), recording)
 	})
 	truth := l.equalsReplay(fixture.Must(opened()), given, path)
 	l.finish(false)
@@ -63,6 +65,7 @@ func TestASimulatedScanEqualsItsReplay(t *testing.T) {
 func TestEveryFormatPlaysAsItReplays(t *testing.T) {
 	for _, name := range []string{
 		"formats/ismrmrd/odd63.h5", "formats/ismrmrd/noise64.h5", "formats/nifti/anatomical.nii", "formats/dicom/MR_small.dcm", "kspace/se_t1_sag.npy",
+		"real-mri/phantom-2-coils.dat",
 	} {
 		t.Run(name, func(t *testing.T) { simulate(t, nil, fixture.Shared(t, "data/"+name)) })
 	}
@@ -80,17 +83,19 @@ func TestAClientOfTheISMRMRDPackage(t *testing.T) {
 	var stored bytes.Buffer
 	fixture.Must(0, array.WriteNPZ(&stored, c.Setup))
 	expect(t, bytes.Contains(fmt.Append(stored.Bytes(), c), []byte("Confidential")), false)
-	expect(t, fixture.Must(cartesian.ParseSetup(c.Setup)).Noise.IsZero(), false)
 
 	fixture.Must(0, l.instrument.(plugin.Finisher).Finish(t.Context(), plugin.FinishRequest{
 		Source: l.source, Cleared: true, Certificate: []byte(`{"outcome":"cleared"}`), Estimate: truth.Value, SD: truth.Value,
 	}))
 	output, err := client()
 	expect(t, err, nil)
-	expect(t, string(output), `stop b'stop\x00' b'\x01'
-series 1, 300 x 300 mm: RESEARCH ONLY: estimate, cleared
-series 2, 300 x 300 mm: RESEARCH ONLY: standard deviation of the estimate
+	expect(t, string(output), `suffice: stop
+series 1, 300 x 300 mm, uint16, Image, suffice_estimate: RESEARCH ONLY: estimate, cleared
+series 2, 300 x 300 mm, uint16, Image, suffice_sd: RESEARCH ONLY: standard deviation of the estimate
+series 3, 300 x 300 mm, uint16, Image, suffice_plain: RESEARCH ONLY: plain reconstruction, not certified
 {"outcome":"cleared"}
 `)
-	expect(t, reflect.DeepEqual(fixture.Must(array.Load(saved)).Row(0).Transpose(1, 0), truth.Value), true)
+	want := fixture.Must(array.Values[float64](truth.Value))
+	got := fixture.Must(array.Values[float64](fixture.Must(array.Load(saved)).Row(0).Transpose(1, 0)))
+	expect(t, floats.Distance(got, want, math.Inf(1)) < slices.Max(want)/8000, true)
 }

@@ -3,11 +3,13 @@ package live
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"os"
 	"time"
 
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -25,18 +27,20 @@ type session struct {
 	lines   *lines
 	refusal error // why the scan is no case
 
-	result  chan plugin.FinishRequest
-	broken  error         // why the stream ended, if not by the scanner's close message
-	ended   chan struct{} // no more lines will come
-	drained chan struct{} // nothing more is being read
-	closed  chan struct{} // the scanner has had its answer
+	result      chan plugin.FinishRequest
+	certificate chan []byte
+	broken      error         // why the stream ended, if not by the scanner's close message
+	ended       chan struct{} // no more lines will come
+	drained     chan struct{} // nothing more is being read
+	closed      chan struct{} // the scanner has had its answer
 }
 
-func newSession(conn net.Conn, settings Settings, log *log.Logger) *session {
+// newSession reads from stream, which is all that conn has sent and will send.
+func newSession(conn net.Conn, stream io.Reader, settings Settings, log *log.Logger) *session {
 	return &session{
-		Settings: settings, log: log, conn: conn, stream: mrd.NewReader(conn, settings.StopID),
-		result: make(chan plugin.FinishRequest, 1),
-		ended:  make(chan struct{}), drained: make(chan struct{}), closed: make(chan struct{}),
+		Settings: settings, log: log, conn: conn, stream: mrd.NewReader(stream, settings.StopID), opening: opening{selection: settings.Selection},
+		result: make(chan plugin.FinishRequest, 1), certificate: make(chan []byte, 1),
+		ended: make(chan struct{}), drained: make(chan struct{}), closed: make(chan struct{}),
 	}
 }
 
@@ -47,19 +51,32 @@ var errNoScan = errors.New("it carried no scan")
 func (s *session) serve(offer func(*session) bool) {
 	defer s.hangUp()
 	s.lines, s.refusal = s.begin()
-	seated := !errors.Is(s.refusal, errNoScan) && offer(s)
+	if s.refusal == nil {
+		s.journal = newJournal(s.opening, s.log)
+	}
+	hasRun := !errors.Is(s.refusal, errNoScan) && offer(s)
 	go s.receive()
+	var err error
 	switch {
+	case errors.Is(s.refusal, errNoScan) && len(s.opening.noise) > 0:
+		s.tell("the connection from %s carried noise and no scan", s.conn.RemoteAddr())
+		err = saveNoise(s.opening.id, s.opening.noise)
+	case errors.Is(s.refusal, errNoScan) && s.opening.header == nil && errors.Is(s.broken, errDisconnected): // a port check
 	case s.refusal != nil:
 		s.tell("the connection from %s is not used: %v", s.conn.RemoteAddr(), s.refusal)
-	case !seated:
-		s.tell("no run is waiting for the scan from %s", s.conn.RemoteAddr())
-		s.answer(plugin.FinishRequest{})
+	case !hasRun:
+		s.tell("no run is waiting for the scan from %s, and its configuration names no protocol that is served", s.conn.RemoteAddr())
+		err = s.sendPlain()
 	default:
 		s.log.Printf("scanning %s", s.lines.Setup.Case(s.lines.Lines).Geometry)
-		s.answer(s.awaitResult())
+		err = s.answer()
+	}
+	if err != nil {
+		s.log.Printf("answering the scanner: %v", err)
 	}
 }
+
+var errDisconnected = errors.New("the scanner disconnected")
 
 // next is the next message. Once it has returned false it does so always.
 func (s *session) next() (mrd.Message, bool) {
@@ -74,7 +91,7 @@ func (s *session) next() (mrd.Message, bool) {
 	case errors.Is(err, mrd.ErrMalformed):
 		s.broken = err
 	case err != nil:
-		s.broken = errors.New("the scanner disconnected")
+		s.broken = errDisconnected
 	case message != mrd.Message(mrd.Close{}):
 		return message, true
 	}
@@ -98,19 +115,19 @@ func (s *session) begin() (*lines, error) {
 		return nil, err
 	case s.opening.first != nil:
 		return newLines(s.Settings, s.opening)
+	case s.opening.passedOver:
+		return nil, ismrmrd.ErrNotSelected
 	case s.broken == nil:
 		return nil, errNoScan
-	case s.opening.header == nil:
-		return nil, fmt.Errorf("%w: %w", errNoScan, s.broken)
 	}
-	return nil, fmt.Errorf("before the first line, %w", s.broken)
+	return nil, fmt.Errorf("%w: %w", errNoScan, s.broken)
 }
 
 // receive reads the rest of the stream.
 func (s *session) receive() {
 	if s.lines != nil {
 		s.lines.receive(s.next, s.journal)
-		s.journal.close()
+		s.journal.end()
 		s.lines.end(s.broken)
 	}
 	for _, ok := s.next(); ok; _, ok = s.next() { // a scan that is refused is left to finish
@@ -126,8 +143,8 @@ func (s *session) receive() {
 
 // discard drops what arrives, until the scanner hangs up or falls silent.
 func (s *session) discard() {
-	patience := seconds(min(s.StallSeconds, 10))
-	for buffer := make([]byte, 64<<10); s.conn.SetReadDeadline(time.Now().Add(patience)) == nil; {
+	timeout := seconds(min(s.StallSeconds, 10))
+	for buffer := make([]byte, 64<<10); s.conn.SetReadDeadline(time.Now().Add(timeout)) == nil; {
 		if _, err := s.conn.Read(buffer); err != nil {
 			return
 		}

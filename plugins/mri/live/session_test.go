@@ -34,7 +34,7 @@ func (*canned) SetWriteDeadline(time.Time) error { return nil }
 func TestASilentScannerIsGivenUp(t *testing.T) {
 	scanner, conn := net.Pipe()
 	defer scanner.Close()
-	s := newSession(conn, Settings{StallSeconds: 0.01}, log.New(io.Discard, "", 0))
+	s := newSession(conn, conn, Settings{StallSeconds: 0.01}, log.New(io.Discard, "", 0))
 	if s.serve(nil); s.broken == nil || !strings.Contains(s.broken.Error(), "stalled") {
 		t.Errorf("the stream ended with %v", s.broken)
 	}
@@ -58,8 +58,8 @@ func FuzzSession(f *testing.F) {
 	}
 	fixture.Fuzz(f, [][]byte{stream.Bytes()}, 500, 1<<30, func(t *testing.T, stream []byte) {
 		conn := &canned{in: bytes.NewReader(stream)}
-		s := newSession(conn, Settings{Case: "volume", StopID: mrd.StopID}, log.New(io.Discard, "", 0))
-		s.conclude(plugin.FinishRequest{})
+		s := newSession(conn, conn, Settings{Case: "volume", StopID: mrd.StopID}, log.New(io.Discard, "", 0))
+		s.conclude(plugin.FinishRequest{Certificate: []byte("{}")})
 		s.serve(func(*session) bool { return true })
 		if !bytes.HasSuffix(conn.out.Bytes(), []byte{4, 0}) {
 			t.Error("the scanner got no close message")

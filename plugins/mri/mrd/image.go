@@ -2,6 +2,8 @@ package mrd
 
 import (
 	"encoding/xml"
+	"maps"
+	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -12,6 +14,7 @@ type Image struct {
 	Head       ImageHead
 	Attributes string    // XML
 	Pixels     []float32 // the readout varies fastest; nil if the image has another type
+	Levels     []uint16  // in place of Pixels. A [Reader] passes them over.
 }
 
 // An ImageHead is the 198-byte header of an image.
@@ -48,35 +51,51 @@ const (
 )
 
 const (
-	typeFloat      = 5
-	imageMagnitude = 1
+	typeUnsignedShort = 1
+	typeFloat         = 5
+	imageMagnitude    = 1
 )
 
 // typeSizes has the bytes in an element of each data type.
 var typeSizes = map[uint16]uint64{1: 2, 2: 2, 3: 4, 4: 4, typeFloat: 4, 6: 8, 7: 8, 8: 16}
 
-// NewImage places a slice of shape (readout, phase) where one of its acquisitions was taken. Voxel is in millimetres.
-func NewImage(slice array.Array, voxel [3]float64, at ismrmrd.Head, series uint16, comment string) (Image, error) {
-	pixels, err := array.Values[float32](slice.Transpose(1, 0))
-	if err != nil {
-		return Image{}, err
-	}
+// NewImage is a magnitude image with no pixels yet, placed where one of its acquisitions was taken.
+func NewImage(size [2]int, voxel [3]float64, at ismrmrd.Head, series uint16, attributes Attributes) (Image, error) {
 	head := ImageHead{
-		Version: 1, DataType: typeFloat, ImageType: imageMagnitude, Channels: 1, Series: series, Index: at.Index.Slice + 1,
+		Version: 1, ImageType: imageMagnitude, Channels: 1, Series: series, Index: at.Index.Slice + 1,
 		MeasurementUID: at.MeasurementUID, TimeStamp: at.TimeStamp, PhysiologyTimeStamps: at.PhysiologyTimeStamps,
 		Position: at.Position, TablePosition: at.TablePosition,
 		ReadDirection: at.ReadDirection, PhaseDirection: at.PhaseDirection, SliceDirection: at.SliceDirection,
 		Slice: at.Index.Slice, Contrast: at.Index.Contrast, Phase: at.Index.Phase, Repetition: at.Index.Repetition, Set: at.Index.Set,
 	}
-	for axis, size := range [3]int{slice.Shape()[0], slice.Shape()[1], 1} {
-		head.Matrix[axis], head.FieldOfView[axis] = uint16(size), float32(voxel[axis]*float64(size))
+	for axis, length := range [3]int{size[0], size[1], 1} {
+		head.Matrix[axis], head.FieldOfView[axis] = uint16(length), float32(voxel[axis]*float64(length))
 	}
-	attributes, err := xml.Marshal(meta{Entries: []entry{{"DataRole", "Image"}, {"ImageComments", comment}}})
-	head.AttributeLength = uint32(len(attributes))
-	return Image{head, string(attributes), pixels}, err
+	var m meta
+	for _, name := range slices.Sorted(maps.Keys(attributes)) {
+		m.Entries = append(m.Entries, entry{name, attributes[name]})
+	}
+	text, err := xml.Marshal(m)
+	head.AttributeLength = uint32(len(text))
+	return Image{Head: head, Attributes: string(text)}, err
 }
 
-// Slice undoes [NewImage]. It is the zero Array unless the image is one plane of single-precision numbers.
+// Attributes are an image's meta attributes, each with one value or more.
+type Attributes map[string][]string
+
+// WithFloats gives the image pixels in single precision, with the readout varying fastest.
+func (m Image) WithFloats(pixels []float32) Image {
+	m.Head.DataType, m.Pixels = typeFloat, pixels
+	return m
+}
+
+// WithLevels gives it whole numbers likewise.
+func (m Image) WithLevels(levels []uint16) Image {
+	m.Head.DataType, m.Levels = typeUnsignedShort, levels
+	return m
+}
+
+// Slice is the image as (readout, phase). It is the zero Array unless the image is one plane of single-precision numbers.
 func (m Image) Slice() array.Array {
 	readout, phase := int(m.Head.Matrix[0]), int(m.Head.Matrix[1])
 	if len(m.Pixels) == 0 || len(m.Pixels) != readout*phase {
@@ -91,6 +110,6 @@ type meta struct {
 }
 
 type entry struct {
-	Name  string `xml:"name"`
-	Value string `xml:"value"`
+	Name   string   `xml:"name"`
+	Values []string `xml:"value"`
 }

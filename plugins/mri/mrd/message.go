@@ -4,7 +4,12 @@
 // length, so a reader cannot go on after an id that it does not know.
 package mrd
 
-import "github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+)
 
 // Address is where an MRD server listens unless told otherwise.
 const Address = "127.0.0.1:9002"
@@ -27,6 +32,9 @@ const (
 
 // StopID is the usual id of a [Stop].
 const StopID = 1028
+
+// StopText asks a sequence to end with a standard message, which a client that does not know it only logs.
+const StopText Text = "suffice: stop"
 
 // IsStandard reports whether the protocol itself gives a meaning to an id.
 func IsStandard(id uint16) bool {
@@ -59,6 +67,15 @@ type (
 	// Acquisition is one readout.
 	Acquisition struct{ ismrmrd.Acquisition }
 )
+
+// Name is the text of a configuration, or its parameters.config if it is JSON, as Siemens' clients send it.
+func (c Config) Name() string {
+	var spelt struct{ Parameters struct{ Config string } }
+	if json.Unmarshal([]byte(c), &spelt) == nil && spelt.Parameters.Config != "" {
+		return spelt.Parameters.Config
+	}
+	return strings.TrimSpace(string(c))
+}
 
 // A Stop asks a sequence to end. On the wire its id is followed by the name and the payload, each after its 32-bit
 // length. The name ends in a zero byte, which is counted.

@@ -18,9 +18,9 @@ import (
 
 func sample(t testing.TB) ([]mrd.Message, []byte) {
 	head := ismrmrd.Head{Samples: 2, Channels: 1}
-	image, err := mrd.NewImage(array.New([]float32{1, 2, 3, 4, 5, 6}, 2, 3), [3]float64{1, 2, 3}, head, mrd.SeriesSD, "a < b")
+	image, err := mrd.NewImage([2]int{2, 3}, [3]float64{1, 2, 3}, head, mrd.SeriesSD, mrd.Attributes{"ImageComments": {"a < b"}})
 	messages := []mrd.Message{
-		mrd.Config("c"), mrd.Header("<h/>"), mrd.Text("é"), image,
+		mrd.Config("c"), mrd.Header("<h/>"), mrd.Text("é"), image.WithFloats([]float32{1, 4, 2, 5, 3, 6}),
 		mrd.Acquisition{Acquisition: ismrmrd.Acquisition{Head: head, Data: []complex64{1i, 2}}},
 		mrd.Stop{ID: mrd.StopID, Name: "stop", Payload: []byte{1, 0}}, mrd.Close{},
 	}
@@ -64,7 +64,7 @@ func TestMessagesSurviveTheWireAndEveryTruncationIsNoticed(t *testing.T) {
 
 func TestLayouts(t *testing.T) {
 	messages, _ := sample(t)
-	if image := messages[3].(mrd.Image); binary.Size(image.Head) != 198 || !slices.Equal(image.Pixels, []float32{1, 4, 2, 5, 3, 6}) {
+	if image := messages[3].(mrd.Image); binary.Size(image.Head) != 198 || !reflect.DeepEqual(image.Slice(), array.New([]float32{1, 2, 3, 4, 5, 6}, 2, 3)) {
 		t.Errorf("a head of %d bytes, and pixels %v", binary.Size(image.Head), image.Pixels)
 	}
 	var stop bytes.Buffer

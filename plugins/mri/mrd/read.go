@@ -28,7 +28,7 @@ type Reader struct {
 	err    error // once it is set, nothing more is read
 }
 
-// NewReader reads the standard messages, and a [Stop] with the given id.
+// NewReader reads the standard messages, and a [Stop] with the given id unless that is 0.
 func NewReader(r io.Reader, stopID uint16) *Reader {
 	return &Reader{stream: bufio.NewReaderSize(r, 64<<10), stopID: stopID}
 }
@@ -72,9 +72,10 @@ func (r *Reader) message(id uint16) Message {
 		r.skip("a waveform", 4, uint64(head.Samples), uint64(head.Channels))
 	case idArray:
 		r.skipArray()
-	case r.stopID:
-		return Stop{id, r.counted(), []byte(r.text(uint64(fixed[uint32](r))))}
 	default:
+		if id != 0 && id == r.stopID {
+			return Stop{id, r.counted(), []byte(r.text(uint64(fixed[uint32](r))))}
+		}
 		r.refuse("there is no message with the id %d", id)
 	}
 	return nil
@@ -86,7 +87,10 @@ func (r *Reader) acquisition() (a Acquisition) {
 		r.refuse("its acquisitions are compressed, which is not supported; turn compression off in the client")
 	}
 	samples := uint64(a.Head.Samples)
-	r.skip("a trajectory", 4, samples, uint64(a.Head.TrajectoryDimensions))
+	if a.Head.TrajectoryDimensions > 0 {
+		a.Trajectory = make([]float32, r.size("a trajectory", maxData, 4, samples, uint64(a.Head.TrajectoryDimensions))/4)
+		r.fill(array.New(a.Trajectory).Bytes())
+	}
 	a.Data = make([]complex64, r.size("an acquisition", maxData, 8, samples, uint64(a.Head.Channels))/8)
 	r.fill(array.New(a.Data).Bytes())
 	return a

@@ -43,6 +43,7 @@ func encode(message Message) (encoded []byte, err error) {
 		encoded, err = binary.Append(encoded, binary.LittleEndian, m.Head)
 		encoded = append(binary.LittleEndian.AppendUint64(encoded, uint64(len(m.Attributes))), m.Attributes...)
 		encoded = append(encoded, array.New(m.Pixels).Bytes()...)
+		encoded, _ = binary.Append(encoded, binary.LittleEndian, m.Levels) // their size is fixed
 	}
 	return encoded, err
 }

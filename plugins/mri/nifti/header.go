@@ -20,7 +20,13 @@ type header1 struct {
 	Units       uint8
 	_           [24]byte
 	Description [80]byte
-	_           [116]byte
+	_           [24]byte
+	QFormCode   int16
+	SFormCode   int16
+	Quaternion  [3]float32
+	QOffset     [3]float32
+	SRows       [3][4]float32
+	_           [16]byte
 	Magic       [4]byte
 }
 
@@ -39,7 +45,13 @@ type header2 struct {
 	Intercept   float64
 	_           [48]byte
 	Description [80]byte
-	_           [180]byte
+	_           [24]byte
+	QFormCode   int32
+	SFormCode   int32
+	Quaternion  [3]float64
+	QOffset     [3]float64
+	SRows       [3][4]float64
+	_           [4]byte
 	Units       int32
 	Intent      int32
 	_           [16]byte
@@ -53,7 +65,6 @@ const (
 
 	typeFloat32 = 16
 	millimetres = 2
-	intentLabel = 1002
 	// result is the description of what [Write] writes.
 	result = "a result of suffice"
 )
@@ -63,7 +74,13 @@ func (h header1) widen() header2 {
 	wide := header2{
 		Size: h.Size, Magic: h.Magic, Datatype: h.Datatype, VoxOffset: int64(min(h.VoxOffset, 1<<40)),
 		Slope: float64(h.Slope), Intercept: float64(h.Intercept), Units: int32(h.Units), DimInfo: h.DimInfo,
-		Intent: int32(h.Intent), Description: h.Description,
+		Intent: int32(h.Intent), Description: h.Description, QFormCode: int32(h.QFormCode), SFormCode: int32(h.SFormCode),
+	}
+	for i, row := range h.SRows {
+		wide.Quaternion[i], wide.QOffset[i] = float64(h.Quaternion[i]), float64(h.QOffset[i])
+		for j, v := range row {
+			wide.SRows[i][j] = float64(v)
+		}
 	}
 	for i := range wide.Dim {
 		wide.Dim[i], wide.PixDim[i] = int64(h.Dim[i]), float64(h.PixDim[i])

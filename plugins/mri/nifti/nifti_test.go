@@ -36,7 +36,7 @@ func TestFilesFromNibabel(t *testing.T) {
 
 func written() []byte {
 	var file bytes.Buffer
-	return fixture.Must(&file, Write(&file, array.New([]float64{1, 2, 3, 4, 5, 6}, 2, 3), [3]float64{0.5, 2, 0})).Bytes()
+	return fixture.Must(&file, Write(&file, array.New([]float64{1, 2, 3, 4, 5, 6}, 2, 3), [3]float64{0.5, 2, 0}, Space{})).Bytes()
 }
 
 // asVersion2 is the file that written gives, as a complex NIfTI-2 image in metres.
@@ -53,7 +53,7 @@ func TestBothVersions(t *testing.T) {
 	for _, file := range [][]byte{written(), asVersion2()} {
 		m := fixture.Must(open(file))
 		values := fixture.Must(m.Slice(0))
-		if m.Shape != [4]int{2, 3, 1, 1} || m.Voxel != [3]float64{0.5, 2, 1} || !m.ReadoutFirst || !slices.Equal(values, []float32{1, 4, 2, 5, 3, 6}) {
+		if m.Shape != [4]int{2, 3, 1, 1} || m.Voxel != [3]float64{0.5, 2, 1} || m.Axes != [3]int{0, 1, 2} || !slices.Equal(values, []float32{1, 4, 2, 5, 3, 6}) {
 			t.Errorf("it is read as %+v with values %v", m, values)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -17,9 +18,10 @@ type Image struct {
 	// Shape is (i, j, k, volumes). On disk i varies fastest. Axes beyond the fourth count as more volumes.
 	Shape [4]int
 	Voxel [3]float64 // millimetres along i, j and k; zero where unknown
-	// ReadoutFirst is set if the header says that frequency is encoded along i, or phase along j.
-	ReadoutFirst bool
-	// Derived is set for a map of labels, and for what [Write] wrote.
+	Space Space
+	// Axes says which of i, j and k (0, 1 and 2) are readout, phase and slice. Unless the header says, they are j, i and k.
+	Axes [3]int
+	// Derived is set for labels, statistics and vectors, and for what [Write] wrote.
 	Derived bool
 
 	r                io.ReaderAt
@@ -51,8 +53,11 @@ func Open(r io.ReaderAt, size int64) (*Image, error) {
 	}
 	// Some writers leave the offset at 0, and mean the first possible one.
 	m := &Image{Shape: [4]int{1, 1, 1, 1}, r: r, offset: max(h.VoxOffset, int64(h.Size)+4), slope: 1}
-	m.ReadoutFirst = h.DimInfo&3 == 1 || h.DimInfo>>2&3 == 2
-	m.Derived = h.Intent == intentLabel || bytes.HasPrefix(h.Description[:], []byte(result))
+	m.Axes, err = axesOf(h.DimInfo)
+	if err != nil {
+		return nil, err
+	}
+	m.Derived = !isImage(h.Intent) || bytes.HasPrefix(h.Description[:], []byte(result))
 	room := (size - m.offset) / int64(element.ItemSize)
 	for axis, length := range h.Dim[1 : 1+h.Dim[0]] {
 		if length < 1 || length > room {
@@ -62,6 +67,7 @@ func Open(r io.ReaderAt, size int64) (*Image, error) {
 		room /= length
 	}
 	unit := [8]float64{1, 1000, 1, 0.001, 1, 1, 1, 1}[h.Units&7]
+	m.Space = h.space(unit)
 	for axis, length := range h.PixDim[1:4] {
 		if isFinite(length * unit) {
 			m.Voxel[axis] = math.Abs(length * unit)
@@ -75,6 +81,32 @@ func Open(r io.ReaderAt, size int64) (*Image, error) {
 	element.Shape, element.BigEndian = []int{m.Shape[1], m.Shape[0]}, order == binary.BigEndian
 	m.slice, m.sliceBytes = element, int64(m.Shape[0]*m.Shape[1]*element.ItemSize)
 	return m, nil
+}
+
+// isImage reports whether an intent code is none, an estimate, a dimensionless value or a time series.
+func isImage(intent int32) bool { return slices.Contains([]int32{0, 1001, 1011, 2001}, intent) }
+
+// axesOf reads dim_info, which has two bits each for frequency, phase and slice: 0 for unknown, or an axis from 1.
+// Of the axes that it leaves open, the last goes to the slices and the first to the phase.
+func axesOf(info uint8) (axes [3]int, err error) {
+	open := []int{0, 1, 2}
+	for role := range axes {
+		axes[role] = int(info>>(2*role)&3) - 1
+		if axes[role] < 0 {
+			continue
+		}
+		at := slices.Index(open, axes[role])
+		if at < 0 {
+			return axes, fmt.Errorf("its dim_info gives axis %d two roles among frequency, phase and slice", axes[role]+1)
+		}
+		open = slices.Delete(open, at, at+1)
+	}
+	for _, role := range []int{1, 0, 2} {
+		if axes[role] < 0 {
+			axes[role], open = open[0], open[1:]
+		}
+	}
+	return axes, nil
 }
 
 func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -13,8 +13,8 @@ import (
 // Write writes a (readout, phase) or (slice, readout, phase) array as float32, with i, j and k along readout, phase and
 // slice. Voxel gives those lengths in millimetres, with zero for unknown.
 //
-// It claims no orientation in the patient, because a wrong left and right would be worse than none.
-func Write(w io.Writer, a array.Array, voxel [3]float64) error {
+// With the zero Space it claims no orientation in the patient.
+func Write(w io.Writer, a array.Array, voxel [3]float64, space Space) error {
 	shape := a.Shape()
 	if len(shape) == 2 {
 		shape = append([]int{1}, shape...)
@@ -37,6 +37,9 @@ func Write(w io.Writer, a array.Array, voxel [3]float64) error {
 		if length > 0 {
 			h.PixDim[1+axis], h.Units = float32(length), millimetres
 		}
+	}
+	if space != (Space{}) {
+		h.setSpace(space)
 	}
 	const noExtensions = uint32(0)
 	for _, part := range []any{h, noExtensions, array.New(values, shape...).Transpose(0, 2, 1).Bytes()} {

@@ -1,8 +1,10 @@
 package replay
 
 import (
-	"container/list"
+	"math"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 )
@@ -18,43 +20,38 @@ type key struct {
 }
 
 type entry struct {
-	key   key
 	value any
 	size  int
 }
 
-// A cache drops what was used longest ago, but always keeps its newest entry.
+// A cache is limited in bytes, but always keeps its newest entry.
 type cache struct {
 	mutex   sync.Mutex
 	room    int
-	recent  list.List // of entry, newest first
-	entries map[key]*list.Element
+	entries *simplelru.LRU[key, entry]
 }
 
-func newCache(bytes int) *cache { return &cache{room: bytes, entries: map[key]*list.Element{}} }
+func newCache(bytes int) *cache {
+	c := &cache{room: bytes}
+	c.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ key, e entry) { c.room += e.size }) // which fails only for a size of 0
+	return c
+}
 
 func (c *cache) get(k key) (any, bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	e, ok := c.entries[k]
-	if !ok {
-		return nil, false
-	}
-	c.recent.MoveToFront(e)
-	return e.Value.(entry).value, true
+	e, ok := c.entries.Get(k)
+	return e.value, ok
 }
 
 func (c *cache) put(k key, value any, size int) {
 	const overhead = 1 << 10
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.entries[k] != nil {
-		return
-	}
-	c.entries[k] = c.recent.PushFront(entry{k, value, size + overhead})
-	for c.room -= size + overhead; c.room < 0 && c.recent.Len() > 1; {
-		oldest := c.recent.Remove(c.recent.Back()).(entry)
-		delete(c.entries, oldest.key)
-		c.room += oldest.size
+	c.entries.Remove(k)
+	c.entries.Add(k, entry{value, size + overhead})
+	c.room -= size + overhead
+	for c.room < 0 && c.entries.Len() > 1 {
+		c.entries.RemoveOldest()
 	}
 }

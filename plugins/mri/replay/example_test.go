@@ -18,8 +18,9 @@ func Example() {
 	instrument := made.(plugin.Instrument)
 	c, err := instrument.Open(ctx, source)
 	fmt.Println(c.Geometry, err)
-	fmt.Println(instrument.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: []int{6, 5}}))
+	measured, err := instrument.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: []int{6, 5}})
+	fmt.Println(measured.Actions, measured.Values, err)
 	// Output:
 	// 5x5, 2 coils, k-space 10x12, lines 3-9 <nil>
-	// {[6 5] map[kspace:complex64[2 1 2 10]]} <nil>
+	// [6 5] map[kspace:complex64[2 1 2 10]] <nil>
 }

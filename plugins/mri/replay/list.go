@@ -51,9 +51,9 @@ func (r *instrument) List(ctx context.Context, request plugin.ListRequest) ([]pl
 	}
 	var recordings []plugin.Recording
 	for _, f := range files {
-		for i, digest := range f.digests {
-			name := fmt.Sprintf("%s[%d]", filepath.Base(f.path), i)
-			recordings = append(recordings, plugin.Recording{Source: plugin.Source{Path: f.path, Index: i}, Name: name, Group: f.group, Digest: digest})
+		for _, c := range f.cases {
+			c.Name, c.Group = fmt.Sprintf("%s[%d]", filepath.Base(f.path), c.Source.Index), f.group
+			recordings = append(recordings, c)
 		}
 	}
 	return recordings, nil
@@ -62,7 +62,7 @@ func (r *instrument) List(ctx context.Context, request plugin.ListRequest) ([]pl
 // A listed file holds scans. A quick listing leaves its group and digests empty.
 type listed struct {
 	path, subject, visit, group string
-	digests                     []string // one for each case
+	cases                       []plugin.Recording
 }
 
 // listFiles also says why each of the other files holds no scan.
@@ -98,26 +98,68 @@ func (r *instrument) listFile(ctx context.Context, path string, quick bool) (lis
 		return listed{}, err
 	}
 	defer s.Close()
-	f := listed{path: path, subject: s.Subject, visit: s.Visit, digests: make([]string, s.Len()/r.slicesPerCase(s.Description))}
-	if quick {
-		return f, nil
-	}
+	f, depth := listed{path: path, subject: s.Subject, visit: s.Visit}, r.slicesPerCase(s.Description)
 	var content []byte
-	for i := range s.Len() {
-		digest, err := s.Digest(i)
-		if err := cmp.Or(ctx.Err(), err); err != nil {
+	for i := range s.Len() / depth {
+		c := plugin.Recording{Source: plugin.Source{Path: path, Index: i}}
+		if quick {
+			f.cases = append(f.cases, c)
+			continue
+		}
+		digests, first, err := digestSlices(ctx, s, i*depth, depth)
+		if err != nil {
 			return listed{}, err
 		}
-		content = append(content, digest[:]...)
+		if first == nil {
+			r.log.Printf("passed over case %d of %s, which is all zeros", i, path)
+			continue
+		}
+		if len(f.cases) == 0 && (r.Repetition != nil || r.Contrast != nil) {
+			first, err = firstOfFile(ctx, s)
+		}
+		if err != nil {
+			return listed{}, err
+		}
+		// A pilot is named by the start of its file's first digest. That is the same for a slice and for its volume,
+		// and whichever repetition or contrast is chosen.
+		c.Digest = opaque("case", first)[:16] + opaque("case", digests)[16:]
+		f.cases, content = append(f.cases, c), append(content, digests...)
 	}
-	f.group = opaque("content", content)
-	width := len(content) / len(f.digests)
-	for i := range f.digests {
-		// A volume's digest starts as its first slice's does, so a pilot that init named as a slice is known as a volume too.
-		first, all := opaque("case", content[i*width:][:len(scan.Digest{})]), opaque("case", content[i*width:][:width])
-		f.digests[i] = first[:16] + all[16:]
+	if len(f.cases) == 0 {
+		return listed{}, input.Errorf("%s: %w: it is all zeros", path, scan.ErrNotScan)
+	}
+	if !quick {
+		f.group = opaque("content", content)
 	}
 	return f, nil
+}
+
+// digestSlices joins the digests of some slices. First is that of the first which is not blank, or nil.
+func digestSlices(ctx context.Context, s *scan.Scan, start, count int) (all, first []byte, err error) {
+	for i := start; i < start+count; i++ {
+		digest, blank, err := s.Digest(i)
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return nil, nil, err
+		}
+		if first == nil && !blank {
+			first = digest[:]
+		}
+		all = append(all, digest[:]...)
+	}
+	return all, first, nil
+}
+
+// firstOfFile is the digest of the first slice that is not blank, as it is with no repetition or contrast chosen.
+func firstOfFile(ctx context.Context, s *scan.Scan) (first []byte, err error) {
+	origin, err := s.OpenOrigin()
+	if err != nil {
+		return nil, err
+	}
+	defer origin.Close()
+	for i := 0; i < origin.Len() && first == nil && err == nil; i++ {
+		_, first, err = digestSlices(ctx, origin, i, 1)
+	}
+	return first, err
 }
 
 // opaque is a name for data that does not show it.

@@ -56,11 +56,11 @@ func TestListingAFolderAsPeopleKeepOne(t *testing.T) {
 }
 
 func TestListingErrors(t *testing.T) {
-	dir := folder(t, map[string]string{"good.h5": "multicoil.h5", "short.h5": "multicoil.h5", "empty/notes.txt": "", "empty/meas.DAT": ""})
+	dir := folder(t, map[string]string{"good.h5": "multicoil.h5", "short.h5": "multicoil.h5", "empty/notes.txt": "", "empty/P1.7": ""})
 	fixture.Must(0, os.Truncate(filepath.Join(dir, "short.h5"), 3000))
 	fixture.Must(0, array.Save(filepath.Join(dir, "masks", "mask.npy"), array.Ints(1, 0)))
 	for name, want := range map[string]string{
-		"": "short.h5: it is truncated", "empty": "siemens_to_ismrmrd", "empty/notes.txt": ".nii.gz", "masks": "not complex", "absent": "absent",
+		"": "short.h5: it is truncated", "empty": "ge_to_ismrmrd", "empty/notes.txt": ".nii.gz", "masks": "not complex", "absent": "absent",
 	} {
 		_, err := recordingsOf(t, filepath.Join(dir, name), nil)
 		checkInputError(t, err, want)
@@ -129,9 +129,9 @@ func TestAPathJoinsVisits(t *testing.T) {
 
 func TestResultsAreNoScans(t *testing.T) {
 	dir := folder(t, map[string]string{"a.dcm": "series/0.dcm"})
-	c, image := fixture.Must(start(t, nil).Open(t.Context(), plugin.Source{Path: sample("numpy.npy")})), array.New([]float32{1, 2, 3, 4}, 2, 2)
+	c, image := fixture.Must(start(t, nil).Open(t.Context(), plugin.Source{Path: sample("numpy.npy")})), array.New(slices.Repeat([]float32{1}, 70), 10, 7)
 	for name, content := range fixture.Must(images.Files(plugin.ExportRequest{Case: c, Estimate: image, SD: image})) {
-		fixture.Must(0, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+		fixture.Must(0, os.WriteFile(filepath.Join(dir, filepath.Base(name)), content, 0o600))
 	}
 	if got := fixture.Must(recordingsOf(t, dir, nil)); len(got) != 1 {
 		t.Errorf("the cases are %v", got)
@@ -150,5 +150,15 @@ func TestNamesAndAttributesDoNotChangeDigests(t *testing.T) {
 	r := fixture.Must(recordingsOf(t, folder(t, map[string]string{"a.h5": "multicoil.h5", "b.npy": "numpy.npy", "c/d.npy": "numpy.npy"}), nil))
 	if r[0].Digest != r[2].Digest || r[0].Digest == r[1].Digest || r[2].Digest != r[4].Digest || r[2].Group != r[4].Group {
 		t.Errorf("three copies of two slices are %v", r)
+	}
+}
+
+func TestAPilotIsKnownWhicheverRepetitionIsChosen(t *testing.T) {
+	for _, name := range []string{"repeated.mrd", "volumes.nii.gz"} {
+		pilot := fixture.Must(recordingsOf(t, sample(name), nil))[0]
+		later := fixture.Must(recordingsOf(t, sample(name), map[string]any{"repetition": 1}))[0]
+		if !split.IsPilot(later, []string{pilot.Digest[:12]}) || later.Digest == pilot.Digest {
+			t.Errorf("the pilot of %s is %s, and its second repetition %s", name, pilot.Digest, later.Digest)
+		}
 	}
 }

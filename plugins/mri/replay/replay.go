@@ -18,8 +18,8 @@ import (
 // Definition is the plugin.
 var Definition = plugin.Definition{
 	Info: plugin.Info{
-		Name: "mri-replay", Version: "1", Kind: plugin.KindInstrument, Models: []string{cartesian.Model},
-		Summary: "Replays fastMRI, ISMRMRD, BART and NumPy k-space, and NIfTI and DICOM images through simulated coils",
+		Name: "mri-replay", Version: "2", Kind: plugin.KindInstrument, Models: []string{cartesian.Model},
+		Summary: "Replays Siemens, ISMRMRD, fastMRI, BART and NumPy k-space, and NIfTI and DICOM images through simulated coils",
 		Settings: []plugin.Setting{
 			{
 				Name: "case", Type: plugin.String, Default: "slice", Choices: []string{"slice", "volume"},
@@ -31,6 +31,11 @@ var Definition = plugin.Definition{
 			},
 			{Name: "repetition", Type: plugin.Int, Min: new(0.0), Summary: "use only this repetition of files that have several"},
 			{Name: "contrast", Type: plugin.Int, Min: new(0.0), Summary: "use only this contrast (echo) of files that have several"},
+			{Name: "centre", Type: plugin.Int, Min: new(0.0), Summary: "the line at zero frequency, in place of what the header or the data say"},
+			{
+				Name: "peak", Type: plugin.String, Choices: []string{"volume", "case"},
+				Summary: "whose maximum a slice is judged by: that of its volume, as is usual, or its own, as for a live scan of one slice",
+			},
 			{
 				Name: "coils", Type: plugin.Int, Default: scan.DefaultCoils, Min: new(1.0), Max: new(64.0),
 				Summary: "how many coils are simulated for NIfTI and DICOM images",
@@ -52,6 +57,7 @@ var Definition = plugin.Definition{
 type settings struct {
 	Case  string `json:"case"`
 	Group string `json:"group"`
+	Peak  string `json:"peak"`
 	scan.Options
 }
 
@@ -76,11 +82,16 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 		return plugin.Case{}, err
 	}
 	defer v.close()
-	first, err := v.slice(0)
-	if err != nil {
-		return plugin.Case{}, err
+	for i := range v.setup.Slices {
+		slice, err := v.slice(i)
+		if err != nil {
+			return plugin.Case{}, err
+		}
+		if !slice.IsBlank() {
+			return v.setup.Case(slice.Unpadded()), nil
+		}
 	}
-	return v.setup.Case(first.Unpadded()), nil
+	return plugin.Case{}, input.Errorf("case %d of %s is all zeros, as slices that would show a face are in some data sets; choose another", source.Index, v.Path)
 }
 
 func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {
@@ -121,7 +132,7 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 // copyLines fills in slice i of kspace, and marks the requested lines that this slice has.
 func (v *visit) copyLines(kspace array.Array, acquired []bool, i int, request plugin.MeasureRequest) error {
 	slice, err := v.slice(i)
-	if err != nil {
+	if err != nil || slice.IsBlank() {
 		return err
 	}
 	for n, line := range request.Actions {

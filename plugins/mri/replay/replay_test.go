@@ -169,3 +169,30 @@ func TestTheCacheDropsWhatWasUsedLongestAgo(t *testing.T) {
 		}
 	}
 }
+
+func TestASliceMayBeJudgedByItsOwnPeak(t *testing.T) {
+	source := save(t, array.Bundle{"kspace": kspace(1, 0), "reconstruction_rss": array.New([]float32{1, 2, 3, 4, 9, 6}, depth, 1, 2)})
+	if got := fixture.Must(start(t, map[string]any{"peak": "case"}).Truth(t.Context(), source)).Extra["peak"]; !reflect.DeepEqual(got, array.Scalar(4.0)) {
+		t.Errorf("the peak is %v", got.Bytes())
+	}
+}
+
+func TestABlankSliceIsNoCaseAndStaysInItsVolume(t *testing.T) {
+	k := kspace(1, 0, 0) // with a line of padding
+	clear(fixture.Must(array.Values[complex64](k.Row(0))))
+	source := plugin.Source{Path: save(t, array.Bundle{"kspace": k}).Path}
+	cases := fixture.Must(recordingsOf(t, source.Path, nil))
+	if len(cases) != 2 || cases[0].Name != "scan.npz[1]" {
+		t.Errorf("the cases are %v", cases)
+	}
+	fixture.Must(start(t, nil).Truth(t.Context(), cases[0].Source))
+	_, err := start(t, nil).Open(t.Context(), source)
+	checkInputError(t, err, "all zeros")
+
+	r := start(t, map[string]any{"case": "volume"})
+	lines := fixture.Must(r.Open(t.Context(), source)).Untaken(nil)
+	if got := fixture.Must(r.Measure(t.Context(), plugin.MeasureRequest{Source: source, Actions: lines})); len(got.Actions) != columns-1 {
+		t.Errorf("the volume has lines %v", got.Actions)
+	}
+	fixture.Must(r.Truth(t.Context(), source))
+}

@@ -30,18 +30,21 @@ func (r *instrument) visit(source plugin.Source) (*visit, error) {
 	}
 	v := &visit{instrument: r, Version: version}
 	v.Description, err = remember(v, "description", 0, func(s *scan.Scan) (scan.Description, int, error) {
-		return s.Description, len(s.Setup.Noise.Bytes()), nil
+		d, err := s.Describe()
+		return d, len(d.Setup.Noise.Bytes()) + len(d.Setup.Reference.Bytes()), err
 	})
 	if err != nil {
+		v.close()
 		return nil, err
 	}
-	v.setup = v.Setup
-	v.setup.Slices, v.setup.Volume = r.slicesPerCase(v.Description), r.Case == "volume"
-	if cases := v.Len() / v.setup.Slices; source.Index < 0 || source.Index >= cases {
+	depth := r.slicesPerCase(v.Description)
+	if cases := v.Len() / depth; source.Index < 0 || source.Index >= cases {
 		v.close()
 		return nil, input.Errorf("%s has cases 0 to %d, so no case %d", v.Path, cases-1, source.Index)
 	}
-	v.first = source.Index * v.setup.Slices
+	v.first = source.Index * depth
+	v.setup = v.Part(v.first, depth)
+	v.setup.Volume = r.Case == "volume"
 	return v, nil
 }
 
@@ -88,11 +91,14 @@ func (v *visit) truth(ctx context.Context, i int) ([]float32, error) {
 	})
 }
 
-// peak is the maximum of the volume that the case belongs to.
+// peak is the maximum of the volume that the case belongs to, or of the case alone if the settings say so.
 func (v *visit) peak(ctx context.Context) (float64, error) {
-	start := v.first - v.first%v.Setup.Slices
+	start, depth := v.first-v.first%v.Setup.Slices, v.Setup.Slices
+	if v.Peak == "case" {
+		start, depth = v.first, v.setup.Slices
+	}
 	return remember(v, "peak", start, func(*scan.Scan) (peak float64, size int, err error) {
-		for i := range v.Setup.Slices {
+		for i := range depth {
 			image, err := v.truth(ctx, start+i)
 			if err != nil {
 				return 0, 0, err

@@ -27,6 +27,9 @@ func (f arrays) open() (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := f.checkCartesian(); err != nil {
+		return nil, err
+	}
 	reference, err := f.reference(len(shape) < 4 || shape[1] == 1)
 	if err != nil {
 		return nil, err
@@ -44,6 +47,7 @@ func (f arrays) open() (*Scan, error) {
 		return nil, err
 	}
 	s.Description = f.describe(size, reference)
+	s.centreIsDeclared = f.encoding != nil && f.encoding.Limits.Line.Count() < max(size[3], f.encoding.Encoded.Matrix.Y)
 	s.kspace = func(i int) ([]complex64, error) {
 		values, err := readComplex(kspace.slice(i, hasSlices))
 		if err == nil {
@@ -62,6 +66,16 @@ func (f arrays) open() (*Scan, error) {
 	}
 	s.reference = func(i int) ([]float32, error) { return readImage(reference.slice(i, len(reference.shape) == 3)) }
 	return s, nil
+}
+
+// checkCartesian refuses a file that says where its samples lie, under any of the usual names.
+func (f arrays) checkCartesian() error {
+	for _, name := range []string{"traj", "trajectory", "ktraj", "coord", "coords", "dcf"} {
+		if found, _ := f.find(name); found != nil {
+			return fmt.Errorf("its array %s shows that its samples lie on no grid; only Cartesian k-space is supported", name)
+		}
+	}
+	return nil
 }
 
 // complexShape is the shape of k-space, without the last axis in which PyTorch keeps real and imaginary parts.

@@ -1,18 +1,17 @@
 package scan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/dicom"
 )
 
@@ -25,24 +24,10 @@ func isDICOM(path string) bool {
 	return !errors.Is(err, dicom.ErrNotDICOM) && !errors.As(err, new(*fs.PathError))
 }
 
-// A dicomFile is one image of a series.
+// A dicomFile is one file of a series.
 type dicomFile struct {
 	dicom.Image
 	path string
-}
-
-// A seriesKey is equal for the files of one series in one folder.
-type seriesKey struct {
-	folder, patient, series string
-	frames, rows, columns   int
-}
-
-func (d dicomFile) key() seriesKey {
-	key := seriesKey{filepath.Dir(d.path), d.Patient, d.Series, d.Frames, d.Rows, d.Columns}
-	if d.Series == "" || d.Frames > 1 {
-		key.folder = d.path // it stands alone
-	}
-	return key
 }
 
 // headers spares each series in a folder the reading of all the others' files.
@@ -73,98 +58,78 @@ func readDICOM(path string) (dicomFile, error) {
 	return dicomFile{parsed.Image, filepath.Clean(path)}, parsed.err
 }
 
-func (d dicomFile) frame(i int) ([]float32, error) {
-	f, _, err := openRegular(d.path)
+// A dicomFrame is a slice, and the file that holds it.
+type dicomFrame struct {
+	dicom.Frame
+	file dicomFile
+}
+
+func (d dicomFrame) read() ([]float32, error) {
+	f, _, err := openRegular(d.file.path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return d.ReadFrame(f, i)
+	return d.file.Read(f, d.Frame)
+}
+
+// readFrames gives the frames of a file, or of its series, as so many volumes.
+func readFrames(first dicomFile, series bool) (frames []dicomFrame, volumes int, err error) {
+	files := []dicomFile{first}
+	if series {
+		files, err = first.series()
+		if err != nil {
+			return nil, 0, err
+		}
+	}
+	for _, file := range files {
+		for _, frame := range file.Frames {
+			frames = append(frames, dicomFrame{frame, file})
+		}
+	}
+	ordered, volumes, err := stack(frames)
+	if err != nil && !series { // each slice is a case in any event
+		return frames, len(frames), nil
+	}
+	return ordered, volumes, err
 }
 
 func openDICOM(f file) (*Scan, error) {
-	first, err := readDICOM(f.Name())
+	file, err := readDICOM(f.Name())
 	if err != nil {
 		return nil, err
 	}
-	files, volumes := []dicomFile{first}, 1
-	if f.Series {
-		if files, err = first.series(); err != nil {
-			return nil, err
-		}
-		files, volumes = stack(files)
+	frames, volumes, err := readFrames(file, f.Series)
+	if err != nil {
+		return nil, err
 	}
-	rows, columns, voxel := first.Rows, first.Columns, first.Voxel
-	m := &magnitudes{size: [2]int{rows, columns}, slices: len(files) * first.Frames / volumes, volumes: volumes, voxel: voxel}
-	if first.PhaseAlongColumns {
+	rows, columns, voxel, turned := file.Rows, file.Columns, frames[0].Voxel, frames[0].PhaseAlongColumns
+	for _, frame := range frames {
+		if math.Abs(frame.Voxel[0]-voxel[0])+math.Abs(frame.Voxel[1]-voxel[1]) > 0.01*voxel[0] {
+			return nil, errors.New("its frames differ in their Pixel Spacing, which is not supported")
+		}
+	}
+	m := &magnitudes{size: [2]int{rows, columns}, slices: len(frames) / volumes, volumes: volumes, voxel: voxel}
+	if turned {
 		m.size, m.voxel = [2]int{columns, rows}, [3]float64{voxel[1], voxel[0], voxel[2]}
 	}
 	m.read = func(i int) ([]float32, error) {
-		values, err := files[i/first.Frames].frame(i % first.Frames)
-		if first.PhaseAlongColumns {
-			values = transposed(values, rows, columns)
+		values, err := frames[i].read()
+		if err != nil || !turned {
+			return values, err
 		}
-		return values, err
+		return transposed(values, rows, columns), nil
+	}
+	m.place = func(s cartesian.Setup, i int) cartesian.Place {
+		if turned {
+			return s.PlaceAt(frames[i].Corner, frames[i].Across, frames[i].Down)
+		}
+		return s.PlaceAt(frames[i].Corner, frames[i].Down, frames[i].Across)
 	}
 	s, err := m.open(f.Options)
-	s.Subject, s.Visit = subject(first.Patient), subject(first.Study, first.Series)
-	return s, err
-}
-
-// series finds the other files of d's series, which are in its folder.
-func (d dicomFile) series() ([]dicomFile, error) {
-	entries, err := os.ReadDir(filepath.Dir(d.path))
 	if err != nil {
 		return nil, err
 	}
-	files := []dicomFile{d}
-	for _, entry := range entries {
-		path := filepath.Join(filepath.Dir(d.path), entry.Name())
-		if path == d.path || isHidden(entry) || !isDICOM(path) {
-			continue
-		}
-		switch other, err := readDICOM(path); {
-		case errors.Is(err, ErrNotScan):
-		case err != nil:
-			return nil, fmt.Errorf("%s, which may belong to its series: %w", entry.Name(), err)
-		case other.key() == d.key():
-			files = append(files, other)
-		}
-	}
-	return files, nil
-}
-
-// stack orders a series by height. If every height comes up equally often, as with echoes or repetitions,
-// that many volumes follow one another in the order of their instance numbers.
-func stack(files []dicomFile) (ordered []dicomFile, volumes int) {
-	level := func(d dicomFile) float64 { return math.Round(100 * d.Height) }
-	slices.SortFunc(files, func(a, b dicomFile) int {
-		return cmp.Or(cmp.Compare(level(a), level(b)), cmp.Compare(a.Instance, b.Instance), cmp.Compare(a.path, b.path))
-	})
-	counts := map[float64]int{}
-	for _, d := range files {
-		counts[level(d)]++
-	}
-	volumes = counts[level(files[0])]
-	if len(counts) == 1 || slices.ContainsFunc(files, func(d dicomFile) bool { return counts[level(d)] != volumes }) {
-		return files, 1
-	}
-	for i := range files {
-		ordered = append(ordered, files[i%len(counts)*volumes+i/len(counts)])
-	}
-	return ordered, volumes
-}
-
-// oneOfEachSeries drops the DICOM files that an earlier one stands for. Those that cannot be read stay, to be reported.
-func oneOfEachSeries(paths []string) []string {
-	seen := map[seriesKey]bool{}
-	return slices.DeleteFunc(paths, func(path string) bool {
-		if !isDICOM(path) {
-			return false
-		}
-		d, err := readDICOM(path)
-		repeated := err == nil && seen[d.key()]
-		seen[d.key()] = true
-		return repeated
-	})
+	s.Subject, s.Visit = subject(file.Patient), subject(file.Study, file.Series)
+	return s, nil
 }

@@ -12,15 +12,16 @@ import (
 type Digest = [16]byte
 
 // Digest stands for the k-space of a slice, whatever the file's name, attributes, format or compression.
-func (s *Scan) Digest(i int) (Digest, error) {
+// Blank says that it is all zeros.
+func (s *Scan) Digest(i int) (digest Digest, blank bool, err error) {
 	if s.digest != nil {
 		digest, err := s.digest(i)
-		return digest, s.fault(i, err)
+		return digest, false, s.fault(i, err)
 	}
 	slice, err := s.Slice(i)
 	if err != nil {
-		return Digest{}, err
+		return Digest{}, false, err
 	}
 	shape := xxh3.HashString(fmt.Sprint(s.Setup.Coils, s.Setup.Grid))
-	return xxh3.Hash128Seed(array.New(slice.Values).Bytes(), shape).Bytes(), nil
+	return xxh3.Hash128Seed(array.New(slice.Values).Bytes(), shape).Bytes(), slice.IsBlank(), nil
 }

@@ -10,21 +10,6 @@ import (
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
-// openHDF5 tells the two layouts apart by what the root group holds.
-func openHDF5(f file) (*Scan, error) {
-	h, err := hdf5.Open(f, f.size)
-	if err != nil {
-		return nil, err
-	}
-	switch _, err := h.Get("kspace"); {
-	case errors.Is(err, hdf5.ErrNotFound):
-		return openISMRMRD(h, f.Options)
-	case err != nil:
-		return nil, err
-	}
-	return openFastMRI(h)
-}
-
 func openFastMRI(h *hdf5.File) (*Scan, error) {
 	layout := arrays{slicesFirst: true, find: func(name string) (*stored, error) { return findDataset(h, name) }}
 	var header ismrmrd.Header
@@ -37,6 +22,9 @@ func openFastMRI(h *hdf5.File) (*Scan, error) {
 			return nil, err
 		}
 		layout.encoding = &header.Encodings[0]
+		if err := layout.encoding.Check(); err != nil {
+			return nil, err
+		}
 	}
 	s, err := layout.open()
 	if err != nil {

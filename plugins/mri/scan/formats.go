@@ -9,15 +9,15 @@ import (
 
 var (
 	rawFormats = map[string]func(file) (*Scan, error){
-		".h5": openHDF5, ".hdf5": openHDF5, ".hdf": openHDF5, ".mrd": openHDF5, ".ismrmrd": openHDF5,
-		".npy": openNPY, ".npz": openNPZ, ".cfl": openCFL,
+		".h5": openContainer, ".hdf5": openContainer, ".hdf": openContainer, ".mrd": openContainer, ".ismrmrd": openContainer,
+		".dat": openTwix, ".npy": openNPY, ".npz": openNPZ, ".cfl": openCFL,
 	}
+	hdf5Extensions   = []string{".h5", ".hdf5", ".hdf", ".mrd", ".ismrmrd"}
 	magnitudeFormats = map[string]func(file) (*Scan, error){".nii": openNIfTI, ".nii.gz": openCompressedNIfTI}
 	dicomExtensions  = []string{".dcm", ".dicom", ".ima"}
 
 	// conversions say what to do with the files that labs have, and that are not read.
 	conversions = map[string]string{
-		".dat": "convert Siemens raw data with siemens_to_ismrmrd",
 		".7":   "convert GE raw data with ge_to_ismrmrd",
 		".raw": "convert Philips raw data with philips_to_ismrmrd",
 		".mat": "save MATLAB arrays with BART's writecfl",

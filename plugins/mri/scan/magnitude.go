@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"io"
 	"math"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/zeebo/xxh3"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
-	"github.com/suffice-acq/suffice/plugins/mri/nifti"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -30,6 +26,7 @@ type magnitudes struct {
 	slices, volumes int
 	voxel           [3]float64
 	read            func(slice int) ([]float32, error)
+	place           func(s cartesian.Setup, slice int) cartesian.Place
 
 	// What the simulation needs to know of the volume that was last used.
 	surveyed bool
@@ -41,6 +38,12 @@ type magnitudes struct {
 func (m *magnitudes) open(options Options) (*Scan, error) {
 	s := &Scan{Description: whole(m.size, cmp.Or(options.Coils, DefaultCoils), m.slices, m.volumes)}
 	s.Setup.Voxel, s.Setup.Simulated = m.voxel, true
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	for i := range s.Len() {
+		s.Places = append(s.Places, m.place(s.Setup, i))
+	}
 	s.digest = func(i int) (Digest, error) {
 		err := m.survey(i / m.slices)
 		return xxh3.Hash128Seed(m.content[:], uint64(i%m.slices)).Bytes(), err
@@ -97,37 +100,4 @@ func whole(size [2]int, coils, depth, volumes int) Description {
 func transposed[T float32 | complex64](images []T, rows, columns int) []T {
 	turned, _ := array.Values[T](array.New(images, len(images)/(rows*columns), rows, columns).Transpose(0, 2, 1)) // its own type
 	return turned
-}
-
-func openNIfTI(f file) (*Scan, error) { return niftiScan(f, f.size, f.Options) }
-
-func openCompressedNIfTI(f file) (*Scan, error) {
-	open := func() (io.Reader, error) { return gzip.NewReader(io.NewSectionReader(f, 0, f.size)) }
-	return niftiScan(&rewinder{open: open}, f.size*maxDeflation, f.Options)
-}
-
-// niftiScan encodes phase along i, with j running up the picture, unless the header puts the readout along i.
-func niftiScan(r io.ReaderAt, size int64, options Options) (*Scan, error) {
-	image, err := nifti.Open(r, size)
-	if err != nil {
-		return nil, err
-	}
-	if image.Derived {
-		return nil, fmt.Errorf("%w: it holds labels, or a result of suffice", ErrNotScan)
-	}
-	ni, nj, voxel := image.Shape[0], image.Shape[1], image.Voxel
-	m := &magnitudes{size: [2]int{ni, nj}, slices: image.Shape[2], volumes: image.Shape[3], voxel: voxel}
-	if !image.ReadoutFirst {
-		m.size, m.voxel = [2]int{nj, ni}, [3]float64{voxel[1], voxel[0], voxel[2]}
-	}
-	m.read = func(i int) ([]float32, error) {
-		values, err := image.Slice(i)
-		if image.ReadoutFirst {
-			return transposed(values, nj, ni), err
-		}
-		rows := slices.Collect(slices.Chunk(values, ni))
-		slices.Reverse(rows)
-		return slices.Concat(rows...), err
-	}
-	return m.open(options)
 }

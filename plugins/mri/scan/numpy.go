@@ -1,12 +1,14 @@
 package scan
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -31,8 +33,12 @@ func openNPZ(f file) (*Scan, error) {
 	}
 	find := func(name string) (*stored, error) {
 		for _, member := range archive.File {
-			if member.Name == name+".npy" && len(archive.File) > 1 || name == "kspace" && len(archive.File) == 1 {
-				return storedMember(f, member)
+			called := strings.TrimSuffix(member.Name, ".npy")
+			if len(archive.File) == 1 {
+				called = "kspace"
+			}
+			if called == name {
+				return checkedMember(f, member)
 			}
 		}
 		return nil, nil
@@ -63,6 +69,22 @@ func readVoxel(voxel *stored) ([3]float64, error) {
 		return [3]float64{}, wrong
 	}
 	return [3]float64(lengths), nil
+}
+
+// checkedMember compares the member's checksum before it gives any of its values.
+func checkedMember(f file, member *zip.File) (*stored, error) {
+	a, err := storedMember(f, member)
+	if err != nil {
+		return nil, err
+	}
+	rows, checksum := a.rows, f.checksum("its member "+member.Name, func() (io.Reader, error) { return member.Open() })
+	a.rows = func(from, count int) (array.Array, error) {
+		if err := checksum(); err != nil {
+			return array.Array{}, err
+		}
+		return rows(from, count)
+	}
+	return a, nil
 }
 
 func storedMember(f file, member *zip.File) (*stored, error) {

@@ -10,6 +10,8 @@ import (
 	"io"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -24,8 +26,27 @@ type Description struct {
 	Setup cartesian.Setup // of one volume, with Volume unset
 	// Lines are those that the header declares. [Slice.Unpadded] may narrow them.
 	Lines cartesian.Span
-	// Volumes counts the repetitions, contrasts, phases and sets. Slices are numbered through all of them.
+	// Volumes counts the repetitions, contrasts, phases, sets and the like. Slices are numbered through all of them.
 	Volumes int
+	// Places has an entry for each slice of each volume, or none.
+	Places []cartesian.Place
+}
+
+// Part is the setup of some consecutive slices of one volume.
+func (d Description) Part(first, count int) cartesian.Setup {
+	s := d.Setup
+	s.Slices = count
+	if d.Places != nil {
+		s.Places = d.Places[first:][:count]
+	}
+	if !s.Reference.IsZero() {
+		rows := make([]int, count)
+		for i := range rows {
+			rows[i] = first%d.Setup.Slices + i
+		}
+		s.Reference = s.Reference.Transpose(1, 0, 2, 3).Rows(rows).Transpose(1, 0, 2, 3)
+	}
+	return s
 }
 
 // Len is the number of slices in all volumes.
@@ -46,6 +67,11 @@ type Scan struct {
 	digest    func(slice int) (Digest, error)      // nil if it is that of kspace
 	// bare is set if nothing in the file says what its array is, or where the centre lies.
 	bare bool
+	// centreIsDeclared is set if the centre line rests on a header that a converter may have got wrong.
+	centreIsDeclared bool
+	coilReference    func(centre int) (array.Array, []int, error) // nil if the format has no reference scans
+	options          Options
+	origin           ismrmrd.Selection // of the file's first volume
 
 	// The slice that was last read, which a compressed stream could give again only by starting over.
 	last      Slice
@@ -54,10 +80,8 @@ type Scan struct {
 
 // Options say how to read what a file leaves open.
 type Options struct {
-	// Repetition and Contrast choose among the volumes of a file; nil keeps all. Only ISMRMRD has contrasts.
-	// In other formats each volume is a repetition.
-	Repetition *int `json:"repetition"`
-	Contrast   *int `json:"contrast"`
+	// Only ISMRMRD and Siemens files have contrasts. In other formats each volume is a repetition.
+	ismrmrd.Selection
 	// Coils and Noise are simulated for magnitude images. Noise is √E|n|² of a sample over the volume's maximum.
 	Coils int     `json:"coils"`
 	Noise float64 `json:"noise"`
@@ -71,20 +95,17 @@ func (s *Scan) selectRepetition(o Options) error {
 		return nil
 	}
 	if *o.Repetition < 0 || *o.Repetition >= s.Volumes {
-		return errNotSelected
+		return ismrmrd.ErrNotSelected
 	}
 	kspace, digest, first := s.kspace, s.digest, *o.Repetition*s.Setup.Slices
 	s.Volumes, s.kspace = 1, func(i int) ([]complex64, error) { return kspace(first + i) }
+	if s.Places != nil {
+		s.Places = s.Places[first:][:s.Setup.Slices]
+	}
 	if digest != nil {
 		s.digest = func(i int) (Digest, error) { return digest(first + i) }
 	}
 	return nil
-}
-
-var errNotSelected = errors.New("none of its images has the repetition and contrast that the instrument's settings ask for")
-
-func (o Options) wants(repetition, contrast int) bool {
-	return (o.Repetition == nil || *o.Repetition == repetition) && (o.Contrast == nil || *o.Contrast == contrast)
 }
 
 // Open reads a file's description.
@@ -105,8 +126,42 @@ func Open(path string, options Options) (*Scan, error) {
 		f.Close()
 		return nil, input.Errorf("%s: %w", path, err)
 	}
-	s.path, s.file = path, f
+	s.path, s.file, s.options = path, f, options
 	return s, nil
+}
+
+// OpenOrigin opens the file again at its first volume, whichever the options chose.
+func (s *Scan) OpenOrigin() (*Scan, error) {
+	options := s.options
+	options.Selection = s.origin
+	return Open(s.path, options)
+}
+
+// Describe completes the description with what only the data show: the true centre, and a reference scan.
+func (s *Scan) Describe() (Description, error) {
+	d := s.Description
+	switch {
+	case s.options.Centre != nil:
+		d.Setup.Centre[1] = *s.options.Centre - d.Setup.FirstStep
+		if !d.Lines.Has(d.Setup.Centre[1]) {
+			return d, input.Errorf("%s has no line %d, which the setting centre names", s.path, *s.options.Centre)
+		}
+	case s.centreIsDeclared:
+		middle, err := s.Slice(d.Setup.Slices / 2)
+		if err != nil {
+			return d, err
+		}
+		d.Setup.Centre[1] = middle.centreLine()
+	}
+	if s.coilReference == nil {
+		return d, nil
+	}
+	var err error
+	d.Setup.Reference, d.Setup.ReferenceLines, err = s.coilReference(d.Setup.Centre[1])
+	if err != nil {
+		return d, input.Errorf("%s: %w", s.path, err)
+	}
+	return d, nil
 }
 
 func (d Description) check() error {
@@ -115,7 +170,7 @@ func (d Description) check() error {
 	}
 	switch {
 	case d.Volumes == 0:
-		return errNotSelected
+		return ismrmrd.ErrNotSelected
 	case d.Volumes > maxSlices/d.Setup.Slices:
 		return fmt.Errorf("%d volumes of %d slices are over the limit of %d slices in a file", d.Volumes, d.Setup.Slices, maxSlices)
 	}
@@ -151,6 +206,9 @@ func (s *Scan) Truth(i int) ([]float32, error) {
 		return nil, err
 	}
 	image := slice.Image()
+	if slice.IsBlank() {
+		return image, nil
+	}
 	if s.bare {
 		err = slice.checkKSpace(image)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/mri/fourier"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -126,7 +127,8 @@ func TestEachSliceMayHaveItsOwnMask(t *testing.T) {
 
 func TestDigestsFollowContent(t *testing.T) {
 	digest := func(name string, slice int, options Options) Digest {
-		return fixture.Must(open(t, sample(name), options).Digest(slice))
+		digest, _, err := open(t, sample(name), options).Digest(slice)
+		return fixture.Must(digest, err)
 	}
 	for _, name := range []string{"multicoil-packed.hdf5", "fortran.npy", "compressed.npz", "bart.cfl"} {
 		if want := digest("multicoil.h5", 1, Options{}); digest(name, 1, Options{}) != want || digest(name, 0, Options{}) == want {
@@ -134,11 +136,11 @@ func TestDigestsFollowContent(t *testing.T) {
 		}
 	}
 	for name, first := range map[string]int{"repeated.mrd": 1, "volumes.nii.gz": 3} {
-		second := digest(name, 0, Options{Repetition: new(1)})
+		second := digest(name, 0, Options{Selection: ismrmrd.Selection{Repetition: new(1)}})
 		if second != digest(name, first, Options{}) || second == digest(name, 0, Options{}) {
 			t.Errorf("repetition 1 of %s does not start at slice %d", name, first)
 		}
-		if _, err := Open(sample(name), Options{Repetition: new(2)}); !errors.Is(err, errNotSelected) {
+		if _, err := Open(sample(name), Options{Selection: ismrmrd.Selection{Repetition: new(2)}}); !errors.Is(err, ismrmrd.ErrNotSelected) {
 			t.Errorf("repetition 2 of %s gives %v", name, err)
 		}
 	}
@@ -159,18 +161,10 @@ func TestSeries(t *testing.T) {
 			t.Errorf("with Series %v there are %d scans of %d slices", series, len(paths), slices)
 		}
 	}
-	files := make([]dicomFile, 4)
-	for i := range files {
-		files[i].Instance, files[i].Height = i, float64(-(i / 2))
-	}
-	ordered, volumes := stack(files)
-	if !slices.EqualFunc(ordered, []int{2, 0, 3, 1}, func(d dicomFile, n int) bool { return d.Instance == n }) || volumes != 2 {
-		t.Errorf("two echoes of two slices give %d volumes: %v", volumes, ordered)
-	}
 }
 
 func TestBareArraysThatAreNotKSpaceAreRefused(t *testing.T) {
-	const size = phantom.Size
+
 	k := phantom.Subject(1, 1).Row(0)
 	images, unshifted := slices.Clone(fixture.Must(array.Values[complex64](k))), make([]int, size)
 	fourier.Inverse2(images, size, size)
@@ -199,8 +193,11 @@ func readAll(path string) error {
 	if s.Setup.Coils*s.Setup.Grid[0]*s.Setup.Grid[1] > 1<<16 { // within the limits, but slow to test
 		return nil
 	}
+	if _, err := s.Describe(); err != nil {
+		return err
+	}
 	for _, i := range []int{0, s.Len() - 1} {
-		_, errDigest := s.Digest(i)
+		_, _, errDigest := s.Digest(i)
 		_, errTruth := s.Truth(i)
 		if err := errors.Join(errDigest, errTruth); err != nil {
 			return err

@@ -37,6 +37,9 @@ func errNotFinite(line int) error {
 
 func nonZero(v complex64) bool { return v != 0 }
 
+// IsBlank reports whether the slice is all zeros, as fastMRI's are where they would show a face.
+func (s Slice) IsBlank() bool { return !slices.ContainsFunc(s.Values, nonZero) }
+
 func (s Slice) holds(line int) bool {
 	for i := line; i < len(s.Values); i += s.Setup.Grid[1] {
 		if s.Values[i] != 0 {

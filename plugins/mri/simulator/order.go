@@ -1,7 +1,10 @@
 package simulator
 
 import (
+	"math"
 	"os"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -12,8 +15,11 @@ import (
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
-// ReadOrder reads line numbers from a text file, as `suffice order` prints them. White space, commas or semicolons
-// part them, and # starts a comment.
+// wrapper matches what Python prints around numbers, as in array([24, 23]) and np.int64(24).
+var wrapper = regexp.MustCompile(`[A-Za-z][\w.]*\(|dtype=\w+`)
+
+// ReadOrder reads line numbers from a text file, as `suffice order`, NumPy, pandas or a spreadsheet writes them: in a row,
+// in a column, or in a column beside the row numbers. It may have a heading, brackets and comments that start with #.
 func ReadOrder(path string) ([]int, error) {
 	content, err := os.ReadFile(path)
 	if err == nil {
@@ -22,24 +28,57 @@ func ReadOrder(path string) ([]int, error) {
 	if err != nil {
 		return nil, input.Errorf("reading the order: %w", err)
 	}
-	var order []int
-	seen := map[int]bool{}
+	var rows [][]int
+	headings := 0
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
 	for n, row := range strings.Split(text, "\n") {
 		row, _, _ = strings.Cut(row, "#")
-		for _, word := range strings.FieldsFunc(row, func(c rune) bool { return unicode.IsSpace(c) || c == ',' || c == ';' }) {
-			line, err := strconv.Atoi(word)
-			if err != nil {
-				return nil, input.Errorf("%s:%d: %.20q is not a line number; the order is whole numbers, as text", path, n+1, word)
-			}
-			if seen[line] {
-				return nil, input.Errorf("%s:%d: line %d is in the order twice", path, n+1, line)
-			}
-			order, seen[line] = append(order, line), true
+		words := strings.FieldsFunc(wrapper.ReplaceAllString(row, " "), isSeparator)
+		if len(words) == 0 {
+			continue
 		}
+		unnamedIndex := strings.HasPrefix(row, ",") // as pandas heads its row numbers
+		if len(rows) == 0 && headings == 0 && (unnamedIndex || !slices.ContainsFunc(words, isNumber)) {
+			headings = max(len(words), strings.Count(row, ",")+1)
+			continue
+		}
+		var lines []int
+		for _, word := range words {
+			value, err := strconv.ParseFloat(word, 64)
+			if err != nil || value != math.Round(value) || math.Abs(value) > math.MaxUint16 {
+				return nil, input.Errorf("%s:%d: %.60q is not a line number; the order is whole numbers, as text", path, n+1, word)
+			}
+			lines = append(lines, int(value))
+		}
+		rows = append(rows, lines)
 	}
-	if len(order) == 0 {
+	if len(rows) == 0 {
 		return nil, input.Errorf("%s holds no line numbers; `suffice order PROTOCOL` prints them", path)
 	}
-	return order, nil
+	return column(path, rows, headings > 1)
+}
+
+// column drops the row numbers of a table, and refuses a table with other columns.
+func column(path string, rows [][]int, severalHeadings bool) ([]int, error) {
+	var beside []int
+	for i, row := range rows {
+		if len(row) == 2 && rows[0][0] <= 1 && row[0] == rows[0][0]+i {
+			beside = append(beside, row[1])
+		}
+	}
+	wide := len(rows) > 1 && len(rows[0]) > 1
+	switch {
+	case len(beside) == len(rows) && (wide || severalHeadings):
+		return beside, nil
+	case wide && severalHeadings:
+		return nil, input.Errorf("%s is a table with several columns; keep only that of the line numbers", path)
+	}
+	return slices.Concat(rows...), nil
+}
+
+func isSeparator(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;[]()"'`, c) }
+
+func isNumber(word string) bool {
+	_, err := strconv.ParseFloat(word, 64)
+	return err == nil
 }

@@ -19,8 +19,8 @@ type Scanner struct {
 	StopID  uint16
 	// RepetitionTime is the time for one line of every slice.
 	RepetitionTime time.Duration
-	// Patience is how long the server may take to start listening, to take a line, and to answer after the scan.
-	Patience time.Duration
+	// Timeout is how long the server may take to start listening, to take a line, and to answer after the scan.
+	Timeout time.Duration
 	// Waiting, if set, is called once if no server is listening yet.
 	Waiting func()
 	// Progress, if set, is called after each line.
@@ -41,14 +41,14 @@ func (s Scanner) Play(ctx context.Context, r Recording) (Report, error) {
 	replies := listen(mrd.NewReader(conn, s.StopID), start)
 	taken, err := s.scan(ctx, conn, r, start, replies)
 	scanned := time.Since(start)
-	_ = conn.SetReadDeadline(time.Now().Add(s.Patience)) // a dead connection fails the read too
+	_ = conn.SetReadDeadline(time.Now().Add(s.Timeout)) // a dead connection fails the read too
 	if err != nil {
 		conn.Close()
 	}
 	<-replies.done
 	switch err = cmp.Or(ctx.Err(), err, replies.err); {
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return Report{}, fmt.Errorf("the server at %s did not respond for %v, after %d lines", s.Address, s.Patience, taken)
+		return Report{}, fmt.Errorf("the server at %s did not respond for %v, after %d lines", s.Address, s.Timeout, taken)
 	case err != nil:
 		return Report{}, fmt.Errorf("the link to %s broke after %d lines: %w", s.Address, taken, err)
 	}
@@ -56,10 +56,10 @@ func (s Scanner) Play(ctx context.Context, r Recording) (Report, error) {
 }
 
 func (s Scanner) connect(ctx context.Context) (net.Conn, error) {
-	waiting, cancel := context.WithTimeout(ctx, s.Patience)
+	waiting, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 	for first := true; ; first = false {
-		conn, err := (&net.Dialer{Timeout: min(max(s.Patience, 5*time.Second), 30*time.Second)}).DialContext(ctx, "tcp", s.Address)
+		conn, err := (&net.Dialer{Timeout: min(max(s.Timeout, 5*time.Second), 30*time.Second)}).DialContext(ctx, "tcp", s.Address)
 		if err == nil {
 			return conn, nil
 		}
@@ -67,7 +67,7 @@ func (s Scanner) connect(ctx context.Context) (net.Conn, error) {
 			s.Waiting()
 		}
 		if pause.For(waiting, 50*time.Millisecond) != nil {
-			return nil, cmp.Or(ctx.Err(), fmt.Errorf("no server after %v: %w; start `suffice run` with the instrument mrd", s.Patience, err))
+			return nil, cmp.Or(ctx.Err(), fmt.Errorf("no server after %v: %w; start `suffice run` with the instrument mrd", s.Timeout, err))
 		}
 	}
 }
@@ -75,7 +75,7 @@ func (s Scanner) connect(ctx context.Context) (net.Conn, error) {
 // scan sends each line at the end of its repetition.
 func (s Scanner) scan(ctx context.Context, conn net.Conn, r Recording, start time.Time, replies *replies) (taken int, err error) {
 	send := func(messages ...mrd.Message) error {
-		return cmp.Or(conn.SetWriteDeadline(time.Now().Add(s.Patience)), mrd.Write(conn, messages...))
+		return cmp.Or(conn.SetWriteDeadline(time.Now().Add(s.Timeout)), mrd.Write(conn, messages...))
 	}
 	if err := send(r.Opening...); err != nil {
 		return 0, err

@@ -2,7 +2,9 @@
 package simulator
 
 import (
+	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
@@ -14,79 +16,136 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
+// A Request says what to play.
+type Request struct {
+	Config plugin.Config // with the settings of mri-replay
+	Path   string        // a file or folder
+	Case   int
+	// Order has the scanner's numbers of the lines to play first. The others follow in ascending order.
+	Order []int
+	// Protocol is the configuration that the scanner names.
+	Protocol string
+	Faults   Faults
+}
+
 // A Recording is a case, ready to be sent.
 type Recording struct {
-	Case  plugin.Case
-	shape []int // of an estimate
+	Case plugin.Case
 	// Opening is what comes before the first line: the configuration, the header and any noise scan.
 	Opening []mrd.Message
 	// Lines has the acquisitions of each line, one for each slice, in the order in which the lines are played.
 	Lines [][]mrd.Message
+
+	distinct int // lines
 }
 
-// Load reads case n of a file or folder through mri-replay, with that instrument's settings, so that the link
-// receives the very numbers that replay gives. The lines in first are played first, and then the others in
-// ascending order. Lines that the file does not hold are left out.
-func Load(ctx context.Context, config plugin.Config, path string, n int, first []int) (Recording, error) {
-	made, err := replay.Definition.New(ctx, config)
+// Load reads a case through mri-replay, so that the link receives the very numbers that replay gives.
+// Lines that the file does not hold are left out.
+func Load(ctx context.Context, r Request) (Recording, error) {
+	instrument, err := replay.Definition.Make(ctx, r.Config)
 	if err != nil {
 		return Recording{}, err
 	}
-	cases, err := made.(plugin.Lister).List(ctx, plugin.ListRequest{Path: path, Quick: true})
+	cases, err := instrument.List(ctx, plugin.ListRequest{Path: r.Path, Quick: true})
 	if err != nil {
 		return Recording{}, err
 	}
-	if n < 0 || n >= len(cases) {
-		return Recording{}, input.Errorf("%s has cases 0 to %d, so no case %d", path, len(cases)-1, n)
+	if r.Case < 0 || r.Case >= len(cases) {
+		return Recording{}, input.Errorf("%s has cases 0 to %d, so no case %d", r.Path, len(cases)-1, r.Case)
 	}
-	instrument, source := made.(plugin.Instrument), cases[n].Source
+	source, name := cases[r.Case].Source, cases[r.Case].Name
 	c, err := instrument.Open(ctx, source)
 	if err != nil {
 		return Recording{}, err
 	}
-	lines := cartesian.Span{c.Actions[0].ID, c.Actions[0].ID + len(c.Actions)}
-	if i := slices.IndexFunc(first, func(line int) bool { return !lines.Has(line) }); i >= 0 {
-		return Recording{}, input.Errorf("the order has line %d, but %s has lines %d to %d", first[i], cases[n].Name, lines[0], lines[1]-1)
-	}
-	measured, err := instrument.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: slices.Concat(first, c.Untaken(first)), Completing: true})
+	measured, err := instrument.Measure(ctx, plugin.MeasureRequest{Source: source, Actions: c.Untaken(nil), Completing: true})
 	if err != nil {
 		return Recording{}, err
 	}
 	if len(measured.Actions) == 0 {
-		return Recording{}, input.Errorf("%s holds only zeros", cases[n].Name)
+		return Recording{}, input.Errorf("%s holds only zeros", name)
 	}
-	return encode(c, lines, measured, config.Settings)
-}
-
-func encode(c plugin.Case, lines cartesian.Span, measured plugin.Measurements, settings map[string]any) (Recording, error) {
 	setup, err := cartesian.ParseSetup(c.Setup)
 	if err != nil {
 		return Recording{}, err
 	}
-	header, err := ismrmrd.Describe(setup, lines).XML()
-	r := Recording{Case: c, shape: setup.Shape(), Opening: []mrd.Message{mrd.Config("suffice"), mrd.Header(header)}}
-	if !setup.Noise.IsZero() {
-		noise, _ := array.Values[complex64](setup.Noise) // the model's type
-		head := ismrmrd.Head{Version: 1, Flags: ismrmrd.Noise, Channels: uint16(setup.Coils), Samples: uint16(len(noise) / setup.Coils)}
-		r.Opening = append(r.Opening, mrd.Acquisition{Acquisition: ismrmrd.Acquisition{Head: head, Data: noise}})
+	lines := cartesian.Span{c.Actions[0].ID, c.Actions[0].ID + len(c.Actions)}
+	order, err := r.lineOrder(setup, lines, name)
+	if err != nil {
+		return Recording{}, err
 	}
+	order = slices.DeleteFunc(append(order, c.Untaken(order)...), func(line int) bool { return !slices.Contains(measured.Actions, line) })
+
+	header := ismrmrd.Describe(setup, lines)
+	header.Switches = append(header.Switches, ismrmrd.FloatImages)
+	if !setup.Volume {
+		header = header.WithPeak(peakOf(ctx, instrument, source))
+	}
+	opening, err := r.opening(header, setup)
+	return Recording{Case: c, Opening: opening, Lines: r.encode(setup, measured, order), distinct: len(measured.Actions)}, err
+}
+
+// lineOrder checks the request against the case, and gives its order as lines of the grid.
+func (r Request) lineOrder(s cartesian.Setup, lines cartesian.Span, name string) (order []int, err error) {
+	for _, step := range r.Order {
+		if !lines.Has(step - s.FirstStep) {
+			return nil, input.Errorf("the order has line %d, but %s has lines %d to %d", step, name, s.FirstStep+lines[0], s.FirstStep+lines[1]-1)
+		}
+		order = append(order, step-s.FirstStep)
+	}
+	for _, coil := range r.Faults.DeadCoils {
+		if coil < 0 || coil >= s.Coils {
+			return nil, input.Errorf("%s has coils 0 to %d, so no coil %d", name, s.Coils-1, coil)
+		}
+	}
+	return order, nil
+}
+
+// peakOf is the maximum that replay judges a slice by, which is that of its volume. It is 0 if the file has no truth.
+func peakOf(ctx context.Context, referee plugin.Referee, source plugin.Source) float64 {
+	truth, err := referee.Truth(ctx, source)
+	if err != nil {
+		return 0
+	}
+	peak, _ := array.Values[float64](truth.Extra["peak"]) // the model's type
+	return peak[0]
+}
+
+func (r Request) opening(header ismrmrd.Header, s cartesian.Setup) ([]mrd.Message, error) {
+	text, err := header.XML()
+	opening := []mrd.Message{mrd.Config(cmp.Or(r.Protocol, "suffice")), mrd.Header(text)}
+	if !s.Noise.IsZero() {
+		noise, _ := array.Values[complex64](s.Noise) // the model's type
+		head := ismrmrd.Head{Version: 1, Flags: ismrmrd.Noise, Channels: uint16(s.Coils), Samples: uint16(len(noise) / s.Coils)}
+		opening = append(opening, mrd.Acquisition{Acquisition: ismrmrd.Acquisition{Head: head, Data: noise}})
+	}
+	return opening, err
+}
+
+func (r Request) encode(s cartesian.Setup, measured plugin.Measurements, order []int) (lines [][]mrd.Message) {
+	kspace, _ := array.Values[complex64](measured.Values["kspace"]) // the model's type
+	greatest, deviation := levels(kspace)
+	random := rand.New(rand.NewPCG(uint64(len(kspace)), 0))
+	p := player{r.Faults, s, greatest, func() complex64 {
+		return complex64(complex(deviation*random.NormFloat64(), deviation*random.NormFloat64()))
+	}}
 	// Where the settings pick one repetition or contrast, the link takes only acquisitions that carry its number.
-	repetition, _ := settings["repetition"].(float64)
-	contrast, _ := settings["contrast"].(float64)
-	for n, line := range measured.Actions {
+	repetition, _ := r.Config.Settings["repetition"].(float64)
+	contrast, _ := r.Config.Settings["contrast"].(float64)
+	width := s.Coils * s.Grid[0]
+	for n, line := range order {
+		values := slices.Clone(kspace[slices.Index(measured.Actions, line)*s.Slices*width:][:s.Slices*width])
+		p.take(values, line, n, slices.Index(order, line) < n)
 		var acquisitions []mrd.Message
-		for slice := range setup.Slices {
-			values, _ := array.Values[complex64](measured.Values["kspace"].Row(n).Row(slice))
-			a := ismrmrd.Record(setup, slice, line, values)
+		for slice := range s.Slices {
+			a := ismrmrd.Record(s, slice, line, values[slice*width:])
 			a.Head.Index.Repetition, a.Head.Index.Contrast = uint16(repetition), uint16(contrast)
-			a.Head.ReadDirection[0], a.Head.PhaseDirection[1], a.Head.SliceDirection[2] = 1, 1, 1
-			a.Head.Position[2] = float32(float64(slice) * setup.Voxel[2])
-			if n == len(measured.Actions)-1 {
+			if n == len(order)-1 {
 				a.Head.Flags |= ismrmrd.LastInSlice
 			}
 			acquisitions = append(acquisitions, mrd.Acquisition{Acquisition: a})
 		}
-		r.Lines = append(r.Lines, acquisitions)
+		lines = append(lines, acquisitions)
 	}
-	return r, err
+	return lines
 }

@@ -12,8 +12,8 @@ import (
 
 // A Report says what the scanner did and got back. Times are in seconds from the start of the scan.
 type Report struct {
-	Stopped   bool `json:"stopped"` // the server said stop
-	Lines     int  `json:"lines"`   // those taken while the server was computing included
+	Stopped   bool `json:"stopped"` // the server said stop in time to leave lines out
+	Lines     int  `json:"lines"`   // those taken while the server was computing included, and those taken again
 	FullLines int  `json:"full_lines"`
 
 	FullSeconds  float64 `json:"full_seconds"` // what the whole scan takes, with no reconstruction
@@ -51,7 +51,11 @@ func listen(stream *mrd.Reader, start time.Time) *replies {
 			case mrd.Stop:
 				r.stopped.Store(true)
 			case mrd.Text:
-				r.texts = append(r.texts, string(m))
+				if m == mrd.StopText {
+					r.stopped.Store(true)
+				} else {
+					r.texts = append(r.texts, string(m))
+				}
 			case mrd.Image:
 				r.series[m.Head.Series], r.lastImage = append(r.series[m.Head.Series], m.Slice()), time.Since(start)
 			case mrd.Close:
@@ -63,9 +67,9 @@ func listen(stream *mrd.Reader, start time.Time) *replies {
 }
 
 func (r *replies) report(played Recording, taken int, scanned, repetitionTime time.Duration) Report {
-	full := time.Duration(len(played.Lines)) * repetitionTime
+	full := time.Duration(played.distinct) * repetitionTime
 	report := Report{
-		Stopped: r.stopped.Load(), Lines: taken, FullLines: len(played.Lines), Messages: []string{}, Plain: r.images(mrd.SeriesPlain, played.shape),
+		Stopped: taken < len(played.Lines), Lines: taken, FullLines: played.distinct, Messages: []string{}, Plain: r.images(mrd.SeriesPlain, played.Case.Shape),
 		Result: array.Bundle{}, FullSeconds: full.Seconds(), ScanSeconds: scanned.Seconds(), ImageSeconds: r.lastImage.Seconds(),
 		SecondsSaved: (full - max(scanned, r.lastImage)).Seconds(),
 	}
@@ -77,7 +81,7 @@ func (r *replies) report(played Recording, taken int, scanned, repetitionTime ti
 		}
 	}
 	for series, name := range map[uint16]string{mrd.SeriesEstimate: "estimate", mrd.SeriesSD: "sd"} {
-		if images := r.images(series, played.shape); !images.IsZero() {
+		if images := r.images(series, played.Case.Shape); !images.IsZero() {
 			report.Result[name] = images
 		}
 	}

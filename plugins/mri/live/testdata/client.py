@@ -4,15 +4,11 @@ usage: client.py HOST:PORT SCAN.h5 IMAGES.npy
 """
 
 import socket
-import struct
 import sys
-from typing import BinaryIO
 
 import ismrmrd
 import numpy as np
 from ismrmrd.serialization import ConfigFile, ProtocolDeserializer, ProtocolSerializer
-
-STOP = 1028
 
 
 def send(out: ProtocolSerializer, path: str) -> None:
@@ -29,28 +25,31 @@ def send(out: ProtocolSerializer, path: str) -> None:
             out.serialize(np.ones((2, 3), np.complex64))
 
 
-def counted(stream: BinaryIO) -> bytes:
-    return stream.read(struct.unpack("<I", stream.read(4))[0])
+def describe(image: ismrmrd.Image) -> str:
+    width, height, _ = image.field_of_view
+    kind = f"{image.data.dtype}, {image.meta['DataRole']}, {image.meta['SeriesDescription']}"
+    return f"series {image.image_series_index}, {width:g} x {height:g} mm, {kind}: {image.meta['ImageComments']}"
 
 
 def main() -> None:
     address, path, saved = sys.argv[1:]
     host, port = address.split(":")
+    images = []
     with socket.create_connection((host, int(port)), timeout=120) as link:
         outgoing, incoming = link.makefile("wb"), link.makefile("rb")
-        with ProtocolSerializer(outgoing) as out:
-            send(out, path)
-            outgoing.flush()
-            if struct.unpack("<H", incoming.read(2)) == (STOP,):
-                print("stop", counted(incoming), counted(incoming))
-        images = []
+        out = ProtocolSerializer(outgoing)
+        send(out, path)
+        outgoing.flush()
         for message in ProtocolDeserializer(incoming).deserialize():
             if isinstance(message, ismrmrd.Image):
-                width, height, _ = message.field_of_view
-                print(f"series {message.image_series_index}, {width:g} x {height:g} mm:", message.meta["ImageComments"])
-                images.append(message.data[0, 0])
-            else:
-                print(message)
+                print(describe(message))
+                images.append(message.data[0, 0] * float(message.meta["RescaleSlope"]))
+                assert abs(images[-1].max() / float(message.meta["WindowWidth"]) - 1) < 0.02
+                continue
+            print(message)
+            if message == "suffice: stop":
+                out.close()
+                outgoing.flush()
     np.save(saved, images)
 
 

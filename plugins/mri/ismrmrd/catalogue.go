@@ -1,0 +1,190 @@
+package ismrmrd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/repeat"
+)
+
+// MaxAcquisitions limits a recorded measurement.
+const MaxAcquisitions = 1 << 22
+
+// ErrNotSelected says that a [Selection] leaves nothing.
+var ErrNotSelected = errors.New("none of its images has the repetition and contrast that the instrument's settings ask for")
+
+// A Measurement is a recorded scan, in any container. Its samples stay in the file until they are asked for.
+type Measurement struct {
+	Header Header
+	Heads  []Head // in the order in which they were taken
+	Read   func(i int) (Acquisition, error)
+}
+
+// HasLines reports whether the measurement is of an image, and not only of noise or an adjustment.
+func (m Measurement) HasLines() bool {
+	lines, _ := m.sort()
+	return len(lines) > 0 && !m.Header.IsAdjustment()
+}
+
+// Noise reads the noise scans among the first count acquisitions.
+func (m Measurement) Noise(count int) (scans []Acquisition, err error) {
+	for i, head := range m.Heads[:count] {
+		if head.Flags.Has(Noise) && len(scans) < MaxNoiseScans {
+			scan, err := m.Read(i)
+			if err != nil {
+				return nil, fmt.Errorf("acquisition %d: %w", i, err)
+			}
+			scans = append(scans, scan)
+		}
+	}
+	return scans, nil
+}
+
+// A Catalogue finds the lines of a measurement's images. Its slices are numbered through all the frames.
+type Catalogue struct {
+	Layout
+	Frames []Frame
+	Stack  []Head // one for each slice, in the order of a volume
+	// Origin selects the measurement's first repetition and contrast, whatever this catalogue holds.
+	Origin Selection
+
+	Measurement
+	rows      map[sliceOfFrame]map[int][]int // the acquisitions of each line of the grid
+	reference []int
+}
+
+type sliceOfFrame struct {
+	Frame
+	slice uint16
+}
+
+// NewCatalogue takes a measurement that has lines. Earlier is asked for noise scans if the measurement has none.
+func NewCatalogue(m Measurement, selection Selection, earlier func() ([]Acquisition, error)) (*Catalogue, error) {
+	c := &Catalogue{Measurement: m, rows: map[sliceOfFrame]map[int][]int{}}
+	lines, reference := m.sort()
+	origin := c.frameOf(slices.MinFunc(lines, func(a, b int) int { return c.frameOf(a).compare(c.frameOf(b)) }))
+	c.Origin, c.reference = Selection{Repetition: new(int(origin.Repetition)), Contrast: new(int(origin.Contrast))}, reference
+	lines = slices.DeleteFunc(lines, func(i int) bool { return !selection.Wants(m.Heads[i].Index) })
+	if len(lines) == 0 {
+		return nil, ErrNotSelected
+	}
+	noise, err := m.Noise(lines[0])
+	if err == nil && len(noise) == 0 {
+		noise, err = earlier()
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Layout, err = NewLayout(m.Header, m.Heads[lines[0]], noise)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.file(lines)
+}
+
+func (m Measurement) frameOf(i int) Frame { return m.Header.Frame(m.Heads[i].Index) }
+
+// file checks the lines' heads, and notes where each belongs.
+func (c *Catalogue) file(lines []int) error {
+	frames, places := map[Frame]bool{}, map[uint16]Head{}
+	for _, i := range lines {
+		head := c.Heads[i]
+		if err := c.Check(head); err != nil {
+			if head.Index.Contrast != c.first.Index.Contrast {
+				err = fmt.Errorf("%w; its echoes differ, so choose one with the setting contrast", err)
+			}
+			return fmt.Errorf("acquisition %d: %w", i, err)
+		}
+		key, line := sliceOfFrame{c.frameOf(i), head.Index.Slice}, c.Index(head)
+		if !c.Lines.Has(line) {
+			continue
+		}
+		if c.rows[key] == nil {
+			c.rows[key] = map[int][]int{}
+		}
+		if _, seen := places[key.slice]; !seen {
+			places[key.slice] = head
+		}
+		frames[key.Frame], c.rows[key][line] = true, append(c.rows[key][line], i)
+	}
+	c.Frames, c.Stack = slices.SortedFunc(maps.Keys(frames), Frame.compare), Stack(places)
+	c.Setup.Slices = len(c.Stack)
+	return nil
+}
+
+func (c *Catalogue) linesOf(slice int) map[int][]int {
+	return c.rows[sliceOfFrame{c.Frames[slice/len(c.Stack)], c.Stack[slice%len(c.Stack)].Index.Slice}]
+}
+
+// Place says where a slice was when its first line was taken.
+func (c *Catalogue) Place(slice int) cartesian.Place {
+	first := len(c.Heads)
+	for _, rows := range c.linesOf(slice) {
+		first = min(first, rows[0])
+	}
+	if first == len(c.Heads) {
+		return cartesian.Place{}
+	}
+	return c.Header.Place(c.Heads[first])
+}
+
+// KSpace reads a slice, as (coil, readout, phase) on the grid.
+func (c *Catalogue) KSpace(slice int) ([]complex64, error) {
+	s, lines := c.Setup, c.linesOf(slice)
+	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
+	for _, line := range slices.Sorted(maps.Keys(lines)) {
+		values, err := c.mean(lines[line])
+		if err != nil {
+			return nil, err
+		}
+		for i, v := range values {
+			kspace[i*s.Grid[1]+line] = v
+		}
+	}
+	return kspace, nil
+}
+
+func (c *Catalogue) mean(rows []int) ([]complex64, error) {
+	if 8*len(rows)*int(c.first.Channels)*int(c.first.Samples) > cartesian.MaxSliceBytes {
+		return nil, fmt.Errorf("the %d averages of one line are over the limit of %d MiB", len(rows), cartesian.MaxSliceBytes>>20)
+	}
+	averages := make([]Acquisition, len(rows))
+	for i, row := range rows {
+		a, err := c.Read(row)
+		if err != nil {
+			return nil, fmt.Errorf("acquisition %d: %w", row, err)
+		}
+		averages[i] = a
+	}
+	mean, err := c.Line(averages)
+	if err != nil {
+		return nil, err
+	}
+	return mean, c.checkCopies(averages)
+}
+
+// checkCopies refuses acquisitions whose counters are all the same, unless they show the same thing.
+func (c *Catalogue) checkCopies(averages []Acquisition) error {
+	firsts := map[uint16]Acquisition{}
+	for _, again := range averages {
+		first, seen := firsts[again.Head.Index.Average]
+		if !seen {
+			firsts[again.Head.Index.Average] = again
+			continue
+		}
+		a, errFirst := c.Line([]Acquisition{first})
+		b, errAgain := c.Line([]Acquisition{again})
+		if err := cmp.Or(errFirst, errAgain, SameImage(first.Head, again.Head)); err != nil {
+			return err
+		}
+		if change := repeat.Change(a, b, c.Setup.Grid[0]); change > repeat.Tolerance {
+			return fmt.Errorf("line %d comes twice with the same counters, but differs by %.0f %%: the subject moved, or no counter tells two images apart",
+				first.Head.Index.Line, 100*change)
+		}
+	}
+	return nil
+}
