@@ -16,17 +16,36 @@ import (
 
 // Plugins are the domain's: for receivers that report signal strength, and for an antenna array.
 var Plugins = []plugin.Definition{
-	recorded.ForDomain("rf", survey.Instrument, func(r recorded.Replayer) any { return surveyInstrument{r} }),
+	surveyDomain(),
 	locate.Sampler, locate.Information, locate.Variance, rss.Distance,
 	recorded.ForDomain("", antenna.Instrument, func(r recorded.Replayer) any { return antennaInstrument{r} }),
 	antenna.Sampler, antenna.Angle, antenna.Radius,
 }
 
-type surveyInstrument struct{ recorded.Replayer }
+type surveyInstrument struct {
+	recorded.Replayer
+	positions map[string][2]float64 // of the receivers, as far as the user gave them
+}
+
+func surveyDomain() plugin.Definition {
+	d := survey.Instrument
+	d.Info.Domain = "rf"
+	d.New = func(ctx context.Context, config plugin.Config) (any, error) {
+		replayer, err := survey.Instrument.New(ctx, config)
+		if err != nil {
+			return nil, err
+		}
+		in := surveyInstrument{Replayer: replayer.(recorded.Replayer)}
+		if file := config.Arrays["receivers"]; !file.IsZero() {
+			in.positions, err = survey.ParseReceivers(file.Bytes())
+		}
+		return in, err
+	}
+	return d
+}
 
 func (surveyInstrument) Propose(ctx context.Context, request plugin.ProposeRequest) (plugin.Proposal, error) {
-	proposed, err := survey.Propose(ctx, request.Data)
-	return plugin.Proposal(proposed), err
+	return survey.Propose(ctx, request)
 }
 
 func (surveyInstrument) Simulate(_ context.Context, request plugin.SimulateRequest) (plugin.Simulation, error) {

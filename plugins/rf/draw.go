@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/rf/antenna"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
@@ -15,7 +16,7 @@ var metreAxes = [2]plugin.Component{{Name: "x", Unit: "m"}, {Name: "y", Unit: "m
 
 // Draw shows the circle of a bound on the distance. Degrees are drawn as metres from a round place nearby, which
 // the rounds of a run nearly always share.
-func (surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (plugin.Scene, error) {
+func (in surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (plugin.Scene, error) {
 	coordinates, err := rss.ParseSetup(request.Case.Setup)
 	if err != nil {
 		return plugin.Scene{}, err
@@ -36,13 +37,25 @@ func (surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (plu
 		scene.Axes = [2]plugin.Component{{Name: fmt.Sprintf("east of %g°", origin[1]), Unit: "m"}, {Name: fmt.Sprintf("north of %g°", origin[0]), Unit: "m"}}
 	}
 	scene.Sentence = "estimated at " + place
-	if radius, bounded := request.Bounds[rss.Distance.Info.Name]; bounded {
+	scene.Layers = addPositions(nil, "surveyed ground", plugin.RoleLandmark, request.Case.Setup[rss.SurveyedPlaces], plane)
+	radius, bounded := request.Bounds[rss.Distance.Info.Name]
+	if bounded {
 		centre, region := plane.Point(at), regionLayer(request)
 		region.Circles = []plugin.Circle{{X: centre.X, Y: centre.Y, Radius: radius}}
-		scene.Sentence, scene.Layers = fmt.Sprintf("within %s m of %s", roundedUp(radius), place), []plugin.Layer{region}
+		scene.Sentence, scene.Layers = fmt.Sprintf("within %s m of %s", roundedUp(radius), place), append(scene.Layers, region)
 	}
-	scene.Layers = append(scene.Layers, positionLayers(request, plane)...)
-	return scene, nil
+	if truth, err := rss.Positions(request.Truth); err == nil {
+		if miss := coordinates.Distance(at, truth[0]); bounded && miss > radius {
+			scene.Sentence += fmt.Sprintf("; the transmitter lies outside that circle, %s m away", roundedUp(miss))
+		}
+		surveyed, _ := rss.Positions(request.Case.Setup[rss.SurveyedPlaces]) // not every sampler gives them
+		if metres, off := offSurvey(truth[0], surveyed, plane); off {
+			scene.Sentence += fmt.Sprintf("; the transmitter lies %s m outside the surveyed ground", roundedUp(metres))
+		}
+	}
+	receivers, err := in.receivers(request.Case, request.Measured)
+	scene.Layers = slices.Concat(scene.Layers, receiverLayers(receivers, plane), positionLayers(request, plane))
+	return scene, err
 }
 
 // Draw shows the part of a ring that bounds on both the angle and the radius enclose.
@@ -51,19 +64,36 @@ func (antennaInstrument) Draw(_ context.Context, request plugin.DrawRequest) (pl
 	if err != nil {
 		return plugin.Scene{}, err
 	}
-	radius, bearing := math.Hypot(estimate[0][0], estimate[0][1]), math.Atan2(estimate[0][1], estimate[0][0])*180/math.Pi
+	radius, bearing := polar(estimate[0])
 	place := fmt.Sprintf("a bearing of %.1f° and a range of %.1f m", bearing, radius)
 	scene := plugin.Scene{Axes: metreAxes, Sentence: "estimated at " + place}
-	degrees, hasAngle := request.Bounds[antenna.Angle.Info.Name]
-	metres, hasRadius := request.Bounds[antenna.Radius.Info.Name]
-	if hasAngle && hasRadius {
-		half, region := min(degrees, 180), regionLayer(request)
-		region.Sectors = []plugin.Sector{{Inner: max(radius-metres, 0), Outer: radius + metres, Start: bearing - half, End: bearing + half}}
+	if sector, bounded := sectorAround(estimate[0], request.Bounds); bounded {
+		region, half, metres := regionLayer(request), min(request.Bounds[antenna.Angle.Info.Name], 180), request.Bounds[antenna.Radius.Info.Name]
+		region.Sectors = []plugin.Sector{sector}
 		scene.Sentence, scene.Layers = fmt.Sprintf("within %s° and %s m of %s", roundedUp(half), roundedUp(metres), place), []plugin.Layer{region}
+		if truth, err := rss.Positions(request.Truth); err == nil {
+			trueRadius, trueBearing := polar(truth[0])
+			if math.Abs(trueRadius-radius) > metres || math.Abs(math.Remainder(trueBearing-bearing, 360)) > half {
+				scene.Sentence += "; the transmitter lies outside that sector"
+			}
+		}
 	}
 	scene.Layers = append(scene.Layers, plugin.Layer{Label: "antenna array", Role: plugin.RoleMeasured, Points: []plugin.Point{{}}})
 	scene.Layers = append(scene.Layers, positionLayers(request, rss.Plane{})...)
 	return scene, nil
+}
+
+func polar(position [2]float64) (radius, degrees float64) {
+	return math.Hypot(position[0], position[1]), math.Atan2(position[1], position[0]) * 180 / math.Pi
+}
+
+// sectorAround is the region that bounds on both the angle and the radius enclose.
+func sectorAround(estimate [2]float64, bounds map[string]float64) (sector plugin.Sector, bounded bool) {
+	degrees, hasAngle := bounds[antenna.Angle.Info.Name]
+	metres, hasRadius := bounds[antenna.Radius.Info.Name]
+	radius, bearing := polar(estimate)
+	half := min(degrees, 180)
+	return plugin.Sector{Inner: max(radius-metres, 0), Outer: radius + metres, Start: bearing - half, End: bearing + half}, hasAngle && hasRadius
 }
 
 // roundedUp writes a bound to three figures, and never makes it tighter.
@@ -82,21 +112,22 @@ func regionLayer(request plugin.DrawRequest) plugin.Layer {
 	return plugin.Layer{Label: "provisional region", Role: plugin.RoleRegion}
 }
 
-func positionLayers(request plugin.DrawRequest, plane rss.Plane) (layers []plugin.Layer) {
-	add := func(label string, role plugin.Role, a array.Array) {
-		positions, err := rss.Positions(a)
-		if err != nil { // it is missing
-			return
-		}
-		layer := plugin.Layer{Label: label, Role: role}
-		for _, position := range positions {
-			at := plane.Point(position)
-			layer.Points = append(layer.Points, plugin.Point{X: at.X, Y: at.Y})
-		}
-		layers = append(layers, layer)
+func positionLayers(request plugin.DrawRequest, plane rss.Plane) []plugin.Layer {
+	layers := addPositions(nil, "posterior sample", plugin.RoleSample, request.Samples, plane)
+	layers = addPositions(layers, "transmitter", plugin.RoleTruth, request.Truth, plane)
+	return addPositions(layers, "estimate", plugin.RoleEstimate, request.Estimate, plane)
+}
+
+// addPositions adds a layer of points, unless the array is missing.
+func addPositions(layers []plugin.Layer, label string, role plugin.Role, a array.Array, plane rss.Plane) []plugin.Layer {
+	positions, err := rss.Positions(a)
+	if err != nil {
+		return layers
 	}
-	add("posterior sample", plugin.RoleSample, request.Samples)
-	add("transmitter", plugin.RoleTruth, request.Truth)
-	add("estimate", plugin.RoleEstimate, request.Estimate)
-	return layers
+	layer := plugin.Layer{Label: label, Role: role}
+	for _, position := range positions {
+		at := plane.Point(position)
+		layer.Points = append(layer.Points, plugin.Point{X: at.X, Y: at.Y})
+	}
+	return append(layers, layer)
 }

@@ -33,7 +33,7 @@ func (m *model) fitMaps(d dataset) {
 			}
 			scores[r] = finiteSorted(scores[r])
 		}
-		if len(d.examples) < fewCases {
+		if len(d.examples) < fewCases || m.Name == ratioName {
 			pool(scores, m.Name == constantName)
 		}
 		for r, f := range sharedMaps(scores, len(d.groups)) {

@@ -1,6 +1,7 @@
 package conformal
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -28,7 +29,7 @@ func fit(tuning dataset) model {
 		return fitPlainly(tuning)
 	}
 	switch name {
-	case constantName, quantileName:
+	case constantName, quantileName, ratioName:
 		candidates = []model{direct(tuning, name)}
 	default:
 		plain, scaled := learn(tuning)
@@ -62,6 +63,9 @@ func direct(d dataset, name string) model {
 		}
 		if values := d.sampleOf(func(e example, r int) float64 { return s.Sign * e.history[r][s.Column] }); len(values) > 0 {
 			s.Best = values[len(values)-1]
+			if name == ratioName { // a logarithm, down to a hundredth of the usual size
+				s.Warp.Unit = math.Abs(interpolate(values, 0.5)) / 100
+			}
 		}
 		m.Sources = append(m.Sources, s)
 	}

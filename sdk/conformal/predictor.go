@@ -5,12 +5,15 @@ const (
 	auto         = "auto"     // whichever of the others does best on the tuning cases
 	constantName = "constant" // one bound for all cases
 	quantileName = "quantile" // the α-quantile of the accuracy samples
+	ratioName    = "ratio"    // that quantile times one factor for all rounds, which carries over to errors of any size
 	ridgeName    = "ridge"    // a regression on every metric and feature of this and earlier rounds
 	scaledName   = "scaled"   // the same, with scores divided by a second regression's prediction of their size
 )
 
 // Predictors lists the values of [Spec.Predictor]. Each keeps the promise; a better one stops sooner.
-func Predictors() []string { return []string{auto, constantName, quantileName, ridgeName, scaledName} }
+func Predictors() []string {
+	return []string{auto, constantName, quantileName, ratioName, ridgeName, scaledName}
+}
 
 // An Estimate is a predictor's raw bound for one target, and the spread by which its scores are divided.
 // Both are on the warped scale, with higher better.
@@ -90,9 +93,9 @@ func (p predictor) fill(f forecast, history []summary, inputs [][]float64) {
 			case p.Name == constantName:
 				f[r][k] = Estimate{0, 1}
 			case s.Sign*value > -hopeless:
-				f[r][k] = Estimate{Number(s.Best), 1}
+				f[r][k] = Estimate{Number(s.warped(s.Sign * s.Best)), 1}
 			default:
-				f[r][k] = Estimate{Number(max(s.Sign*value, hopeless)), 1}
+				f[r][k] = Estimate{Number(s.warped(s.Sign * max(s.Sign*value, hopeless))), 1}
 			}
 		}
 	}

@@ -78,7 +78,7 @@ type Case struct {
 	// cases with plugins that were fitted without the training cases around them.
 	Anywhere bool `json:"anywhere,omitempty"`
 	// Series says that the cases of a group follow each other, in the order listed, as the fixes of a track do.
-	// Each then starts from the State that the first round of the one before it left.
+	// Each then starts from the State that the first round of the one before it left, with [Previous] before each name.
 	Series bool `json:"series,omitempty"`
 }
 
@@ -274,3 +274,6 @@ type Posterior struct {
 	// Witness, if there is one, is measured before a claim is made on this round.
 	Witness *Witness
 }
+
+// Previous marks the arrays of a State that come from the previous case of a series.
+const Previous = "previous."

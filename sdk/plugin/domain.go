@@ -97,6 +97,10 @@ func (f Files) check() error {
 	return nil
 }
 
+// Landmark begins the names of learned arrays that a sampler shares with pictures and exports, such as the surveyed ground.
+// Where the truth is a place of up to three numbers, Draw and Export find them in the case's setup.
+const Landmark = "landmark."
+
 // A DrawRequest is one round of a case.
 type DrawRequest struct {
 	Source   Source // its file may have gone since

@@ -82,7 +82,7 @@ func (s *Service) Simulate(ctx context.Context, domain string, request plugin.Si
 
 // speaker is the instrument that speaks for a pipeline's domain. A live one might start to listen for its device.
 func (s *Service) speaker(pipeline *record.Pipeline) host.Plugin {
-	return s.plugins.Plugin(s.Records.Spec(pipeline.Replay))
+	return landmarked{s.plugins.Plugin(s.Records.Spec(pipeline.Replay)), s.Records, pipeline.Sampler.Learned}
 }
 
 // optional takes a missing method for an empty reply.

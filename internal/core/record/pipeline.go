@@ -145,7 +145,9 @@ func (f Fingerprint) Differences(calibrated Fingerprint) []string {
 	}
 	var differences []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if f[name] != calibrated[name] {
+		if change := listChange(f[name], calibrated[name]); change != "" {
+			differences = append(differences, name+" "+change)
+		} else if f[name] != calibrated[name] {
 			differences = append(differences, fmt.Sprintf("%s is %s, but was %s", name, describe(f[name]), describe(calibrated[name])))
 		}
 	}

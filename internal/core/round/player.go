@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -48,7 +49,18 @@ func (p Player) Begin(c plugin.Case) *Acquisition {
 func (p Player) HandOver(ctx context.Context, c plugin.Case, measure MeasureFunc) (array.Bundle, error) {
 	a := p.Begin(c)
 	_, err := p.playRound(ctx, a, 0, measure)
-	return a.Posterior.State, err
+	return StartAfter(a.Posterior.State), err
+}
+
+// StartAfter turns the state of a first round into that which the next case of the series starts from.
+func StartAfter(state array.Bundle) array.Bundle {
+	start := array.Bundle{}
+	for name, values := range state {
+		if !strings.HasPrefix(name, plugin.Previous) {
+			start[plugin.Previous+name] = values
+		}
+	}
+	return start
 }
 
 // Play takes an acquisition through its rounds, and yields what each one observed. It ends at the first error.

@@ -23,7 +23,7 @@ type division struct {
 }
 
 // holeSizes has, for each division, the numbers of its regions and of its holes.
-var holeSizes = [][2]int{{4, 4}, {5, 5}, {12, 4}, {36, 3}}
+var holeSizes = [][2]int{{3, 3}, {4, 4}, {6, 6}, {12, 2}}
 
 // NewHoles lays holes over the places of the training cases.
 func NewHoles(places [][]float64) Holes {

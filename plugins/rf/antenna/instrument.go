@@ -3,11 +3,16 @@ package antenna
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
+
+// Origin names the optional latitude and longitude of the array. With it, x runs east and y north.
+const Origin = "origin"
 
 // Instrument replays .npz files that hold the model's setup, y (case, action, element) and position (case, 2),
 // and optionally group (case) and cost (action). An array named simulated marks made-up data.
@@ -36,6 +41,13 @@ func parseFile(b array.Bundle) (*recorded.File, error) {
 	}
 	c := plugin.Case{Model: Model, Unit: "pilots", Shape: []int{2}, Setup: s.bundle()}
 	c.Geometry = fmt.Sprintf("%d elements, %d pilots, setup %.4x", s.size(), len(s.wavelengths), c.Setup.Digest())
+	if !b[Origin].IsZero() {
+		origin, err := array.Get[float64](b, Origin, 2)
+		if err != nil || !(math.Abs(origin[0]) <= 90 && math.Abs(origin[1]) <= 360) {
+			return nil, input.Errorf("the array %q must hold a latitude and a longitude", Origin)
+		}
+		c.Setup[Origin] = array.New(origin)
+	}
 	if !b["simulated"].IsZero() {
 		c.Caveats = []string{"the array and its surroundings are simulated"}
 	}

@@ -26,10 +26,10 @@ type design struct {
 
 // These keep a round's choice quick among hundreds of sensors.
 const (
-	screened    = 16 // the sensors that are weighed at all
-	futureCount = 4
-	maxPlanned  = 6 // few particles are left after that many imagined readings
-	shortlist   = 6 // the sensors that are weighed again after each
+	screened    = 12 // the sensors that are weighed at all
+	futureCount = 3
+	maxPlanned  = 3 // few particles are left after that many imagined readings
+	shortlist   = 5 // the sensors that are weighed again after each
 )
 
 func newDesign(l lookahead, readings []rss.Reading, cells []int, request plugin.ChooseRequest) *design {
@@ -53,17 +53,15 @@ func newDesign(l lookahead, readings []rss.Reading, cells []int, request plugin.
 // screen opens the sensors that a quick guess finds most promising. The others keep that guess, scaled down so far
 // that they come last.
 func (d *design) screen(radio *radiomap.Map, cells []int, request plugin.ChooseRequest) {
-	const last, enough = 1e-9, 64
-	few := make([]int, min(len(cells), enough))
-	for i := range few {
-		few[i] = cells[i*len(cells)/len(few)]
-	}
+	const last, enough = 1e-9, 32
+	few := evenly(cells, min(len(cells), enough))
 	taken := make([]bool, radio.Sensors())
 	for _, id := range request.Measured.Actions {
 		taken[id] = true
 	}
 	for _, a := range request.Case.Actions {
-		if !taken[a.ID] && a.Cost <= request.Budget+plugin.CostTolerance {
+		open := !taken[a.ID] && !a.Unavailable && !radio.Deaf(a.ID)
+		if open && a.Cost <= request.Budget+plugin.CostTolerance {
 			d.open, d.gains[a.ID] = append(d.open, a), last*radio.Contrast(a.ID, few)
 		}
 	}
@@ -79,7 +77,7 @@ func (d *design) weigh(sensor int) (mean float64) {
 	for _, weights := range d.futures {
 		mean += d.gain(d.points, weights, d.outcomes[sensor]) / float64(len(d.futures))
 	}
-	return max(mean, 0)
+	return max(mean, 1e-6) // any sensor that hears comes before a deaf one
 }
 
 func (d *design) Gain(sensor int) float64 { return d.gains[sensor] }
@@ -106,14 +104,14 @@ func (d *design) Plan(sensor int) {
 // imagine weighs each particle by how likely it is to report what the true one does.
 func (d *design) imagine(reports []outcome) {
 	if d.truths == nil {
-		d.truths = resample(d.futures[0], nil, futureCount)
+		d.truths = resample(d.futures[0], futureCount)
 		for range futureCount - 1 {
 			d.futures = append(d.futures, slices.Clone(d.futures[0]))
 		}
 	}
 	for f, weights := range d.futures {
 		for i := range weights {
-			weights[i] *= floats.Dot(reports[i][:], reports[d.truths[f]][:])
+			weights[i] *= reports[i].overlap(&reports[d.truths[f]])
 		}
 		floats.Scale(1/floats.Sum(weights), weights)
 	}

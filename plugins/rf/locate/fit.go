@@ -4,7 +4,6 @@ package locate
 import (
 	"context"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
@@ -15,7 +14,7 @@ import (
 )
 
 // training is the share of the groups that a radio map asks for.
-const training = 0.55
+const training = 0.6
 
 // An atlas is a radio map, with where it lies and which sensors it describes. Each plugin here fits its own,
 // so that the policies also work with other people's samplers.
@@ -56,6 +55,36 @@ func (a atlas) readings(c plugin.Case, measured plugin.Measurements) ([]rss.Read
 	return rss.Readings(measured, a.radio.Sensors())
 }
 
+// points puts an array of positions on the map.
+func (a atlas) points(positions array.Array) ([]rss.Point, error) {
+	unpacked, err := rss.Positions(positions)
+	points := make([]rss.Point, len(unpacked))
+	for i, position := range unpacked {
+		points[i] = a.plane.Point(position)
+	}
+	return points, err
+}
+
+// positions is the inverse of points.
+func (a atlas) positions(points []rss.Point) array.Array {
+	values := make([]float64, 0, 2*len(points))
+	for _, p := range points {
+		position := a.plane.Position(p)
+		values = append(values, position[:]...)
+	}
+	return array.New(values, len(points), 2)
+}
+
+// cells finds those that hold an array of positions.
+func (a atlas) cells(positions array.Array) ([]int, error) {
+	points, err := a.points(positions)
+	cells := make([]int, len(points))
+	for i, p := range points {
+		cells[i] = a.radio.Cell(p)
+	}
+	return cells, err
+}
+
 // Fit learns the map.
 func (atlas) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
 	var first plugin.Case
@@ -89,20 +118,26 @@ func (atlas) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error])
 	for i := range rows {
 		rows[i].Point = plane.Point(positions[i])
 	}
-	radio, err := radiomap.Fit(ctx, rows)
+	ground := rss.Surveyed
+	if first.Anywhere {
+		ground = rss.Anywhere
+	}
+	learned, err := radiomap.Fit(ctx, rows, ground)
 	if err != nil {
 		return nil, err
 	}
-	learned := radio.Bundle()
 	learned["degrees"], learned["origin"] = first.Setup["degrees"], array.New(plane.Origin[:])
 	learned["geometry"] = array.New([]string{first.Geometry})
-	return learned, nil
+	surveyed, heard, receivers, err := radiomap.Landmarks(learned)
+	a := atlas{plane: plane}
+	learned[rss.SurveyedPlaces], learned[rss.ReceiverIDs], learned[rss.Receivers] = a.positions(surveyed), array.New(heard), a.positions(receivers)
+	return learned, err
 }
 
 // unpack returns the position and the levels of an example, which must have the sensors of the first.
-func unpack(example plugin.Example, first plugin.Case) (position [2]float64, levels []float64, err error) {
+func unpack(example plugin.Example, first plugin.Case) (position [2]float64, levels []float32, err error) {
 	if example.Case.Geometry != first.Geometry {
-		return position, nil, input.Errorf("one radio map cannot describe both %s and %s: list the sensors that all tables share in the instrument's setting sensors",
+		return position, nil, input.Errorf("one radio map cannot describe both %s and %s: list the sensors of all the tables in the instrument's setting sensors",
 			first.Geometry, example.Case.Geometry)
 	}
 	truth, err := rss.Positions(example.Truth.Value)
@@ -110,10 +145,11 @@ func unpack(example plugin.Example, first plugin.Case) (position [2]float64, lev
 		return position, nil, err
 	}
 	readings, err := rss.Readings(example.Measured, len(first.Actions))
-	levels = slices.Repeat([]float64{math.NaN()}, len(first.Actions))
+	levels = slices.Repeat([]float32{radiomap.Unknown}, len(first.Actions))
 	for _, r := range readings {
-		if !r.Missing {
-			levels[r.Sensor] = r.Level
+		levels[r.Sensor] = float32(r.Level)
+		if r.Missing {
+			levels[r.Sensor] = radiomap.Silent
 		}
 	}
 	return truth[0], levels, err

@@ -8,35 +8,41 @@ import (
 )
 
 // levelBins is how finely a forecast reading is told apart.
-const levelBins = 9
+const levelBins = 7
 
 // An outcome is the probability of each bin of levels, and last of no reading.
-type outcome [levelBins + 1]float64
+type outcome [levelBins + 1]float32
+
+// overlap is the probability that two outcomes fall in one bin.
+func (o *outcome) overlap(other *outcome) (sum float64) {
+	for bin, p := range o {
+		sum += float64(p * other[bin])
+	}
+	return sum
+}
 
 // outcomes bins the forecasts of one sensor, over the range that they span.
 func outcomes(forecasts []radiomap.Forecast) []outcome {
-	low, high := math.Inf(1), math.Inf(-1)
+	low, high := forecasts[0].Level, forecasts[0].Level
 	for _, f := range forecasts {
 		low, high = min(low, f.Level-f.Spread/2), max(high, f.Level+f.Spread/2)
 	}
+	// Bins are narrow at the low end, where readings near the noise floor scatter little.
+	var edges [levelBins - 1]float32
+	for bin := range edges {
+		t := float32(bin) / (levelBins - 2)
+		edges[bin] = low + (high-low)*t*(1+t)/2
+	}
 	binned := make([]outcome, len(forecasts))
 	for i, f := range forecasts {
-		below := 0.0
-		for bin := range levelBins - 1 {
-			// Bins are narrow at the low end, where readings near the noise floor scatter little.
-			t := float64(bin) / (levelBins - 2)
-			upTo := studentCDF((low + (high-low)*t*(1+t)/2 - f.Level) / f.Spread)
+		var below float32
+		for bin, edge := range edges {
+			upTo := f.Below(edge)
 			binned[i][bin], below = f.Heard*(upTo-below), upTo
 		}
 		binned[i][levelBins-1], binned[i][levelBins] = f.Heard*(1-below), 1-f.Heard
 	}
 	return binned
-}
-
-// studentCDF is the distribution function of Student's t with four degrees of freedom, which needs only a square root.
-func studentCDF(t float64) float64 {
-	s := t / math.Sqrt(4+t*t)
-	return 0.5 + s*(3-s*s)/4
 }
 
 // A gainFunc says what a reading is worth, from each particle's place, weight and outcome.
@@ -51,23 +57,20 @@ func information(points []rss.Point, weights []float64, outcomes []outcome) floa
 	floor := resolution*before + 1e-12
 	nats := 0.0
 	for _, a := range after {
-		nats += a.probability*math.Log((before+floor)/(a.variance+floor)) + surprise(a.probability)
+		nats += a.probability*math.Log((before+floor)/(a.variance+floor)) + float64(entropy(float32(a.probability)))
 	}
 	for i, w := range weights {
+		var own float32
 		for _, p := range &outcomes[i] {
-			nats -= w * surprise(p)
+			own += entropy(p)
 		}
+		nats -= w * float64(own)
 	}
 	return nats / 2
 }
 
-// surprise is an outcome's part of an entropy.
-func surprise(p float64) float64 {
-	if p < 1e-3 {
-		return 6.9 * p // near enough, and it saves most logarithms
-	}
-	return -p * math.Log(p)
-}
+// entropy is an outcome's part of one. The offset outweighs round-off below 0.
+func entropy(p float32) float32 { return -p * radiomap.Log(p+1e-6) }
 
 // variance is the expected fall in the variance of the position.
 func variance(points []rss.Point, weights []float64, outcomes []outcome) float64 {
@@ -87,16 +90,17 @@ func split(points []rss.Point, weights []float64, outcomes []outcome) (before fl
 	for i, w := range weights {
 		mean.X, mean.Y = mean.X+w*points[i].X, mean.Y+w*points[i].Y
 	}
-	var mass, x, y, squares outcome
+	var mass, x, y, squares [len(outcome{})]float64
 	for i, w := range weights {
 		dx, dy := points[i].X-mean.X, points[i].Y-mean.Y
 		square := dx*dx + dy*dy
 		before += w * square
 		for bin, p := range &outcomes[i] {
-			mass[bin] += w * p
-			x[bin] += w * p * dx
-			y[bin] += w * p * dy
-			squares[bin] += w * p * square
+			share := w * float64(p)
+			mass[bin] += share
+			x[bin] += share * dx
+			y[bin] += share * dy
+			squares[bin] += share * square
 		}
 	}
 	for bin, p := range mass {

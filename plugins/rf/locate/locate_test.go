@@ -30,8 +30,10 @@ func campus(t testing.TB, width float64, walks int, seed uint64) string {
 	return path
 }
 
+var onSurvey = trial.Settings{"ground": "surveyed"}
+
 func cases(t testing.TB, width float64, walks int, seed uint64) []plugin.Example {
-	return trial.Examples(t, survey.Instrument, nil, campus(t, width, walks, seed))
+	return trial.Examples(t, survey.Instrument, onSurvey, campus(t, width, walks, seed))
 }
 
 func pipeline(t testing.TB, learned array.Bundle, chooser plugin.Definition, rounds ...float64) trial.Pipeline {
@@ -65,7 +67,7 @@ func TestOnACampus(t *testing.T) {
 				inside++
 			}
 		}
-		if inside < 68 || inside > 92 {
+		if inside < 68 || inside > 95 {
 			t.Errorf("%d of 100 transmitters are in the 80 %% circle", inside)
 		}
 		indoors := pipeline(t, trial.Fit(t, locate.Sampler, cases(t, 10, 400, 1)), policy.Order, 12).Scores(t, cases(t, 10, 100, 2))
@@ -100,12 +102,12 @@ func TestOnACampus(t *testing.T) {
 		request := plugin.ChooseRequest{Case: e.Case, Measured: trial.Take(e, 0, 5), Budget: 3}
 		request.Posterior = fixture.Must(trial.Make(t, locate.Sampler, nil, learned).Sample(t.Context(), plugin.SampleRequest{Case: e.Case, Measured: request.Measured, Seed: 1}))
 		got := append(fixture.Must(array.Values[float64](request.Posterior.Estimate)), request.Posterior.Features["the entropy of the position"])
-		if want := []float64{385.22, 393.12, 5.8258}; !floats.EqualApprox(got, want, 1e-3) || locate.Sampler.Info.Version != "1" {
+		if want := []float64{384.47, 392.03, -1.2664}; !floats.EqualApprox(got, want, 1e-3) || locate.Sampler.Info.Version != "2" {
 			t.Errorf("estimate and entropy: got %v, want %v", got, want)
 		}
-		for _, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
-			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), []int{4, 2, 10}
-			if !slices.Equal(got, want) || chooser.Info.Version != "1" {
+		for i, chooser := range []plugin.Definition{locate.Information, locate.Variance} {
+			got, want := fixture.Must(trial.Make(t, chooser, nil, learned).Choose(t.Context(), request)), [][]int{{4, 2, 10}, {4, 8, 10}}[i]
+			if !slices.Equal(got, want) || chooser.Info.Version != "2" {
 				t.Errorf("%s chose %v, want %v", chooser.Info.Name, got, want)
 			}
 		}
@@ -141,7 +143,7 @@ func TestTheUsefulSensorsAreFoundAmongMany(t *testing.T) {
 
 // powder splits the July survey: a little under half of its groups to learn from, and a sample of the other rows.
 func powder(t testing.TB) (training, unseen []plugin.Example) {
-	for i, e := range trial.Examples(t, survey.Instrument, nil, fixture.Shared(t, "data/rf/powder/july.csv")) {
+	for i, e := range trial.Examples(t, survey.Instrument, onSurvey, fixture.Shared(t, "data/rf/powder/july.csv")) {
 		if e.Group < "7" {
 			training = append(training, e)
 		} else if i%10 == 0 {

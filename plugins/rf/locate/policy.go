@@ -19,7 +19,7 @@ var (
 
 func definePolicy(name, summary string, gain gainFunc) plugin.Definition {
 	return plugin.Definition{
-		Info: plugin.Info{Name: name, Version: "1", Kind: plugin.KindPolicy, Models: []string{rss.Model}, Training: training, Summary: summary},
+		Info: plugin.Info{Name: name, Version: version, Kind: plugin.KindPolicy, Models: []string{rss.Model}, Training: training, Summary: summary},
 		New: func(_ context.Context, config plugin.Config) (any, error) {
 			a, err := openAtlas(config.Learned)
 			return lookahead{a, gain}, err
@@ -32,9 +32,6 @@ type lookahead struct {
 	gain gainFunc
 }
 
-// priorParticles is how many positions stand for the prior, before the first round.
-const priorParticles = 256
-
 func (l lookahead) Choose(_ context.Context, request plugin.ChooseRequest) ([]int, error) {
 	readings, err := l.readings(request.Case, request.Measured)
 	if err != nil {
@@ -45,25 +42,22 @@ func (l lookahead) Choose(_ context.Context, request plugin.ChooseRequest) ([]in
 			return nil, input.Errorf("the case has an action %d, but under %s the sensors count from 0", a.ID, rss.Model)
 		}
 	}
-	if rest := request.Case.Untaken(request.Measured.Actions); request.Case.Cost(rest) <= request.Budget {
+	if rest := request.Case.Available(request.Measured.Actions); request.Case.Cost(rest) <= request.Budget {
 		return rest, nil
 	}
-	cells, err := l.particles(request.Posterior, readings)
+	cells, err := l.particles(request.Posterior)
 	if err != nil {
 		return nil, err
 	}
 	return policy.Greedy(request, newDesign(l, readings, cells, request)), nil
 }
 
-// particles returns the cells of the samples, or of draws from the map if there are none yet.
-func (l lookahead) particles(posterior plugin.Posterior, readings []rss.Reading) ([]int, error) {
+// particles returns the cells of some of the samples, or of draws from the prior if there are none yet.
+func (l lookahead) particles(posterior plugin.Posterior) ([]int, error) {
 	if posterior.Samples.IsZero() {
-		return resample(l.radio.Posterior(readings).Weights, nil, priorParticles), nil
+		start, err := l.recall(posterior.State)
+		return start.particles, err
 	}
-	positions, err := rss.Positions(posterior.Samples)
-	cells := make([]int, len(positions))
-	for i, position := range positions {
-		cells[i] = l.radio.Cell(l.plane.Point(position))
-	}
-	return cells, err
+	cells, err := l.cells(posterior.Samples)
+	return evenly(cells, min(len(cells), particleCount)), err
 }

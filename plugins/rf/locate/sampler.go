@@ -12,13 +12,17 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
+// version is that of the sampler and the policies, which share their map.
+const version = "2"
+
 // Sampler draws positions from the posterior under a learned radio map.
 var Sampler = plugin.Definition{
 	Info: plugin.Info{
-		Name: "radio-map", Version: "1", Kind: plugin.KindSampler, Models: []string{rss.Model}, Training: training,
+		Name: "radio-map", Version: version, Kind: plugin.KindSampler, Models: []string{rss.Model}, Training: training,
 		Summary: "positions under a radio map learned from the survey",
 		Settings: []plugin.Setting{
 			{Name: "samples", Type: plugin.Int, Default: 128, Min: new(8.0), Max: new(10000.0), Summary: "positions drawn in each round"},
+			{Name: "witness", Type: plugin.Bool, Default: true, Summary: "before a claim, ask one more receiver that should be loud"},
 		},
 	},
 	New: func(_ context.Context, config plugin.Config) (any, error) {
@@ -33,29 +37,39 @@ var Sampler = plugin.Definition{
 
 type sampler struct {
 	atlas
-	Samples int `json:"samples"`
+	Samples int  `json:"samples"`
+	Witness bool `json:"witness"`
 }
 
-// searchPoints is how many draws the search for the estimate looks at.
-const searchPoints = 256
+const (
+	searchPoints  = 128 // the draws that the search for the estimate looks at
+	particleCount = 64  // the draws that forecasts rest on
+)
 
 func (s sampler) Sample(_ context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
 	readings, err := s.readings(request.Case, request.Measured)
 	if err != nil {
 		return plugin.Posterior{}, err
 	}
-	rng, posterior := rand.New(rand.NewPCG(request.Seed, 0)), s.radio.Posterior(readings)
-	centre := smallestCircle(s.scatter(resample(posterior.Weights, nil, searchPoints), rng))
-	cells := resample(posterior.Weights, s.outwards(posterior.Weights, centre), s.Samples)
-	samples := make([]float64, 0, 2*s.Samples)
-	for _, p := range s.scatter(cells, rng) {
-		position := s.plane.Position(p)
-		samples = append(samples, position[:]...)
+	before, err := s.recall(request.State)
+	if err != nil {
+		return plugin.Posterior{}, err
 	}
-	estimate := s.plane.Position(centre)
-	return plugin.Posterior{
-		Samples: array.New(samples, s.Samples, 2), Estimate: array.New(estimate[:]), Features: s.features(readings, posterior, cells),
-	}, nil
+	rng, posterior := rand.New(rand.NewPCG(request.Seed, 0)), s.radio.Posterior(before.prior, readings)
+	drawn := resample(posterior.Weights, 4*max(s.Samples, searchPoints))
+	centre := smallestCircle(s.scatter(evenly(drawn, searchPoints), rng))
+	s.sortOutwards(drawn, centre)
+	estimate, particles := s.plane.Position(centre), evenly(drawn, particleCount)
+	forecaster := s.radio.Forecaster(readings, particles)
+	reply := plugin.Posterior{
+		Samples: s.positions(s.scatter(evenly(drawn, s.Samples), rng)), Estimate: array.New(estimate[:]),
+		Features: features(posterior, forecaster), Surprise: s.surprise(before, readings), State: s.remember(before, particles, len(readings)),
+	}
+	// In a series the first round already tests the fix before it.
+	if s.Witness && !before.tracking {
+		reply.Witness = s.witness(request.Case.Available(request.Measured.Actions), forecaster, particles)
+	}
+	return reply, nil
 }
 
 func (s sampler) scatter(cells []int, rng *rand.Rand) []rss.Point {
@@ -66,55 +80,64 @@ func (s sampler) scatter(cells []int, rng *rand.Rand) []rss.Point {
 	return points
 }
 
-// outwards lists the possible cells by distance from a point. Resampling in that order makes the distances of the
-// samples nearly exact quantiles, so that few are needed.
-func (s sampler) outwards(weights []float64, from rss.Point) []int {
+// sortOutwards orders cells by their distance from a point. Draws that are evenly spaced in that order have distances
+// that are nearly exact quantiles, so that few are needed.
+func (s sampler) sortOutwards(cells []int, from rss.Point) {
 	// A key is a distance above a cell's number: positive floats sort as their bits do.
-	keys := make([]uint64, 0, len(weights))
-	for cell, w := range weights {
-		if w > 1e-6 {
-			keys = append(keys, uint64(math.Float32bits(float32(from.Distance(s.radio.Point(cell)))))<<32|uint64(cell))
-		}
+	keys := make([]uint64, len(cells))
+	for i, cell := range cells {
+		keys[i] = uint64(math.Float32bits(float32(from.Distance(s.radio.Point(cell)))))<<32 | uint64(cell)
 	}
 	slices.Sort(keys)
-	cells := make([]int, len(keys))
 	for i, key := range keys {
 		cells[i] = int(uint32(key))
 	}
-	return cells
 }
 
-func (s sampler) features(readings []rss.Reading, posterior radiomap.Posterior, cells []int) map[string]float64 {
-	excess, misfit := s.radio.Forecaster(readings, cells).Errors()
+func features(posterior radiomap.Posterior, forecaster radiomap.Forecaster) map[string]float64 {
+	excess, misfit := forecaster.Errors()
 	return map[string]float64{
-		"the entropy of the position":           posterior.Entropy,
-		"the survey's log density at the place": posterior.Support,
-		"the levels' excess over the map in sd": excess,
-		"the levels' misfit to the map in sd":   misfit,
+		"the entropy of the position":                posterior.Entropy,
+		"the place's remoteness from the survey":     posterior.Remoteness,
+		"the levels' excess over the map in sd":      excess,
+		"the levels' misfit to the map in sd":        misfit,
+		"the shortfall of receivers that hear in sd": forecaster.Shortfall(),
 	}
 }
 
-// resample picks n cells at evenly spaced quantiles of the weights, going through the cells in the given order,
-// or through all of them.
-func resample(weights []float64, order []int, n int) []int {
-	if order == nil {
-		for cell, w := range weights {
-			if w > 0 {
-				order = append(order, cell)
-			}
+// surprise judges each new reading by the posterior of the round before.
+func (s sampler) surprise(before memory, readings []rss.Reading) map[int]float64 {
+	earlier := min(before.readings, len(readings))
+	forecaster, surprise := s.radio.Forecaster(readings[:earlier], before.particles), map[int]float64{}
+	for _, r := range readings[earlier:] {
+		surprise[r.Sensor] = forecaster.Surprise(r)
+	}
+	return surprise
+}
+
+// resample picks n cells at evenly spaced quantiles of their weights, which add up to 1.
+func resample[F float32 | float64](weights []F, n int) []int {
+	picked, passed, last := make([]int, 0, n), 0.0, 0
+	for cell, w := range weights {
+		if w == 0 {
+			continue
+		}
+		passed, last = passed+float64(w)*float64(n), cell
+		for len(picked) < n && float64(len(picked))+0.5 < passed {
+			picked = append(picked, cell)
 		}
 	}
-	total := 0.0
-	for _, cell := range order {
-		total += weights[cell]
+	for len(picked) < n { // by round-off
+		picked = append(picked, last)
 	}
-	picked, at, passed := make([]int, n), 0, weights[order[0]]
+	return picked
+}
+
+// evenly picks n items from the middles of equal parts.
+func evenly[T any](items []T, n int) []T {
+	picked := make([]T, n)
 	for i := range picked {
-		for passed < total*(float64(i)+0.5)/float64(n) && at < len(order)-1 {
-			at++
-			passed += weights[order[at]]
-		}
-		picked[i] = order[at]
+		picked[i] = items[(2*i+1)*len(items)/(2*n)]
 	}
 	return picked
 }

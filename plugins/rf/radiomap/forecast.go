@@ -3,79 +3,130 @@ package radiomap
 import (
 	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
 
 // A Forecast is what a sensor would report if the transmitter were in some cell.
 type Forecast struct {
-	Heard, Level, Spread float64
+	Heard, Level, Spread float32
+}
+
+// Below is the probability that a level, if there is one, lies below the given one. It takes Student's t with four
+// degrees of freedom, which needs only a square root.
+func (f Forecast) Below(level float32) float32 {
+	d := level - f.Level
+	s := d / float32(math.Sqrt(float64(3*f.Spread*f.Spread+d*d)))
+	return 0.5 + s*(3-s*s)/4
 }
 
 // A Forecaster predicts further readings from some cells, given those so far.
 type Forecaster struct {
-	m      *Map
-	cells  []int
-	heard  []rss.Reading
-	errors [][]float64 // (reading, cell)
+	m             *Map
+	cells         []int
+	heard, silent []rss.Reading
+	errors        []float32 // (reading, cell)
 }
 
 // Forecaster prepares for forecasts from the given cells.
 func (m *Map) Forecaster(readings []rss.Reading, cells []int) Forecaster {
-	f := Forecaster{m: m, cells: cells, heard: withLevels(readings)}
+	f := Forecaster{m: m, cells: cells}
+	f.heard, f.silent = m.telling(readings)
+	f.errors = make([]float32, 0, len(f.heard)*len(cells))
 	for _, r := range f.heard {
-		mean, spread, errors := m.of(m.mean, r.Sensor), m.of(m.spread, r.Sensor), make([]float64, len(cells))
-		for i, cell := range cells {
-			errors[i] = clip((r.Level - float64(mean[cell])) / float64(spread[cell]))
+		field := m.fields[r.Sensor]()
+		for _, cell := range cells {
+			f.errors = append(f.errors, (float32(r.Level)-field.level[cell])*field.precision[cell])
 		}
-		f.errors = append(f.errors, errors)
 	}
 	return f
 }
 
 // Forecast returns a sensor's forecast from each of the cells.
 func (f Forecaster) Forecast(sensor int) []Forecast {
-	l, forecasts := f.m.link(sensor, f.heard), make([]Forecast, len(f.cells))
-	mean, spread, heard := f.m.of(f.m.mean, sensor), f.m.of(f.m.spread, sensor), f.m.of(f.m.heard, sensor)
+	field, l, forecasts := f.m.fields[sensor](), f.m.link(sensor, f.heard), make([]Forecast, len(f.cells))
 	for i, cell := range f.cells {
-		expected := 0.0
+		var expected float32
 		for p, parent := range l.parents {
-			expected += l.weights[p] * f.errors[parent][i]
+			expected += float32(l.weights[p]) * clip(f.errors[parent*len(f.cells)+i])
 		}
-		s := float64(spread[cell])
-		forecasts[i] = Forecast{float64(heard[cell]), float64(mean[cell]) + s*expected, s * l.spread}
+		spread := 1 / field.precision[cell]
+		forecasts[i] = Forecast{field.heard[cell], field.level[cell] + spread*expected, spread * float32(l.spread)}
 	}
 	return forecasts
 }
 
-// Errors returns the mean and the root mean square of the readings' errors, in spreads, over the cells.
+// Surprise is where a new reading lies among the forecasts, as a normal deviate. Silence lies below every level.
+func (f Forecaster) Surprise(r rss.Reading) float64 {
+	below := 0.0
+	for _, forecast := range f.Forecast(r.Sensor) {
+		if r.Missing {
+			below += float64(1-forecast.Heard) / 2
+		} else {
+			below += float64(1 - forecast.Heard*(1-forecast.Below(float32(max(-wildest, min(r.Level, wildest))))))
+		}
+	}
+	const rarest = 1e-6
+	return distuv.UnitNormal.Quantile(max(rarest, min(below/float64(len(f.cells)), 1-rarest)))
+}
+
+// Errors returns the mean and the root mean square of the levels' errors, in spreads, over the cells.
 // They tell of a transmitter of another power, and of readings that fit no place.
 func (f Forecaster) Errors() (mean, rms float64) {
 	if len(f.heard) == 0 {
 		return 0, 1
 	}
-	for _, r := range f.heard {
-		levels, spread := f.m.of(f.m.mean, r.Sensor), f.m.of(f.m.spread, r.Sensor)
-		for _, cell := range f.cells {
-			e := max(-1e6, min(1e6, (r.Level-float64(levels[cell]))/float64(spread[cell])))
-			mean, rms = mean+e, rms+e*e
+	for _, e := range f.errors {
+		mean, rms = mean+float64(e), rms+float64(e*e)
+	}
+	n := float64(len(f.errors))
+	return mean / n, math.Sqrt(rms / n)
+}
+
+// Shortfall is by how many standard deviations fewer sensors heard than the cells let expect. It tells of dead sensors.
+func (f Forecaster) Shortfall() float64 {
+	expected, variance := 0.0, 1.0
+	for _, readings := range [][]rss.Reading{f.heard, f.silent} {
+		for _, r := range readings {
+			heard, p := f.m.fields[r.Sensor]().heard, 0.0
+			for _, cell := range f.cells {
+				p += float64(heard[cell]) / float64(len(f.cells))
+			}
+			expected, variance = expected+p, variance+p*(1-p)
 		}
 	}
-	n := float64(len(f.heard) * len(f.cells))
-	return mean / n, math.Sqrt(rms / n)
+	return (expected - float64(len(f.heard))) / math.Sqrt(variance)
 }
 
 // Contrast is a quick guess, in nats, at what a sensor alone tells about which of some equally likely cells holds the
 // transmitter: whether it hears at all, and then its level, taken as Gaussian. It ignores the readings so far.
 func (m *Map) Contrast(sensor int, cells []int) float64 {
-	mean, spread, heard, doubt := m.of(m.mean, sensor), m.of(m.spread, sensor), m.of(m.heard, sensor), m.of(m.hearingEntropy, sensor)
-	var hearing, entropy, sum, squares, noise float64
-	for _, cell := range cells {
-		h, level, s := float64(heard[cell]), float64(mean[cell]-mean[cells[0]]), float64(spread[cell])
-		hearing, entropy = hearing+h, entropy+float64(doubt[cell])
-		sum, squares, noise = sum+h*level, squares+h*level*level, noise+h*s*s
+	if m.Deaf(sensor) {
+		return 0
 	}
-	n := float64(len(cells))
-	return max(0, binaryEntropy(hearing/n)-entropy/n+hearing/n*math.Log1p((squares-sum*sum/hearing)/noise)/2)
+	f := m.fields[sensor]()
+	var hearing, entropy, sum, squares, precision float32
+	for _, cell := range cells {
+		h, level := f.heard[cell], f.level[cell]-f.level[cells[0]]
+		hearing, entropy = hearing+h, entropy+f.hearingEntropy[cell]
+		sum, squares, precision = sum+h*level, squares+h*level*level, precision+h*f.precision[cell]
+	}
+	n := float32(len(cells))
+	p, variance, precision := hearing/n, max(0, squares-sum*sum/hearing)/hearing, precision/hearing
+	return float64(max(0, -p*Log(p)-(1-p)*Log(1-p)-entropy/n) + p*Log(1+variance*precision*precision)/2)
 }
 
-func binaryEntropy(p float64) float64 { return -p*math.Log(p) - (1-p)*math.Log1p(-p) }
+// Prominence says how well a sensor would bear witness that the transmitter is in one of some cells: by how many
+// spreads it should be louder from there than from most places, and how likely it is to hear at all.
+func (m *Map) Prominence(sensor int, cells []int) (spreads, heard float64) {
+	if m.Deaf(sensor) {
+		return 0, 0
+	}
+	f := m.fields[sensor]()
+	for _, cell := range cells {
+		spreads += (float64(f.level[cell]) - f.usualLevel) * float64(f.precision[cell]) / float64(len(cells))
+		heard += float64(f.heard[cell]) / float64(len(cells))
+	}
+	return spreads, heard
+}

@@ -2,7 +2,7 @@ package radiomap
 
 import (
 	"math"
-	"slices"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -10,146 +10,161 @@ import (
 )
 
 // maxCells sets the resolution of a map, and the work of a round.
-const maxCells = 2500
+const maxCells = 2000
 
-// A square is a cell's column and row.
-type square [2]int
+// A square has a side of 2^level steps.
+type square struct{ level, column, row int }
 
-// A grid has square cells wherever the survey came near, so a stray position or a second site costs only a few.
+func squareOf(p rss.Point, step float64, level int) square {
+	return square{level, int(math.Floor(p.X/step)) >> level, int(math.Floor(p.Y/step)) >> level}
+}
+
+// A cell is a square of the map.
+type cell struct {
+	point rss.Point // the mean of its rows, or else its centre
+	side  float64
+}
+
+// A grid is a quadtree: its cells are small where the survey came near, and larger farther out, where the map has no
+// detail. It covers only the ground around the sites, so a stray position or a second site costs a few cells.
 type grid struct {
 	step   float64
-	points []rss.Point // one for each cell: the mean of its rows, or else its centre
+	levels int
+	cells  []cell
 	index  map[square]int
 }
 
-func (g *grid) square(p rss.Point) square {
-	return square{int(math.Floor(p.X / g.step)), int(math.Floor(p.Y / g.step))}
+// newGrid covers the ground within about reach of the sites.
+func newGrid(sites []site, step, extent, reach float64) grid {
+	g := grid{step: step, levels: 1, index: map[square]int{}}
+	for g.side(g.levels) < min(extent/5, reach) {
+		g.levels++
+	}
+	top := g.levels - 1
+	surveyed := map[square]rss.Point{}
+	var homes []square
+	for _, s := range sites {
+		if _, ok := surveyed[squareOf(s.Point, step, top)]; !ok {
+			homes = append(homes, squareOf(s.Point, step, top))
+		}
+		for level := range g.levels {
+			surveyed[squareOf(s.Point, step, level)] = s.Point
+		}
+	}
+	radius, covered := int(math.Ceil(reach/g.side(top))), map[square]bool{}
+	for _, home := range homes {
+		for dx := -radius; dx <= radius; dx++ {
+			for dy := -radius; dy <= radius; dy++ {
+				s := square{top, home.column + dx, home.row + dy}
+				if dx*dx+dy*dy <= radius*(radius+1) && !covered[s] {
+					covered[s] = true
+					g.cover(s, surveyed)
+				}
+			}
+		}
+	}
+	return g
 }
 
-func (g *grid) add(p rss.Point) {
-	g.index[g.square(p)] = len(g.points)
-	g.points = append(g.points, p)
+func (g *grid) side(level int) float64 { return math.Ldexp(g.step, level) }
+
+// cover adds a square, or its quarters if a site lies in it or within half its side.
+func (g *grid) cover(s square, surveyed map[square]rss.Point) {
+	if s.level > 0 && touches(s, surveyed) {
+		for quarter := range 4 {
+			g.cover(square{s.level - 1, 2*s.column + quarter%2, 2*s.row + quarter/2}, surveyed)
+		}
+		return
+	}
+	side := g.side(s.level)
+	point, ok := surveyed[s]
+	if !ok {
+		point = rss.Point{X: (float64(s.column) + 0.5) * side, Y: (float64(s.row) + 0.5) * side}
+	}
+	g.index[s], g.cells = len(g.cells), append(g.cells, cell{point, side})
+}
+
+func touches(s square, surveyed map[square]rss.Point) bool {
+	for i := range 16 {
+		if _, ok := surveyed[square{s.level - 1, 2*s.column - 1 + i%4, 2*s.row - 1 + i/4}]; ok {
+			return true
+		}
+	}
+	return false
 }
 
 // Cell is the cell that holds a point, or else the nearest.
 func (g *grid) Cell(p rss.Point) int {
-	if cell, ok := g.index[g.square(p)]; ok {
-		return cell
-	}
-	nearest := 0
-	for cell, q := range g.points {
-		if p.Distance(q) < p.Distance(g.points[nearest]) {
-			nearest = cell
+	for level := range g.levels {
+		if i, ok := g.index[squareOf(p, g.step, level)]; ok {
+			return i
 		}
 	}
-	return nearest
+	closest, least := 0, math.Inf(1)
+	for i, c := range g.cells {
+		if distance := p.Distance(c.point); distance < least {
+			closest, least = i, distance
+		}
+	}
+	return closest
 }
 
 // Point stands for a cell.
-func (g *grid) Point(cell int) rss.Point { return g.points[cell] }
+func (g *grid) Point(cell int) rss.Point { return g.cells[cell].point }
 
-// newGrid returns the finest grid that covers the ground within reach of the rows.
-func newGrid(rows []Row, extent, reach float64) grid {
-	for step := max(extent/200, reach/10); ; step *= 1.1 {
-		g := grid{step: step, index: map[square]int{}}
-		if g.cover(gather(rows, &g, 0), reach) {
-			return g
-		}
+// Scatter draws a point from around that of a cell.
+func (m *Map) Scatter(cell int, rng *rand.Rand) rss.Point {
+	c := m.cells[cell]
+	if m.Ground == rss.Surveyed && c.side == m.Step {
+		c.side = min(c.side, 2*m.Kernel) // transmitters may keep to the very places of the survey
 	}
+	return rss.Point{X: c.point.X + c.side*(rng.Float64()-0.5), Y: c.point.Y + c.side*(rng.Float64()-0.5)}
 }
 
-// cover adds the cells, and reports whether they are few enough.
-func (g *grid) cover(sites []site, reach float64) bool {
-	for _, s := range sites {
-		g.add(s.point)
-	}
-	steps := int(math.Ceil(reach / g.step))
-	for _, s := range sites {
-		home := g.square(s.point)
-		for column := home[0] - steps; column <= home[0]+steps; column++ {
-			for row := home[1] - steps; row <= home[1]+steps; row++ {
-				centre := rss.Point{X: (float64(column) + 0.5) * g.step, Y: (float64(row) + 0.5) * g.step}
-				if _, ok := g.index[square{column, row}]; !ok && centre.Distance(s.point) <= reach {
-					g.add(centre)
-				}
-			}
+// logPrior is the logarithm of the probability of each cell. On surveyed ground it follows the survey's density.
+// Otherwise it is flat around the sites, and falls away beyond them.
+func (m *Map) logPrior() []float32 {
+	const taper = 0.45 // of the extent: the distance at which the density has fallen to a third
+	weights := make([]float64, len(m.cells))
+	for i, c := range m.cells {
+		if m.Ground == rss.Surveyed {
+			weights[i] = c.side * c.side * density(m.sites, c.point, m.Kernel)
+			continue
 		}
-		if len(g.points) > maxCells {
-			return false
-		}
+		beyond := c.point.Distance(m.sites[m.stencils[i].sites[0]].Point) / (taper * m.Extent)
+		weights[i] = c.side * c.side / math.Pow(1+beyond*beyond, 1.5)
 	}
-	return true
-}
-
-// scales returns the extent of the survey, and how far from it the rows of a new group may be expected.
-func scales(rows []Row) (extent, reach float64) {
-	var farthest, gaps []float64
-	distances := make([]float64, len(rows))
-	for _, row := range thin(rows, 300) {
-		gap := math.Inf(1)
-		for i, other := range rows {
-			if distances[i] = row.Point.Distance(other.Point); other.Group != row.Group {
-				gap = min(gap, distances[i])
-			}
-		}
-		farthest, gaps = append(farthest, quantile(thin(distances, 500), 0.9)), append(gaps, gap)
+	total, prior := floats.Sum(weights), make([]float32, len(weights))
+	for i, w := range weights {
+		prior[i] = float32(math.Log(w / total))
 	}
-	const tiny = 1e-3 // metres, for a survey of one place
-	extent = max(quantile(farthest, 0.5), tiny)
-	return extent, min(2*quantile(gaps, 0.95), extent)
+	return prior
 }
 
 // density is that of the sites at a point, smoothed by a bivariate Student-t kernel with three degrees of freedom.
 func density(sites []site, at rss.Point, bandwidth float64) float64 {
 	var sum, rows float64
 	for _, s := range sites {
-		d := at.Distance(s.point) / bandwidth
-		u := 1 + d*d
-		sum, rows = sum+s.rows/(u*u*math.Sqrt(u)), rows+s.rows
+		u := 1 + squaredDistance(at, s.Point)/(bandwidth*bandwidth)
+		sum, rows = sum+s.Rows/(u*u*math.Sqrt(u)), rows+s.Rows
 	}
 	return sum / (rows * bandwidth * bandwidth)
 }
 
+func squaredDistance(p, q rss.Point) float64 { return (p.X-q.X)*(p.X-q.X) + (p.Y-q.Y)*(p.Y-q.Y) }
+
 // chooseBandwidth returns the bandwidth under which held-out rows are likeliest.
-func chooseBandwidth(folds []fold, step float64) float64 {
+func chooseBandwidth(trials []trial, step float64) float64 {
 	var candidates []float64
 	for b := step / 16; b < 40*step; b *= 1.5 {
 		candidates = append(candidates, b)
 	}
 	return best(candidates, func(bandwidth float64) (score float64) {
-		for _, f := range folds {
-			for _, row := range thin(f.held, 60) {
-				score += math.Log(density(f.sites, row.Point, bandwidth))
-			}
+		for _, t := range thin(trials, 400) {
+			score += math.Log(density(t.others.sites, t.point, bandwidth))
 		}
 		return score
 	})
-}
-
-// logPrior is the logarithm of the probability of each cell.
-func (g *grid) logPrior(sites []site, bandwidth float64) []float64 {
-	prior := make([]float64, len(g.points))
-	for cell, p := range g.points {
-		prior[cell] = math.Log(density(sites, p, bandwidth))
-	}
-	floats.AddConst(-floats.LogSumExp(prior), prior)
-	return prior
-}
-
-// thin keeps at most n items, evenly spaced.
-func thin[T any](items []T, n int) []T {
-	if len(items) <= n {
-		return items
-	}
-	kept := make([]T, n)
-	for i := range kept {
-		kept[i] = items[i*len(items)/n]
-	}
-	return kept
-}
-
-func quantile(values []float64, p float64) float64 {
-	return slices.Sorted(slices.Values(values))[int(p*float64(len(values)-1))]
 }
 
 // best is the first candidate with the highest score.

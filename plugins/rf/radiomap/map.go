@@ -4,15 +4,18 @@
 //
 //	y_j = m_j(x) + s_j(x)·e_j
 //
-// The mean m is kriged from the survey. The spread s grows with the kriging variance and varies with the level, for
-// readings scatter less at a sensor's noise floor. The errors e are correlated between sensors, with Student-t
-// innovations. Every length and spread is learned, on groups held out from the map that they describe.
+// Both h and m follow a path-loss law, plus what kriging makes of the law's residuals. So they follow the survey where
+// there is one, and physics beyond it. The spread s grows away from the survey and varies with the level, for readings
+// scatter less at a sensor's noise floor. The errors e are correlated between sensors, with Student-t innovations.
 package radiomap
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -20,82 +23,146 @@ import (
 
 // A Map is what was learned from a survey. It is safe for concurrent use.
 type Map struct {
+	learned
 	grid
-	sensors int
-	prior   []float64 // the logarithm of each cell's probability
-	blur    float64   // how far from its cell's point a transmitter may lie, along each axis
-	// These run over (sensor, cell).
-	mean, spread, heard []float32
-	correlation         []float64 // (sensor, sensor)
-	freedom             float64   // of the Student-t innovations
-	// Readings share errors that the correlations miss, so n of them count as n / (1 + overlap·(n−1)).
-	// One overlap is for levels, the other for being heard at all.
-	overlap [2]float64
+	prior        []float32 // the logarithm of each cell's probability
+	stencils     []stencil // by cell
+	fields       []func() *field
+	correlations []func() []float32 // by sensor, with every other
+}
 
-	logSpread, logHeard, logMissed, hearingEntropy []float32
+// learned is what is stored of a map. The cells and their fields are worked out from it.
+type learned struct {
+	shared
+	sites   []site
+	sensors []sensor
+	// These run over (sensor, site): how far the level, and the share of rows that were heard, lie above the law's.
+	levelResiduals, heardResiduals []float32
+	// errors runs over (sensor, trial). Each sensor's have a norm below 1, so that dot products are correlations.
+	errors []float32
+}
+
+// shared holds the numbers that all sensors share. Its fields are exported for package binary.
+type shared struct {
+	Ground  rss.Ground
+	Extent  float64 // of the survey, in metres
+	Step    float64 // the side of the smallest cells
+	Reach   float64 // how far the cells go beyond the survey
+	Kernel  float64 // the bandwidth of the survey's density
+	Pace    float64 // how far a transmitter moves between the fixes of a series
+	Kriging kriging
+	// Remoteness is the factor on a reading's variance, by the kriging variance.
+	Remoteness curve
+}
+
+// A field is what one sensor reads from each cell.
+type field struct {
+	level, precision, heard []float32 // the precision is 1 / spread
+	// The logarithm of the probability of silence, and of the constant factor in the density of a level.
+	logSilent, logHeard []float32
+	// hearingEntropy is that of whether the sensor hears at all.
+	hearingEntropy []float32
+	usualLevel     float64 // over the prior
+}
+
+func newMap(l learned) *Map {
+	m := &Map{learned: l, grid: newGrid(l.sites, l.Step, l.Extent, l.Reach)}
+	m.stencils = make([]stencil, len(m.cells))
+	for i, c := range m.cells {
+		m.stencils[i] = l.Kriging.stencil(l.sites, nearest(l.sites, c.point, 0), c.point)
+	}
+	m.prior = m.logPrior()
+	// A run asks few of many sensors, so each is drawn when it is first needed.
+	for j := range l.sensors {
+		m.fields = append(m.fields, sync.OnceValue(func() *field { return m.draw(j) }))
+		m.correlations = append(m.correlations, sync.OnceValue(func() []float32 { return m.correlate(j) }))
+	}
+	return m
 }
 
 // Sensors is the number of sensors.
-func (m *Map) Sensors() int { return m.sensors }
+func (m *Map) Sensors() int { return len(m.sensors) }
 
-// prepare takes the logarithms that every round needs.
-func (m *Map) prepare() {
-	m.logSpread, m.logHeard, m.logMissed = make([]float32, len(m.mean)), make([]float32, len(m.mean)), make([]float32, len(m.mean))
-	m.hearingEntropy = make([]float32, len(m.mean))
-	for i := range m.mean {
-		m.logSpread[i] = float32(math.Log(float64(m.spread[i])))
-		m.logHeard[i], m.logMissed[i] = float32(math.Log(float64(m.heard[i]))), float32(math.Log1p(-float64(m.heard[i])))
-		m.hearingEntropy[i] = -m.heard[i]*m.logHeard[i] - (1-m.heard[i])*m.logMissed[i]
+// Deaf reports whether a sensor never had a reading in the survey. It then tells nothing about a place.
+func (m *Map) Deaf(sensor int) bool { return m.sensors[sensor].Deaf }
+
+func (m *Map) draw(j int) *field {
+	cells, s := len(m.cells), &m.sensors[j]
+	f := &field{
+		level: make([]float32, cells), precision: make([]float32, cells), heard: make([]float32, cells),
+		logSilent: make([]float32, cells), logHeard: make([]float32, cells), hearingEntropy: make([]float32, cells),
 	}
+	levels, heard := row(m.levelResiduals, j, len(m.sensors)), row(m.heardResiduals, j, len(m.sensors))
+	for i, c := range m.cells {
+		stencil := &m.stencils[i]
+		p := s.predict(c.point, stencil, levels, heard)
+		spread, h := s.spread(p, &m.shared), s.hearing(p)
+		logHeard, logSilent := math.Log(h), math.Log(1-h)
+		f.level[i], f.precision[i], f.heard[i] = float32(p.level), float32(1/spread), float32(h)
+		f.logHeard[i], f.logSilent[i] = float32(logHeard-math.Log(spread)), float32(logSilent)
+		f.hearingEntropy[i] = float32(-h*logHeard - (1-h)*logSilent)
+		f.usualLevel += p.level * math.Exp(float64(m.prior[i]))
+	}
+	return f
 }
 
-// of is one sensor's part of an array over (sensor, cell).
-func (m *Map) of(values []float32, sensor int) []float32 {
-	return values[sensor*len(m.points):][:len(m.points)]
+// row is one of the equal parts of an array.
+func row(values []float32, i, rows int) []float32 {
+	width := len(values) / rows
+	return values[i*width:][:width]
 }
 
-// Bundle lays the map out for storage.
-func (m *Map) Bundle() array.Bundle {
-	cells, points := len(m.points), []float64{}
-	for _, p := range m.points {
-		points = append(points, p.X, p.Y)
-	}
+func (l *learned) bundle() array.Bundle {
 	return array.Bundle{
-		"points": array.New(points, cells, 2), "log_prior": array.New(m.prior),
-		"mean": array.New(m.mean, m.sensors, cells), "spread": array.New(m.spread, m.sensors, cells),
-		"heard": array.New(m.heard, m.sensors, cells), "correlation": array.New(m.correlation, m.sensors, m.sensors),
-		"step": array.New([]float64{m.step}), "blur": array.New([]float64{m.blur}),
-		"freedom": array.New([]float64{m.freedom}), "overlap": array.New(m.overlap[:]),
+		"shared": pack([]shared{l.shared}), "sites": pack(l.sites), "sensors": pack(l.sensors),
+		"level_residuals": array.New(l.levelResiduals), "heard_residuals": array.New(l.heardResiduals), "errors": array.New(l.errors),
 	}
 }
 
-// Parse is the inverse of [Map.Bundle].
+// Landmarks returns, from what [Fit] returned, the surveyed places, and where the levels put each sensor that was heard.
+func Landmarks(b array.Bundle) (surveyed []rss.Point, heard []int64, receivers []rss.Point, err error) {
+	sites, sitesErr := unpack[site](b, "sites")
+	sensors, sensorsErr := unpack[sensor](b, "sensors")
+	for _, s := range sites {
+		surveyed = append(surveyed, s.Point)
+	}
+	for j, s := range sensors {
+		if !s.Deaf {
+			heard, receivers = append(heard, int64(j)), append(receivers, s.Law.position())
+		}
+	}
+	return surveyed, heard, receivers, errors.Join(sitesErr, sensorsErr)
+}
+
+// Parse opens what [Fit] returned.
 func Parse(b array.Bundle) (*Map, error) {
-	var failure error
-	sensors, cells := b["mean"].Len(), b["points"].Len()
-	floats := func(name string, shape ...int) []float64 {
-		values, err := array.Get[float64](b, name, shape...)
-		failure = errors.Join(failure, err)
-		return values
+	var l learned
+	var common []shared
+	var errs [6]error
+	common, errs[0] = unpack[shared](b, "shared")
+	l.sites, errs[1] = unpack[site](b, "sites")
+	l.sensors, errs[2] = unpack[sensor](b, "sensors")
+	l.levelResiduals, errs[3] = array.Get[float32](b, "level_residuals", len(l.sensors)*len(l.sites))
+	l.heardResiduals, errs[4] = array.Get[float32](b, "heard_residuals", len(l.sensors)*len(l.sites))
+	l.errors, errs[5] = array.Get[float32](b, "errors")
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, fmt.Errorf("reading the radio map: %w", err)
 	}
-	field := func(name string) []float32 {
-		values, err := array.Get[float32](b, name, sensors, cells)
-		failure = errors.Join(failure, err)
-		return values
+	l.shared = common[0]
+	return newMap(l), nil
+}
+
+// pack turns records of a fixed size into an array with a row of bytes for each.
+func pack[T any](records []T) array.Array {
+	packed, _ := binary.Append(nil, binary.LittleEndian, records) // it fails only for types of no fixed size
+	return array.New(packed, len(records), binary.Size(records[0]))
+}
+
+func unpack[T any](b array.Bundle, name string) ([]T, error) {
+	records := make([]T, max(b[name].Len(), 1))
+	packed, err := array.Get[uint8](b, name, len(records), binary.Size(records[0]))
+	if err != nil {
+		return nil, err
 	}
-	m := &Map{
-		sensors: sensors, prior: floats("log_prior", cells), mean: field("mean"), spread: field("spread"), heard: field("heard"),
-		correlation: floats("correlation", sensors, sensors),
-	}
-	points, step, blur, freedom, overlap := floats("points", cells, 2), floats("step", 1), floats("blur", 1), floats("freedom", 1), floats("overlap", 2)
-	if failure != nil {
-		return nil, fmt.Errorf("reading the radio map: %w", failure)
-	}
-	m.step, m.blur, m.freedom, m.overlap = step[0], blur[0], freedom[0], [2]float64(overlap)
-	m.index = make(map[square]int, cells)
-	for i := range cells {
-		m.add(rss.Point{X: points[2*i], Y: points[2*i+1]})
-	}
-	m.prepare()
-	return m, nil
+	return records, binary.Read(bytes.NewReader(packed), binary.LittleEndian, records)
 }

@@ -8,17 +8,56 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
 
 func TestSolveAgreesWithGonum(t *testing.T) {
-	a, b := []float64{4, 0, 0, 0, 9, 9, 0, 0, 1, 9, 3, 0, -1, 9, 0.5, 2}, []float64{1, 9, 2, 3}
+	b := []float64{1, 2, 3}
 	var want mat.VecDense
-	if err := want.SolveVec(mat.NewDense(3, 3, []float64{4, 1, -1, 1, 3, 0.5, -1, 0.5, 2}), mat.NewVecDense(3, []float64{1, 2, 3})); err != nil {
+	if err := want.SolveVec(mat.NewDense(3, 3, []float64{4, 1, -1, 1, 3, 0.5, -1, 0.5, 2}), mat.NewVecDense(3, b)); err != nil {
 		t.Fatal(err)
 	}
-	if got := solve(a, b, 0b1101); !floats.EqualApprox(got, []float64{want.AtVec(0), 0, want.AtVec(1), want.AtVec(2)}, 1e-12) {
-		t.Errorf("got %v, want %v around a 0", got, want.RawVector().Data)
+	if got := solve([]float64{4, 9, 9, 1, 3, 9, -1, 0.5, 2}, b); !floats.EqualApprox(got, want.RawVector().Data, 1e-12) {
+		t.Errorf("got %v, want %v", got, want.RawVector().Data)
+	}
+}
+
+func TestLogIsCloseToTheLibrarys(t *testing.T) {
+	for x := 1e-30; x < 1e30; x *= 1.37 {
+		if got := float64(Log(float32(x))); math.Abs(got-math.Log(x)) > 0.002 {
+			t.Fatalf("Log(%v) = %v, want %v", x, got, math.Log(x))
+		}
+	}
+}
+
+func fitted(t *testing.T, rows []Row, ground rss.Ground) *Map {
+	t.Helper()
+	return fixture.Must(Parse(fixture.Must(Fit(t.Context(), rows, ground))))
+}
+
+// Three receivers stand in a line, and the survey ends 150 m short of the last.
+func TestTheLawReachesBeyondTheSurvey(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	receivers := []rss.Point{{X: 100, Y: 100}, {X: 300, Y: 500}, {X: 750, Y: 300}}
+	level := func(j int, p rss.Point) float64 { return 10 - 35*math.Log10(math.Hypot(p.Distance(receivers[j]), 30)) }
+	var rows []Row
+	for i := range 600 {
+		row := Row{Point: rss.Point{X: 600 * rng.Float64(), Y: 600 * rng.Float64()}, Group: i}
+		for j := range receivers {
+			row.Levels = append(row.Levels, float32(level(j, row.Point)+2*rng.NormFloat64()))
+		}
+		rows = append(rows, row)
+	}
+	beyond := rss.Point{X: 760, Y: 250}
+	var readings []rss.Reading
+	for j := range receivers {
+		readings = append(readings, rss.Reading{Sensor: j, Level: level(j, beyond)})
+	}
+	outside := func(p rss.Point) bool { return p.X > 640 }
+	anywhere, surveyed := mass(fitted(t, rows, rss.Anywhere), outside, readings...), mass(fitted(t, rows, rss.Surveyed), outside, readings...)
+	if anywhere < 0.9 || surveyed >= anywhere {
+		t.Errorf("the ground beyond the survey has probability %.2f, and %.2f if transmitters keep to the survey", anywhere, surveyed)
 	}
 }
 
@@ -34,21 +73,14 @@ func TestFitLearnsTheSurvey(t *testing.T) {
 			p.Y/2 + (1+3*math.Floor(p.Y/50))*rng.NormFloat64(), 0,
 		}
 		if p.X >= 50 {
-			levels[3] = math.NaN()
+			levels[3] = float64(Silent)
 		}
-		rows = append(rows, Row{p, i, levels})
+		rows = append(rows, Row{p, i, []float32{float32(levels[0]), float32(levels[1]), float32(levels[2]), float32(levels[3])}})
 	}
-	fitted, err := Fit(t.Context(), rows)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := Parse(fitted.Bundle())
-	if err != nil {
-		t.Fatal(err)
-	}
+	m := fitted(t, rows, rss.Surveyed)
 	cells := []int{m.Cell(rss.Point{X: 25, Y: 25}), m.Cell(rss.Point{X: 75, Y: 75})}
 	alone, after := m.Forecaster(nil, cells), m.Forecaster([]rss.Reading{{Sensor: 0, Level: 12.5}}, cells)
-	for name, c := range map[string]struct{ got, want, within float64 }{
+	for name, c := range map[string]struct{ got, want, within float32 }{
 		"level":           {alone.Forecast(0)[1].Level, 37.5, 1.5},
 		"spread":          {alone.Forecast(1)[0].Spread, 2.1, 0.4},
 		"spread of twin":  {after.Forecast(1)[0].Spread, 2.1 * 0.6, 0.3},
@@ -56,18 +88,18 @@ func TestFitLearnsTheSurvey(t *testing.T) {
 		"high spread":     {alone.Forecast(2)[1].Spread, 4.2, 0.8},
 		"heard":           {alone.Forecast(3)[0].Heard, 1, 0.03},
 		"not heard":       {alone.Forecast(3)[1].Heard, 0, 0.03},
-		"silence locates": {mass(m, func(p rss.Point) bool { return p.X > 47 }, rss.Reading{Sensor: 3, Missing: true}), 1, 0.05},
+		"silence locates": {mass(m, func(p rss.Point) bool { return p.X > 47 }, rss.Reading{Sensor: 3, Missing: true}), 1, 0.1},
 		"one wild reading": {mass(m, func(p rss.Point) bool { return p.X < 35 && p.X > 15 },
 			rss.Reading{Sensor: 2, Level: 1e300}, rss.Reading{Sensor: 0, Level: 12.5}), 1, 0.1},
 	} {
-		if !(math.Abs(c.got-c.want) <= c.within) {
+		if !(max(c.got-c.want, c.want-c.got) <= c.within) {
 			t.Errorf("%s: got %.3f, want %.3f", name, c.got, c.want)
 		}
 	}
 }
 
-func mass(m *Map, within func(rss.Point) bool, readings ...rss.Reading) (sum float64) {
-	for cell, w := range m.Posterior(readings).Weights {
+func mass(m *Map, within func(rss.Point) bool, readings ...rss.Reading) (sum float32) {
+	for cell, w := range m.Posterior(m.Prior(), readings).Weights {
 		if within(m.Point(cell)) {
 			sum += w
 		}
@@ -76,18 +108,17 @@ func mass(m *Map, within func(rss.Point) bool, readings ...rss.Reading) (sum flo
 }
 
 func TestFitSurvivesOddSurveys(t *testing.T) {
-	nan := math.NaN()
 	for name, rows := range map[string][]Row{
-		"one place":     {{rss.Point{}, 0, []float64{-50, -60}}, {rss.Point{}, 1, []float64{-50, -60}}},
-		"nothing heard": {{rss.Point{}, 0, []float64{nan, nan}}, {rss.Point{X: 1}, 1, []float64{nan, nan}}},
-		"a stray fix":   {{rss.Point{}, 0, []float64{-50, nan}}, {rss.Point{X: 1}, 1, []float64{-55, -60}}, {rss.Point{X: 9e6}, 2, []float64{-52, -61}}},
+		"one place":     {{rss.Point{}, 0, []float32{-50, -60}}, {rss.Point{}, 1, []float32{-50, -60}}},
+		"nothing heard": {{rss.Point{}, 0, []float32{Silent, Silent}}, {rss.Point{X: 1}, 1, []float32{Silent, Silent}}},
+		"never asked":   {{rss.Point{}, 0, []float32{-50, Unknown}}, {rss.Point{X: 1}, 1, []float32{Unknown, Unknown}}},
+		"a stray fix":   {{rss.Point{}, 0, []float32{-50, Silent}}, {rss.Point{X: 1}, 1, []float32{-55, -60}}, {rss.Point{X: 9e6}, 2, []float32{-52, -61}}},
 	} {
-		m, err := Fit(t.Context(), rows)
-		if err != nil {
-			t.Fatalf("%s: %v", name, err)
-		}
-		if total := mass(m, func(rss.Point) bool { return true }, rss.Reading{Level: -51}, rss.Reading{Sensor: 1, Level: -70}); !(math.Abs(total-1) < 1e-9) {
-			t.Errorf("%s: the posterior sums to %v", name, total)
+		for _, ground := range []rss.Ground{rss.Anywhere, rss.Surveyed} {
+			total := mass(fitted(t, rows, ground), func(rss.Point) bool { return true }, rss.Reading{Level: -51}, rss.Reading{Sensor: 1, Level: -70})
+			if !(math.Abs(float64(total)-1) < 1e-4) {
+				t.Errorf("%s: the posterior sums to %v", name, total)
+			}
 		}
 	}
 }

@@ -32,6 +32,14 @@ func (c Coordinates) String() string {
 	return "metres"
 }
 
+// Components names the two numbers of a position.
+func (c Coordinates) Components() []plugin.Component {
+	if c == Degrees {
+		return []plugin.Component{{Name: "latitude", Unit: "°"}, {Name: "longitude", Unit: "°"}}
+	}
+	return []plugin.Component{{Name: "x", Unit: "m"}, {Name: "y", Unit: "m"}}
+}
+
 // Bundle lays the coordinates out for [plugin.Case.Setup].
 func (c Coordinates) Bundle() array.Bundle {
 	return array.Bundle{"degrees": array.Scalar(int64(c))}

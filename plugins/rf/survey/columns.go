@@ -104,23 +104,6 @@ func isOther(name string) bool {
 		hasAny(name, otherQuantities) && !hasAny(name, levelWords)
 }
 
-// checkWide refuses a table with a row for each reading, whose one column of levels would pass for a single sensor.
-func checkWide(t *table.Table, sensors []int) error {
-	nameless := func(c int) bool {
-		return without(t.Header[c], levelWords, []string{"signal", "strength", "value"}) == ""
-	}
-	if !slices.ContainsFunc(sensors, nameless) {
-		return nil
-	}
-	for _, name := range t.Header {
-		if hasAny(name, senderWords) && without(name, senderWords, []string{"id", "name"}) == "" {
-			return input.Errorf("%s seems to have a row for each reading, with the sensor in %q: pivot it, so that each transmission has one row and each sensor a column",
-				t.Path, name)
-		}
-	}
-	return nil
-}
-
 // findFloors returns the name of a column of floors that varies, if there is one.
 func findFloors(t *table.Table) string {
 	for c, name := range t.Header {

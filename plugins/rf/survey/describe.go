@@ -2,7 +2,6 @@ package survey
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +15,7 @@ func (v *joined) describe() string {
 	gaps := 0.0
 	for _, row := range v.levels {
 		for _, level := range row {
-			if math.IsNaN(level) {
+			if !isLevel(level) {
 				gaps += 100 / float64(len(v.levels)*len(v.sensors))
 			}
 		}
@@ -33,7 +32,7 @@ func (v *joined) describe() string {
 	note(len(located) < len(v.positions), "%d rows have no position; remove them before calibrating.", len(v.positions)-len(located))
 	note(v.floors != "", "%q varies, but distance is measured on the plan and says nothing of the floor.", v.floors)
 	note(v.moving != nil, "Left out, since a map needs sensors that stay put: %s.", someOf(v.moving, 4))
-	note(v.silent != nil, "Left out, since they never have a reading: %s.", someOf(v.silent, 4))
+	note(v.silent != nil, "Never heard, so asked only when a run is completed: %s.", someOf(v.silent, 4))
 	note(v.ignored != nil, "Columns not used: %s.", someOf(v.ignored, shown))
 	return seen
 }

@@ -122,7 +122,7 @@ func (v *survey) content(row int, order []int) string {
 func distinctive(levels []float64) bool {
 	fine := 0
 	for _, level := range levels {
-		if _, fraction := math.Modf(2 * level); fraction != 0 && !math.IsNaN(level) {
+		if _, fraction := math.Modf(2 * level); fraction != 0 && isLevel(level) {
 			fine++
 		}
 	}

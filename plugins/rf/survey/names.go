@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/suffice-acq/suffice/plugins/table"
 )
 
@@ -30,7 +32,11 @@ var (
 	otherQuantities = strings.Fields("magnetic magnetometer mag accelerometer acceleration accel acc gyroscope gyro " +
 		"azimuth compass pitch roll yaw rtt tof toa tdoa aoa")
 	// senderWords name the column that says whose level a row holds, in a table with one reading to a row.
-	senderWords = strings.Fields("mac bssid ssid ap wap sensor receiver rx gateway beacon anchor node station address")
+	senderWords = strings.Fields("bssid mac address ap wap sensor receiver rx gateway beacon anchor node station ssid")
+	// readingWords name, with or without levelWords, the column of levels in such a table, and eventWords that of its transmissions.
+	readingWords = strings.Fields("signal strength value level power reading")
+	eventWords   = strings.Fields("scan transmission fingerprint packet event")
+	timeWords    = strings.Fields("time timestamp date datetime epoch")
 )
 
 var (
@@ -75,4 +81,9 @@ func hasAny(name string, wanted []string) bool {
 func without(name string, unwanted ...[]string) string {
 	all := slices.Concat(unwanted...)
 	return strings.Join(slices.DeleteFunc(words(name), func(w string) bool { return slices.Contains(all, w) }), " ")
+}
+
+// misspelt reports whether two names differ by a slip of the pen. Names of one series do not: they are other sensors.
+func misspelt(name, other string) bool {
+	return series(name) != series(other) && 4*levenshtein.ComputeDistance(table.Key(name), table.Key(other)) <= min(len(other), 8)
 }

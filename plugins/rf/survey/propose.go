@@ -1,9 +1,9 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -11,60 +11,111 @@ import (
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/protocol"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // Propose suggests a protocol for a table, or a folder of them. It spells out what it recognised, so that the user
 // can check it, and so that later tables are read the same way.
-func Propose(_ context.Context, data string) (protocol.Proposal, error) {
-	v, err := readAll(data)
+func Propose(_ context.Context, request plugin.ProposeRequest) (plugin.Proposal, error) {
+	var s settings
+	if err := (plugin.Config{Settings: request.Settings}).Decode(&s); err != nil {
+		return plugin.Proposal{}, err
+	}
+	v, err := readAll(request.Data, s)
 	if err != nil {
-		return protocol.Proposal{}, err
+		return plugin.Proposal{}, err
 	}
-	missing := placeholders(v.levels)
-	v.declareMissing(missing)
-	if v.dropSilent(); len(v.sensors) == 0 {
-		return protocol.Proposal{}, input.Errorf("no sensor has readings in every table of %s", data)
+	s.Missing, s.Blank = append(s.Missing, placeholders(v.levels)...), blankSilent
+	if err := v.readMarks(s); err != nil {
+		return plugin.Proposal{}, err
 	}
+	v.silent = v.neverHeard()
+	if len(v.silent) == len(v.sensors) {
+		return plugin.Proposal{}, input.Errorf("no sensor has a reading in %s", request.Data)
+	}
+	if s.Ground == "" && v.gridded && v.fillsArea() {
+		s.Ground = area
+	}
+	s.Ground = cmp.Or(s.Ground, anywhere)
+	return plugin.Proposal{
+		Seen: v.describe(), Pipeline: v.instrument(s) + v.pipeline(s), Targets: []string{fmt.Sprint("distance <= ", v.usualDistance())}, Alpha: 0.1,
+	}, nil
+}
+
+func (v *joined) instrument(s settings) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "instrument:\n  use: %[1]s  # for real receivers, write \"use: ask\" and \"replay: %[1]s\"\n", Instrument.Info.Name)
+	fmt.Fprintf(&b, "  ground: %s  # %s\n", s.Ground, map[string]string{
+		anywhere: "near the receivers; surveyed gives tighter bounds, if transmitters keep to the survey's ground",
+		area:     "the places fill a grid, and transmitters stay within it; write anywhere if they may not",
+		surveyed: "transmitters keep to the survey's ground; off it, bounds are often false",
+	}[s.Ground])
 	fmt.Fprintf(&b, "  position: [%q, %q]\n  coordinates: %s\n", v.position[0], v.position[1], v.coordinates)
-	if len(missing) > 0 {
-		fmt.Fprintf(&b, "  missing: %s  # taken to mean no reading, as an empty cell does\n", recorded.List(missing))
+	if len(s.Missing) > 0 {
+		fmt.Fprintf(&b, "  missing: %s  # taken to mean no reading, as an empty cell does\n", recorded.List(s.Missing))
 	}
 	switch {
 	case v.labels != nil:
-	case v.groupRows == 1:
+	case v.groupRows == 1 && v.gridded:
 		b.WriteString("  group_rows: 1  # the places fill a grid, so the rows of each form a group\n")
 	default:
 		fmt.Fprintf(&b, "  group_rows: %d  # neighbouring rows are alike, so they stay on one side of a split\n", v.groupRows)
 	}
-	fmt.Fprintf(&b, "  # costs: [%q]  # the others cost 1; rounds count cost\n", v.sensors[0]+"=2")
-	b.WriteString(table.Setting("sensors", "their IDs count from 0, in this order", v.sensors))
-	b.WriteString("sampler: {use: radio-map}  # learns the map from the training groups\n")
-	b.WriteString("policy: {use: information}  # or variance, order, random\n")
-	fmt.Fprintf(&b, "rounds: %s  # receivers used by the end of each round\n", recorded.List(recorded.Rounds(1, len(v.sensors))))
-	b.WriteString("otherwise: report  # a run that cannot reach the target gives the bound that it did reach\n")
-	return protocol.Proposal{
-		Seen: v.describe(), Pipeline: b.String(), Targets: []string{fmt.Sprint("distance <= ", v.usualDistance())}, Alpha: 0.1,
-	}, nil
+	if len(s.Costs) == 0 {
+		fmt.Fprintf(&b, "  # costs: [%q]  # the others cost 1; rounds count cost\n", v.sensors[0]+"=2")
+	}
+	return b.String() + table.Setting("sensors", "their IDs count from 0, in this order", v.sensors)
 }
 
-// A joined survey is all the tables of a folder, on the sensors that each of them has.
+func (v *joined) pipeline(s settings) string {
+	var b strings.Builder
+	b.WriteString("sampler: {use: radio-map}  # learns the map from the training groups\n")
+	b.WriteString("policy: {use: information}  # or variance, order, random\n")
+	fmt.Fprintf(&b, "rounds: %s  # receivers used by the end of each round\n", recorded.List(rounds(len(v.sensors)-len(v.silent), s.Track)))
+	b.WriteString("outages: 0.3  # runs go on with up to about this share of the receivers down\n")
+	if s.Ground == anywhere {
+		b.WriteString("predictor: ratio  # a learned one does not carry over to new ground\n")
+	}
+	b.WriteString("otherwise: report  # a run that cannot reach the target gives the bound that it did reach\n")
+	return b.String()
+}
+
+// rounds are close where most runs stop. The least useful quarter of the receivers adds next to nothing, and is left for
+// witnesses and outages; so are all beyond the best few dozen.
+// The first round of a track has two, since only that round is handed on, and its last is early, since the next fix is near.
+func rounds(sensors int, track bool) (totals []float64) {
+	const mostRounds, mostSensors = 10, 64
+	last, spent := float64(min(sensors, mostSensors)), 1.0
+	if sensors > 8 {
+		last = min(last, math.Ceil(0.75*float64(sensors)))
+	}
+	if track {
+		spent, last = min(2, last), min(last, 8)
+	}
+	for totals = []float64{spent}; spent < last; totals = append(totals, spent) {
+		growth := math.Pow(last/spent, 1/float64(mostRounds-len(totals)))
+		spent = max(spent+1, math.Floor(spent*growth+1e-9))
+	}
+	return totals
+}
+
+// A joined survey is all the tables of a folder.
 type joined struct {
 	*survey
+	gridded               bool // the places of every table fill a grid
 	groupRows, groupCount int
 	silent                []string
 }
 
-func readAll(data string) (all joined, err error) {
-	tables, err := recorded.ReadAll(data, extensions, func(path string) (*survey, error) { return read(path, settings{}) })
+func readAll(data string, s settings) (all joined, err error) {
+	tables, err := recorded.ReadAll(data, extensions, func(path string) (*survey, error) { return read(path, s) })
 	if err != nil {
 		return all, err
 	}
-	all = joined{survey: tables[0], groupRows: 1}
-	if slices.ContainsFunc(tables, func(v *survey) bool { return !v.fillsGrid() }) {
-		all.groupRows = defaultGroupRows
+	all = joined{survey: tables[0], groupRows: cmp.Or(s.GroupRows, defaultGroupRows)}
+	all.gridded = !slices.ContainsFunc(tables, func(v *survey) bool { return !v.fillsGrid() })
+	if all.gridded && !s.Track {
+		all.groupRows = cmp.Or(s.GroupRows, 1)
 	}
 	for _, v := range tables {
 		all.groupCount += len(v.groups(all.groupRows))
@@ -78,59 +129,30 @@ func readAll(data string) (all joined, err error) {
 	return all, nil
 }
 
+// join appends the rows of another table. A sensor that only one of them has was unavailable in the other.
 func (v *joined) join(other *survey) {
-	var ours, theirs []int
-	known := table.Keys(other.sensors)
-	for j, name := range v.sensors {
-		if at := slices.Index(known, table.Key(name)); at >= 0 {
-			ours, theirs = append(ours, j), append(theirs, at)
-		} else {
-			v.ignored = append(v.ignored, name)
-		}
+	ours := table.Keys(v.sensors)
+	added := slices.DeleteFunc(slices.Clone(other.sensors), func(name string) bool { return slices.Contains(ours, table.Key(name)) })
+	v.sensors = slices.Concat(v.sensors, added)
+	for r, row := range v.levels {
+		v.levels[r] = slices.Concat(row, slices.Repeat([]float64{unavailable}, len(added)))
 	}
-	v.reorder(ours)
-	other.reorder(theirs)
-	v.positions, v.levels = append(v.positions, other.positions...), append(v.levels, other.levels...)
+	theirs, columns := table.Keys(other.sensors), make([]int, len(v.sensors))
+	for j, name := range v.sensors {
+		columns[j] = slices.Index(theirs, table.Key(name))
+	}
+	for _, row := range other.levels {
+		v.levels = append(v.levels, pickOr(row, columns, unavailable))
+	}
+	v.positions = append(v.positions, other.positions...)
 }
 
-// placeholders finds the values that stand for no reading: whole numbers at the edge of the range that are far more
-// frequent than the values next to them, or far away from those.
-func placeholders(levels [][]float64) (found []float64) {
-	counts, total := map[float64]int{}, 0
-	for _, row := range levels {
-		for _, level := range row {
-			if !math.IsNaN(level) {
-				counts[level]++
-				total++
-			}
-		}
-	}
-	values, below := slices.Sorted(maps.Keys(counts)), 0
-	for i, value := range values {
-		count, beside, gap := counts[value], 0, math.Inf(1)
-		for _, other := range values[max(0, i-1):min(len(values), i+2)] {
-			if other != value {
-				beside, gap = max(beside, counts[other]), min(gap, math.Abs(other-value))
-			}
-		}
-		atEdge := 20*min(below, total-below-count) <= total-count
-		if len(values) > 2 && value == math.Trunc(value) && atEdge && (count > 5*beside && 200*count >= total || gap > 40) {
-			found = append(found, value)
-		}
-		below += count
-	}
-	return found
-}
-
-// dropSilent leaves out the sensors that never have a reading.
-func (v *joined) dropSilent() {
-	var heard []int
+// neverHeard names the sensors that have no reading. They stay in the protocol, for they may come alive.
+func (v *joined) neverHeard() (names []string) {
 	for j, name := range v.sensors {
-		if slices.ContainsFunc(v.levels, func(row []float64) bool { return !math.IsNaN(row[j]) }) {
-			heard = append(heard, j)
-		} else {
-			v.silent = append(v.silent, name)
+		if !slices.ContainsFunc(v.levels, func(row []float64) bool { return isLevel(row[j]) }) {
+			names = append(names, name)
 		}
 	}
-	v.reorder(heard)
+	return names
 }

@@ -1,4 +1,4 @@
-// Package survey reads tables of signal strength, with a row for each transmission, and replays them under rss/v1.
+// Package survey reads tables of signal strength, and replays them under rss/v1.
 package survey
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
-// maxSensors keeps the correlations between sensors affordable.
+// maxSensors keeps a map, which has a field for each, within memory.
 const maxSensors = 2000
 
 // settings say how to read a table. What they leave out is recognised.
@@ -22,6 +22,9 @@ type settings struct {
 	Coordinates string    `json:"coordinates"`
 	Sensors     []string  `json:"sensors"`
 	Missing     []float64 `json:"missing"`
+	Blank       string    `json:"blank"`
+	Ground      string    `json:"ground"`
+	Track       bool      `json:"track"`
 	Group       string    `json:"group"`
 	GroupRows   int       `json:"group_rows"`
 	Costs       []string  `json:"costs"`
@@ -38,10 +41,12 @@ type survey struct {
 	moving      []string // sensors left out because they move
 	ignored     []string // all columns that are not used
 	floors      string   // the column that shows several floors, if there is one
+	long        bool     // the table has a row for each reading
 
 	positions [][2]float64 // by row; NaN where unknown
-	levels    [][]float64  // by row and sensor; NaN where there is no reading
+	levels    [][]float64  // by row and sensor; NaN where it heard nothing, or else unavailable
 	labels    []string     // by row, from the group column
+	times     []float64    // by row; nil if the table has none that can be read
 }
 
 // read reads a table. Sensors that the settings do not list come in the table's order.
@@ -61,19 +66,36 @@ func read(path string, s settings) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts, err := t.ReadRows(group)
+	sensor, level := findLong(t.Header)
+	stamp := findStamp(t.Header)
+	texts, err := t.ReadRows(group, sensor, stamp)
 	if err != nil {
 		return nil, err
 	}
-	labels := texts[0]
+	labels, sensors, stamps := texts[0], texts[1], texts[2]
 	if r := slices.Index(labels, ""); r >= 0 {
 		return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", path, t.Lines[r], t.Header[group])
 	}
 	v := &survey{path: path, lines: t.Lines, labels: labels, floors: findFloors(t)}
-	if err := v.takeColumns(t, position, group, s.Sensors); err != nil {
+	if stamp >= 0 && hasAny(t.Header[stamp], timeWords) {
+		v.times, _ = t.Times(stamp, stamps) // without them, groups are dealt out at random
+	}
+	if sensor < 0 {
+		err = v.takeColumns(t, position, group, s.Sensors)
+	} else {
+		var firsts []int
+		firsts, err = v.takeLong(t, position, level, sensors, stamps, s.Sensors)
+		v.lines, v.labels, v.times = pick(v.lines, firsts), pick(v.labels, firsts), pick(v.times, firsts)
+	}
+	if err != nil {
 		return nil, err
 	}
-	v.declareMissing(s.Missing)
+	if len(v.sensors) > maxSensors {
+		return nil, input.Errorf("%s has %d sensors, where at most %d are allowed: remove those that hear least", path, len(v.sensors), maxSensors)
+	}
+	if err := v.readMarks(s); err != nil {
+		return nil, err
+	}
 	return v, v.settleCoordinates(t, position, s.Coordinates)
 }
 
@@ -89,11 +111,12 @@ func (v *survey) takeColumns(t *table.Table, position pair, group int, names []s
 		return err
 	}
 	columns := slices.Concat(position.columns[:], sensors)
-	if err := t.CheckNumbers(columns); err != nil {
+	present := slices.DeleteFunc(slices.Clone(columns), func(c int) bool { return c < 0 })
+	if err := t.CheckNumbers(present); err != nil {
 		return err
 	}
 	for r, row := range t.Rows {
-		row, t.Rows[r] = pick(row, columns), nil
+		row, t.Rows[r] = pickOr(row, columns, unavailable), nil
 		v.positions, v.levels = append(v.positions, [2]float64(row)), append(v.levels, row[2:])
 	}
 	for c, name := range t.Header {
@@ -104,22 +127,28 @@ func (v *survey) takeColumns(t *table.Table, position pair, group int, names []s
 	return nil
 }
 
+// chooseSensors returns the column of each sensor. One that is named but has no column gets -1: it was unavailable.
 func (v *survey) chooseSensors(t *table.Table, names []string, used []int) ([]int, error) {
 	found, moving := findSensors(t, used)
-	if len(found) == 0 && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(t.Keys, table.Key(name)) }) {
+	keys := table.Keys(names)
+	anyNamed := slices.ContainsFunc(t.Keys, func(key string) bool { return slices.Contains(keys, key) })
+	if len(found) == 0 && !anyNamed {
 		return nil, input.Errorf("%s %w: it needs a column of signal levels for each sensor", t.Path, recorded.ErrStray)
 	}
-	if v.sensors = names; len(names) == 0 {
-		if err := checkWide(t, found); err != nil {
-			return nil, err
-		}
-		v.sensors, v.moving = pick(t.Header, found), moving
-	}
-	if len(v.sensors) > maxSensors {
-		return nil, input.Errorf("%s has %d sensors, where at most %d are allowed: remove those that hear least", t.Path, len(v.sensors), maxSensors)
+	spare := slices.DeleteFunc(pick(t.Header, found), func(name string) bool { return slices.Contains(keys, table.Key(name)) })
+	v.sensors = names
+	if len(names) == 0 {
+		v.sensors, v.moving = spare, moving
 	}
 	var columns []int
 	for _, name := range v.sensors {
+		if !slices.Contains(t.Keys, table.Key(name)) {
+			if !anyNamed || slices.ContainsFunc(spare, func(other string) bool { return misspelt(name, other) }) {
+				return nil, input.Errorf("%s: %w", t.Path, input.Unknown("sensor", name, spare))
+			}
+			columns = append(columns, -1)
+			continue
+		}
 		c, err := t.Find(name)
 		if err != nil {
 			return nil, err
@@ -130,16 +159,6 @@ func (v *survey) chooseSensors(t *table.Table, names []string, used []int) ([]in
 		columns = append(columns, c)
 	}
 	return columns, nil
-}
-
-func (v *survey) declareMissing(values []float64) {
-	for _, row := range v.levels {
-		for j, level := range row {
-			if slices.Contains(values, level) {
-				row[j] = math.NaN()
-			}
-		}
-	}
 }
 
 // byName lists the sensors in the order of their names, which no arrangement of the columns changes.
@@ -160,7 +179,22 @@ func (v *survey) reorder(sensors []int) {
 	}
 }
 
+// pickOr is like pick, but gives a value of its own for the index -1.
+func pickOr(values []float64, indices []int, absent float64) []float64 {
+	picked := slices.Repeat([]float64{absent}, len(indices))
+	for i, index := range indices {
+		if index >= 0 {
+			picked[i] = values[index]
+		}
+	}
+	return picked
+}
+
+// pick returns some of the items, or nil if there are none to pick from.
 func pick[T any](items []T, indices []int) []T {
+	if items == nil {
+		return nil
+	}
 	picked := make([]T, len(indices))
 	for i, index := range indices {
 		picked[i] = items[index]

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func TestCleanTable(t *testing.T) {
 		"2 sensors (door to roof, set c8f36ef5), in degrees d5774ccd[40.7702 -111.842] [-91.5 -60.25] [0 0]",
 		"2 sensors (door to roof, set c8f36ef5), in degrees afb513d2[40.7712 -111.8431] [0 -61.125] [1 0]",
 	}
-	if got := meaning(t, clean, nil); !reflect.DeepEqual(got, want) || survey.Instrument.Info.Version != "1" {
+	if got := meaning(t, clean, nil); !reflect.DeepEqual(got, want) || survey.Instrument.Info.Version != "2" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -78,6 +79,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"phone's sensors": replace("timestamp", "MagneticFieldZ,Azimuth,door RTT(mm),Floor number,t", "2022-07-05 10:51:4", "-35.5,-170,-120,-1,"),
 		"run together":    replace("tx_lat", "GPSLat", "tx_lon", "GPSLon"),
 		"moving sensor":   replace("timestamp", "bus_rss,bus_x,bus_y,t", "2022-07-05 10:51:43", "-70,1,2,0", "2022-07-05 10:51:48", "-75,3,4,5"),
+		"row by reading":  "time,group,lat,lon,receiver,RSSI (dBm)\n1,a,40.7702,-111.8420,door,-91.5\n1,a,40.7702,-111.8420,roof,-60.25\n2,b,40.7712,-111.8431,roof,-61.125",
+		"melted":          "group,tx_lat,tx_lon,sensor,value\na,40.7702,-111.8420,door,-91.5\nb,40.7712,-111.8431,door,\na,40.7702,-111.8420,roof,-60.25\nb,40.7712,-111.8431,roof,-61.125",
 		"other order":     "roof,tx_lon,door,tx_lat,group\n-60.25,-111.8420,-91.5,40.7702,a\n-61.125,-111.8431,,40.7712,b",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +148,10 @@ func TestBadTables(t *testing.T) {
 		{"x,y,a\n48.137,11.575,-50\n48.138,11.576,-60", "either could be the latitude", nil},
 		{"lat,lon,a\n40,11,-50\n40,11,-50\n407,11,-60", "survey.csv:4: (407, 11) is not a latitude", nil},
 		{"a_x,a_y,b_x,b_y,c\n1,2,3,4,-50", "several positions", nil},
-		{"x,y,MAC address,RSSI (dBm)\n1,2,aa:01,-50\n1,2,aa:02,-60", `a row for each reading, with the sensor in "MAC address"`, nil},
+		{"x,y,MAC address,RSSI (dBm)\n1,2,aa:01,-50\n1,2,,-60", "survey.csv:3: the reading names no sensor", nil},
+		{"x,y,a,b\n1,2,-50,100\n1,3,-51,-60", "100 seems to mark no reading", nil},
+		{"x,y,a,b\n" + strings.Repeat("1,2,-50.5,-110\n", 9) + "1,3,-51,-90", "-110 seems to mark no reading", trial.Settings{"missing": 100}},
+		{appended, "survey.csv:42: from this row on", nil},
 		{"x,y,a" + strings.Repeat(",", 10_000), "10000 columns", nil},
 		{"x,y,a" + strings.Repeat("\n", 1_000_100), "1000000 rows", nil},
 		{"group,x,y,a\n,1,2,-50", "has no group", nil},
@@ -170,5 +176,38 @@ func TestSettingsOfSensors(t *testing.T) {
 	}
 	if e.Case.Geometry == trial.Examples(t, survey.Instrument, nil, write(t, clean))[0].Case.Geometry {
 		t.Error("other IDs must make another geometry")
+	}
+}
+
+// appended is a survey that goes on with runs, which asked two of its four receivers.
+var appended = "x,y,a,b,c,d\n" + strings.Repeat("1,2,-50.5,-60.5,-70.5,-80.5\n", 40) + strings.Repeat("3,4,-45.5,,-65.5,\n", 6)
+
+func TestNotAskedIsNotSilent(t *testing.T) {
+	last := func(text string, settings trial.Settings) plugin.Measurements {
+		examples := trial.Examples(t, survey.Instrument, settings, write(t, text))
+		return examples[len(examples)-1].Measured
+	}
+	if m := last(appended, trial.Settings{"blank": "unavailable"}); !slices.Equal(m.Actions, []int{0, 2}) || !slices.Equal(m.Unavailable, []int{1, 3}) {
+		t.Errorf("measured %v, with %v unavailable", m.Actions, m.Unavailable)
+	}
+	if m := last(appended, trial.Settings{"blank": "silent"}); len(m.Actions) != 4 {
+		t.Errorf("measured %v, with %v unavailable", m.Actions, m.Unavailable)
+	}
+	// A receiver that was taken away has no column, and its neighbour in the series is no misspelling of it.
+	if m := last("x,y,rx01,rx03\n1,2,-50,-60", trial.Settings{"sensors": []string{"rx01", "rx02"}}); !slices.Equal(m.Unavailable, []int{1}) {
+		t.Errorf("measured %v, with %v unavailable", m.Actions, m.Unavailable)
+	}
+}
+
+func TestScansAtOnePlaceStayApart(t *testing.T) {
+	wide := meaning(t, "x,y,a,b\n1,2,-50,-60\n1,2,-51,\n1,2,-52,-62", nil)
+	for name, text := range map[string]string{
+		"in order":         "x,y,ssid,bssid,rssi\n1,2,net,a,-50\n1,2,net,b,-60\n1,2,net,a,-51\n1,2,net,a,-52\n1,2,net,b,-62",
+		"each with a time": "time,x,y,ap,rssi\n1,1,2,a,-50\n2,1,2,b,-60\n3,1,2,a,-51\n4,1,2,a,-52\n5,1,2,b,-62",
+		"by sensor":        "scan_id,x,y,ap,rssi\n1,1,2,a,-50\n2,1,2,a,-51\n3,1,2,a,-52\n1,1,2,b,-60\n3,1,2,b,-62",
+	} {
+		if got := meaning(t, text, nil); !slices.Equal(got, wide) {
+			t.Errorf("%s: got %q, want %q", name, got, wide)
+		}
 	}
 }

@@ -79,7 +79,8 @@ class Case:
     elements along each axis. `stratum` names the scanner, site or sensor set.
 
     `anywhere` says that the truth is a place, and may lie where no training case did. `series` says that the cases of a
-    group follow each other, and that each starts from the state which the first round of the one before it left.
+    group follow each other, and that each starts from the state which the first round of the one before it left,
+    with "previous." before each name.
     """
 
     model: str
