@@ -1,18 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/suffice-acq/suffice/plugins/registry"
-	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 type shownPlugin struct {
@@ -59,7 +56,7 @@ func printPlugin(w io.Writer, p shownPlugin) {
 		fmt.Fprintf(table, "Learns from\t%.0f %% of the groups\n", 100*p.Info.Training)
 	}
 	for _, s := range p.Info.Settings {
-		fmt.Fprintf(table, "Setting\t%s\n", plain(describeSetting(s)))
+		fmt.Fprintf(table, "Setting\t%s\n", plain(fmt.Sprintf("%s (%s): %s", s.Name, s.Terms(), s.Summary)))
 	}
 	if p.Package != nil {
 		var size int64
@@ -75,23 +72,4 @@ func printPlugin(w io.Writer, p shownPlugin) {
 		}
 	}
 	table.Flush()
-}
-
-func describeSetting(s plugin.Setting) string {
-	facts := []string{string(s.Type)}
-	if len(s.Choices) > 0 {
-		facts[0] = strings.Join(s.Choices, " | ")
-	}
-	if s.Min != nil {
-		facts = append(facts, fmt.Sprint("at least ", *s.Min))
-	}
-	if s.Max != nil {
-		facts = append(facts, fmt.Sprint("at most ", *s.Max))
-	}
-	if s.Default != nil {
-		facts = append(facts, "default "+cmp.Or(fmt.Sprint(s.Default), `""`))
-	} else if s.Required {
-		facts = append(facts, "required")
-	}
-	return fmt.Sprintf("%s (%s): %s", s.Name, strings.Join(facts, ", "), s.Summary)
 }

@@ -1,102 +1,141 @@
 package report
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/draw/picture"
-	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/internal/draw/chart"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // estimates shows the estimate and its uncertainty round by round, in whichever form suits its shape.
+// A round that cannot be read has a Problem, and the others are shown all the same.
 type estimates struct {
-	Frames []frame
-	SDTop  float64 // the top of the scale that all pictures of the uncertainty share
+	Images  *images
+	Numbers *numbers
+	Vectors []vector
 }
 
-type frame struct {
+func (v Views) estimates(ctx context.Context, view *runView) estimates {
+	steps := slices.DeleteFunc(slices.Clone(view.Steps), func(s step) bool { return s.Estimate == "" })
+	if len(steps) == 0 {
+		return estimates{}
+	}
+	const mostFrames, mostVectors = 8, 4
+	shape := v.shape(ctx, view.opened, steps)
+	switch {
+	case isImage(shape):
+		return estimates{Images: v.images(ctx, view, asVolume(shape), steps, thinned(steps, mostFrames))}
+	case len(shape) == 1 && shape[0] <= mostNumbers:
+		return estimates{Numbers: v.numbers(ctx, view.opened, shape[0], thinned(steps, 2*mostFrames))}
+	}
+	return estimates{Vectors: v.vectors(ctx, view.opened, thinned(steps, mostVectors))}
+}
+
+// shape is that of the case, or for a case that does not say, that of the first estimate that can be read.
+func (v Views) shape(ctx context.Context, c plugin.Case, steps []step) []int {
+	for i := 0; c.Shape == nil && i < len(steps); i++ {
+		if result, err := v.results.read(ctx, steps[i].Estimate); err == nil {
+			c.Shape = result["estimate"].Shape()
+		}
+	}
+	return c.Shape
+}
+
+// component names an element of an estimate.
+func component(c plugin.Case, i int) plugin.Component {
+	named := plugin.Component{Name: fmt.Sprint("element ", i)}
+	if len(c.Components) == 1 {
+		named.Unit = c.Components[0].Unit
+	}
+	if i < len(c.Components) && (len(c.Components) > 1 || slices.Equal(c.Shape, []int{1})) {
+		named = c.Components[i]
+	}
+	return named
+}
+
+// numbers is a table of a short vector, such as a position.
+type numbers struct {
+	Headings []plugin.Component
+	Rows     []numbersRow
+}
+
+type numbersRow struct {
 	step
-	Estimate, SD template.URL // of an image or a volume
-	Graph        *graph       // of a long vector
-	Numbers      []string     // of a short one
-
-	estimate, sd array.Array
+	Cells   []string
+	Problem error
 }
 
-func (v Views) estimates(ctx context.Context, steps []step) (e estimates, err error) {
-	const mostFrames = 12
-	for _, s := range thinned(slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.Estimate == "" }), mostFrames) {
-		bundle, err := v.Service.Records.Bundle(ctx, s.Estimate)
-		if err != nil {
-			return e, err
-		}
-		e.Frames = append(e.Frames, frame{step: s, estimate: bundle["estimate"], sd: bundle["sd"]})
+func (v Views) numbers(ctx context.Context, c plugin.Case, size int, steps []step) *numbers {
+	table := &numbers{}
+	for i := range size {
+		table.Headings = append(table.Headings, component(c, i))
 	}
-	if len(e.Frames) == 0 {
-		return e, nil
-	}
-	if axes := len(e.Frames[0].estimate.Shape()); axes == 2 || axes == 3 {
-		err = e.drawPictures()
-	} else {
-		e.drawVectors()
-	}
-	return e, err
-}
-
-func (e *estimates) drawPictures() (err error) {
-	e.SDTop = nearlyGreatest(e.Frames[0].sd)
-	grey := picture.Style{High: nearlyGreatest(e.Frames[len(e.Frames)-1].estimate)}
-	if slices.ContainsFunc(elements(e.Frames[len(e.Frames)-1].estimate), func(v float64) bool { return v < -grey.High/4 }) {
-		grey.Low = -grey.High
-	}
-	for i := range e.Frames {
-		f := &e.Frames[i]
-		if f.Estimate, err = dataURL(f.estimate, grey); err != nil {
-			return err
-		}
-		if f.SD, err = dataURL(f.sd, picture.Style{Heat: true, High: e.SDTop}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func dataURL(a array.Array, style picture.Style) (template.URL, error) {
-	var png bytes.Buffer
-	err := picture.WritePNG(&png, a, style)
-	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(png.Bytes())), err
-}
-
-func (e *estimates) drawVectors() {
-	const mostNumbers, mostPoints = 6, 400
-	var span []float64
-	for i := range e.Frames {
-		f := &e.Frames[i]
-		values, sds := elements(f.estimate), elements(f.sd)
-		for k := range min(len(values), len(sds)) {
-			if span = append(span, values[k]-2*sds[k], values[k]+2*sds[k]); len(values) <= mostNumbers {
-				f.Numbers = append(f.Numbers, fmt.Sprintf("%.7g ± %.2g", values[k], sds[k]))
+	for _, s := range steps {
+		result, err := v.service.Records.Bundle(ctx, s.Estimate)
+		row := numbersRow{step: s, Problem: err}
+		if err == nil {
+			sds := elements(result["sd"])
+			for i, value := range elements(result["estimate"]) {
+				row.Cells = append(row.Cells, withSpread(value, sds[i]))
 			}
 		}
+		table.Rows = append(table.Rows, row)
 	}
-	for i := range e.Frames {
-		f := &e.Frames[i]
-		values, sds := elements(f.estimate), elements(f.sd)
-		if f.Numbers != nil || len(sds) != len(values) {
-			continue
+	return table
+}
+
+// A vector is a long one, drawn against the numbers of its elements.
+type vector struct {
+	step
+	Chart   template.HTML
+	Problem error
+}
+
+func (v Views) vectors(ctx context.Context, c plugin.Case, steps []step) []vector {
+	vectors, charts := make([]vector, len(steps)), make([]*chart.Chart, len(steps))
+	var span []float64
+	for i, s := range steps {
+		result, err := v.service.Records.Bundle(ctx, s.Estimate)
+		vectors[i] = vector{step: s, Problem: err}
+		if err == nil {
+			charts[i] = vectorChart(c, elements(result["estimate"]), elements(result["sd"]))
+			span = append(span, charts[i].Y.Min, charts[i].Y.Max)
 		}
-		var xs, low, high []float64
-		for k, value := range values {
-			xs, low, high = append(xs, float64(k)), append(low, value-2*sds[k]), append(high, value+2*sds[k])
-		}
-		xs = thinned(xs, mostPoints)
-		f.Graph = newGraph("element", xs, span)
-		f.Graph.line("faint", xs, thinned(low, mostPoints), nil)
-		f.Graph.line("faint", xs, thinned(high, mostPoints), nil)
-		f.Graph.line("main", xs, thinned(values, mostPoints), nil)
 	}
+	for i, drawn := range charts {
+		if drawn != nil {
+			drawn.Include(make([]float64, len(span)), span)
+			drawn.Pad(0.01, 0.05)
+			vectors[i].Chart = drawn.Inline(steps[i].Name+": the estimate, element by element", chartWidth, chartHeight)
+		}
+	}
+	return vectors
+}
+
+// A vector is shown as numbers up to the first length, and is drawn through at most the second of its elements.
+const mostNumbers, mostPoints = 8, 400
+
+func vectorChart(c plugin.Case, values, sds []float64) *chart.Chart {
+	var low, high []float64
+	for i, value := range values {
+		low, high = append(low, value-2*sds[i]), append(high, value+2*sds[i])
+	}
+	xs := thinned(indices(len(values)), mostPoints)
+	drawn := chart.New("", "element", cmp.Or(component(c, 0).Unit, "value"))
+	drawn.Guide("", xs, thinned(low, mostPoints))
+	drawn.Guide("", xs, thinned(high, mostPoints))
+	drawn.Curve(chart.Main, xs, thinned(values, mostPoints))
+	return drawn
+}
+
+func indices(n int) []float64 {
+	xs := make([]float64, n)
+	for i := range xs {
+		xs[i] = float64(i)
+	}
+	return xs
 }

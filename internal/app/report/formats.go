@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
+	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
@@ -19,10 +22,13 @@ var formats = template.FuncMap{
 	"sentence": record.Sentence,
 	"number":   number,
 	"percent":  percent,
+	"count":    count,
 	"when":     func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") },
+	"stamp":    func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	"join":     strings.Join,
 	"label":    func(s service.Summary) string { return cmp.Or(s.Outcome, s.State) },
 	"words":    func(s string) string { return strings.ReplaceAll(s, "-", " ") },
+	"finding":  monitor.Finding,
 	"rest":     func(share float64) float64 { return 1 - share },
 	"json": func(value any) (string, error) {
 		var text strings.Builder
@@ -36,7 +42,42 @@ var formats = template.FuncMap{
 
 func number(v float64) string { return conformal.Number(v).String() }
 
-func percent(share float64) string { return fmt.Sprintf("%.1f %%", 100*share) }
+func finite(v float64) bool { return conformal.Number(v).IsFinite() }
+
+// percent has one decimal, or as many as it takes not to say "all" or "none" of a share that is neither.
+func percent(share float64) string {
+	decimals := 1
+	if distance := 100 * min(math.Abs(share), math.Abs(1-share)); distance > 1e-9 {
+		decimals = max(1, int(math.Ceil(-math.Log10(distance)-1e-9)))
+	}
+	return fmt.Sprintf("%.*f\u00a0%%", decimals, 100*share)
+}
+
+// count writes an amount with its unit, which is given in the plural.
+func count(amount any, unit string) string {
+	text := fmt.Sprint(amount)
+	if cost, ok := amount.(float64); ok {
+		text = record.Figure(cost)
+	}
+	if text == "1" {
+		unit = strings.TrimSuffix(unit, "s")
+	}
+	return withUnit(text, unit)
+}
+
+func withUnit(text, unit string) string { return strings.TrimSpace(text + " " + unit) }
+
+// withSpread writes a value to a hundredth of its standard deviation, however many digits that takes.
+func withSpread(value, sd float64) string {
+	if !(sd > 0) || !finite(sd) {
+		return precisely(value)
+	}
+	decimals := max(0, 2-int(math.Floor(math.Log10(sd))))
+	return fmt.Sprintf("%.*f ± %.*f", decimals, value, max(0, decimals-1), sd)
+}
+
+// precisely keeps a position in degrees to about a millimetre.
+func precisely(value float64) string { return strconv.FormatFloat(value, 'g', 11, 64) }
 
 // thinned picks at most n of the items, evenly, with the first and the last among them.
 func thinned[T any](items []T, n int) []T {

@@ -1,137 +1,113 @@
 package report
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"html/template"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/api"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 type runView struct {
 	service.Run
 	Live      bool
-	Commands  []record.Command
+	Controls  []control
 	Progress  []progress
 	Steps     []step
+	Named     bool // some step names its actions
+	Scene     *sceneView
+	Values    []namedValue // the certificate's estimate, if it is short
 	Estimates estimates
+	Audit     *auditView
 	Log       string
-}
+	// Problem is what could not be read. The rest is shown, since an operator may still have to stop the run.
+	Problem error
 
-// progress is one target on its way to the threshold.
-type progress struct {
-	Target conformal.Target
-	Value  string // the latest
-	Status string // what kind of statement Value is
-	Met    bool
-	Graph  *graph
+	opened plugin.Case
 }
 
 // A step is a round as the views name it.
 type step struct {
 	service.Round
-	Name   string
-	Values []string // by target
+	Number  int // from 1; 0 for the completion
+	Name    string
+	Sensors string   // the names of its actions
+	Values  []string // by target
 }
 
-// Run draws a run as far as it has come.
-func (v Views) Run(ctx context.Context, run service.Run) (template.HTML, error) {
-	view := runView{Run: run, Live: v.Live, Commands: commands[run.State]}
-	for _, target := range run.Targets {
-		view.Progress = append(view.Progress, newProgress(run, target))
-	}
-	for i, round := range run.Rounds {
-		s := step{Round: round, Name: fmt.Sprint("Round ", i+1)}
-		if round.Completion {
-			s.Name = "Complete"
-		}
-		for _, target := range run.Targets {
-			s.Values = append(s.Values, provisional(run, round, target))
-		}
-		view.Steps = append(view.Steps, s)
-	}
-	var err error
-	if view.Estimates, err = v.estimates(ctx, view.Steps); err != nil {
+type namedValue struct {
+	plugin.Component
+	Value string
+}
+
+// Run draws a run as far as it has come. If damage kept a part of it from being read, that is the problem.
+func (v Views) Run(ctx context.Context, run service.Run, problem error) (template.HTML, error) {
+	stored := v.service.Records.Run(run.ID)
+	request, err := stored.Request().Get(ctx)
+	if err != nil {
 		return "", err
 	}
-	if view.Log, err = v.Service.Records.Run(run.ID).Log(ctx); err != nil {
-		return "", err
+	opened, errOpened := stored.Opened().Get(ctx)
+	if record.IsMissing(errOpened) {
+		errOpened = nil
+	}
+	view := &runView{
+		Run: run, Live: v.live(), Controls: controls(run.State, request.Oversight.Approve), opened: opened.Case.Case,
+	}
+	targets := targetsOf(run.Targets, &request.Pipeline, view.opened)
+	for _, t := range targets {
+		view.Progress = append(view.Progress, newProgress(run, t, run.Completing == ""))
+	}
+	view.describeSteps(targets)
+	view.Estimates = v.estimates(ctx, view)
+	view.Audit = newAuditView(view.audit(), targets)
+	if run.Certificate != nil && len(view.opened.Components) > 0 { // the table of rounds serves for those with no names
+		for i, value := range run.Certificate.Value {
+			view.Values = append(view.Values, namedValue{component(view.opened, i), precisely(float64(value))})
+		}
+	}
+	var errScene error
+	if problem == nil && len(view.opened.Shape) < 3 { // to draw a volume's round would read all its measurements
+		var scene *plugin.Scene
+		scene, errScene = v.service.Scene(ctx, run.ID)
+		view.Scene = newSceneView(scene)
 	}
 	const longestLog = 20_000
-	view.Log = strings.ToValidUTF8(view.Log[max(0, len(view.Log)-longestLog):], "")
+	log, errLog := stored.Log(ctx)
+	view.Log = strings.ToValidUTF8(log[max(0, len(log)-longestLog):], "")
+	view.Problem = errors.Join(problem, errOpened, errScene, errLog)
 	return render("run.html", view)
 }
 
-var commands = map[record.State][]record.Command{
-	record.Running:          {record.Pause, record.Stop, record.Cancel},
-	record.Paused:           {record.Resume, record.Stop, record.Cancel},
-	record.Unsure:           {record.Resume, record.Stop, record.Cancel},
-	service.Interrupted:     {record.Stop},
-	record.AwaitingApproval: {record.Approve, record.Refuse, record.Cancel},
+func (view *runView) audit() *api.Audit {
+	if view.Certificate == nil {
+		return nil
+	}
+	return view.Certificate.Audit
 }
 
-// standing is a round's bound, or its margin under the thresholds guarantee, which has no bounds. It is NaN if there is none.
-func standing(run service.Run, round service.Round, target conformal.Target) float64 {
-	values := round.Provisional
-	if run.Guarantee == conformal.Thresholds {
-		values = round.Margins
-	}
-	if value, ok := values[target.Metric]; ok {
-		return float64(value)
-	}
-	return math.NaN()
-}
-
-func provisional(run service.Run, round service.Round, target conformal.Target) string {
-	switch value := standing(run, round, target); {
-	case !finite(value):
-		return "–"
-	case run.Guarantee == conformal.Thresholds:
-		return fmt.Sprintf("margin %+.3g", value)
-	default:
-		return record.Claim(target, conformal.Number(value))
-	}
-}
-
-func newProgress(run service.Run, target conformal.Target) progress {
-	p := progress{Target: target, Value: "–", Status: "provisional"}
-	rounds := slices.DeleteFunc(slices.Clone(run.Rounds), func(r service.Round) bool { return r.Completion || !r.Assessed })
-	var costs, values []float64
-	for _, round := range rounds {
-		costs, values = append(costs, round.Cost), append(values, standing(run, round, target))
-		p.Value, p.Met = provisional(run, round, target), round.Margins[target.Metric] > 0
-	}
-	if run.Alarm != "" {
-		p.Status, p.Met = "not certified", false
-	}
-	// Only the certificate says what is certified.
-	if c := run.Certificate; c != nil {
-		switch bound, claimed := c.Bounds[target.Metric]; {
-		case claimed:
-			p.Value, p.Status = record.Claim(target, bound), "certified"
-		case c.Outcome == record.Cleared:
-			p.Value, p.Status = target.String(), "certified"
-		default:
-			p.Status, p.Met = "not certified", false
+func (view *runView) describeSteps(targets []target) {
+	for i, round := range view.Rounds {
+		s := step{Round: round, Number: i + 1, Name: fmt.Sprint("Round ", i+1), Sensors: namesOf(round.Names)}
+		if round.Completion {
+			s.Number, s.Name = 0, "Complete"
 		}
-	}
-	threshold, lowerIsBetter := target.Threshold, target.AtMost
-	if run.Guarantee == conformal.Thresholds {
-		threshold, lowerIsBetter = 0, false
-	}
-	p.Graph = newGraph(cmp.Or(run.Unit, "cost"), slices.Concat(run.Planned, costs), append(slices.Clone(values), threshold))
-	p.Graph.level(threshold, lowerIsBetter)
-	p.Graph.line("main", costs, values, func(i int) (class, title string) {
-		if rounds[i].Margins[target.Metric] > 0 {
-			class = "met"
+		for _, t := range targets {
+			s.Values = append(s.Values, provisional(view.Run, round, t))
 		}
-		return class, provisional(run, rounds[i], target)
-	})
-	return p
+		view.Steps, view.Named = append(view.Steps, s), view.Named || s.Sensors != ""
+	}
+}
+
+func namesOf(names []string) string {
+	const most = 40
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

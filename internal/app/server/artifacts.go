@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/app/report"
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
@@ -37,7 +36,7 @@ type artifact struct {
 func (s *Server) artifacts(ctx context.Context, run service.Run) []artifact {
 	records := s.service.Records
 	list := []artifact{
-		{"report.html", func() ([]byte, error) { return report.Page(ctx, s.service, run.ID) }},
+		{"report.html", func() ([]byte, error) { return s.dashboard.Page(ctx, run.ID) }},
 		{"log.txt", func() ([]byte, error) {
 			log, err := records.Run(run.ID).Log(ctx)
 			return []byte(log), err
@@ -120,8 +119,12 @@ func (s *Server) sendArtifact(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	sendFile(w, r, name, data)
+	return nil
+}
+
+func sendFile(w http.ResponseWriter, r *http.Request, name string, data []byte) {
 	w.Header().Set("Content-Type", "application/octet-stream")
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
-	return nil
 }

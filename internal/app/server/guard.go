@@ -54,22 +54,29 @@ func withToken(token string, next http.Handler) http.Handler {
 	})
 }
 
+const cookieName = "suffice-temporal-ui"
+
 // withCookie admits browsers that have once followed a link with ?key=key. It serves pages that cannot send a bearer token.
 // Browsers show a cookie to every port of its host, so key must not be the server's token.
 func withCookie(key string, next http.Handler) http.Handler {
-	const name = "suffice-temporal-ui"
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if sameSecret(r.URL.Query().Get("key"), key) {
-			http.SetCookie(w, &http.Cookie{Name: name, Value: key, Path: "/", HttpOnly: true, Secure: r.TLS != nil, SameSite: http.SameSiteStrictMode})
+			http.SetCookie(w, &http.Cookie{Name: cookieName, Value: key, Path: "/", HttpOnly: true, Secure: r.TLS != nil, SameSite: http.SameSiteStrictMode})
 			http.Redirect(w, r, "/", http.StatusSeeOther)
 			return
 		}
-		if cookie, err := r.Cookie(name); err != nil || !sameSecret(cookie.Value, key) {
+		if cookie, err := r.Cookie(cookieName); err != nil || !sameSecret(cookie.Value, key) {
 			fail(w, refusal(http.StatusUnauthorized, "open Temporal's UI by its link in the dashboard"))
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// dropCookie shuts a browser out again, from any port of the host.
+func dropCookie(w http.ResponseWriter, _ *http.Request) {
+	http.SetCookie(w, &http.Cookie{Name: cookieName, Path: "/", MaxAge: -1})
+	w.WriteHeader(http.StatusNoContent)
 }
 
 func sameSecret(given, secret string) bool {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/suffice-acq/suffice/internal/app/report"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -65,24 +67,46 @@ func (paths protocols) find(name string) (*protocol.Protocol, error) {
 	return nil, input.Unknown("protocol", name[:min(len(name), 100)], slices.Sorted(maps.Keys(byName)))
 }
 
+func (paths protocols) all() []*protocol.Protocol {
+	byName, _ := paths.load()
+	return slices.Collect(maps.Values(byName))
+}
+
 func (s *Server) listProtocols(r *http.Request) (api.ProtocolList, error) {
+	list := api.ProtocolList{Protocols: []api.Protocol{}}
+	for _, offer := range s.offers(r.Context()) {
+		list.Protocols = append(list.Protocols, offer.Protocol)
+	}
+	return list, nil
+}
+
+func (s *Server) offers(ctx context.Context) (offers []report.Offer) {
 	byName, unread := s.protocols.load()
-	entries := []api.Protocol{}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		e := api.Protocol{Name: name, Targets: byName[name].Spec.Targets}
-		_, c, err := s.service.Calibrated(r.Context(), byName[name])
-		if err == nil {
-			var alarm record.Alarm
-			alarm, err = s.service.Alarm(r.Context(), c)
-			e.Calibration, e.Alarm = c.ID, alarm.Reason
-		}
+		offer, err := s.offer(ctx, byName[name])
 		if err != nil {
-			e.Problem = err.Error()
+			offer.Problem = err.Error()
 		}
-		entries = append(entries, e)
+		offers = append(offers, offer)
 	}
 	for _, err := range unread {
-		entries = append(entries, api.Protocol{Problem: err.Error()})
+		offers = append(offers, report.Offer{Protocol: api.Protocol{Problem: err.Error()}})
 	}
-	return api.ProtocolList{Protocols: entries}, nil
+	return offers
+}
+
+func (s *Server) offer(ctx context.Context, p *protocol.Protocol) (report.Offer, error) {
+	offer := report.Offer{Protocol: api.Protocol{Name: p.Name, Targets: p.Spec.Targets}, Oversight: p.Oversight}
+	pipeline, c, err := s.service.Calibrated(ctx, p)
+	if err != nil {
+		return offer, err
+	}
+	alarm, err := s.service.Alarm(ctx, c)
+	offer.Calibration, offer.Alarm, offer.NeedsData = c.ID, alarm.Reason, needsData(pipeline)
+	return offer, err
+}
+
+// needsData is known only of a built-in instrument. Another may both play recordings and measure.
+func needsData(p *record.Pipeline) bool {
+	return p.Instrument.Builtin && p.Instrument.Info.Replay == "" && !p.Asks
 }

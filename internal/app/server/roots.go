@@ -40,19 +40,26 @@ func (r roots) find(name string) (string, error) {
 	if len(r.real) == 0 {
 		return "", refusal(http.StatusForbidden, "this server reads no files; start it with --data-root")
 	}
-	for _, root := range r.real {
-		path := filepath.Clean(name)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(root, path)
-		}
-		if !within(r.given, path) && !within(r.real, path) {
-			continue
-		}
+	for _, path := range r.candidates(name) {
 		if real, ok := r.follow(path, map[string]bool{}); ok {
 			return real, nil
 		}
 	}
 	return "", refusal(http.StatusForbidden, "%.200q is not a file or folder that lies wholly within the data roots", name)
+}
+
+// candidates are the paths within the roots that a name may stand for. Links in them have yet to be followed.
+func (r roots) candidates(name string) (paths []string) {
+	for _, root := range r.real {
+		path := filepath.Clean(name)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(root, path)
+		}
+		if within(r.given, path) || within(r.real, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // follow reports whether path, and every link below it, leads to ordinary files within the roots.

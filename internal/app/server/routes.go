@@ -46,6 +46,8 @@ func (s *Server) api() []route {
 		s.artifactRoutes(),
 		s.calibrationRoutes(),
 		s.studyRoutes(),
+		s.evidenceRoutes(),
+		s.dataRoutes(),
 		s.siteRoutes(),
 		s.sidecarRoutes(),
 	)

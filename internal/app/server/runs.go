@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -22,6 +20,9 @@ func (s *Server) runRoutes() []route {
 		{pattern: "GET /runs", name: "listRuns", summary: "List runs, newest first", handler: answer(s.listRuns), query: []parameter{
 			{name: "limit", kind: "integer", description: "From 1 to 1,000; 50 by default."},
 			{name: "cursor", kind: "string", description: "The next of the page before."},
+			{name: "q", kind: "string", description: "Words, each of which must be in the ID, the protocol, the case or the date of the start."},
+			{name: "state", kind: "string", description: `A state, an outcome, "waiting" for a person, or "wrong" for a claim that proved false.`},
+			{name: "protocol", kind: "string", description: "The name of one."},
 		}},
 		{
 			pattern: "POST /runs", name: "startRun", summary: "Start a run, or attach to the one with that ID", handler: handler(s.startRun),
@@ -49,8 +50,25 @@ func (s *Server) listRuns(r *http.Request) (page api.RunPage, err error) {
 	if err != nil {
 		return page, err
 	}
-	page.Runs, page.Next, err = s.service.Runs(r.Context(), r.URL.Query().Get("cursor"), limit)
+	cursor, filter := r.URL.Query().Get("cursor"), readFilter(r)
+	if filter == (service.Filter{}) { // which needs no catalogue
+		page.Runs, page.Next, err = s.service.Runs(r.Context(), cursor, limit)
+		return page, err
+	}
+	found := service.Page{Unread: 1}
+	for found.Unread > 0 && err == nil {
+		found, err = s.catalogue.Search(r.Context(), filter, cursor, limit)
+	}
+	page = api.RunPage{Runs: []api.Summary{}, Next: found.Next}
+	for _, run := range found.Runs {
+		page.Runs = append(page.Runs, run.Summary)
+	}
 	return page, err
+}
+
+func readFilter(r *http.Request) service.Filter {
+	query := r.URL.Query()
+	return service.Filter{Words: query.Get("q"), State: query.Get("state"), Protocol: query.Get("protocol")}
 }
 
 func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
@@ -61,8 +79,11 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
 	if asked.Case < 0 {
 		return input.Errorf("case counts from 0")
 	}
-	start := service.Start{Case: asked.Case, ID: asked.ID, Unattended: true}
-	if start.By, err = caller(asked.By); err != nil {
+	if asked.Case > 0 && asked.Data == "" {
+		return input.Errorf("case counts within data, which is not given")
+	}
+	start := service.Start{Case: asked.Case, ID: asked.ID, Unattended: !s.options.Sidecar}
+	if start.By, err = caller(r, asked.By); err != nil {
 		return err
 	}
 	if start.Protocol, err = s.findProtocol(asked.Protocol); err != nil {
@@ -88,27 +109,6 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
 	return reply(w, http.StatusCreated, run)
 }
 
-// caller is the name for a run's record. Callers share one token, so the record shows that the name is only their word.
-func caller(name string) (string, error) {
-	const longest = 80
-	if len(name) > longest || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsGraphic(c) }) {
-		return "", input.Errorf("by must be one line of at most %d bytes", longest)
-	}
-	if name = strings.TrimSpace(name); name == "" {
-		return "an API caller", nil
-	}
-	return name + " (API)", nil
-}
-
-// readCaller reads a body that says only who asks.
-func readCaller(r *http.Request) (string, error) {
-	var body api.Caller
-	if err := decode(r, &body); err != nil {
-		return "", err
-	}
-	return caller(body.By)
-}
-
 func (s *Server) showRun(r *http.Request) (service.Run, error) {
 	return s.service.Run(r.Context(), r.PathValue("id"))
 }
@@ -125,6 +125,7 @@ func (s *Server) deleteRun(w http.ResponseWriter, r *http.Request) error {
 	if err := s.service.Delete(r.Context(), r.PathValue("id")); err != nil {
 		return err
 	}
+	s.catalogue.Relist()
 	w.WriteHeader(http.StatusNoContent)
 	return nil
 }
@@ -140,7 +141,7 @@ func (s *Server) controlRun(r *http.Request) (run service.Run, err error) {
 	if err := decode(r, &order); err != nil {
 		return run, err
 	}
-	by, err := caller(order.By)
+	by, err := caller(r, order.By)
 	if err != nil {
 		return run, err
 	}

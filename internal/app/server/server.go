@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/suffice-acq/suffice/internal/app/report"
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/temporal/ui"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -50,6 +51,8 @@ type Server struct {
 	options   Options
 	roots     roots
 	protocols protocols
+	catalogue *service.Catalogue
+	dashboard report.Views
 	meters    *meters
 	uiLink    string // of Temporal's UI, with its key
 	sites     map[net.Listener]http.Handler
@@ -58,6 +61,8 @@ type Server struct {
 // Listen checks the options, and opens the ports.
 func Listen(ctx context.Context, svc *service.Service, options Options) (_ *Server, err error) {
 	s := &Server{service: svc, options: options, protocols: options.Protocols, meters: newMeters(svc), sites: map[net.Listener]http.Handler{}}
+	s.catalogue = service.NewCatalogue(svc)
+	s.dashboard = report.ForDashboard(svc, s.catalogue, s.protocols.all)
 	if s.roots, err = newRoots(options.DataRoots); err != nil {
 		return nil, err
 	}

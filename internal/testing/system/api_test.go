@@ -198,7 +198,7 @@ func testAlarm(t *testing.T, s site, api server) {
 	const alarm = `"alarm":"the drift alarm is on"`
 	for path, want := range map[string]string{
 		"/api/v1/calibrations": alarm, "/api/v1" + calibration: alarm, "/api/v1/protocols": alarm, "/api/v1/protocols?": `{"problem":"protocols`,
-		"/metrics": `protocol="asked"} 1`, "/views/runs": "claim nothing", "/views/runs/" + run.ID: "claim nothing", "/views/calibrations": "no claims",
+		"/metrics": `protocol="asked"} 1`, "/views/now": "claim nothing", "/views/runs/" + run.ID: "claim nothing", "/views/calibrations": "no claims",
 	} {
 		api.expect(t, "GET "+path, "", http.StatusOK, want)
 	}
