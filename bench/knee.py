@@ -1,4 +1,4 @@
-"""The tables of docs/bounds.md: every stopping rule, and every method for one round."""
+"""The tables of docs/results-bounds.md: every stopping rule, and every method for one round."""
 
 import json
 import subprocess
@@ -8,6 +8,7 @@ from typing import Any
 TARGETS = ("dists<=0.16", "psnr>=30 ssim>=0.7 lpips<=0.25 dists<=0.18")
 RULES = {
     "": "Default",
+    "--cleared-confidence 0": "",
     "--guarantee thresholds": "",
     "--predictor quantile": "",
     "--rule even": "",
