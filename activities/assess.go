@@ -91,7 +91,9 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 			plugin.ErrWithheld, acquisition.Features(), r.request.Features)
 	}
 	r.memory.observations = append(observations, observation)
-	if assessment.Reading, err = rule.Read(r.memory.observations); err != nil {
+	assessment.Levels = levelsOf(acquisition, r.history.Rounds[round])
+	stratum := r.request.Pipeline.StratumOf(r.history.Opened.Source, acquisition.Case)
+	if assessment.Reading, err = rule.ReadIn(stratum, r.memory.observations); err != nil {
 		return assessment, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
 	}
 

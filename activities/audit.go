@@ -2,12 +2,9 @@ package activities
 
 import (
 	"context"
-	"errors"
-	"slices"
+	"fmt"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/sdk/conformal"
-	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 // Audit checks the ending that a run would have had against the truth, once the acquisition is complete.
@@ -16,7 +13,7 @@ func (a *Activities) Audit(ctx context.Context, id string) (record.Blob, error) 
 		if err := r.need(ctx, func() bool { return r.history.Completion != nil }); err != nil {
 			return "", err
 		}
-		audit, err := r.audit(ctx)
+		audit, err := a.audit(ctx, r)
 		if err != nil && (isOutage(err) || ctx.Err() != nil) {
 			return "", err
 		}
@@ -27,47 +24,27 @@ func (a *Activities) Audit(ctx context.Context, id string) (record.Blob, error) 
 	})
 }
 
-func (r *run) audit(ctx context.Context) (record.Audit, error) {
-	would, err := r.history.Unaudited(ctx)
+// audit seeks the truth even with no claim to check, or runs without one would be counted more often than the rest.
+func (a *Activities) audit(ctx context.Context, r *run) (record.Audit, error) {
+	h := r.history
+	audit, _, err := h.Claim(ctx)
 	if err != nil {
-		return record.Audit{}, err
+		return audit, err
 	}
-	audit := record.Audit{Outcome: would.Outcome, Cost: would.Cost, Bounds: would.Bounds}
-	// The truth is sought even with no claim to check, or runs without one would be counted more often than the rest.
-	opened := r.history.Opened
+	awaited := fmt.Errorf(`it awaits its truth: give that with "suffice runs truth %s"`, r.ID)
 	if r.request.Pipeline.Asks && r.request.Data == "" {
-		return audit, input.Errorf("ask and tell gives no truth")
+		return audit, awaited
 	}
-	truth, err := r.player.Truth(ctx, opened.Source)
-	if err != nil || would.Promise == "" {
-		if err == nil {
-			audit.Covered = new(true)
-		}
+	truth, err := r.player.Truth(ctx, h.Opened.Source)
+	if err != nil {
+		return audit, fmt.Errorf("%w, so %w", err, awaited)
+	}
+	if audit, err = h.Judge(ctx, r.player, truth); err != nil {
 		return audit, err
 	}
-	c, caseErr := r.Case(ctx, opened.Case)
-	result, err := r.Bundle(ctx, would.Estimate)
-	if err := errors.Join(caseErr, err); err != nil {
-		return audit, err
-	}
-	accuracy, err := r.player.Accuracy(ctx, c, result["estimate"], truth)
+	baseline, err := a.baseline(ctx, r.request.Calibration, r.request.Rule)
 	if err == nil {
-		r.compare(&audit, accuracy)
+		_, err = h.Learn(ctx, baseline, truth, audit)
 	}
 	return audit, err
-}
-
-// compare holds the truth to the bounds, or to the thresholds where those are all that was claimed.
-func (r *run) compare(audit *record.Audit, accuracy []float64) {
-	covered, metrics := true, r.request.Pipeline.MetricNames()
-	audit.Truth, audit.Covered = map[string]conformal.Number{}, &covered
-	for _, target := range r.request.Spec.Targets {
-		truth := accuracy[slices.Index(metrics, target.Metric)]
-		audit.Truth[target.Metric] = conformal.Number(truth)
-		bound, bounded := audit.Bounds[target.Metric]
-		if bounded {
-			target.Threshold = float64(bound)
-		}
-		covered = covered && (target.Met(truth) || bounded && !bound.IsFinite())
-	}
 }

@@ -32,7 +32,7 @@ func (a *Activities) Certify(ctx context.Context, aftermath Aftermath) (record.O
 			}
 			r.history.Certificate = &certificate
 		}
-		return r.history.Certificate.Outcome, r.trace(ctx, *r.history.Certificate)
+		return r.history.Certificate.Outcome, nil
 	})
 }
 

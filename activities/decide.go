@@ -20,6 +20,7 @@ type Proposal struct {
 // Decided is what is left to do once the rounds have ended.
 type Decided struct {
 	Completes bool `json:",omitempty"` // the acquisition
+	Audits    bool `json:",omitempty"` // and then checks what it would have claimed
 	Stored    bool `json:",omitempty"` // the ending had been decided before
 }
 
@@ -35,18 +36,19 @@ func (a *Activities) Decide(ctx context.Context, proposal Proposal) (Decided, er
 		}
 		stored := h.Status.Ending != nil
 		if !stored {
-			if err := r.decide(ctx, proposal); err != nil {
+			if err := a.decide(ctx, r, proposal); err != nil {
 				return Decided{}, err
 			}
 		}
 		outcome := h.Status.Ending.Outcome
 		goesOn := outcome != record.Failed && h.Status.Stopped() == nil && h.Status.Closing == nil
-		wantsAll := r.request.Audited || !r.request.StopsShort(outcome)
-		return Decided{Completes: goesOn && wantsAll, Stored: stored}, nil
+		audited, _ := h.Audited()
+		wantsAll := audited || !r.request.StopsShort(outcome)
+		return Decided{Completes: goesOn && wantsAll, Audits: audited, Stored: stored}, nil
 	})
 }
 
-func (r *run) decide(ctx context.Context, proposal Proposal) error {
+func (a *Activities) decide(ctx context.Context, r *run, proposal Proposal) error {
 	h := r.history
 	if len(h.Decided()) < proposal.Rounds {
 		return errBehind
@@ -55,15 +57,13 @@ func (r *run) decide(ctx context.Context, proposal Proposal) error {
 		Outcome: proposal.Outcome, Rounds: len(h.Decided()), Reason: r.reason(ctx, proposal.Fault), BadInput: proposal.Fault.Kind == BadInput,
 	}
 	if ending.Rounds > 0 && ending.Outcome != record.Failed && h.Status.Stopped() == nil {
-		objection, err := r.monitor(ctx, ending)
+		var err error
+		ending.Monitor, err = a.monitor(ctx, r, ending)
 		if isOutage(err) || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())
 		}
-		if err != nil {
-			objection = "the alarm could not be checked: " + err.Error()
-		}
-		if objection != "" && ending.Outcome != record.Uncertified {
-			ending.Outcome, ending.Reason = record.Uncertified, objection
+		if err != nil && ending.Outcome != record.Uncertified {
+			ending.Outcome, ending.Reason = record.Uncertified, "the alarm could not be checked: "+err.Error()
 		}
 	}
 	return h.ChangeStatus(ctx, func(s *record.Status) error {

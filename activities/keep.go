@@ -10,6 +10,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -27,14 +28,21 @@ func (a *Activities) Keep(ctx context.Context, survey Survey, batches []record.B
 	if err := a.records.Calibration(c.ID).Put(ctx, c); err != nil {
 		return "", err
 	}
-	if err := a.records.InheritAlarm(ctx, &c); err != nil {
+	if study.Renewal != nil {
+		return c.ID, a.renew(ctx, &c, study.Renewal)
+	}
+	rule, refusal := a.records.RuleFor(ctx, &c, study.Spec)
+	if refusal != nil && !input.IsError(refusal) {
+		return "", refusal
+	}
+	if err := a.startMonitor(ctx, &c, rule); err != nil {
 		return "", err
 	}
 	current := a.records.Current(c.Protocol, c.Fingerprint)
-	if _, err := a.records.RuleFor(ctx, &c, study.Spec); err != nil {
+	if refusal != nil {
 		// The scores serve other targets, so they are kept. But they do not displace a calibration that works.
 		_, _ = current.PutIfAbsent(ctx, c.ID)
-		return "", err
+		return "", refusal
 	}
 	return c.ID, current.Put(ctx, c.ID)
 }

@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // renewStream calibrates on the stream's audited cases by the steps of the Calibrate workflow, and stores only blobs.
@@ -20,11 +18,11 @@ func (a *Activities) renewStream(ctx context.Context, study *Study, s *stream, p
 	if err != nil {
 		return err
 	}
-	renewal := RenewalStudy(&s.Calibration, study.Spec, plan)
-	renewal.Pipeline.Instrument = study.Pipeline.Instrument
+	renewal := RenewalStudy(&s.Calibration, study.Spec, baseline, plan)
+	renewal.Pipeline.Instrument, renewal.Renewal.Recorded = study.Pipeline.Instrument, true
 	for _, event := range plan.Runs {
 		number := s.Labelled[event]
-		renewal.Played = append(renewal.Played, inTimeBlock(study.Played[number], number+1, baseline.Block))
+		renewal.Played = append(renewal.Played, renewal.Renewal.inTimeBlock(study.Played[number], number+1))
 	}
 	c, err := a.calibrateHere(ctx, renewal)
 	var rule record.Blob
@@ -42,12 +40,6 @@ func (a *Activities) renewStream(ctx context.Context, study *Study, s *stream, p
 	s.Calibration, s.Rule, s.cases = c, rule, nil
 	s.Baseline, err = a.records.BaselineFor(ctx, &c, rule)
 	return err
-}
-
-// inTimeBlock puts the case of a run in a group with its neighbours in time, since a run names no subject.
-func inTimeBlock(recording plugin.Recording, run, block int) plugin.Recording {
-	recording.Group, recording.Time = fmt.Sprintf("runs from %09d", run/block*block), float64(run)
-	return recording
 }
 
 func (a *Activities) calibrateHere(ctx context.Context, study Study) (c record.Calibration, err error) {

@@ -120,7 +120,11 @@ func (a *Activities) strata(ctx context.Context, study *Study) ([]string, error)
 
 // studyPlayer plays the cases of a study.
 func (a *Activities) studyPlayer(study *Study) round.Player {
-	return a.player(&study.Pipeline)
+	player := a.player(&study.Pipeline)
+	if study.Renewal != nil && !study.Renewal.Recorded {
+		player.Instrument = a.storedRuns()
+	}
+	return player
 }
 
 // Admit lists the cases to evaluate, and refuses any that the calibration has seen.
@@ -157,6 +161,10 @@ func (a *Activities) Admit(ctx context.Context, plan record.Blob) (Survey, error
 
 func (a *Activities) list(ctx context.Context, plan record.Blob) (study Study, err error) {
 	if err := a.records.JSON(ctx, plan, &study); err != nil {
+		return study, err
+	}
+	if study.Renewal != nil {
+		study.Played, err = a.listRuns(ctx, study.Renewal)
 		return study, err
 	}
 	recordings, err := a.player(&study.Pipeline).List(ctx, plugin.ListRequest{Path: study.Data})

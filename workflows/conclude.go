@@ -15,6 +15,7 @@ func (a *acquisition) decide(ctx workflow.Context, outcome record.Outcome) activ
 		a.suspended = err
 	}
 	a.Resumed = decided.Stored
+	a.Audited = a.Audited || decided.Audits
 	return decided
 }
 

@@ -36,7 +36,9 @@ type Certificate struct {
 	// Margins say by how much each target cleared its threshold.
 	Margins map[string]conformal.Number `json:"margins,omitempty"`
 	Promise string                      `json:"promise,omitempty"`
-	Caveats []string                    `json:"caveats,omitempty"`
+	// Correction is by how many standard deviations of their error the audits had widened the bounds.
+	Correction float64  `json:"correction,omitempty"`
+	Caveats    []string `json:"caveats,omitempty"`
 
 	// Cost is that of the round which the certificate is about, or of the completed acquisition.
 	Cost float64 `json:"cost"`

@@ -50,6 +50,8 @@ type Run struct {
 	Events      []Event             `json:"events,omitempty"`
 	Question    *Question           `json:"question,omitempty"`    // that it waits to have answered
 	Certificate *Certificate        `json:"certificate,omitempty"` // once it has ended
+	Truth       *Truth              `json:"truth,omitempty"`       // once it has been given one
+	Doubt       string              `json:"doubt,omitempty"`       // why a later alarm has put its claim in doubt
 }
 
 // A Round is a step that has been measured. Only the certificate makes claims: these numbers are provisional.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"net/http"
 	"net/url"
 
@@ -133,6 +134,26 @@ func (c *Client) Tell(ctx context.Context, id string, round int, values array.Bu
 	return discard(patiently(ctx, func() (io.ReadCloser, error) {
 		return c.open(ctx, http.MethodPost, fmt.Sprintf("%s/tell?round=%d", runPath(id), round), "application/octet-stream", npz.Bytes())
 	}))
+}
+
+// Truth gives a run that has ended its truth, which is shaped like its estimate, and says whether its claim held.
+// Extra has any arrays that the metrics need besides. To give the same again is harmless.
+func (c *Client) Truth(ctx context.Context, id string, truth array.Array, extra array.Bundle) (told api.Truth, err error) {
+	arrays := array.Bundle{}
+	maps.Copy(arrays, extra)
+	arrays["truth"] = truth
+	var npz bytes.Buffer
+	if err := array.WriteNPZ(&npz, arrays); err != nil {
+		return told, err
+	}
+	body, err := patiently(ctx, func() (io.ReadCloser, error) {
+		return c.open(ctx, http.MethodPost, runPath(id)+"/truth", "application/octet-stream", npz.Bytes())
+	})
+	if err != nil {
+		return told, err
+	}
+	err = json.NewDecoder(body).Decode(&told)
+	return told, cmp.Or(err, body.Close())
 }
 
 // Artifacts lists the files that a run has so far.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -158,16 +159,43 @@ func printCalibration(w io.Writer, c service.CalibrationSummary) {
 	fmt.Fprintf(table, "Predictor\t%s\n", c.Predictor)
 	fmt.Fprintf(table, "On the tuning cases\t%s cleared, at a mean cost of %v of %v\n",
 		asPercent(c.TuningClearedRate), conformal.Number(c.TuningMeanCost), conformal.Number(c.FullCost))
-	if m := c.Monitor; m.Runs > 0 {
-		fmt.Fprintf(table, "Runs\t%d, of which %d were audited\n", m.Runs, m.Audited)
-		if m.Coverage != nil {
-			fmt.Fprintf(table, "Running coverage\t%s\n", withInterval(*m.Coverage, m.CoverageInterval))
-		}
+	if len(c.Strata) > 0 {
+		fmt.Fprintf(table, "Strata\t%.300s\n", plain(strings.Join(c.Strata, "; ")))
 	}
-	if m := c.Monitor; m.Alarm != "" {
-		fmt.Fprintf(table, "Alarm\tON: %s\n", m.Alarm)
-	} else if m.Runs > 0 {
+	if c.ProvesCleared {
+		fmt.Fprintf(table, "Among cleared runs\tat most %v are wrong, with confidence %v\n", c.Alpha, c.ClearedConfidence)
+	}
+	if r := c.Renewal; r != nil {
+		fmt.Fprintf(table, "Renewal\tof %s, from the audited runs since %s\n", r.Of, local(r.Since.At))
+	}
+	printMonitor(table, c.Monitor, c.Doubtful)
+	table.Flush()
+}
+
+func printMonitor(table io.Writer, m service.Monitor, doubtful []string) {
+	if m.Runs > 0 {
+		fmt.Fprintf(table, "Runs\t%d, of which %d were audited\n", m.Runs, m.Audited)
+	}
+	if m.Volunteered > 0 {
+		fmt.Fprintf(table, "Truths volunteered\t%d\n", m.Volunteered)
+	}
+	if m.Coverage != nil {
+		fmt.Fprintf(table, "Running coverage\t%s\n", withInterval(*m.Coverage, m.CoverageInterval))
+	}
+	if m.Correction > 0 {
+		fmt.Fprintf(table, "Correction\tbounds are widened by %.2f standard deviations of their error\n", m.Correction)
+	}
+	switch {
+	case m.Alarm != "":
+		fmt.Fprintf(table, "Alarm\tON: %s\n", plain(m.Alarm))
+	case m.Paused != "":
+		fmt.Fprintf(table, "Alarm\tnot yet, but %s\n", plain(m.Paused))
+	case m.Replaced:
+		fmt.Fprintln(table, "Alarm\tit was on, and the protocol has a newer calibration")
+	case m.Runs > 0:
 		fmt.Fprintf(table, "Alarm\toff; the evidence of drift has come %.0f %% of the way to it\n", 100*m.Drift.Evidence)
 	}
-	table.Flush()
+	if len(doubtful) > 0 {
+		fmt.Fprintf(table, "Claims in doubt\t%d: %.400s\n", len(doubtful), strings.Join(doubtful, " "))
+	}
 }

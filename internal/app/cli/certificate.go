@@ -18,6 +18,12 @@ func printEnding(w io.Writer, run service.Run) {
 		return
 	}
 	printCertificate(w, c)
+	if run.Truth != nil {
+		printTruth(w, *run.Truth)
+	}
+	if run.Doubt != "" {
+		fmt.Fprintf(w, "IN DOUBT: %s.\n", plain(run.Doubt))
+	}
 }
 
 func printCertificate(w io.Writer, c *record.Certificate) {

@@ -42,7 +42,11 @@ func (a *app) runCommand() *cobra.Command {
 			if err := a.saveRun(ctx, s, &certificate, out); err != nil {
 				return err
 			}
-			return a.conclude(&certificate)
+			err = a.conclude(&certificate)
+			if certificate.Audit != nil {
+				a.renew(ctx, s, certificate.ID)
+			}
+			return err
 		},
 	}
 	dataFlag(cmd, &start.Data, false)

@@ -15,7 +15,7 @@ import (
 
 func (a *app) runsCommand() *cobra.Command {
 	return group("runs", "List, show and control runs",
-		a.runsListCommand(), a.runsShowCommand(), a.runsWatchCommand(), a.runsLogCommand(), a.runsMapCommand(), a.runsVerifyCommand(), a.runsDeleteCommand(),
+		a.runsListCommand(), a.runsShowCommand(), a.runsWatchCommand(), a.runsLogCommand(), a.runsMapCommand(), a.runsVerifyCommand(), a.runsTruthCommand(), a.runsDeleteCommand(),
 		a.controlCommand(record.Pause, "Hold a run before its next measurement"),
 		a.controlCommand(record.Resume, "Let a paused run go on"),
 		a.controlCommand(record.Approve, "Confirm the stop of a run that waits for approval"),

@@ -30,6 +30,14 @@ func (s *Server) askRoutes() []route {
 				"application/json":         "Those arrays as named lists, or one bare list. A complex number is a pair, and null is a reading that was not given.",
 			},
 		},
+		{
+			pattern: "POST /runs/{id}/truth", name: "tellTruth", handler: answer(s.tellTruth),
+			summary: "Give a run that has ended its truth. To tell the same again is harmless; another truth is refused",
+			request: media{
+				"application/octet-stream": `A .npz file with the array "truth", shaped like the estimate, and any that the metrics need besides.`,
+				"application/json":         "Those arrays as named lists, or the truth as one bare list. A complex number is a pair.",
+			},
+		},
 	}
 }
 
@@ -92,4 +100,16 @@ func readValues(r *http.Request) (array.Bundle, error) {
 		return nil, input.Errorf("reading the body: %w", err)
 	}
 	return values, nil
+}
+
+func (s *Server) tellTruth(r *http.Request) (api.Truth, error) {
+	values, err := readValues(r)
+	if err != nil {
+		return api.Truth{}, err
+	}
+	truth, err := s.service.TellTruth(r.Context(), r.PathValue("id"), values)
+	if err == nil {
+		s.service.RenewSoon(r.Context(), truth.Run)
+	}
+	return truth, err
 }

@@ -77,11 +77,14 @@ func (m *meters) collectCalibrations(ctx context.Context, gauge gauge) error {
 		}
 		gauge("calibration_alarm", "1 while the calibration's runs acquire everything and claim nothing.",
 			prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID}, oneIf(uses[0].Alarm != ""))
+		gauge("calibration_paused", "1 while its claims are paused, short of an alarm.",
+			prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID}, oneIf(uses[0].Paused != ""))
 		for _, use := range uses {
 			labels := prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID, "spec": fmt.Sprint(use.Spec)}
 			gauge("calibration_runs", "Runs made under a calibration.", labels, float64(use.Runs))
 			gauge("calibration_audited_runs", "Those that were checked against the truth.", labels, float64(use.Audited))
 			gauge("calibration_drift_evidence", "From 0 to 1, where the alarm goes off.", labels, use.Drift.Evidence)
+			gauge("calibration_correction", "By how many standard deviations the audits have widened the bounds.", labels, use.Correction)
 			if use.Coverage != nil {
 				gauge("calibration_coverage", "The share of audited runs whose claims held.", labels, *use.Coverage)
 			}

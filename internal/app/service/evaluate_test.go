@@ -2,14 +2,17 @@ package service_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/activities"
+	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -63,5 +66,25 @@ func TestAStreamRaisesTheAlarmAndRenewsWithoutTouchingTheStore(t *testing.T) {
 	}
 	if _, current, err := s.Calibrated(ctx, s.protocol()); err != nil || current.ID != s.calibration.ID || s.wait(s.start("", 0)).Outcome != record.Cleared {
 		t.Errorf("the stream changed the store: %v", err)
+	}
+}
+
+func TestStrataAreCalibratedAndNamedApart(t *testing.T) {
+	s, ctx, data := newSite(t), t.Context(), t.TempDir()
+	for seed, name := range []string{"north", "south"} {
+		s.must(os.Mkdir(filepath.Join(data, name), 0o700))
+		s.must(writeToys(filepath.Join(data, name), 15, 16, uint64(10+seed)))
+	}
+	p := s.protocol("alpha:", "strata: folder\nalpha:", "error <= 1", "error <= 2")
+	summary := fixture.Must(s.Summarise(ctx, fixture.Must(s.Calibrate(ctx, p, data, nil)), p.Spec))
+	run := func(folder string) record.Certificate {
+		return s.wait(fixture.Must(s.Start(ctx, service.Start{Protocol: p, Data: folder})))
+	}
+	c := run(filepath.Join(data, "south"))
+	if !slices.Equal(summary.Strata, []string{"north", "south"}) || !strings.Contains(c.Promise, `stratum "south"`) || !fixture.Must(s.Verify(ctx, c.ID, nil)).Matches {
+		t.Errorf("the strata are %q, and a run in one gave %+v", summary.Strata, c)
+	}
+	if c := run(s.unseen); !strings.Contains(c.Reason, "no cases of the stratum") {
+		t.Errorf("in another folder: %+v", c)
 	}
 }

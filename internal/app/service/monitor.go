@@ -1,26 +1,20 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
+	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
-// A Monitor is what the runs under one rule say about whether it still holds.
-type Monitor struct {
-	Runs    int `json:"runs"`
-	Audited int `json:"audited"` // cases that were checked against the truth
-	// Coverage is the share of the audited cases whose claims held; nil if there are none.
-	Coverage *float64 `json:"coverage"`
-	// CoverageInterval is Clopper and Pearson's, at 95 %. It takes the cases for independent.
-	CoverageInterval [2]float64 `json:"coverage_interval"`
-	// Drift is the test of the runs that count towards the alarm.
-	Drift conformal.DriftState `json:"drift"`
-	// Alarm is why runs claim nothing, under any rule of the calibration; empty if they may.
-	Alarm string `json:"alarm,omitempty"`
-}
+// A Monitor is what the runs under one spec say about whether their calibration still holds.
+type Monitor = api.Monitor
 
 // A Use is a spec under which a calibration serves runs. A protocol's targets can change without a new calibration.
 type Use struct {
@@ -28,7 +22,7 @@ type Use struct {
 	Monitor
 }
 
-// Monitor reads the traces that the runs of a calibration and a spec have left.
+// Monitor describes a calibration's runs under a spec. Like everything here but a reset, it only reads.
 func (s *Service) Monitor(ctx context.Context, c *record.Calibration, spec conformal.Spec) (Monitor, error) {
 	uses, err := s.uses(ctx, c, spec)
 	if err != nil {
@@ -43,72 +37,88 @@ func (s *Service) Uses(ctx context.Context, c *record.Calibration) ([]Use, error
 }
 
 func (s *Service) uses(ctx context.Context, c *record.Calibration, first conformal.Spec) ([]Use, error) {
-	blob, err := s.Records.RuleFor(ctx, c, first)
+	state, replaced, err := s.standing(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	alarm, err := s.Alarm(ctx, c)
+	var uses []Use
+	for _, spec := range state.Specs(first) {
+		m := state.Report(spec)
+		if replaced {
+			m.Replaced, m.Alarm, m.Paused, m.Drift.Alarm = true, "", "", false
+		}
+		uses = append(uses, Use{spec, m})
+	}
+	return uses, nil
+}
+
+// Alarm reads a calibration's alarm. That of a calibration which has been replaced is of no concern.
+func (s *Service) Alarm(ctx context.Context, c *record.Calibration) (record.Alarm, error) {
+	state, replaced, err := s.standing(ctx, c)
 	if err != nil {
-		return nil, err
+		return record.Alarm{}, err
 	}
-	traces, err := s.Records.Traces(ctx, c.ID, "")
-	if err != nil {
-		return nil, err
+	alarm := record.Alarm{Resets: record.Resets(state)}
+	if on := state.Alarm(); on != nil && !replaced {
+		alarm.Reason = monitor.Reason(*on)
 	}
-	histories, err := s.histories(ctx, traces, blob)
-	uses := make([]Use, len(histories))
-	for i, h := range histories {
-		uses[i] = Use{h.rule.Spec(), h.monitor(alarm)}
-	}
-	return uses, err
+	return alarm, nil
 }
 
-// A history is the traces of the runs under one rule.
-type history struct {
-	blob   record.Blob
-	rule   *conformal.Rule
-	traces []record.Trace
+// standing reads a calibration's monitor, and whether an alarm or a pause of it is stale.
+func (s *Service) standing(ctx context.Context, c *record.Calibration) (state *monitor.State, replaced bool, err error) {
+	state, err = s.Records.Monitor(c.Root()).State(ctx)
+	if err != nil || state.Alarm() == nil && state.Paused == nil {
+		return state, false, err
+	}
+	current, err := s.Records.CurrentCalibrations(ctx)
+	return state, record.IsReplaced(c, state, current), err
 }
 
-// histories sorts traces by rule. The rules that are named come first, even if they have none.
-func (s *Service) histories(ctx context.Context, traces []record.Trace, blobs ...record.Blob) ([]history, error) {
-	byRule := map[record.Blob][]record.Trace{}
-	for _, trace := range traces {
-		if byRule[trace.Rule] = append(byRule[trace.Rule], trace); !slices.Contains(blobs, trace.Rule) {
-			blobs = append(blobs, trace.Rule)
+// ResetAlarm lets a calibration's runs make claims again, and starts its tests afresh.
+func (s *Service) ResetAlarm(ctx context.Context, c *record.Calibration, by string) error {
+	_, err := s.Records.Monitor(c.Root()).Append(ctx, "reset "+record.NewToken(), func(e *record.MonitorEvent) error {
+		if e.State.Alarm() == nil && e.State.Paused == nil {
+			return refuse(ErrConflict, "the alarm of the calibration %s is not on", c.ID)
 		}
-	}
-	histories := make([]history, len(blobs))
-	for i, blob := range blobs {
-		histories[i].blob, histories[i].traces = blob, byRule[blob]
-		if err := s.Records.JSON(ctx, blob, &histories[i].rule); err != nil {
-			return nil, err
-		}
-	}
-	return histories, nil
+		e.State.Reset(fmt.Sprintf("%.100s", cmp.Or(by, "someone")), time.Now().UTC())
+		return nil
+	})
+	return err
 }
 
-// evidence gives the drift and the audits of the traces past a key. A recording that is replayed again adds none.
-func (h history) evidence(after string) (drift []float64, covered []bool) {
-	seen, audited := map[string]bool{}, map[string]bool{}
-	for _, trace := range h.traces {
-		if trace.Key > after && !seen[trace.Case] {
-			drift, seen[trace.Case] = append(drift, trace.Drift), true
-		}
-		if trace.Key > after && !audited[trace.Case] && trace.Covered != nil {
-			covered, audited[trace.Case] = append(covered, *trace.Covered), true
-		}
+// Doubtful lists the runs whose claims one of a calibration's alarms has put in doubt, in the order in which they ended.
+func (s *Service) Doubtful(ctx context.Context, c *record.Calibration, alarm api.Alarm) ([]string, error) {
+	log := s.Records.Monitor(cmp.Or(alarm.Inherited, c.Root()))
+	events, err := log.Runs(ctx, record.Between(alarm.Since.Event, alarm.Raised.Event))
+	ids := []string{}
+	for _, event := range slices.DeleteFunc(events, func(e record.MonitorEvent) bool { return !e.Decision.Claimed }) {
+		ids = append(ids, event.Run)
 	}
-	return drift, covered
+	return ids, err
 }
 
-func (h history) monitor(alarm record.Alarm) Monitor {
-	drift, _ := h.evidence(alarm.After)
-	_, covered := h.evidence("")
-	m := Monitor{Runs: len(h.traces), Audited: len(covered), CoverageInterval: [2]float64{0, 1}, Drift: h.rule.Drift(drift), Alarm: alarm.Reason}
-	if audited := float64(m.Audited); audited > 0 {
-		m.Coverage = new(float64(len(slices.DeleteFunc(covered, func(held bool) bool { return !held }))) / audited)
-		m.CoverageInterval = conformal.RateInterval(*m.Coverage, audited)
+// Missed lists up to limit of a calibration's runs whose claims a truth has shown false, latest first.
+func (s *Service) Missed(ctx context.Context, c *record.Calibration, limit int) ([]string, error) {
+	return s.Records.Monitor(c.Root()).Missed(ctx, limit)
+}
+
+// hindsight adds what has been learned of a run since it ended: its truth, and any alarm that puts its claim in doubt.
+func (s *Service) hindsight(ctx context.Context, h *record.History, run *Run) error {
+	truth, err := h.Run.Truth().Find(ctx)
+	if truth != nil {
+		run.Truth = &truth.Truth
 	}
-	return m
+	if record.IsLost(err) { // the certificate can be shown without it
+		err = nil
+	}
+	decision := h.Monitored()
+	if err != nil || decision == nil || h.Certificate.Promise == "" {
+		return err
+	}
+	state, err := h.MonitorLog().State(ctx)
+	if alarm := state.Doubts(*decision); err == nil && alarm != nil {
+		run.Doubt = fmt.Sprintf("the %s alarm went off soon after it, because %s", alarm.Kind, monitor.Finding(*alarm))
+	}
+	return err
 }

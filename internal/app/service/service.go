@@ -50,6 +50,13 @@ type Service struct {
 	watchers     atomic.Int64
 	homeIdentity func() (string, error)
 
+	// lifetime ends when the service closes, and with it the work in the background.
+	lifetime        context.Context
+	shut            context.CancelFunc
+	background      sync.WaitGroup
+	renewing        sync.Mutex
+	renewalsWaiting atomic.Int64
+
 	mutex   sync.Mutex
 	backend *backend
 }
@@ -80,6 +87,7 @@ func New(home string, store storage.Store, options Options) *Service {
 		options: options, plugins: host.NewPool(plugins, cmp.Or(options.Log, io.Discard)),
 	}
 	s.homeIdentity = sync.OnceValues(s.readHomeIdentity)
+	s.lifetime, s.shut = context.WithCancel(context.Background())
 	return s
 }
 
@@ -115,6 +123,8 @@ func dataDirectory() (string, error) {
 
 // Close stops this process's workers and plugins. Runs that have not ended can be resumed.
 func (s *Service) Close() error {
+	s.shut()
+	s.background.Wait()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.backend != nil {

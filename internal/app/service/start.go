@@ -8,7 +8,9 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
@@ -38,7 +40,7 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 			return "", err
 		}
 		if request, err = s.request(ctx, start); err == nil {
-			request.Format, request.ID, request.Token, request.Unattended = record.Format, id, token, start.Unattended
+			request.Format, request.ID, request.Token = record.Format, id, token
 			request, err = run.Request().PutIfAbsent(ctx, request)
 		}
 	}
@@ -83,20 +85,39 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if err != nil {
 		return record.Request{}, err
 	}
-	alarm, err := s.Alarm(ctx, calibration)
-	if err != nil {
-		return record.Request{}, err
-	}
 	request := record.Request{
-		Started: time.Now().UTC(), By: start.By, Protocol: p.Name, Case: start.Case, Pipeline: *pipeline, Spec: p.Spec,
-		Oversight: p.Oversight, Audited: rand.Float64() < p.Oversight.Audit || alarm.Reason != "", Alarm: alarm.Reason,
-		Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Stop: rule.Stop(),
+		Started: time.Now().UTC(), By: start.By, Protocol: p.Name, Data: start.Data, Case: start.Case, Pipeline: *pipeline, Spec: p.Spec,
+		Oversight: p.Oversight, Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Unattended: start.Unattended,
 	}
-	if n := len(alarm.Resets); n > 0 {
-		request.Reset = &alarm.Resets[n-1]
+	if calibration.Renewal != nil {
+		request.Root = calibration.Root()
+	}
+	if err := s.oversee(ctx, &request, rule); err != nil {
+		return request, err
 	}
 	err = s.place(ctx, start, &request)
 	return request, err
+}
+
+// oversee draws whether a run is audited, before anything is measured, and gives it the monitor's correction.
+func (s *Service) oversee(ctx context.Context, request *record.Request, rule *conformal.Rule) error {
+	state, err := s.Records.Monitor(request.Monitor()).State(ctx)
+	if err != nil {
+		return err
+	}
+	request.Audited = rand.Float64() < request.AuditChance()
+	if alarm := state.Alarm(); alarm != nil {
+		request.Audited, request.Alarm = true, monitor.Reason(*alarm)
+	}
+	if resets := record.Resets(state); len(resets) > 0 {
+		request.Reset = &resets[len(resets)-1]
+	}
+	if request.Unattended && state.Due(request.Spec) != nil {
+		s.renewSoon(*request)
+	}
+	request.Correction = state.Correction(request.Spec, request.AuditChance())
+	request.Stop, err = rule.Corrected(request.Correction)
+	return err
 }
 
 // place settles who serves a run, and where its data is.

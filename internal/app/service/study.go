@@ -102,8 +102,10 @@ func (s *Service) study(ctx context.Context, procedure any, study activities.Stu
 	if argument.Queue, err = b.ownQueue(ctx, study.Pipeline.Sampler); err != nil {
 		return err
 	}
-	if study.Data, err = locate(study.Data, shared || argument.Queue != ""); err != nil {
-		return err
+	if study.Renewal == nil {
+		if study.Data, err = locate(study.Data, shared || argument.Queue != ""); err != nil {
+			return err
+		}
 	}
 	if argument.Plan, err = s.Records.Shared().PutJSON(ctx, study); err != nil {
 		return err

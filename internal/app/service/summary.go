@@ -35,6 +35,8 @@ type CalibrationSummary struct {
 	FullCost          float64 `json:"full_cost"`
 
 	Monitor Monitor `json:"monitor"`
+	// Doubtful lists the runs whose claims the latest alarm put in doubt.
+	Doubtful []string `json:"doubtful,omitempty"`
 }
 
 // Summarise describes a calibration under a spec.
@@ -67,6 +69,9 @@ func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec con
 	summary.ProvesCleared = rule.Stop().ClearedConfidence > 0
 	summary.Strata = slices.Sorted(maps.Keys(rule.Stop().Strata))
 	summary.Monitor, err = s.Monitor(ctx, c, spec)
+	if alarms := summary.Monitor.Alarms; len(alarms) > 0 {
+		summary.Doubtful, err = s.Doubtful(ctx, c, alarms[len(alarms)-1])
+	}
 	return summary, err
 }
 

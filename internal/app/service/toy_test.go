@@ -70,7 +70,8 @@ func readToy(path string) ([]float64, error) {
 
 func (t *toyPlugin) List(_ context.Context, request plugin.ListRequest) (recordings []plugin.Recording, _ error) {
 	paths, _ := filepath.Glob(filepath.Join(request.Path, "*.npy"))
-	for _, path := range paths {
+	nested, _ := filepath.Glob(filepath.Join(request.Path, "*", "*.npy"))
+	for _, path := range append(paths, nested...) {
 		values, err := readToy(path)
 		if err != nil {
 			return nil, err

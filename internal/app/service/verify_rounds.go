@@ -50,13 +50,22 @@ func (v *verifier) verifyRounds(ctx context.Context) error {
 // compareDecision holds the last of some rounds to what the rule makes of their observations.
 func (v *verifier) compareDecision(rule *conformal.Rule, observations []conformal.Observation, source string) {
 	round := len(observations) - 1
-	reading, err := rule.Read(observations)
+	request, opened := v.history.Request, v.history.Opened
+	reading, err := rule.ReadIn(request.Pipeline.StratumOf(opened.Source, opened.Case.Case), observations)
 	if err != nil {
 		v.differ("%s do not fit its calibration: %v", source, err)
 		return
 	}
-	stored := v.history.Request.Stop.Check(round, v.history.Rounds[round].Assessment.Reading)
-	derived := rule.Stop().Check(round, reading)
+	stop, err := rule.Corrected(request.Correction)
+	if err != nil {
+		v.differ("%v", err)
+		return
+	}
+	if got, want := request.Stop.Within(reading.Stratum).ClearedConfidence, stop.Within(reading.Stratum).ClearedConfidence; round == 0 && got != want {
+		v.differ("its confidence about cleared runs is %v, but its calibration gives %v", got, want)
+	}
+	stored := request.Stop.Check(round, v.history.Rounds[round].Assessment.Reading)
+	derived := stop.Check(round, reading)
 	if stored.Cleared != derived.Cleared {
 		v.differ("round %d has cleared = %v, but %s give %v", round+1, stored.Cleared, source, derived.Cleared)
 	}

@@ -71,7 +71,11 @@ func (s *Service) Run(ctx context.Context, id string) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	return s.view(ctx, h, nil)
+	run, err := s.view(ctx, h, nil)
+	if err == nil && h.Certificate != nil {
+		err = s.hindsight(ctx, h, &run)
+	}
+	return run, err
 }
 
 // view shows a history. It takes from an earlier view the rounds that had been assessed, which never change.
@@ -112,9 +116,10 @@ func (s *Service) view(ctx context.Context, h *record.History, earlier []Round) 
 // whyCompleting says why a run can no longer certify; "" if it still can.
 func whyCompleting(h *record.History) string {
 	ending := h.Status.Ending
+	audited, withheld := h.Audited()
 	switch {
-	case h.Request.Audited:
-		return cmp.Or(h.Request.Alarm, "it is audited, so it does not stop early")
+	case audited:
+		return cmp.Or(withheld, "it is audited, so it does not stop early")
 	case ending == nil || h.Request.StopsShort(ending.Outcome):
 		return ""
 	case ending.Outcome == record.Exhausted:

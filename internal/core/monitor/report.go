@@ -33,6 +33,17 @@ func (s *State) Report(spec conformal.Spec) api.Monitor {
 	return m
 }
 
+// Specs lists the given spec, and then every other that has had runs.
+func (s *State) Specs(first conformal.Spec) []conformal.Spec {
+	specs := []conformal.Spec{first}
+	for _, l := range s.Ledgers {
+		if l.Runs > 0 && !sameClaims(l.Spec, first) {
+			specs = append(specs, l.Spec)
+		}
+	}
+	return specs
+}
+
 // Reason says why an alarm keeps runs from claiming, and what ends it.
 func Reason(a api.Alarm) string {
 	return fmt.Sprintf(`the %s alarm is on, because %s; give the truths of audited runs so that it renews itself, `+

@@ -2,7 +2,6 @@ package record
 
 import (
 	"context"
-	"errors"
 
 	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -18,10 +17,10 @@ func (r Records) BaselineFor(ctx context.Context, c *Calibration, rule Blob) (Bl
 	if err == nil {
 		_, err = r.Bytes(ctx, blob)
 	}
-	if !IsMissing(err) && !errors.Is(err, ErrDamaged) {
+	if !IsLost(err) {
 		return blob, err
 	}
-	baseline, err := r.baseline(ctx, c, rule)
+	baseline, err := r.newBaseline(ctx, c, rule)
 	if err != nil {
 		return "", err
 	}
@@ -31,7 +30,21 @@ func (r Records) BaselineFor(ctx context.Context, c *Calibration, rule Blob) (Bl
 	return blob, cached.Put(ctx, blob)
 }
 
-func (r Records) baseline(ctx context.Context, c *Calibration, blob Blob) (*monitor.Baseline, error) {
+// Baseline reads that of one of a stored calibration's rules.
+func (r Records) Baseline(ctx context.Context, calibration string, rule Blob) (*monitor.Baseline, error) {
+	c, err := r.Calibration(calibration).Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	blob, err := r.BaselineFor(ctx, &c, rule)
+	if err != nil {
+		return nil, err
+	}
+	baseline := new(monitor.Baseline)
+	return baseline, r.JSON(ctx, blob, baseline)
+}
+
+func (r Records) newBaseline(ctx context.Context, c *Calibration, blob Blob) (*monitor.Baseline, error) {
 	var rule conformal.Rule
 	if err := r.JSON(ctx, blob, &rule); err != nil {
 		return nil, err

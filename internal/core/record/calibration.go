@@ -147,7 +147,7 @@ func (r Records) allScores(ctx context.Context, c *Calibration) (conformal.Score
 	return conformal.ParseScores(bundle)
 }
 
-// CurrentCalibrations reads the calibration of every protocol, newest first.
+// CurrentCalibrations reads the calibration of every protocol, newest first. It passes over one that is damaged.
 func (r Records) CurrentCalibrations(ctx context.Context) ([]Calibration, error) {
 	calibrations := []Calibration{}
 	for entry, err := range r.Store.List(ctx, protocolPrefix, "") {
@@ -157,11 +157,14 @@ func (r Records) CurrentCalibrations(ctx context.Context) ([]Calibration, error)
 		if path.Base(path.Dir(entry.Key)) != "current" {
 			continue
 		}
+		var calibration Calibration
 		id, err := Document[string]{r.Store, entry.Key}.Get(ctx)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			calibration, err = r.Calibration(id).Get(ctx)
 		}
-		calibration, err := r.Calibration(id).Get(ctx)
+		if IsLost(err) {
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -192,13 +195,17 @@ func (r Records) RuleFor(ctx context.Context, c *Calibration, spec conformal.Spe
 
 // Derive works out a rule from a calibration's scores, and stores it as a blob.
 func (r Records) Derive(ctx context.Context, c *Calibration, spec conformal.Spec) (Blob, error) {
-	tuning, calibration, err := r.Scores(ctx, c)
-	if err != nil {
-		return "", err
-	}
-	rule, err := conformal.Calibrate(tuning, calibration, spec)
+	rule, err := r.rule(ctx, c, spec)
 	if err != nil {
 		return "", err
 	}
 	return r.Shared().PutJSON(ctx, rule)
+}
+
+func (r Records) rule(ctx context.Context, c *Calibration, spec conformal.Spec) (*conformal.Rule, error) {
+	tuning, calibration, err := r.Scores(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return conformal.Calibrate(tuning, calibration, spec)
 }

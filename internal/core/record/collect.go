@@ -105,6 +105,14 @@ func (c *collector) markCurrent(ctx context.Context, entry storage.Entry) error 
 	if entry.Modified.After(c.cutoff) || errors.Is(err, ErrDamaged) {
 		c.keepCalibrations = true
 	}
+	if err != nil {
+		return err
+	}
+	calibration, err := c.Calibration(id).Get(ctx)
+	c.live[calibration.Root()] = true // a renewal's monitor is under its name
+	if errors.Is(err, ErrDamaged) {
+		c.keepCalibrations = true
+	}
 	return err
 }
 
@@ -125,7 +133,7 @@ func (c *collector) markRun(ctx context.Context, entry storage.Entry) error {
 	if err != nil {
 		return err
 	}
-	c.live[request.Calibration] = true
+	c.live[request.Calibration], c.live[request.Monitor()] = true, true
 	return c.markBlobs(ctx, run.Request().key)
 }
 

@@ -24,15 +24,16 @@ func (h *History) Derive(ctx context.Context) (Certificate, error) {
 	}
 	ending, closing := *h.Status.Ending, *h.Status.Closing
 	reasons := []string{ending.Reason}
+	audited, withheld := h.Audited()
 	switch stopped := h.Status.Stopped(); {
 	case stopped != nil:
 		ending.Outcome = Stopped
 		reasons, closing.Reasons, closing.Audit = []string{"it was stopped by " + stopped.By}, nil, ""
 	case closing.Failed:
 		ending.Outcome, ending.BadInput = Failed, closing.BadInput
-	case h.Request.Audited && ending.Outcome != Failed:
+	case audited && ending.Outcome != Failed:
 		ending.Outcome = Uncertified
-		reasons = append(reasons, cmp.Or(h.Request.Alarm, WasAudited))
+		reasons = append(reasons, cmp.Or(withheld, WasAudited))
 	}
 	reasons = slices.DeleteFunc(append(reasons, closing.Reasons...), func(reason string) bool { return reason == "" })
 	ending.Reason = strings.Join(slices.Compact(reasons), "; then ")
@@ -82,7 +83,7 @@ func (h *History) certificate(ctx context.Context, ending Ending, closing Closin
 	case ending.Rounds > 0 && !closing.Completed:
 		c.Estimate = h.Rounds[ending.Rounds-1].Assessment.Estimate
 	}
-	if h.claims(ending.Outcome) {
+	if h.Claims(ending.Outcome) {
 		h.addClaim(&c, h.Rounds[ending.Rounds-1])
 	}
 	return c, h.addValue(ctx, &c)
@@ -99,8 +100,8 @@ func (h *History) CaseName() string {
 	return ""
 }
 
-// claims reports whether the guarantee covers the last round of a run with this outcome.
-func (h *History) claims(outcome Outcome) bool {
+// Claims reports whether the guarantee covers the last round of a run with this outcome.
+func (h *History) Claims(outcome Outcome) bool {
 	if outcome == Exhausted {
 		return h.Request.StopsShort(outcome) && h.Request.Spec.Guarantee == conformal.Bounds
 	}
@@ -118,6 +119,10 @@ func (h *History) addCaveats(ctx context.Context, c *Certificate) error {
 		if !slices.Contains(own, caveat) {
 			c.Caveats = append(c.Caveats, "in the calibration, "+caveat)
 		}
+	}
+	if renewal := calibration.Renewal; renewal != nil {
+		c.Caveats = append(c.Caveats, fmt.Sprintf("the calibration is a renewal of %s, made on %s from %d audited runs since a change on %s",
+			renewal.Of, calibration.Created.Format(time.DateOnly), calibration.Cases(), renewal.Since.At.Format(time.DateOnly)))
 	}
 	if reset := h.Request.Reset; reset != nil {
 		c.Caveats = append(c.Caveats, fmt.Sprintf("the calibration's alarm went off, and %s reset it on %s", reset.By, reset.At.Format(time.DateOnly)))
@@ -161,7 +166,8 @@ func (h *History) addSpending(ctx context.Context, c *Certificate, closing Closi
 
 func (h *History) addClaim(c *Certificate, last Step) {
 	verdict := h.Request.Stop.Check(last.Round, last.Assessment.Reading)
-	c.Bounds, c.Promise = verdict.Bounds, promise(h.Request.Spec)
+	c.Bounds, c.Promise = verdict.Bounds, promise(h.Request.Spec)+h.furtherPromises(last.Assessment.Reading.Stratum)
+	c.Correction = h.Request.Correction
 	if verdict.Cleared {
 		c.Margins = verdict.Margins
 	}
@@ -197,4 +203,21 @@ func promise(spec conformal.Spec) string {
 		over = fmt.Sprintf("with confidence %v over calibrations", spec.Confidence)
 	}
 	return fmt.Sprintf("Of all runs on cases like the calibration's, cleared or not, at most a share of %v %s, %s.", spec.Alpha, wrong, over)
+}
+
+// furtherPromises has a sentence for each that the run's calibration and audits support.
+func (h *History) furtherPromises(stratum string) (text string) {
+	request := h.Request
+	if len(request.Stop.Strata) > 0 && stratum != "" {
+		text += fmt.Sprintf(" That holds within the stratum %q alone.", stratum)
+	} else if len(request.Stop.Strata) > 0 {
+		text += " That holds within each stratum of the calibration."
+	}
+	if confidence := request.Stop.Within(stratum).ClearedConfidence; confidence > 0 {
+		text += fmt.Sprintf(" With confidence %v, the same limit holds among the runs whose bounds clear.", confidence)
+	}
+	if chance := request.AuditChance(); chance > 0 && h.Monitored() != nil {
+		text += fmt.Sprintf(" A share of %v of the runs is audited: so long as their truths come, the limit holds in the long run for any cases.", chance)
+	}
+	return text
 }

@@ -54,11 +54,6 @@ func (r Records) Rule(calibration string, spec conformal.Spec) Document[Blob] {
 	return Document[Blob]{r.Store, calibrationPrefix + calibration + "/rules/" + Digest(spec) + ".json"}
 }
 
-// Alarm is the place of a calibration's alarm. It is missing until there is something to say.
-func (r Records) Alarm(calibration string) Document[Alarm] {
-	return Document[Alarm]{r.Store, calibrationPrefix + calibration + "/alarm.json"}
-}
-
 // Current is the place of the ID of a protocol's calibration.
 func (r Records) Current(protocol string, fingerprint Fingerprint) Document[string] {
 	return Document[string]{r.Store, protocolKey(protocol) + "current/" + fingerprint.String() + ".json"}

@@ -43,7 +43,7 @@ func (l MonitorLog) format1State(ctx context.Context) (state monitor.State, err 
 	undercovers, drifts := strings.Contains(stored.Reason, "coverage alarm"), stored.Reason != ""
 	for _, blob := range slices.Sorted(maps.Keys(byRule)) {
 		var rule conformal.Rule
-		if err := l.JSON(ctx, blob, &rule); IsMissing(err) || errors.Is(err, ErrDamaged) {
+		if err := l.JSON(ctx, blob, &rule); IsLost(err) {
 			continue
 		} else if err != nil {
 			return state, err

@@ -58,7 +58,7 @@ func (l MonitorLog) State(ctx context.Context) (*monitor.State, error) {
 
 func (l MonitorLog) latest(ctx context.Context) (MonitorEvent, error) {
 	known, err := l.copyOfLatest().Get(ctx)
-	if IsMissing(err) || errors.Is(err, ErrDamaged) {
+	if IsLost(err) {
 		known, err = l.search(ctx)
 	}
 	if err != nil {
@@ -151,7 +151,7 @@ func (l MonitorLog) IsRepeat(ctx context.Context, token string, thing ...any) (b
 func (l MonitorLog) Runs(ctx context.Context, numbers []int) ([]MonitorEvent, error) {
 	events, err := ReadAll(ctx, len(numbers), func(ctx context.Context, i int) (MonitorEvent, error) {
 		event, err := l.Event(numbers[i]).Get(ctx)
-		if IsMissing(err) || errors.Is(err, ErrDamaged) {
+		if IsLost(err) {
 			return MonitorEvent{}, nil
 		}
 		return MonitorEvent{Run: event.Run, Token: event.Token, Decision: event.Decision}, err

@@ -194,11 +194,7 @@ func (r Records) DeriveRule(ctx context.Context, calibration string, spec confor
 	if err != nil {
 		return nil, err
 	}
-	tuning, calibrating, err := r.Scores(ctx, &c)
-	if err != nil {
-		return nil, err
-	}
-	return conformal.Calibrate(tuning, calibrating, spec)
+	return r.rule(ctx, &c, spec)
 }
 
 // RebuildRule stores a rule again that has been damaged. It makes none for a spec that has never had one.

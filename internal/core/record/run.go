@@ -1,11 +1,13 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
@@ -32,6 +34,10 @@ type Request struct {
 	Features    []string           `json:"features,omitempty"`
 	Rule        Blob               `json:"rule"`
 	Stop        conformal.Stop     `json:"stop"`
+	// Correction is the δ that Stop includes.
+	Correction float64 `json:"correction,omitempty"`
+	// Root is the calibration that Calibration renews, if it is a renewal.
+	Root string `json:"root,omitempty"`
 	// Alarm is why the run may claim nothing, if its calibration's alarm was on. Such a run is audited.
 	Alarm string `json:"alarm,omitempty"`
 	// Reset is the latest reset of that alarm.
@@ -42,6 +48,14 @@ type Request struct {
 	Unattended bool `json:"unattended,omitempty"`
 	// Home is the identity of the home that it was started in.
 	Home string `json:"home"`
+}
+
+// Monitor names the log that the run answers to.
+func (r *Request) Monitor() string { return cmp.Or(r.Root, r.Calibration) }
+
+// AuditChance is the probability with which the run was to be audited.
+func (r *Request) AuditChance() float64 {
+	return r.Oversight.AuditChance(r.Data != "" && !r.Pipeline.Asks)
 }
 
 // Key is the idempotency key of a step's measurement.
@@ -130,6 +144,8 @@ type Assessment struct {
 	Observation Blob              `json:"observation,omitempty"`
 	State       Blob              `json:"state,omitempty"`
 	Reading     conformal.Reading `json:"reading,omitzero"`
+	// Levels are the round's readings, for the alarm.
+	Levels []round.Level `json:"levels,omitempty"`
 	// Next is the policy's choice for the next round.
 	Next     []int    `json:"next,omitempty"`
 	Decision Decision `json:"decision,omitzero"`

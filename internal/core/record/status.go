@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/suffice-acq/suffice/internal/core/monitor"
 )
 
 // A Status is all that has been decided about a run, beside its rounds: by operators, by the clock, and by the run itself.
@@ -43,6 +45,8 @@ type Ending struct {
 	Reason string `json:"reason,omitempty"`
 	// BadInput says that the reason lies in the data or the settings.
 	BadInput bool `json:"bad_input,omitempty"`
+	// Monitor is the monitor's decision, which can make an audit of the run.
+	Monitor *monitor.Decision `json:"monitor,omitempty"`
 }
 
 // A Closing fixes what the certificate covers. No command is accepted after it.

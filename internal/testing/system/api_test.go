@@ -16,7 +16,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -184,7 +186,10 @@ func (s site) raiseAlarm(protocol string) string {
 	records := record.Records{Store: fixture.Must(dir.Open(s.path("home/store")))}
 	current := fixture.Must(records.CurrentCalibrations(s.Context()))
 	id := current[slices.IndexFunc(current, func(c record.Calibration) bool { return strings.HasPrefix(c.Protocol, protocol) })].ID
-	s.check(records.Alarm(id).Put(s.Context(), record.Alarm{Reason: "the drift alarm is on"}))
+	fixture.Must(records.Monitor(id).Append(s.Context(), "a test's alarm", func(e *record.MonitorEvent) error {
+		e.State.Calibrated(id, new(monitor.Unexplained(false)), time.Now())
+		return nil
+	}))
 	return id
 }
 
@@ -195,7 +200,7 @@ func testAlarm(t *testing.T, s site, api server) {
 	if run.Alarm == "" {
 		t.Errorf("%+v", run)
 	}
-	const alarm = `"alarm":"the drift alarm is on"`
+	const alarm = `"alarm":"the drift alarm is on`
 	for path, want := range map[string]string{
 		"/api/v1/calibrations": alarm, "/api/v1" + calibration: alarm, "/api/v1/protocols": alarm, "/api/v1/protocols?": `{"problem":"protocols`,
 		"/metrics": `protocol="asked"} 1`, "/views/now": "claim nothing", "/views/runs/" + run.ID: "claim nothing", "/views/calibrations": "no claims",

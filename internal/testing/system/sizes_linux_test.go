@@ -104,12 +104,11 @@ func BenchmarkSizeOfRun(b *testing.B) {
 	})
 }
 
-// copyRun fills the store with copies of a run's request, certificate and trace. They go straight into the folder, to spare
+// copyRun fills the store with copies of a run's request and certificate. They go straight into the folder, to spare
 // as many waits for the disk.
 func (s site) copyRun(id string, copies int) {
 	ctx, stored, made := s.Context(), record.Records{Store: fixture.Must(dir.Open(s.path("home/store")))}, record.Records{Store: memory.New()}
 	request, certificate := fixture.Must(stored.Run(id).Request().Get(ctx)), fixture.Must(stored.Run(id).Certificate().Get(ctx))
-	trace := fixture.Must(stored.Traces(ctx, request.Calibration, ""))[0]
 	for i := range copies {
 		request.ID, request.Token, request.Started = fmt.Sprint("copy-", i), record.NewToken(), request.Started.Add(-time.Second)
 		certificate.ID, certificate.Started = request.ID, request.Started
@@ -117,7 +116,6 @@ func (s site) copyRun(id string, copies int) {
 		s.check(run.Request().Put(ctx, request))
 		s.check(run.Certificate().Put(ctx, certificate))
 		s.check(run.Index(ctx, request.Started))
-		s.check(made.PutTrace(ctx, &request, trace))
 	}
 	for entry := range made.Store.List(ctx, "", "") {
 		s.write("home/store/"+entry.Key, string(fixture.Must(made.Store.Get(ctx, entry.Key))))

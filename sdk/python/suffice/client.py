@@ -176,6 +176,12 @@ class Client:
         np.savez(file, **{name: as_array(value) for name, value in values.items()})  # type: ignore[arg-type]
         self._patiently(lambda: self._send("POST", ["runs", run_id, "tell"], {"round": question.round}, file.getvalue()))
 
+    def truth(self, run_id: str, truth: Any, **extra: Any) -> Json:
+        """Give a run that has ended its truth, and any arrays that the metrics need besides. "covered" says if its claim held."""
+        file = io.BytesIO()
+        np.savez(file, **{name: as_array(value) for name, value in {"truth": truth, **extra}.items()})  # type: ignore[arg-type]
+        return self._patiently(lambda: self._json("POST", ["runs", run_id, "truth"], None, file.getvalue()))
+
     def acquire(self, run_id: str, measure: Callable[[list[int]], Mapping[str, Any]]) -> Json:
         """Answer each of a run's questions with measure(actions), and return its certificate."""
         while question := self.ask(run_id):
