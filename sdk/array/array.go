@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"unsafe"
+
+	"github.com/suffice-acq/suffice/internal/ram"
 )
 
 // A DType is an element type, under its NumPy name.
@@ -151,6 +153,9 @@ func Zeros(dtype DType, shape ...int) (Array, error) {
 	}
 	if n*dtype.Size() > MaxBytes {
 		return Array{}, fmt.Errorf("a %s array of shape %v is over the limit of %d GiB", dtype, shape, MaxBytes>>30)
+	}
+	if err := ram.Check(n * dtype.Size()); err != nil {
+		return Array{}, err
 	}
 	a := Array{shape: append([]int{}, shape...)}
 	switch dtype {

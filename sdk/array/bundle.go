@@ -33,6 +33,14 @@ func Get[T Element](b Bundle, name string, shape ...int) ([]T, error) {
 // Names lists the arrays in alphabetical order.
 func (b Bundle) Names() []string { return slices.Sorted(maps.Keys(b)) }
 
+// Size is the number of bytes in all the numeric arrays.
+func (b Bundle) Size() (bytes int) {
+	for _, a := range b {
+		bytes += len(a.Bytes())
+	}
+	return bytes
+}
+
 // Digest is a SHA-256 of the names, types, shapes and elements.
 func (b Bundle) Digest() [sha256.Size]byte {
 	h := sha256.New()

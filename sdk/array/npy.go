@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/x448/float16"
+
+	"github.com/suffice-acq/suffice/internal/ram"
 )
 
 // ReadNPY reads a .npy file in either byte order and either axis order.
@@ -30,7 +32,11 @@ func (h Header) Read(r io.Reader) (Array, error) {
 	// The buffer grows with what arrives, so a header alone cannot claim much memory.
 	var raw []byte
 	for len(raw) < size {
-		grown := make([]byte, min(size, max(4*len(raw), 64<<20)))
+		length := min(size, max(4*len(raw), 64<<20))
+		if err := ram.Check(length); err != nil {
+			return Array{}, err
+		}
+		grown := make([]byte, length)
 		if _, err := io.ReadFull(r, grown[copy(grown, raw):]); err != nil {
 			return Array{}, truncated(err)
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/suffice-acq/suffice/internal/ram"
 )
 
 // Reshape gives the same elements another shape.
@@ -32,12 +34,16 @@ func Concat(parts ...Array) (Array, error) {
 		return Array{}, errors.New("there is no axis to join along")
 	}
 	first := parts[0]
-	shape := slices.Clone(first.shape)
+	shape, bytes := slices.Clone(first.shape), len(first.Bytes())
 	for _, p := range parts[1:] {
 		if p.DType() != first.DType() || len(p.shape) == 0 || !slices.Equal(p.shape[1:], shape[1:]) {
 			return Array{}, fmt.Errorf("%v cannot be joined to %v", p, first)
 		}
 		shape[0] += p.shape[0]
+		bytes += len(p.Bytes())
+	}
+	if err := ram.Check(bytes); err != nil {
+		return Array{}, err
 	}
 	return Array{shape, first.data.join(parts[1:])}, nil
 }

@@ -24,6 +24,7 @@ type output struct {
 	flushed        chan struct{}
 	done           chan struct{}
 	tail           []string // the reader's own until done
+	outOfMemory    bool     // likewise
 }
 
 const (
@@ -35,6 +36,9 @@ const (
 )
 
 var handshakeLine = regexp.MustCompile(`\d\|\d+\|(unix|tcp)\|.*`)
+
+// outOfMemoryLine is how a Go program begins to die of that. The stacks that follow it tell nothing more.
+var outOfMemoryLine = regexp.MustCompile(`^(fatal error|runtime): .*(out of memory|cannot allocate memory)`)
 
 func newOutput(log func(string)) *output {
 	o := &output{log: log, flushed: make(chan struct{}, 1), done: make(chan struct{})}
@@ -83,7 +87,8 @@ func (o *output) line(line string) {
 		}
 	}
 	line = line[strings.LastIndexByte(line, '\r')+1:] // of a progress bar, what a terminal would show last
-	if line != "" {
+	o.outOfMemory = o.outOfMemory || outOfMemoryLine.MatchString(line)
+	if line != "" && !o.outOfMemory {
 		o.tail = append(o.tail[max(0, len(o.tail)-tailLines+1):], line[:min(len(line), 500)])
 		o.log(line)
 	}
@@ -112,6 +117,9 @@ func (o *output) close() {
 
 // lastWords is the end of the output, to follow a sentence. It is for after close.
 func (o *output) lastWords() string {
+	if o.outOfMemory {
+		return ", because it ran out of memory; use a smaller case, fewer samples or a larger machine"
+	}
 	if len(o.tail) == 0 {
 		return ""
 	}

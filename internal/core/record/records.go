@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/suffice-acq/suffice/internal/ram"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/storage"
@@ -190,8 +191,14 @@ func (s BlobStore) PutBundle(ctx context.Context, b array.Bundle) (Blob, error) 
 	if len(b) == 0 {
 		return "", nil
 	}
-	var data bytes.Buffer
-	if err := array.WriteNPZ(&data, b); err != nil {
+	const headers = 1 << 10 // of each array, at most
+	size := b.Size() + len(b)*headers
+	if err := ram.Check(size); err != nil {
+		return "", err
+	}
+	defer ram.Release(size)
+	data := bytes.NewBuffer(make([]byte, 0, size))
+	if err := array.WriteNPZ(data, b); err != nil {
 		return "", err
 	}
 	return s.Put(ctx, data.Bytes(), ".npz")
@@ -224,5 +231,6 @@ func (r Records) Bundle(ctx context.Context, blob Blob) (array.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer ram.Release(len(data))
 	return array.ReadNPZ(bytes.NewReader(data), int64(len(data)))
 }

@@ -3,10 +3,12 @@ package round
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/suffice-acq/suffice/internal/ram"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -23,10 +25,14 @@ type Acquisition struct {
 // Add appends a round's measurements. The actions that turned out to be unavailable stay so.
 func (a *Acquisition) Add(measured plugin.Measurements) error {
 	joined, err := a.Measured.Join(measured)
+	if errors.Is(err, ram.ErrShort) {
+		return err
+	}
 	if err != nil {
 		return fmt.Errorf("the instrument changed its layout between rounds: %w", err)
 	}
 	a.Case, a.Measured = a.Case.WithUnavailable(measured.Unavailable), joined
+	ram.Release(joined.Values.Size() - measured.Values.Size())
 	return nil
 }
 

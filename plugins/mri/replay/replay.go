@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/suffice-acq/suffice/internal/ram"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -82,6 +83,11 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 		return plugin.Case{}, err
 	}
 	defer v.close()
+	// The instrument and the run hold the k-space at the same time, at 8 bytes a value.
+	values := v.setup.Slices * v.setup.Coils * v.setup.Grid[0] * (v.Lines[1] - v.Lines[0])
+	if err := ram.Check(2 * 8 * values); err != nil {
+		return plugin.Case{}, input.Errorf("%s: %w", v.Path, err)
+	}
 	for i := range v.setup.Slices {
 		slice, err := v.slice(i)
 		if err != nil {
