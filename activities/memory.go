@@ -35,7 +35,10 @@ func (r *run) acquisition(ctx context.Context, steps []record.Step, state record
 
 // keepMeasured spares the next assessment reading back the step that has just been stored.
 func (m *memory) keepMeasured(steps int, measured plugin.Measurements) {
-	if m.acquisition != nil && m.steps == steps-1 && m.acquisition.Add(measured) == nil {
+	if m.acquisition == nil || m.steps != steps-1 {
+		return
+	}
+	if err := m.acquisition.Add(measured); err == nil { // or else that assessment meets the same error
 		m.steps = steps
 	}
 }

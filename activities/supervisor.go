@@ -6,13 +6,11 @@ import (
 	"sync"
 	"time"
 
-	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/temporal"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
-	"github.com/suffice-acq/suffice/internal/pause"
 	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -20,17 +18,14 @@ import (
 )
 
 const (
-	// HeartbeatTimeout is how long the death of a worker can go unnoticed.
-	HeartbeatTimeout = 5 * time.Second
-	// Heartbeats are also how an activity learns that it was cancelled. They slow down, since a server limits their rate.
-	quickestBeat, slowestBeat = 500 * time.Millisecond, 1500 * time.Millisecond
 	// outageAttempts is how often an activity is tried while the store fails: about a minute's worth.
 	outageAttempts = 20
 	// damageAttempts is how often it is tried while a blob comes back damaged.
 	damageAttempts = 6
 )
 
-// Supervisor is a worker interceptor. It sends every activity's heartbeats, and decides which errors are retried.
+// Supervisor is a worker interceptor. It gives every error of an activity its [FaultKind], and retries only the
+// store's: a plugin's have been retried by its host.
 type Supervisor struct {
 	interceptor.WorkerInterceptorBase
 	Records record.Records
@@ -65,9 +60,6 @@ type supervised struct {
 func (s *supervised) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteActivityInput) (any, error) {
 	s.supervisor.running.RLock()
 	defer s.supervisor.running.RUnlock()
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() { cancel(beat(ctx)) }()
 	result, err := s.Next.ExecuteActivity(ctx, in)
 	switch {
 	case err == nil:
@@ -76,18 +68,6 @@ func (s *supervised) ExecuteActivity(ctx context.Context, in *interceptor.Execut
 		return nil, context.Cause(ctx)
 	}
 	return nil, s.supervisor.seal(ctx, err)
-}
-
-// beat sends heartbeats until the activity is no longer wanted. The SDK's own heartbeat would also end the activity
-// at the first slow reply, and so abandon a measurement whenever the server stalls for a second.
-func beat(ctx context.Context) error {
-	for wait := quickestBeat; pause.For(ctx, wait) == nil; wait = min(wait*11/10, slowestBeat) {
-		err := activity.GetClient(ctx).RecordActivityHeartbeat(ctx, activity.GetInfo(ctx).TaskToken)
-		if temporal.IsCanceledError(err) || errors.As(err, new(*serviceerror.NotFound)) {
-			return err
-		}
-	}
-	return nil
 }
 
 // isOutage tells a failing store, which may come back, from every other fault.

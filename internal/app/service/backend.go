@@ -114,7 +114,7 @@ func (b *backend) queue(name string) string {
 // serve runs workers for a task queue until ctx ends.
 func (b *backend) serve(ctx context.Context, queue string, rollouts bool) error {
 	options := worker.Options{
-		Interceptors:                 []interceptor.WorkerInterceptor{b.supervisor},
+		Interceptors:                 []interceptor.WorkerInterceptor{&activities.Heartbeats{}, b.supervisor},
 		StickyScheduleToStartTimeout: time.Second,
 		DeadlockDetectionTimeout:     workflowTaskTimeout,
 	}

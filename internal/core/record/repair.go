@@ -47,7 +47,8 @@ func (r Records) Repair(ctx context.Context) ([]Damage, error) {
 
 // isDisposable reports whether a document is made again when it is missing.
 func isDisposable(key string) bool {
-	return key == identityKey || strings.HasPrefix(key, cachePrefix) || isRuleKey(key)
+	isCopy := strings.HasPrefix(key, monitorPrefix) && path.Base(key) == "latest.json"
+	return isCopy || key == identityKey || strings.HasPrefix(key, cachePrefix) || isRuleKey(key)
 }
 
 func isRuleKey(key string) bool {
