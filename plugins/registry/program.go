@@ -65,7 +65,8 @@ func (r *Registry) Prepare(ctx context.Context, entry Entry, log io.Writer) (Pro
 		}
 	}
 	defer r.prune(ctx)
-	return p.program(r.unpacked(entry), python.path, r.spoolVariable()), claim(python.environment, entry.Digest)
+	program := p.program(r.unpacked(entry), python.path, r.spoolVariable())
+	return program.using(r.unpacked(entry), python.environment), claim(python.environment, entry.Digest)
 }
 
 func (p Package) program(dir, python string, variables ...string) Program {

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
+	"github.com/suffice-acq/suffice/sdk/launch"
 	"github.com/suffice-acq/suffice/storage"
 )
 
@@ -24,6 +27,35 @@ func claim(environment, digest string) error {
 	}
 	touch(environment)
 	return os.WriteFile(filepath.Join(environment, claimPrefix+digest), nil, 0o600)
+}
+
+// inUse is the lock that every process which runs from a folder of the cache shares.
+func inUse(dir string) *flock.Flock { return flock.New(dir + ".use") }
+
+// using keeps folders from being pruned while the program runs. A home may serve several stores, and the one that
+// prunes knows nothing of the others' plugins.
+func (p Program) using(dirs ...string) Program {
+	start := p.Start
+	p.Start = func(ctx context.Context, log func(string)) (*launch.Process, error) {
+		process, err := start(ctx, log)
+		if err != nil {
+			return nil, err
+		}
+		for _, dir := range dirs {
+			if dir == "" {
+				continue
+			}
+			lock := inUse(dir)
+			_, _ = lock.TryRLock() // a folder that has just been prepared is not idle, so nobody is pruning it
+			go func() {
+				process.Wait()
+				touch(dir)
+				_ = lock.Unlock()
+			}()
+		}
+		return process, nil
+	}
+	return p
 }
 
 // touch records that a folder of the cache was used now.
@@ -53,6 +85,11 @@ func (r *Registry) pruneFolder(ctx context.Context, dir string) {
 		return
 	}
 	defer unlock()
+	running := inUse(dir)
+	if unused, _ := running.TryLock(); !unused {
+		return
+	}
+	defer running.Close()
 	mayBeStored := func(digest string) bool {
 		_, err := r.store.Stat(ctx, packageKey(digest))
 		return !errors.Is(err, storage.ErrNotFound)

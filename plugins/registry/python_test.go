@@ -37,6 +37,7 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 		"site/patched.dist-info/RECORD": "patched.py,sha256=47DEQpj8HBSa-_TImW-5JCeuQeRkm5NMpJWZG3hSuFU,0\npatched.dist-info/RECORD,,\n",
 		"loose/tools.py":                "", "other/unet.py": "", "other/config.yaml": "", "other/hub.pt": "", "other/native": "", "licence/key": "",
 		".cache/fonts.json": "", ".cache/model.bin": "", ".cache/best.pth.tar": "", "cache_v2/net.txt": "",
+		".cache/torch/hub/lab_net/hubconf.py": "", ".cache/checkpoints/vgg-e3b0c442.pth": "", ".cache/checkpoints/vgg-00000000.pth": "",
 	})
 	if err := os.Chtimes(home+"/site/patched.dist-info/RECORD", time.Time{}, time.Now().Add(-time.Hour)); err != nil {
 		t.Fatal(err)
@@ -55,15 +56,21 @@ func TestAPythonPluginRunsOnlyWhatItsDigestCovers(t *testing.T) {
 		"code import sibling, tools; open('own.pt'); open('~/lab/lab/data/net.pt'); open('~/licence/key'); open('~/.cache/fonts.json')": true,
 		"code open(suffice.pinned('~/other/hub.pt', 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855'))":               true,
 		"code import tempfile\nwith tempfile.TemporaryDirectory() as d: open(d + '/a.npy', 'w').close(); open(d + '/a.npy').close()":    true,
-		"code open('~/lab/checkpoints/best.pt')":            false,
-		"code open('~/other/config.yaml')":                  false,
-		"code open('~/.cache/best.pth.tar')":                false,
-		"code open('~/cache_v2/net.txt')":                   false,
-		"code open('~/.cache/model.bin')":                   false,
-		"code sys.path.append('~/other'); import unet":      false,
-		"code open('" + filepath.ToSlash(dir) + "/own.pt')": false,
-		"code import h5py; h5py.File('~/other/native')":     false,
-		"file ~/other/native":                               false,
+		"code open('~/lab/checkpoints/best.pt')":                                                             false,
+		"code open('~/other/config.yaml')":                                                                   false,
+		"code open('~/.cache/best.pth.tar')":                                                                 false,
+		"code open('~/cache_v2/net.txt')":                                                                    false,
+		"code open('~/.cache/model.bin')":                                                                    false,
+		"code sys.path.append('~/other'); import unet":                                                       false,
+		"code open('" + filepath.ToSlash(dir) + "/own.pt')":                                                  false,
+		"code import h5py; h5py.File('~/other/native')":                                                      false,
+		"code open('~/.cache/checkpoints/vgg-e3b0c442.pth')":                                                 true,
+		"code open('~/.cache/checkpoints/vgg-00000000.pth')":                                                 false,
+		"code open('~/.cache/torch/hub/lab_net/hubconf.py')":                                                 false,
+		"code import subprocess; subprocess.run([sys.executable, 'sibling.py', '--weights=own.pt'])":         true,
+		"code import subprocess; subprocess.run([sys.executable, 'sibling.py', '--weights=~/other/native'])": false,
+		"code import os; os.system('cat ~/other/native')":                                                    false,
+		"file ~/other/native":                                                                                false,
 	} {
 		name, value, _ := strings.Cut(strings.ReplaceAll(setting, "~/", home+"/"), " ")
 		_, err := process.Configure(t.Context(), plugin.Config{Settings: map[string]any{name: value}})

@@ -70,7 +70,7 @@ func (r *Registry) Definition(entry Entry) (plugin.Definition, error) {
 // List returns every plugin: by kind, then by name, then with the highest version first.
 func (r *Registry) List(ctx context.Context) ([]Entry, error) {
 	entries, err := r.added(ctx, "")
-	entries = append(r.builtinEntries(), entries...)
+	entries = slices.Concat(r.builtinEntries(), []Entry{Ask}, entries)
 	slices.SortStableFunc(entries, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.Info.Kind, b.Info.Kind), cmp.Compare(a.Info.Name, b.Info.Name))
 	})
@@ -87,6 +87,9 @@ func (r *Registry) builtinEntries() []Entry {
 
 // Named returns the plugins of any kind that use names, as name or name@version, with the highest version first.
 func (r *Registry) Named(ctx context.Context, use string) ([]Entry, error) {
+	if use == Ask.Info.Name || use == Ask.String() {
+		return []Entry{Ask}, nil
+	}
 	return r.named(ctx, "", use)
 }
 

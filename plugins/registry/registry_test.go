@@ -206,6 +206,20 @@ func TestOnlyWhatIsIdleAndUnneededIsDeleted(t *testing.T) {
 	}
 }
 
+func TestAnotherStoreLeavesARunningPluginAlone(t *testing.T) {
+	cache := t.TempDir()
+	first, second := registry.New(nil, memory.New(), cache), registry.New(nil, memory.New(), cache)
+	entry := fixture.Must(add(t, first, folder(t, "mine@1", "")))
+	process := fixture.Must(fixture.Must(first.Prepare(t.Context(), entry, io.Discard)).Start(t.Context(), func(string) {}))
+	defer process.Close()
+	dir := filepath.Join(cache, "packages", entry.Digest)
+	fixture.Must(0, os.Chtimes(dir, time.Time{}, time.Now().AddDate(0, 0, -8)))
+	fixture.Must(add(t, second, folder(t, "other@1", "")))
+	if _, err := os.Stat(dir); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestBadManifests(t *testing.T) {
 	r := registry.New(nil, memory.New(), t.TempDir())
 	for manifest, words := range map[string]string{

@@ -48,7 +48,7 @@ func (command Command) Start(ctx context.Context, log func(line string)) (*Proce
 		SkipHostEnv:      true,
 		StartTimeout:     math.MaxInt64,
 		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketParent()},
-		GRPCDialOptions:  dialOptions(),
+		GRPCDialOptions:  append(dialOptions(), grpc.WithPerRPCCredentials(tokenCredentials(token))),
 		Logger:           hclog.NewNullLogger(),
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, socketDir string) (runner.Runner, error) {
 			c.socketDir, c.cmd = socketDir, exec.Command(command.Args[0], command.Args[1:]...)
@@ -126,6 +126,13 @@ func (p *Process) Ping() error {
 // Exited reports whether the process has ended.
 func (p *Process) Exited() bool {
 	return p.child != nil && isClosed(p.child.done)
+}
+
+// Wait returns once a process that was started has ended.
+func (p *Process) Wait() {
+	if p.child != nil {
+		<-p.child.done
+	}
 }
 
 // PID is the ID of the process; 0 if it was attached to.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
@@ -89,7 +90,7 @@ func dispatchDomain(ctx context.Context, p Any, request *pb.CallRequest, d *deco
 		q := ProposeRequest{Data: r.Data, Targets: r.Targets, Alpha: r.Alpha, Live: r.Live}
 		d.err = json.Unmarshal([]byte(r.SettingsJson), &q.Settings)
 		proposal, err := ifDecoded(ctx, d, p.Propose, q)
-		reply := &pb.ProposeResponse{Seen: proposal.Seen, Pipeline: proposal.Pipeline, Targets: proposal.Targets, Alpha: proposal.Alpha}
+		reply := &pb.ProposeResponse{Seen: strings.ToValidUTF8(proposal.Seen, "\uFFFD"), Pipeline: proposal.Pipeline, Targets: proposal.Targets, Alpha: proposal.Alpha}
 		return &pb.CallResponse{Result: &pb.CallResponse_Propose{Propose: reply}}, err
 	case *pb.CallRequest_Export:
 		r := m.Export

@@ -41,7 +41,7 @@ func Serve(definition Definition, more ...Definition) {
 	goplugin.Serve(&goplugin.ServeConfig{
 		HandshakeConfig: pb.Handshake,
 		Plugins:         goplugin.PluginSet{"suffice": served{server: s}},
-		GRPCServer:      newGRPCServer,
+		GRPCServer:      s.newGRPCServer,
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: stderr}),
 	})
 	os.Exit(0)
@@ -52,13 +52,15 @@ func serveForDebugging(definitions []Definition) error {
 	if err != nil {
 		return err
 	}
-	s, on := &server{definitions: definitions, token: rand.Text(), onStream: func() {}}, newGRPCServer(nil)
+	s := &server{definitions: definitions, token: rand.Text(), onStream: func() {}}
+	on := s.newGRPCServer(nil)
 	s.register(on)
 	fmt.Printf("Give suffice this variable:\nSUFFICE_ATTACH=%s,%s,%s\n", definitions[0].Info.Name, listener.Addr(), s.token)
 	return on.Serve(listener)
 }
 
-func newGRPCServer(options []grpc.ServerOption) *grpc.Server {
+func (s *server) newGRPCServer(options []grpc.ServerOption) *grpc.Server {
+	options = append(options, requireToken(s.token)...)
 	return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(pb.Window), grpc.StaticConnWindowSize(pb.Window),
 		grpc.MaxRecvMsgSize(64*pb.ChunkSize), grpc.ReadBufferSize(pb.ChunkSize/4), grpc.WriteBufferSize(pb.ChunkSize/4))...)
 }

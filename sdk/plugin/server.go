@@ -2,20 +2,15 @@ package plugin
 
 import (
 	"context"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/metadata"
-	"google.golang.org/grpc/status"
 
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
 )
@@ -38,10 +33,6 @@ func (s *server) register(on *grpc.Server) {
 }
 
 func (s *server) serve(_ any, stream grpc.ServerStream) error {
-	token := strings.Join(metadata.ValueFromIncomingContext(stream.Context(), pb.TokenHeader), "")
-	if subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1 {
-		return status.Error(codes.Unauthenticated, "the token is wrong")
-	}
 	s.onStream()
 	host := hostStream{&grpc.GenericServerStream[pb.CallRequest, pb.CallResponse]{ServerStream: stream}}
 	for {

@@ -60,6 +60,9 @@ func verifyPlugin(ctx context.Context, r *registry.Registry, what string, option
 	if err != nil {
 		return plugintest.Report{}, fmt.Errorf("there is no folder %s, and %w", what, err)
 	}
+	if entries[0].Digest == registry.Ask.Digest {
+		return plugintest.Report{}, input.Errorf("ask is part of a run and has no process; verify the instrument that its setting replay names")
+	}
 	return verify.Entry(ctx, r, entries[0], options)
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func (s *Service) findDomain(ctx context.Context, name string) (registry.Entry, 
 	for _, builtin := range []bool{true, false} {
 		for _, e := range entries {
 			switch {
-			case e.Info.Kind != plugin.KindInstrument || e.Builtin != builtin:
+			case e.Info.Kind != plugin.KindInstrument || e.Builtin != builtin || name == "":
 			case e.Info.Domain == name:
 				return e, nil
 			case e.Info.Domain != "":
@@ -67,7 +66,7 @@ func (s *Service) Simulate(ctx context.Context, domain string, request plugin.Si
 	if err != nil {
 		return none, err
 	}
-	if request.Dir, err = filepath.Abs(request.Dir); err != nil {
+	if request.Dir, err = locate(request.Dir, true); err != nil {
 		return none, err
 	}
 	if err := os.MkdirAll(request.Dir, 0o777); err != nil {

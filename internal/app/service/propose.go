@@ -33,7 +33,7 @@ func (s *Service) Propose(ctx context.Context, domain string, d Draft) (string, 
 	if err != nil {
 		return "", nil, err
 	}
-	if d.Data, err = filepath.Abs(d.Data); err != nil {
+	if d.Data, err = locate(d.Data, true); err != nil {
 		return "", nil, err
 	}
 	if d.Settings, err = withAbsolutePaths(entry.Info, d.Settings); err != nil {
@@ -57,7 +57,7 @@ func (s *Service) Propose(ctx context.Context, domain string, d Draft) (string, 
 	proposed.Alpha = cmp.Or(d.Alpha, proposed.Alpha, usualAlpha)
 	name := cmp.Or(d.Name, strings.TrimSuffix(filepath.Base(d.Data), filepath.Ext(d.Data)), domain)
 	guarantee := conformal.Guarantee(strings.ToLower(string(d.Guarantee)))
-	text, p, err := protocol.Proposal(proposed).Complete(strings.ToValidUTF8(name, "_"), guarantee, d.Settings)
+	text, p, err := protocol.Proposal(proposed).Complete(name, guarantee, d.Settings)
 	if err != nil {
 		return "", nil, err
 	}

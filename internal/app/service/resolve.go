@@ -9,14 +9,12 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/plugins/registry"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
-
-// askInstrument is the name of the instrument that asks a program to measure. It is part of the run, not a plugin.
-const askInstrument = "ask"
 
 // Resolve looks up a protocol's plugins, and checks its settings and targets against what they declare.
 func (s *Service) Resolve(ctx context.Context, p *protocol.Protocol) (*record.Pipeline, error) {
@@ -93,7 +91,7 @@ func (r resolver) load(setting plugin.Setting, path string) (array.Bundle, error
 
 func (r resolver) instrument(ctx context.Context) (err error) {
 	use, pipeline := r.protocol.Instrument, r.pipeline
-	if pipeline.Asks = strings.EqualFold(use.Name, askInstrument); pipeline.Asks {
+	if pipeline.Asks = strings.EqualFold(use.Name, registry.Ask.Info.Name); pipeline.Asks {
 		use.Name, _ = use.Settings["replay"].(string)
 		if use.Name == "" {
 			return r.protocol.At("instrument", errors.New(`"ask" needs the setting "replay": the instrument that plays recordings of these sensors, such as rf-replay`))

@@ -4,12 +4,15 @@ Runs a plugin's script, and keeps it from reading files that its digest does not
 there would run under an old calibration. It guards against mistakes, and is no sandbox.
 """
 
+import hashlib
 import os
 import re
 import runpy
+import shutil
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from importlib.machinery import ExtensionFileLoader
 from types import ModuleType
 from typing import Any
@@ -17,12 +20,18 @@ from typing import Any
 import suffice_sources as sources
 
 WEIGHTS = re.compile(r"\.(pt|pth|ckpt|safetensors|np[yz]|pkl|pickle|joblib|msgpack|h5|hdf5|keras|onnx|mat|tar)$|model[^/\\]*\.bin$")
-NAMED_BY_HASH = re.compile(r"checkpoints[/\\]\w+-[0-9a-f]{8,}\.pth$")  # as torchvision's are
+NAMED_BY_HASH = re.compile(r"checkpoints[/\\]\w+-([0-9a-f]{8,})\.pth$")  # as torchvision's are
+HUB = re.compile(r"[/\\](torch[/\\]hub|huggingface[/\\](hub|modules))[/\\]")  # whose code changes with a download
 CACHE = re.compile(r"[/\\](\.|(\w+[_-])?caches?[/\\])|torchinductor", re.IGNORECASE)  # and the settings of libraries
 SYSTEM = ["/dev", "/etc", "/lib", "/lib64", "/proc", "/run", "/sys", "/usr", "/opt/cuda", "/opt/rocm", "/Library", "/System"]
 SYSTEM_VARIABLES = ["CUDA_HOME", "CUDA_PATH", "SSL_CERT_DIR", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "SYSTEMROOT"]
-# What safetensors, h5py and torch.jit.load call. They open files in native code, where no audit event is raised.
-NATIVE_READERS = {"safetensors._safetensors_rust": "safe_open", "h5py.h5f": "open", "torch._C": "import_ir_module"}
+# What safetensors, h5py, torch.jit.load and ONNX Runtime call. They open files in native code, where no audit event is raised.
+NATIVE_READERS = {
+    "safetensors._safetensors_rust": "safe_open",
+    "h5py.h5f": "open",
+    "torch._C": "import_ir_module",
+    "onnxruntime.capi.onnxruntime_pybind11_state": "InferenceSession",
+}
 
 
 class Guard:
@@ -43,6 +52,10 @@ class Guard:
             self.check(absolute(arguments[0]))
         elif event == "import" and arguments[1]:  # an extension module
             self.check(absolute(arguments[1]))
+        elif event in ("subprocess.Popen", "os.posix_spawn", "os.exec"):
+            self.check_command(arguments[1][1:])
+        elif event == "os.system":
+            self.check_command(arguments)
         elif event == "suffice.pinned":
             self.files.add(absolute(arguments[0]))
         elif event == "suffice.instrument":
@@ -60,11 +73,31 @@ class Guard:
                 "under `unchecked` in plugin.yaml"
             )
 
+    def check_command(self, arguments: Iterable[Any]) -> None:
+        """Another program is taken to read the files that its arguments name. One may be a whole line for a shell."""
+        for argument in map(os.fsdecode, arguments):
+            for word in [argument, *re.split(r"""[\s'"=<;,()]+""", argument)]:
+                if os.path.isfile(word) and not shutil.which(word):
+                    self.check(absolute(word))
+
+    def has_hash(self, path: str, start: str) -> bool:
+        self.files.add(path)  # so that it can be read here, and is hashed only once
+        with open(path, "rb") as file:
+            digest = hashlib.sha256()
+            while block := file.read(1 << 20):
+                digest.update(block)
+        if not digest.hexdigest().startswith(start):
+            self.files.remove(path)
+        return path in self.files
+
     def is_harmless(self, path: str) -> bool:
         if not os.path.isfile(path) or sources.within(path, self.scratch) and os.path.getmtime(path) >= self.started:
             return True
         if WEIGHTS.search(path):
-            return bool(NAMED_BY_HASH.search(path))
+            named = NAMED_BY_HASH.search(path)
+            return named is not None and self.has_hash(path, named[1])
+        if HUB.search(path) and path.endswith((*sources.CODE, ".pyc")):
+            return False
         if path.endswith(".pyc"):
             folder, name = os.path.split(path)
             if os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py") in self.files:
@@ -84,7 +117,8 @@ def watch_native_readers(guard: Guard) -> None:
 
         def checked(_: type, *arguments: Any, **named: Any) -> Any:
             for argument in (*arguments, *named.values()):
-                if isinstance(argument, (str, bytes, os.PathLike)):
+                is_path = isinstance(argument, (str, bytes, os.PathLike)) and len(os.fspath(argument)) < 4096  # and no model itself
+                if is_path:
                     guard.check(absolute(argument))
             return read(*arguments, **named)
 

@@ -102,15 +102,21 @@ class _Service:
         controls = {"grpc.health.v1.Health/Check": lambda *_: _SERVING, "plugin.GRPCController/Shutdown": self._shut_down}
         return grpc_server(self._stream, controls, ThreadPoolExecutor(1024))
 
-    def _shut_down(self, *_: object) -> bytes:
+    def _check_token(self, context: Any) -> None:
+        import grpc
+
+        if not hmac.compare_digest(dict(context.invocation_metadata()).get("suffice-token", ""), self.token):
+            context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong")
+
+    def _shut_down(self, _: bytes, context: Any) -> bytes:
+        self._check_token(context)
         self.main.stop()
         return b""
 
     def _stream(self, requests: Iterator[Message], context: Any) -> Iterator[bytes]:
         import grpc
 
-        if not hmac.compare_digest(dict(context.invocation_metadata()).get("suffice-token", ""), self.token):
-            context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong")
+        self._check_token(context)
         call: Call | None = None
 
         def hang_up() -> None:
