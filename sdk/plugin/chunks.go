@@ -2,7 +2,10 @@ package plugin
 
 import (
 	"fmt"
-	"sort"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
@@ -77,60 +80,111 @@ func (e *encoder) take(length int) []byte {
 
 // A decoder turns the messages of one request or response into values. It keeps its first fault in err.
 type decoder struct {
-	chunks [][]byte
-	ends   []uint64 // of each chunk, within the joined data
-	size   uint64
+	arrays map[*pb.Array]array.Array
 	err    error
 }
 
 // maxData limits the arrays of one request or response together.
 const maxData = 2 * array.MaxBytes
 
-// receive reads a request or response, with the chunks that continue it.
-func receive[M interface{ GetChunk() *pb.Chunk }](next func() (M, error)) (M, *decoder, error) {
-	d := &decoder{}
+// A landing is the part of an array that has yet to arrive, and where that starts in the joined data.
+type landing struct {
+	message *pb.Array
+	at      uint64
+	rest    []byte
+}
+
+// receive reads a request or response, with the chunks that continue it. It makes the arrays that the first message
+// describes, and copies each chunk into them as it comes, so that no data is held twice.
+func receive[M interface {
+	proto.Message
+	GetChunk() *pb.Chunk
+}](next func() (M, error)) (M, *decoder, error) {
 	first, err := next()
-	for message := first; err == nil; message, err = next() {
-		data := message.GetChunk().GetData()
-		d.size += uint64(len(data))
-		d.chunks, d.ends = append(d.chunks, data), append(d.ends, d.size)
-		if d.size > maxData {
-			return first, d, fmt.Errorf("the arrays of one call are over the limit of %d GiB", maxData>>30)
+	if err != nil {
+		return first, nil, err
+	}
+	d := &decoder{arrays: map[*pb.Array]array.Array{}}
+	landings := d.allocate(arraysIn(nil, first.ProtoReflect()))
+	var size uint64
+	for chunk := first.GetChunk(); ; {
+		landings = land(landings, chunk.GetData(), size)
+		if size += uint64(len(chunk.GetData())); size > maxData {
+			return first, d, errTooMuchData
 		}
-		if !message.GetChunk().GetMore() {
+		if !chunk.GetMore() {
 			break
 		}
+		message, err := next()
+		if err != nil {
+			return first, d, err
+		}
+		chunk = message.GetChunk()
 	}
-	return first, d, err
+	if len(landings) > 0 {
+		m := landings[0].message
+		d.err = fmt.Errorf("a %s array of shape %v at offset %d does not fit in the %d bytes that were sent", m.Dtype, m.Shape, m.Offset, size)
+	}
+	return first, d, nil
 }
 
-func (d *decoder) array(message *pb.Array) (a array.Array) {
-	if message != nil && d.err == nil {
-		a, d.err = d.read(message)
+var errTooMuchData = fmt.Errorf("the arrays of one call are over the limit of %d GiB", maxData>>30)
+
+// arraysIn appends the arrays that a message holds, however deep.
+func arraysIn(found []*pb.Array, m protoreflect.Message) []*pb.Array {
+	if a, ok := m.Interface().(*pb.Array); ok {
+		return append(found, a)
 	}
-	return a
+	for field, value := range m.Range {
+		switch {
+		case field.IsMap() && field.MapValue().Message() != nil:
+			for _, entry := range value.Map().Range {
+				found = arraysIn(found, entry.Message())
+			}
+		case field.IsMap() || field.Message() == nil || field.Message().Name() == "Action": // of which there may be a million
+		case field.IsList():
+			for i := range value.List().Len() {
+				found = arraysIn(found, value.List().Get(i).Message())
+			}
+		default:
+			found = arraysIn(found, value.Message())
+		}
+	}
+	return found
 }
 
-func (d *decoder) read(message *pb.Array) (array.Array, error) {
-	dtype, shape, at := array.DType(message.Dtype), converted[int](message.Shape), message.Offset
-	if dtype == array.Text {
-		return array.New(message.Text).Reshape(shape...)
+func (d *decoder) allocate(messages []*pb.Array) (landings []landing) {
+	total := 0
+	for _, m := range messages {
+		var a array.Array
+		if dtype, shape := array.DType(m.Dtype), converted[int](m.Shape); dtype == array.Text {
+			a, d.err = array.New(m.Text).Reshape(shape...)
+		} else if a, d.err = array.Zeros(dtype, shape...); a.Size() > 0 {
+			landings, total = append(landings, landing{m, m.Offset, a.Bytes()}), total+len(a.Bytes())
+		}
+		if total > maxData {
+			d.err = errTooMuchData
+		}
+		if d.err != nil {
+			return nil
+		}
+		d.arrays[m] = a
 	}
-	count, err := array.Count(shape)
-	if err != nil {
-		return array.Array{}, err
-	}
-	if at > d.size || uint64(count*dtype.Size()) > d.size-at {
-		return array.Array{}, fmt.Errorf("a %s array of shape %v at offset %d does not fit in the %d bytes that were sent", dtype, shape, at, d.size)
-	}
-	a, err := array.Zeros(dtype, shape...)
-	for i, rest := sort.Search(len(d.ends), func(i int) bool { return d.ends[i] > at }), a.Bytes(); len(rest) > 0; i++ {
-		chunk := d.chunks[i]
-		n := copy(rest, chunk[len(chunk)-int(d.ends[i]-at):])
-		rest, at = rest[n:], at+uint64(n)
-	}
-	return a, err
+	return landings
 }
+
+// land copies data, which starts at the given offset, and returns the landings that still wait for more.
+func land(landings []landing, data []byte, offset uint64) []landing {
+	for i := range landings {
+		if l := &landings[i]; l.at < offset+uint64(len(data)) {
+			n := copy(l.rest, data[l.at-offset:])
+			l.at, l.rest = l.at+uint64(n), l.rest[n:]
+		}
+	}
+	return slices.DeleteFunc(landings, func(l landing) bool { return len(l.rest) == 0 })
+}
+
+func (d *decoder) array(message *pb.Array) array.Array { return d.arrays[message] }
 
 func (d *decoder) bundle(messages map[string]*pb.Array) array.Bundle {
 	if len(messages) == 0 {

@@ -88,8 +88,10 @@ func dispatchDomain(ctx context.Context, p Any, request *pb.CallRequest, d *deco
 	case *pb.CallRequest_Propose:
 		r := m.Propose
 		q := ProposeRequest{Data: r.Data, Targets: r.Targets, Alpha: r.Alpha, Live: r.Live}
-		d.err = json.Unmarshal([]byte(r.SettingsJson), &q.Settings)
-		proposal, err := ifDecoded(ctx, d, p.Propose, q)
+		if err := json.Unmarshal([]byte(r.SettingsJson), &q.Settings); err != nil {
+			return nil, err
+		}
+		proposal, err := p.Propose(ctx, q)
 		reply := &pb.ProposeResponse{Seen: strings.ToValidUTF8(proposal.Seen, "\uFFFD"), Pipeline: proposal.Pipeline, Targets: proposal.Targets, Alpha: proposal.Alpha}
 		return &pb.CallResponse{Result: &pb.CallResponse_Propose{Propose: reply}}, err
 	case *pb.CallRequest_Export:

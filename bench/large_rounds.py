@@ -1,0 +1,73 @@
+"""Usage: large_rounds.py SUFFICE...
+
+Runs four rounds of 100 MB from a Python instrument to a Python sampler, and prints each program's peak memory on Linux.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+INSTRUMENT = """import numpy as np, suffice
+class Large(suffice.Instrument):
+    name, version, models = "large", "1", ("large/v1",)
+    def list(self, path): return [suffice.Recording(suffice.Source(path, i), str(i), str(i), str(i)) for i in range(30)]
+    def open(self, source): return suffice.Case("large/v1", "4 actions", [suffice.Action(i) for i in range(4)], shape=(1,))
+    def truth(self, source): return suffice.Truth(np.array([source.index / 30]))
+    def measure(self, r):
+        size = 25_000_000 if r.source.run else 1
+        return suffice.Measurements(r.actions, {"y": np.full((len(r.actions), size), r.source.index / 30, "f4")})
+suffice.serve(Large)
+"""
+SAMPLER = """import suffice
+class Mean(suffice.Sampler):
+    name, version = "mean", "1"
+    def sample(self, r):
+        spread = 0.001 if len(r.measured.actions) == 4 else 1
+        return r.measured["y"][0, 0] + spread * r.rng.standard_normal((16, 1))
+suffice.serve(Mean)
+"""
+METRIC = """import suffice
+class Miss(suffice.Metric):
+    name, version, lower_is_better = "miss", "1", True
+    def score(self, r): return abs(r.references - r.estimate)
+suffice.serve(Miss)
+"""
+PROTOCOL = "name: large\ninstrument: large\nsampler: mean\npolicy: order\nrounds: [1, 2, 3, 4]\ntargets: [miss <= 0.005]\nalpha: 0.2\n"
+
+
+def peaks(process: "subprocess.Popen[bytes]") -> dict[int, int]:
+    """The peak resident bytes of a process and of each of its children."""
+    found = {}
+    while process.poll() is None:
+        try:
+            children = [pid for task in Path(f"/proc/{process.pid}/task").iterdir() for pid in (task / "children").read_text().split()]
+            for pid in [process.pid, *map(int, children)]:
+                found[pid] = 1024 * int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+        except (OSError, IndexError):  # it has just ended
+            pass
+        time.sleep(0.02)
+    return found
+
+
+def measure(program: str, folder: Path) -> None:
+    os.environ["SUFFICE_HOME"] = str(folder / "home")
+    for name, code in {"instrument": INSTRUMENT, "sampler": SAMPLER, "metric": METRIC}.items():
+        (folder / name).mkdir()
+        (folder / name / "plugin.py").write_text(code)
+        (folder / name / "plugin.yaml").write_text(f"python: plugin.py\ninterpreter: {sys.executable!r}\n")
+        subprocess.run([program, "plugin", "add", folder / name], check=True, capture_output=True)
+    (folder / "large.yaml").write_text(PROTOCOL)
+    arguments = [folder / "large.yaml", "--data", folder / "large.yaml"]
+    subprocess.run([program, "calibrate", *arguments], check=True, capture_output=True)
+    run = subprocess.Popen([program, "run", *arguments], stdout=sys.stderr)
+    found = peaks(run)
+    print(f"| {Path(program).name} | {found[run.pid] / 1e9:.2f} GB | {sum(found.values()) / 1e9:.2f} GB |")
+
+
+print("| Four rounds of 100 MB | Peak of suffice | With its plugins' peaks |\n|---|---|---|")
+for each in sys.argv[1:]:
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(each, Path(scratch))
