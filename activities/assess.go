@@ -70,6 +70,11 @@ func (a *Activities) assess(ctx context.Context, r *run, step record.Step) (reco
 }
 
 func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (assessment record.Assessment, err error) {
+	if round == 0 {
+		if err := r.checkProbe(ctx); err != nil {
+			return assessment, err
+		}
+	}
 	var state record.Blob
 	if round > 0 {
 		state = r.history.Rounds[round-1].Assessment.State
@@ -107,6 +112,7 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 		assessment.Observation, err = r.Blobs().PutObservation(ctx, observation)
 		return err
 	})
+	work.Go(func() (err error) { assessment.Tasks, err = r.taskValues(ctx, acquisition); return err })
 	work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, acquisition, round+1); return err })
 	err = work.Wait()
 	r.memory.keepState(assessment.State)
@@ -135,6 +141,7 @@ func (a *Activities) Estimate(ctx context.Context, id string) error {
 			if err := r.player.Sample(ctx, acquisition); err != nil {
 				return assessment, err
 			}
+			assessment.Tasks, _ = r.taskValues(ctx, acquisition) // no claim rests on them, and the estimate matters more
 			assessment.Estimate, err = r.putEstimate(ctx, acquisition)
 			return assessment, err
 		})

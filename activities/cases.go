@@ -12,6 +12,7 @@ type casePlayer struct {
 	activities *Activities
 	study      *Study
 	starts     map[int]array.Bundle // by case, as far as they have been worked out
+	probed     bool
 }
 
 // A readyCase is all that a rollout needs.
@@ -23,11 +24,17 @@ type readyCase struct {
 }
 
 func (a *Activities) newCasePlayer(study *Study) *casePlayer {
-	return &casePlayer{a, study, map[int]array.Bundle{}}
+	return &casePlayer{activities: a, study: study, starts: map[int]array.Bundle{}}
 }
 
 // prepare readies the i-th played case. Only a calibration rehearses outages: an evaluation takes its cases as they are.
 func (p *casePlayer) prepare(ctx context.Context, i int) (c readyCase, err error) {
+	if !p.probed {
+		if err := p.activities.records.CheckProbe(ctx, p.activities.studyPlayer(p.study), &p.study.Pipeline); err != nil {
+			return c, err
+		}
+		p.probed = true
+	}
 	study, recording := p.study.forCase(i), p.study.Played[i]
 	c.player = p.activities.studyPlayer(study)
 	if c.LabelledCase, err = c.player.Label(ctx, recording); err != nil {

@@ -32,6 +32,9 @@ func (a *Activities) Fit(ctx context.Context, survey Survey) (Survey, error) {
 		return survey, err
 	}
 	study.Pipeline = withLearned(study.Pipeline, learned)
+	if err := a.addProbe(ctx, &study); err != nil {
+		return survey, err
+	}
 	if len(training) > 0 && training[0].place != nil {
 		if err := a.fitHoles(ctx, &study, training); err != nil {
 			return survey, err

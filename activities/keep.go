@@ -59,7 +59,7 @@ func (a *Activities) calibration(ctx context.Context, study *Study, rollouts []r
 	if err != nil {
 		return c, err
 	}
-	c.Features = scores.Features
+	c.Features, c.Caveats = scores.Features, study.Pipeline.Caveats()
 	if err := a.putScores(ctx, &c, study, scores, rollouts); err != nil {
 		return c, err
 	}

@@ -84,6 +84,9 @@ func rolloutKey(p *record.Pipeline) string {
 	for _, metric := range p.Metrics {
 		parts = append(parts, metric.Fingerprint(metric.Name))
 	}
+	if p.Probe != nil {
+		parts = append(parts, p.Probe.Answers)
+	}
 	return record.Digest(parts)
 }
 

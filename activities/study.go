@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -63,7 +64,13 @@ func (a *Activities) Split(ctx context.Context, plan record.Blob) (Survey, error
 	if err != nil {
 		return Survey{}, err
 	}
-	return a.split(ctx, study)
+	listed := len(study.Played)
+	study.Played = study.Pipeline.Unseen(study.Played)
+	survey, err := a.split(ctx, study)
+	if left := listed - len(study.Played); left > 0 && err != nil {
+		return survey, fmt.Errorf("%w (%d cases were left out, since a plugin declares that it was trained on them)", err, left)
+	}
+	return survey, err
 }
 
 // split divides the cases in Played among the sides.
@@ -140,6 +147,10 @@ func (a *Activities) Admit(ctx context.Context, plan record.Blob) (Survey, error
 	var seen record.Seen
 	if err := a.records.JSON(ctx, calibration.Seen, &seen); err != nil {
 		return Survey{}, err
+	}
+	if trained := len(study.Played) - len(study.Pipeline.Unseen(study.Played)); trained > 0 {
+		return Survey{}, input.Errorf("a plugin declares that it was trained on %d of the %d cases in %s, so they would flatter it; evaluate on unseen data",
+			trained, len(study.Played), study.Data)
 	}
 	var again []string
 	for _, recording := range study.Played {

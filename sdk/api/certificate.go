@@ -51,6 +51,12 @@ type Certificate struct {
 	Estimate Blob `json:"estimate,omitempty"`
 	// Value is that estimate itself, if it is at most MaxValue real numbers, as a position is.
 	Value []conformal.Number `json:"value,omitempty"`
+	// Components names the elements of Value, if the instrument does.
+	Components []Component `json:"components,omitempty"`
+	// Tasks has each task metric's function of the estimate.
+	Tasks map[string]Task `json:"tasks,omitempty"`
+	// Units has those of the targets' metrics that have one.
+	Units map[string]string `json:"units,omitempty"`
 
 	Protocol    string    `json:"protocol"`
 	Calibration string    `json:"calibration"`
@@ -59,6 +65,21 @@ type Certificate struct {
 	Events      []Event   `json:"events,omitempty"`
 	Started     time.Time `json:"started"`
 	Ended       time.Time `json:"ended"`
+}
+
+// A Component names an element of an estimate.
+type Component struct {
+	Name string `json:"name"`
+	Unit string `json:"unit,omitempty"`
+}
+
+// A Task is a function of the estimate, such as the mean of a region.
+type Task struct {
+	Value float64 `json:"value"`
+	Unit  string  `json:"unit,omitempty"`
+	// Low and High enclose the same function of the truth. They are given only where the certificate claims that.
+	Low  *float64 `json:"low,omitempty"`
+	High *float64 `json:"high,omitempty"`
 }
 
 // A Blob is the key of immutable bytes in the store. It ends in their SHA-256 and an extension.

@@ -56,7 +56,7 @@ policy: {use: spread}  # each view halves the widest gap
 rounds: [8, 12, 16, 22, 30, 44]  # views taken by the end of each round
 metrics: {psnr: psnr, ssim: ssim, patch_error: patch_error, dense_area: dense_area}  # any of these can be a target
 """
-        return suffice.Proposal(f"For {sum(1 for _ in self.list(str(request.data)))} CT scans.", pipeline, ["psnr >= 28"])
+        return suffice.Proposal(f"For {sum(1 for _ in self.list(str(request.data)))} CT scans.", pipeline, ["psnr >= 26"])
 
     def export(self, request: suffice.ExportRequest) -> dict[str, bytes]:
         return {"hounsfield.raw": np.rint(1000 * (request.estimate - 1)).astype("<i2").tobytes()}

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -30,20 +30,28 @@ func printCertificate(w io.Writer, c *record.Certificate) {
 	for _, caveat := range c.Caveats {
 		fmt.Fprintln(w, "Caveat:", plain(caveat))
 	}
-	var value []string
-	for _, v := range c.Value {
-		value = append(value, record.Figure(float64(v)))
-	}
-	if value != nil {
-		fmt.Fprintln(w, "Estimate:", strings.Join(value, ", "))
+	for _, finding := range record.Findings(*c) {
+		fmt.Fprintln(w, plain(finding))
 	}
 	fmt.Fprintln(w, plain(record.Sentence(*c)))
 }
 
+// printRegion says where a small estimate's truth is certified to lie, in the words of its domain.
+// The certificate stands without them, so a failure to get them is none of the command's.
+func printRegion(ctx context.Context, w io.Writer, s *service.Service, c *record.Certificate) {
+	if c == nil || len(c.Value) == 0 || len(record.Limits(*c)) == 0 {
+		return
+	}
+	if scene, err := s.Scene(ctx, c.ID); err == nil && scene != nil && scene.Sentence != "" {
+		fmt.Fprintln(w, "Result:", plain(scene.Sentence))
+	}
+}
+
 // conclude prints a certificate, and turns its outcome into the exit status.
-func (a *app) conclude(c *record.Certificate) error {
+func (a *app) conclude(ctx context.Context, s *service.Service, c *record.Certificate) error {
 	err := a.print(c, func(w io.Writer) {
 		if c.Outcome != record.Failed {
+			printRegion(ctx, w, s, c)
 			printCertificate(w, c)
 		}
 	})

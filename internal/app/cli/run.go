@@ -42,7 +42,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err := a.saveRun(ctx, s, &certificate, out); err != nil {
 				return err
 			}
-			err = a.conclude(&certificate)
+			err = a.conclude(ctx, s, &certificate)
 			if certificate.Audit != nil {
 				a.renew(ctx, s, certificate.ID)
 			}

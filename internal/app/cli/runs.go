@@ -92,6 +92,7 @@ func (a *app) runsShowCommand() *cobra.Command {
 		}
 		return a.print(run, func(w io.Writer) {
 			(&narrator{w: w}).tell(run)
+			printRegion(ctx, w, s, run.Certificate)
 			printEnding(w, run)
 		})
 	})

@@ -70,7 +70,7 @@ func (s *Service) adopt(ctx context.Context, pipeline, calibrated *record.Pipeli
 			differences = append(differences, fmt.Sprintf("the metric %s was not scored", target.Metric))
 		}
 	}
-	pipeline.Metrics = metrics
+	pipeline.Metrics, pipeline.Probe = metrics, calibrated.Probe
 	return differences
 }
 

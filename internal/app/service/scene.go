@@ -1,11 +1,15 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/core/round"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -35,10 +39,33 @@ func (s *Service) Scene(ctx context.Context, id string) (*plugin.Scene, error) {
 
 func (s *Service) draw(ctx context.Context, pipeline *record.Pipeline, request plugin.DrawRequest) (*plugin.Scene, error) {
 	scene, err := optional(s.speaker(pipeline).Draw(ctx, request))
+	scene.Sentence = cmp.Or(scene.Sentence, plainSentence(pipeline, request))
 	if err != nil || scene.Sentence == "" && len(scene.Layers) == 0 {
 		return nil, err
 	}
 	return &scene, nil
+}
+
+// plainSentence serves a small estimate with named elements, whose greatest error is bounded.
+func plainSentence(pipeline *record.Pipeline, request plugin.DrawRequest) string {
+	values, err := array.Values[float64](request.Estimate)
+	if err != nil || len(values) > api.MaxValue || len(values) != len(request.Case.Components) {
+		return ""
+	}
+	var numbers []conformal.Number
+	var components []api.Component
+	for i, v := range values {
+		numbers, components = append(numbers, conformal.Number(v)), append(components, api.Component(request.Case.Components[i]))
+	}
+	for _, metric := range pipeline.Metrics {
+		bound, isBounded := request.Bounds[metric.Name]
+		coversAll := metric.Builtin && metric.Info.Name == "max-error" && metric.Settings["mask"] == nil && metric.Settings["region"] == nil
+		if isBounded && coversAll {
+			limit := strings.TrimSpace(record.Figure(bound) + " " + metric.Info.UnitIn(request.Case))
+			return fmt.Sprintf("each within %s of %s", limit, record.Place(numbers, components))
+		}
+	}
+	return ""
 }
 
 // Scenes draws each round of a run that has been assessed, with the truth if a recording still holds it.

@@ -77,16 +77,20 @@ func (h *History) certificate(ctx context.Context, ending Ending, closing Closin
 	if err := h.addSpending(ctx, &c, closing); err != nil {
 		return c, err
 	}
+	var result Assessment
 	switch {
 	case closing.Estimated:
-		c.Estimate = h.Completion.Assessment.Estimate
+		result = *h.Completion.Assessment
 	case ending.Rounds > 0 && !closing.Completed:
-		c.Estimate = h.Rounds[ending.Rounds-1].Assessment.Estimate
+		result = *h.Rounds[ending.Rounds-1].Assessment
 	}
+	c.Estimate = result.Estimate
 	if h.Claims(ending.Outcome) {
 		h.addClaim(&c, h.Rounds[ending.Rounds-1])
 	}
-	return c, h.addValue(ctx, &c)
+	err := h.addValue(ctx, &c)
+	h.addQuantities(&c, result.Tasks)
+	return c, err
 }
 
 // CaseName names the case for people, even if it could not be opened.

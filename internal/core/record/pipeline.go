@@ -47,6 +47,8 @@ type Pipeline struct {
 	Outages   float64        `json:"outages,omitempty"`
 	// Stratum is that of live cases.
 	Stratum string `json:"stratum,omitempty"`
+	// Probe is that of the calibration, if the pipeline has added plugins.
+	Probe *Probe `json:"probe,omitempty"`
 	// Geometries names those of the calibration in use; none while calibrating.
 	Geometries []string `json:"geometries,omitempty"`
 }

@@ -138,7 +138,7 @@ type Late struct {
 
 // An Assessment is what the sampler and the metrics made of the measurements up to a round.
 type Assessment struct {
-	// Estimate holds "estimate" and "sd". The completion has nothing else.
+	// Estimate holds "estimate" and "sd". The completion has only that and Tasks.
 	Estimate Blob `json:"estimate"`
 	// Observation holds the "accuracy" samples (metric, sample) and "features".
 	Observation Blob              `json:"observation,omitempty"`
@@ -146,6 +146,8 @@ type Assessment struct {
 	Reading     conformal.Reading `json:"reading,omitzero"`
 	// Levels are the round's readings, for the alarm.
 	Levels []round.Level `json:"levels,omitempty"`
+	// Tasks has the function of each task metric, of the estimate.
+	Tasks map[string]float64 `json:"tasks,omitempty"`
 	// Next is the policy's choice for the next round.
 	Next     []int    `json:"next,omitempty"`
 	Decision Decision `json:"decision,omitzero"`

@@ -53,7 +53,8 @@ class Guard:
         elif event == "import" and arguments[1]:  # an extension module
             self.check(absolute(arguments[1]))
         elif event in ("subprocess.Popen", "os.posix_spawn", "os.exec"):
-            self.check_command(arguments[1][1:])
+            command = arguments[1]  # which on Windows is one line
+            self.check_command(command[1:] if isinstance(command, (list, tuple)) else [command])
         elif event == "os.system":
             self.check_command(arguments)
         elif event == "suffice.pinned":

@@ -10,7 +10,20 @@ images, and `suffice.testing` makes cases for a plugin's own tests.
 from . import client, mri
 from ._calls import Cancelled, cancelled
 from ._data import Action, Array, Bundle, Case, Component, Example, Measurements, Posterior, Recording, Source, Truth, Witness
-from ._domain import Baseline, Circle, DrawRequest, ExportRequest, Layer, Point, Proposal, ProposeRequest, Scene, Sector, SimulateRequest, Simulation
+from ._domain import (
+    Baseline,
+    Circle,
+    DrawRequest,
+    ExportRequest,
+    Layer,
+    Point,
+    Proposal,
+    ProposeRequest,
+    Scene,
+    Sector,
+    SimulateRequest,
+    Simulation,
+)
 from ._driver.problem import Problem
 from ._driver.protocol import FileProtocol, Protocol, compare
 from ._driver.results import Calibration, Comparison, Evaluation
