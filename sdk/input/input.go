@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-	"unicode/utf8"
 )
 
 type badInput struct{ error }
@@ -44,12 +43,4 @@ func Unknown(what, name string, valid []string) error {
 		return Errorf("unknown %s %q; did you mean %q? The choices are %s", what, name, nearest, strings.Join(valid, ", "))
 	}
 	return Errorf("unknown %s %q; did you mean %q?", what, name, nearest)
-}
-
-// CheckPath refuses a name that is not UTF-8, as old systems and zip files leave them. No record or message can hold it.
-func CheckPath(path string) error {
-	if utf8.ValidString(path) {
-		return nil
-	}
-	return Errorf("the name %q is not UTF-8, perhaps because it is Latin-1; rename it", path)
 }

@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 
 	"github.com/suffice-acq/suffice/sdk/array"
-	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 // Any is a plugin as its caller sees it, with the methods of every kind.
@@ -55,13 +54,7 @@ func (l local) Measure(ctx context.Context, request MeasureRequest) (Measurement
 }
 
 func (l local) List(ctx context.Context, request ListRequest) ([]Recording, error) {
-	recordings, err := callLocal(ctx, l, Lister.List, request)
-	for _, r := range recordings {
-		if err := input.CheckPath(r.Source.Path); err != nil {
-			return nil, err
-		}
-	}
-	return recordings, err
+	return callLocal(ctx, l, Lister.List, request)
 }
 
 func (l local) Truth(ctx context.Context, source Source) (Truth, error) {

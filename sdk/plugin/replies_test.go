@@ -72,9 +72,9 @@ func TestMalformedArraysAreErrors(t *testing.T) {
 		{Dtype: "uint8", Shape: []int64{-1}}, {Dtype: "uint8", Shape: []int64{1 << 40, 1 << 40}}, {Dtype: "str", Shape: []int64{2}},
 	} {
 		_, d, _ := receive(func() (*pb.CallResponse, error) {
-			return &pb.CallResponse{Chunk: &pb.Chunk{Data: make([]byte, 16)}}, nil
+			return &pb.CallResponse{Chunk: &pb.Chunk{Data: make([]byte, 16)}, Result: &pb.CallResponse_Estimate{Estimate: message}}, nil
 		})
-		if d.array(message); d.err == nil {
+		if d.err == nil {
 			t.Errorf("%v was read", message)
 		}
 	}

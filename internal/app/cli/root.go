@@ -78,7 +78,7 @@ func (a *app) root() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	section("From data to a certificate", a.demoCommand(), a.initCommand(), a.calibrateCommand(), a.evaluateCommand(), a.compareCommand(), a.thresholdsCommand(), a.runCommand())
+	section("From data to a certificate", a.demoCommand(), a.initCommand(), a.trialCommand(), a.calibrateCommand(), a.evaluateCommand(), a.compareCommand(), a.thresholdsCommand(), a.runCommand())
 	section("Results", a.runsCommand(), a.calibrationsCommand(), a.reportCommand(), a.reconstructCommand())
 	section("Scanners and sensors", append([]*cobra.Command{a.orderCommand(), a.askCommand(), a.tellCommand()}, a.program.Devices(Session{a})...)...)
 	section("Research", a.pluginCommand(), a.boundsCommand(), a.sampleCommand(), a.studyCommand())

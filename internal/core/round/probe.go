@@ -73,7 +73,9 @@ func (a Answers) Equal(b Answers) bool {
 		return len(x) == len(y) && floats.Distance(x, y, 2) <= tolerance*floats.Norm(x, 2)
 	}
 	// An estimate may be far from zero, as a latitude is, so it is held against the samples' spread too.
-	withinSpread := func() bool { return floats.Distance(a.Estimate, b.Estimate, 2) <= 0.1*floats.Norm(a.SD, 2) || floats.Norm(a.SD, 2) == 0 }
+	withinSpread := func() bool {
+		return floats.Distance(a.Estimate, b.Estimate, 2) <= 0.1*floats.Norm(a.SD, 2) || floats.Norm(a.SD, 2) == 0
+	}
 	return near(a.Estimate, b.Estimate) && withinSpread() && near(a.SD, b.SD) && near(a.Features, b.Features) &&
 		slices.EqualFunc(a.Scores, b.Scores, near) && slices.Equal(a.Next, b.Next)
 }

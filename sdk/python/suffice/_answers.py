@@ -9,14 +9,14 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._calls import Call, Cancelled
-from ._data import Bundle, Component, Example, Posterior, Recording
+from ._data import Bundle, Component, Example, Posterior
 from ._domain import DrawRequest, ExportRequest, ProposeRequest, SimulateRequest
 from ._errors import BadInput, Unsure, Withheld
 from ._kinds import Instrument, Metric, Plugin, Setting, methods
@@ -112,7 +112,7 @@ def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call
             request = MeasureRequest(d.source(m.source), list(m.actions), m.key, m.repeat, m.completing)
             return e.measurements(plugin.measure(request))
         case "list":
-            return {"recordings": [_recording(r) for r in plugin.list(m.path)]}
+            return {"recordings": [asdict(r) for r in plugin.list(m.path)]}
         case "truth":
             return e.truth(plugin.truth(d.source(m)))
         case "finish":
@@ -159,15 +159,6 @@ def _dispatch_domain(plugin: Any, method: str, m: Message, d: Decoder, e: Encode
     scene = plugin.draw(DrawRequest(*result, d.optional(m.sd), d.optional(m.samples), d.optional(m.truth), dict(m.bounds), m.certified))
     axes = [Component(*axis)._asdict() for axis in scene.axes]
     return {"scene_json": json.dumps({**asdict(scene), "axes": axes}, default=float, allow_nan=False)}
-
-
-def _recording(recording: Recording) -> Fields:
-    path = os.fspath(recording.source.path)
-    try:
-        path.encode()
-    except UnicodeEncodeError:
-        raise BadInput(f"the name {os.fsencode(path)!r} is not UTF-8, perhaps because it is Latin-1; rename it") from None
-    return asdict(replace(recording, source=replace(recording.source, path=path)))
 
 
 def _examples(call: Call, process: int) -> Iterator[Example]:
