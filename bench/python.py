@@ -16,7 +16,7 @@ NOTEBOOK = Path(__file__).parent.parent / "examples" / "notebook" / "ct.ipynb"
 
 
 def bare_loop(problem: sf.Problem, truths: Any, rounds: list[int]) -> None:
-    assert problem.measure
+    assert problem.measure and problem.sample
     order, rng = np.random.default_rng(0).permutation(problem.actions), np.random.default_rng(1)
     for truth in truths:
         measured = []

@@ -8,11 +8,10 @@ shift
 cd "$(dirname "$0")/.."
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' sdk/python/pyproject.toml)
 
-# The program is linked statically, so one wheel serves both glibc and musl.
 wheel_platform() {
 	case $1 in
-	linux/amd64) echo manylinux_2_17_x86_64.musllinux_1_1_x86_64 ;;
-	linux/arm64) echo manylinux_2_17_aarch64.musllinux_1_1_aarch64 ;;
+	linux/amd64) echo manylinux_2_17_x86_64 ;;
+	linux/arm64) echo manylinux_2_17_aarch64 ;;
 	darwin/amd64) echo macosx_12_0_x86_64 ;;
 	darwin/arm64) echo macosx_12_0_arm64 ;;
 	windows/amd64) echo win_amd64 ;;

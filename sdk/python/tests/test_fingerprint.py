@@ -28,6 +28,7 @@ EDITS = {
     "helper": "def g(): return {}\nf = lambda: [g() for _ in 'a']",
     "recursion": "def g(n): return f(n - {})\ndef f(n): return g(n)",
     "partial": "f = functools.partial(pow, exp={})",
+    "named partial": "f = functools.update_wrapper(functools.partial(pow, exp={}), pow)",
     "cached": "@functools.lru_cache\ndef g(): return k\nk = {}\nf = lambda: g()",
     "decorated": "@np.errstate(all='ignore')\ndef f(): return {}",
     "vectorised": "f = np.vectorize(lambda x: x + {})",

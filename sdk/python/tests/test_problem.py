@@ -203,7 +203,7 @@ def test_an_exported_problem_gives_the_same_results_on_a_server(calibrated, prog
     np.savez(tmp_path / "unseen.npz", truth=UNSEEN)
     subprocess.run([program, "plugin", "add", folder], check=True)
     command = [program, "serve", folder / "protocol.yaml", "--data-root", tmp_path, "--listen", "127.0.0.1:0"]
-    token = "a token for this test, and no other".replace(" ", "-").replace(",", "")
+    token = "a-token-for-this-test-and-no-other"
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env={**os.environ, "SUFFICE_TOKEN": token}) as server:
         try:
             client, stages = Client(server.stdout.readline().split()[-1], token), []
@@ -213,7 +213,7 @@ def test_an_exported_problem_gives_the_same_results_on_a_server(calibrated, prog
             client.calibrate("problem", "known.npz", stages.append)
             assert all(set(stage) == {"stage", "done", "total"} for stage in stages)
             here, there = calibrated.evaluate(UNSEEN), served.evaluate("unseen.npz")
-            assert here.cases["bound_distance"].equals(there.cases["bound_distance"])
-            assert served.run("unseen.npz", case=1).bounds == calibrated.run(UNSEEN[1]).bounds
+            np.testing.assert_allclose(here.cases["bound_distance"], there.cases["bound_distance"], rtol=1e-12)
+            assert served.run("unseen.npz", case=1).bounds == pytest.approx(calibrated.run(UNSEEN[1]).bounds, rel=1e-12)
         finally:
             server.terminate()

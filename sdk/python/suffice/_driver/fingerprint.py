@@ -171,7 +171,6 @@ class Fingerprint:
                 yield step.argval, self._hash(_imported(step.argval, namespace, members, level))
 
     def _object(self, value: Any) -> Any:
-        kind = type(value)
         is_seeded = value is np.random.mtrand._rand or value is vars(random)["_inst"]  # from the request, before each call
         is_output = isinstance(value, io.IOBase) and (value.closed or not value.readable())
         if is_seeded or is_output or value is os.environ or isinstance(value, _WITHOUT_EFFECT):
@@ -189,17 +188,24 @@ class Fingerprint:
             tidy = value.tocsr(copy=True)
             tidy.sum_duplicates()
             return self._library("scipy"), self._all([tidy.shape, tidy.data, tidy.indices, tidy.indptr])
-        if is_library(kind.__module__) and callable(wrapped := getattr(value, "__wrapped__", None)):  # a cache, or a compiler
-            return self._all([kind, wrapped])
+        return self._pickled(value)
+
+    def _pickled(self, value: Any) -> Any:
+        """What pickle would save of an object."""
+        kind = type(value)
         try:
             recipe = value.__reduce_ex__(4)
         except Exception:  # noqa: BLE001 - each class refuses in its own way
-            _opaque[id(value)] = value
-            return PROCESS, id(value), self._hash(getattr(value, "__dict__", None))
+            recipe = None
+        if isinstance(recipe, tuple):
+            return self._all([kind, *(list(part) if isinstance(part, Iterator) else part for part in recipe)])
+        if is_library(kind.__module__) and callable(wrapped := getattr(value, "__wrapped__", None)):  # a cache, or a compiler
+            return self._all([kind, wrapped])
         if isinstance(recipe, str):  # the name of a global
             module = getattr(value, "__module__", None) or kind.__module__
             return self._library(module, recipe) if is_library(module) else (recipe, self._hash(sys.modules.get(module)))
-        return self._all([kind, *(list(part) if isinstance(part, Iterator) else part for part in recipe)])
+        _opaque[id(value)] = value
+        return PROCESS, id(value), self._all([kind, getattr(value, "__dict__", None)])
 
 
 def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:

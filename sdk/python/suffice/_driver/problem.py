@@ -33,10 +33,10 @@ class Problem:
     Take all randomness from `rng`. An edit of a function, or of anything that it reads, voids the calibrations made with it.
     """
 
-    _: KW_ONLY
     actions: int
-    sample: Function
     measure: Function | None = None
+    sample: Function | None = None  # required
+    _: KW_ONLY
     metrics: Mapping[str, Function] = field(default_factory=dict)
     choose: Function | Sequence[int] | str = "spread"
     costs: Sequence[float] | None = None
@@ -117,6 +117,6 @@ def _accepts(function: Function, arguments: int) -> bool:
     return True
 
 
-def _check_call(role: str, function: Function, *parameters: str) -> None:
-    if not _accepts(function, len(parameters)):
+def _check_call(role: str, function: Function | None, *parameters: str) -> None:
+    if function is None or not _accepts(function, len(parameters)):
         raise TypeError(f"{role} must be a function of ({', '.join(parameters)})")
