@@ -160,3 +160,29 @@ func TestVarianceMapsWithoutAMatrix(t *testing.T) {
 		}
 	}
 }
+
+func TestAKernelThatIsSingularToRoundOffIsAPrior(t *testing.T) {
+	const n, seen, noise = 40, 7, 0.1
+	for name, kernel := range map[string]func(s, t float64) float64{
+		"squared exponential": func(s, t float64) float64 { return math.Exp(-(s - t) * (s - t) / 800) },
+		"in single precision": func(s, t float64) float64 { return float64(float32(math.Exp(-(s - t) * (s - t) / 800))) },
+		"Brownian motion":     math.Min,
+	} {
+		covariance, row := make([]float64, n*n), make([]float64, n)
+		for i := range covariance {
+			covariance[i] = kernel(float64(i/n), float64(i%n))
+		}
+		row[seen] = 1
+		p := posterior.Problem{A: fixture.Must(operator.Dense(1, n, row)), Y: []float64{2}, NoiseSD: []float64{noise}, Prior: posterior.Prior{Covariance: covariance}}
+		mean, got, err := posterior.Moments(t.Context(), p)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		for i := range n {
+			gain := covariance[i*n+seen] / (covariance[seen*n+seen] + noise*noise)
+			if math.Abs(mean[i]-2*gain) > 1e-5 || math.Abs(got.At(i, i)-covariance[i*n+i]+gain*covariance[i*n+seen]) > 1e-5 {
+				t.Errorf("%s: unknown %d has mean %v and variance %v", name, i, mean[i], got.At(i, i))
+			}
+		}
+	}
+}

@@ -106,11 +106,27 @@ func covarianceRoot(elements []float64, n, parts int) (operator.Operator, error)
 			}
 		}
 	}
-	l, ok := dense.Cholesky(c, 0)
+	l, ok := factorSemidefinite(c)
 	if !ok {
-		return nil, input.Errorf("prior_cov is not positive definite; add a little to its diagonal, or give prior_sd instead")
+		return nil, input.Errorf("prior_cov is not positive semi-definite, so it is no covariance: it gives some sum of the unknowns a negative variance")
 	}
 	return matrixOperator(l.Matrix), nil
+}
+
+// factorSemidefinite raises the diagonal by the least share that outweighs round-off, which leaves a smooth kernel with
+// slightly negative eigenvalues. The last share is for a matrix that was saved in single precision.
+func factorSemidefinite(c dense.Matrix) (dense.Triangle, bool) {
+	floor := 1e-30 * floats.Max(c.Data) // for an unknown with no variance at all
+	for _, share := range []float64{0, 1e-15, 1e-14, 1e-13, 1e-12, 1e-10, 1e-8, 1e-7, 1e-6, 1e-5} {
+		raised := dense.Clone(c)
+		for i := range c.Rows {
+			raised.Row(i)[i] += share * max(c.Row(i)[i], floor)
+		}
+		if l, ok := dense.Cholesky(raised, 0); ok {
+			return l, true
+		}
+	}
+	return dense.Triangle{}, false
 }
 
 // checkRange refuses numbers whose squares overflow, and a level that nothing determines.

@@ -103,7 +103,7 @@ func TestBadProblemsAreRefused(t *testing.T) {
 		"prior_sd must be positive":    {"prior_sd": list(-1)},
 		`did you mean "prior_sd"`:      {"prior_std": list(1)},
 		"keep one":                     {"prior_sd": list(1), "prior_cov": square(1, 0, 0, 1)},
-		"not positive definite; add a": {"prior_cov": square(1, 2, 2, 1)},
+		"not positive semi-definite": {"prior_cov": square(1, 2, 2, 1)},
 		"not symmetric":                {"prior_cov": square(1, 0, 1, 2)},
 		"outside its 2 columns":        {"A": {}, "A_shape": array.Ints(2, 2), "A_indptr": array.Ints(0, 1, 1), "A_indices": array.Ints(2), "A_data": list(1)},
 	} {
