@@ -34,8 +34,8 @@ func NPZ(parse func(array.Bundle) (*File, error)) func(path string) (*File, erro
 // checkNames refuses a name such as "groups", since leaving that array out would split cases that are alike.
 func checkNames(b array.Bundle) error {
 	for _, name := range b.Names() {
-		for _, known := range []string{"group", "cost"} {
-			if strings.HasPrefix(strings.ToLower(name), known) && b[known].IsZero() {
+		for start, known := range map[string]string{"group": "group", "subject": "group", "patient": "group", "cost": "cost"} {
+			if strings.HasPrefix(strings.ToLower(name), start) && b[known].IsZero() {
 				return input.Unknown("array", name, []string{known})
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -85,6 +86,7 @@ func ParseScores(b array.Bundle) (Scores, error) {
 	strata, checks := p.labels("stratum", n), p.checks(n, rounds)
 	var features [][]float64
 	features, s.Features = p.features(n, rounds)
+	p.checkNames(n)
 	if p.err != nil {
 		return Scores{}, input.Errorf("%w", p.err)
 	}
@@ -114,6 +116,28 @@ func take[T array.Element](p *parser, name string, shape ...int) (values []T) {
 }
 
 func (p *parser) has(name string) bool { return !p.bundle[name].IsZero() }
+
+// checkNames refuses an array that seems meant to be an optional one, since to leave that out changes the result.
+// Without its groups, a subject would be on both sides of a split.
+func (p *parser) checkNames(cases int) {
+	known := []string{"samples", "truth", "metrics", "cost", "full_cost", "case_cost", "case_full_cost", "name", "group", "tuning", "stratum", "checks", "features", "feature_names"}
+	for _, name := range p.bundle.Names() {
+		if p.err != nil || slices.Contains(known, name) {
+			continue
+		}
+		for start, meant := range map[string]string{"group": "group", "strat": "stratum", "tun": "tuning", "feat": "features"} {
+			if strings.HasPrefix(strings.ToLower(name), start) && !p.has(meant) {
+				p.err = input.Unknown("array", name, []string{meant})
+			}
+		}
+		other := parser{bundle: p.bundle}
+		labels := other.labels(name, cases)
+		repeats := other.err == nil && len(slices.Compact(slices.Sorted(slices.Values(labels)))) < cases
+		if p.err == nil && repeats && !p.has("group") {
+			p.err = fmt.Errorf(`the array %q labels the cases, and there is no array "group"; give it that name if it tells subjects apart, or else leave it out`, name)
+		}
+	}
+}
 
 // perCase reads case_NAME if it is there, and otherwise gives NAME to every case.
 func (p *parser) perCase(name string, shape ...int) [][]float64 {

@@ -2,6 +2,7 @@ package conformal
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -56,5 +57,20 @@ func TestParseScoresRefuses(t *testing.T) {
 		b[test.name] = test.value
 		_, err := ParseScores(b)
 		wantRefusal(t, err, test.want)
+	}
+}
+
+func TestSubjectsUnderAnotherNameAreRefused(t *testing.T) {
+	b := array.Bundle{
+		"samples": array.New(make([]float64, 6), 3, 1, 1, 2), "truth": array.New(make([]float64, 3), 3, 1, 1),
+		"metrics": array.New([]string{"psnr"}), "cost": array.Ints(1), "full_cost": array.Scalar(2.0), "seed": array.Ints(4, 5, 6),
+	}
+	must(ParseScores(b))
+	for name, labels := range map[string]array.Array{"groups": array.Ints(1, 2, 3), "Group": array.Ints(1, 1, 2), "patient": array.New([]string{"a", "a", "b"})} {
+		b[name] = labels
+		if _, err := ParseScores(b); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s gives %v", name, err)
+		}
+		delete(b, name)
 	}
 }
