@@ -8,7 +8,9 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/app/out"
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 func (a *app) reconstructCommand() *cobra.Command {
@@ -36,9 +38,14 @@ func (a *app) reconstructCommand() *cobra.Command {
 				return err
 			}
 			cost, full := progress.Cost(), progress.Case.FullCost()
-			return a.print(map[string]any{"case": progress.Name, "cost": cost, "full_cost": full, "out": dir}, func(w io.Writer) {
-				fmt.Fprintf(w, "Reconstructed %s from %s of %s %s into %s. No bounds are claimed.\n",
-					plain(progress.Name), record.Figure(cost), record.Figure(full), progress.Case.Unit, dir)
+			result := map[string]any{"case": progress.Name, "cost": cost, "full_cost": full, "out": dir}
+			held := fmt.Sprintf("%s of %s %s", record.Figure(cost), record.Figure(full), progress.Case.Unit)
+			if density := densityOf(progress.Measured); density < 0.75 {
+				result["cost"], result["share"] = cost*density, cost*density/full
+				held = fmt.Sprintf("%.1f %% of the points of its %s %s", 100*cost*density/full, record.Figure(full), progress.Case.Unit)
+			}
+			return a.print(result, func(w io.Writer) {
+				fmt.Fprintf(w, "Reconstructed %s from %s into %s. No bounds are claimed.\n", plain(progress.Name), held, dir)
 			})
 		},
 	}
@@ -46,4 +53,29 @@ func (a *app) reconstructCommand() *cobra.Command {
 	caseFlag(cmd, &number)
 	cmd.Flags().StringVar(&dir, "out", "", "folder for estimate.npy, sd.npy, pictures and the domain's own formats")
 	return cmd
+}
+
+// densityOf is the share of complex samples that are not exactly zero, as those are that a mask of points left out.
+// A position that is zero in every action is padding, and does not count.
+func densityOf(measured plugin.Measurements) float64 {
+	held, points := 0, 0
+	for _, values := range measured.Values {
+		if !values.DType().IsComplex() || values.Size() == 0 {
+			continue
+		}
+		samples, _ := array.Values[complex64](values) // any complex type converts
+		counts := make([]int, len(samples)/values.Len())
+		for i, v := range samples {
+			if v != 0 {
+				counts[i%len(counts)]++
+			}
+		}
+		for _, count := range counts {
+			held, points = held+count, points+min(count, 1)*values.Len()
+		}
+	}
+	if points == 0 {
+		return 1
+	}
+	return float64(held) / float64(points)
 }
