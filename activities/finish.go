@@ -92,5 +92,5 @@ func (r *run) late(ctx context.Context, unended bool) (record.Late, error) {
 		return record.Late{}, err
 	}
 	measurement, err := r.Blobs().PutMeasurement(ctx, measured)
-	return record.Late{Measurement: measurement, Unended: unended}, err
+	return record.Late{Measurement: measurement, Repeated: measured.Repeated, Unended: unended}, err
 }

@@ -57,6 +57,7 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		opened.Case = calibration.Geometries[0].Example
 		return opened, nil
 	}
+	opened.Source.Ticket = r.request.Ticket
 	opened.Source.Run = r.ID + "/" + r.request.Token // an ID alone may be used again once its run is deleted
 	c, err := r.player.Open(ctx, opened.Source)
 	if err == nil {

@@ -219,21 +219,24 @@ type Measurements struct {
 	// Unavailable lists requested actions that could not be taken, as when a sensor is down. They are not among
 	// Actions and cost nothing. A sensor that listened and heard nothing is a measurement, and does not belong here.
 	Unavailable []int
+	// Repeated is for a streaming instrument's answer when completing. It has an entry for each time that the device took
+	// an action again as a check, which counts as spent.
+	Repeated []int
 }
 
 // Join returns m followed by more.
 func (m Measurements) Join(more Measurements) (Measurements, error) {
 	unavailable := slices.Concat(m.Unavailable, more.Unavailable)
 	if len(more.Actions) == 0 {
-		return Measurements{m.Actions, m.Values, unavailable}, nil
+		return Measurements{Actions: m.Actions, Values: m.Values, Unavailable: unavailable}, nil
 	}
 	if len(m.Actions) == 0 {
-		return Measurements{more.Actions, more.Values, unavailable}, nil
+		return Measurements{Actions: more.Actions, Values: more.Values, Unavailable: unavailable}, nil
 	}
 	if !slices.Equal(m.Values.Names(), more.Values.Names()) {
 		return Measurements{}, fmt.Errorf("measurements with arrays %q cannot follow ones with %q", more.Values.Names(), m.Values.Names())
 	}
-	joined := Measurements{slices.Concat(m.Actions, more.Actions), array.Bundle{}, unavailable}
+	joined := Measurements{Actions: slices.Concat(m.Actions, more.Actions), Values: array.Bundle{}, Unavailable: unavailable}
 	for name, values := range m.Values {
 		var err error
 		if joined.Values[name], err = array.Concat(values, more.Values[name]); err != nil {

@@ -64,13 +64,18 @@ func (d *decoder) aCase(m *pb.Case) Case {
 }
 
 func (e *encoder) measurements(m Measurements) *pb.Measurements {
-	return &pb.Measurements{Actions: converted[int64](m.Actions), Values: e.bundle(m.Values), Unavailable: converted[int64](m.Unavailable)}
+	return &pb.Measurements{
+		Actions: converted[int64](m.Actions), Values: e.bundle(m.Values), Unavailable: converted[int64](m.Unavailable), Repeated: converted[int64](m.Repeated),
+	}
 }
 
 func (d *decoder) measurements(m *pb.Measurements) Measurements {
 	measured := Measurements{Actions: converted[int](m.GetActions()), Values: d.bundle(m.GetValues())}
 	if len(m.GetUnavailable()) > 0 {
 		measured.Unavailable = converted[int](m.Unavailable)
+	}
+	if len(m.GetRepeated()) > 0 {
+		measured.Repeated = converted[int](m.Repeated)
 	}
 	return measured
 }

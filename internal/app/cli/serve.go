@@ -20,7 +20,8 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve [PROTOCOL...]",
 		Short: "Serve the dashboard and the HTTP API",
 		Long: `Callers may run the given protocols, or those in the given folders, on live cases and on files within --data-root.
-They need the token: $SUFFICE_TOKEN, or else the file "token" in the home.`,
+A case that arrives unasked, as a scan does at the MRD link, becomes a run of the protocol that it names.
+Callers need the token: $SUFFICE_TOKEN, or else the file "token" in the home.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
 			options.Protocols, options.Token, options.Logger = args, os.Getenv("SUFFICE_TOKEN"), a.logAsJSON()
@@ -43,6 +44,7 @@ They need the token: $SUFFICE_TOKEN, or else the file "token" in the home.`,
 					options.Logger.Error("some open runs could not be taken up", "error", err)
 				}
 			}()
+			go s.Stand(ctx, site.Protocols, options.Logger)
 			options.Logger.Info("serving", "url", site.URL)
 			if err := a.announce(site); err != nil {
 				return err

@@ -110,3 +110,9 @@ func (s *Server) offer(ctx context.Context, p *protocol.Protocol) (report.Offer,
 func needsData(p *record.Pipeline) bool {
 	return p.Instrument.Builtin && p.Instrument.Info.Replay == "" && !p.Asks
 }
+
+// Protocols gives those that callers may run, by name, as their files are now.
+func (s *Server) Protocols() map[string]*protocol.Protocol {
+	byName, _ := s.protocols.load() // the list of protocols shows the others
+	return byName
+}

@@ -22,6 +22,8 @@ type Start struct {
 	Case     int
 	ID       string // empty for a new one
 	By       string
+	// Ticket is the instrument's name for a case that has arrived unasked.
+	Ticket string
 	// Unattended says that no command waits for the run, and so nobody is there to resume it.
 	Unattended bool
 }
@@ -41,6 +43,7 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 		}
 		if request, err = s.request(ctx, start); err == nil {
 			request.Format, request.ID, request.Token = record.Format, id, token
+			request.Ticket = start.Ticket
 			request, err = run.Request().PutIfAbsent(ctx, request)
 		}
 	}

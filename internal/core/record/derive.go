@@ -165,6 +165,9 @@ func (h *History) addSpending(ctx context.Context, c *Certificate, closing Closi
 		return nil
 	}
 	*c.Spent = h.Opened.Case.Cost(append(Taken(h.Rounds), late.Actions...))
+	for _, id := range late.Repeated {
+		*c.Spent += h.Opened.Case.Cost([]int{id})
+	}
 	return nil
 }
 

@@ -44,6 +44,8 @@ type Request struct {
 	Reset *Reset `json:"reset,omitempty"`
 	// Shared says that standing workers serve the run. Otherwise the command that started it does.
 	Shared bool `json:"shared,omitempty"`
+	// Ticket is the instrument's name for a case that arrived unasked.
+	Ticket string `json:"ticket,omitempty"`
 	// Unattended says that no command waits for the run, so a server takes it up again after a restart.
 	Unattended bool `json:"unattended,omitempty"`
 	// Home is the identity of the home that it was started in.
@@ -132,6 +134,8 @@ type Measurement struct {
 // Late is what a streaming instrument measured after the run's last step.
 type Late struct {
 	Measurement
+	// Repeated has an entry for each time that it took an action again, at any point of the run.
+	Repeated []int `json:"repeated,omitempty"`
 	// Unended says that the instrument was not seen to stop, so it may have measured more.
 	Unended bool `json:"unended,omitempty"`
 }

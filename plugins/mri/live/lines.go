@@ -32,7 +32,7 @@ type lines struct {
 	asked    map[int]bool            // by the rounds so far
 	count    int                     // of acquisitions, which serves as the clock
 	repeats  map[int]*line           // what has arrived of the next copy of each line that comes again
-	repeated int                     // copies that are complete
+	repeated []int                   // the line of each copy that is complete
 	complete int                     // lines
 	room     int                     // bytes that may still be kept: twice what the header declares, and some for the heads
 	fault    error                   // the first way in which the scan differed from what a calibration replays

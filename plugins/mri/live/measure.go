@@ -48,10 +48,17 @@ func (l *lines) round(ctx context.Context, numbers []int) (plugin.Measurements, 
 
 // rest waits until the scan is complete or over, and returns those of the lines that it had.
 func (l *lines) rest(ctx context.Context, numbers []int) (plugin.Measurements, error) {
-	if err := l.until(ctx, l.isOver); err != nil {
+	var repeated []int
+	err := l.until(ctx, func() bool {
+		repeated = slices.Clone(l.repeated)
+		return l.isOver()
+	})
+	if err != nil {
 		return plugin.Measurements{}, err
 	}
-	return l.held(numbers)
+	measured, err := l.held(numbers)
+	measured.Repeated = repeated
+	return measured, err
 }
 
 func (l *lines) isOver() bool { return l.ending != nil || l.complete == l.Lines.Len() }

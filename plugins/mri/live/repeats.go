@@ -28,7 +28,7 @@ func (l *lines) keepRepeat(a ismrmrd.Acquisition, first *line) error {
 	if again.missing > 0 {
 		return nil
 	}
-	l.repeats[number], l.repeated = l.newLine(), l.repeated+1
+	l.repeats[number], l.repeated = l.newLine(), append(l.repeated, number)
 	before, err := l.allSlices(first)
 	if err != nil {
 		return err

@@ -119,14 +119,15 @@ func TestTheRunLearnsWhatTheScannerTookBeforeItCertifies(t *testing.T) {
 
 func TestALineThatComesAgainIsComparedAndDropped(t *testing.T) {
 	echo := func(height complex64) func(*ismrmrd.Acquisition) {
-		return func(a *ismrmrd.Acquisition) { a.Data = []complex64{0.01, height, height / 2, 0.01} }
+		return func(a *ismrmrd.Acquisition) { a.Data = []complex64{height / 2, height, 0.01, 0.01} }
 	}
 	for height, moved := range map[complex64]bool{1.01: false, 1i: true} {
 		l := newLink(t, nil)
-		l.start(header(nil), line(3, echo(1)), line(2), line(3, echo(height)), line(4))
+		l.start(header(nil), line(3, echo(1)), line(2), line(3, echo(height)), line(4), mrd.Close{})
 		measured, err := l.measure(3, 2, 4)
 		expect(t, errors.Is(err, plugin.ErrWithheld), moved)
 		expect(t, moved || len(measured.Actions) == 3, true)
+		expect(t, slices.Equal(l.complete(0).Repeated, []int{3}), true)
 	}
 }
 

@@ -550,7 +550,9 @@ type Measurements struct {
 	// The first axis of every array follows actions. All elements are finite.
 	Values map[string]*Array `protobuf:"bytes,2,rep,name=values,proto3" json:"values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Requested actions that could not be measured. They are not among actions, and cost nothing.
-	Unavailable   []int64 `protobuf:"varint,3,rep,packed,name=unavailable,proto3" json:"unavailable,omitempty"`
+	Unavailable []int64 `protobuf:"varint,3,rep,packed,name=unavailable,proto3" json:"unavailable,omitempty"`
+	// From a streaming instrument that is completing: an entry for each time that its device took an action again as a check.
+	Repeated      []int64 `protobuf:"varint,4,rep,packed,name=repeated,proto3" json:"repeated,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -602,6 +604,13 @@ func (x *Measurements) GetValues() map[string]*Array {
 func (x *Measurements) GetUnavailable() []int64 {
 	if x != nil {
 		return x.Unavailable
+	}
+	return nil
+}
+
+func (x *Measurements) GetRepeated() []int64 {
+	if x != nil {
+		return x.Repeated
 	}
 	return nil
 }
@@ -983,11 +992,12 @@ const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\x1aQ\n" +
 	"\tSideEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
-	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\xe4\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\x80\x02\n" +
 	"\fMeasurements\x12\x18\n" +
 	"\aactions\x18\x01 \x03(\x03R\aactions\x12C\n" +
 	"\x06values\x18\x02 \x03(\v2+.suffice.plugin.v1.Measurements.ValuesEntryR\x06values\x12 \n" +
-	"\vunavailable\x18\x03 \x03(\x03R\vunavailable\x1aS\n" +
+	"\vunavailable\x18\x03 \x03(\x03R\vunavailable\x12\x1a\n" +
+	"\brepeated\x18\x04 \x03(\x03R\brepeated\x1aS\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12.\n" +
 	"\x05value\x18\x02 \x01(\v2\x18.suffice.plugin.v1.ArrayR\x05value:\x028\x01\"\xc6\x01\n" +
