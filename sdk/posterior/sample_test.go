@@ -90,22 +90,22 @@ func TestBadProblemsAreRefused(t *testing.T) {
 	square := func(values ...float64) array.Array { return array.New(values, 2, 2) }
 	good := array.Bundle{"A": square(1, -1, 2, -2), "y": list(1, 2), "noise_sd": array.Scalar(0.1), "x_true": list(0, 0)}
 	for want, change := range map[string]array.Bundle{
-		"A has 2 rows, but y has 3":    {"y": list(1, 2, 3)},
-		"where a vector is needed":     {"y": square(1, 2, 3, 4)},
-		`array "A" has shape [2]`:      {"A": list(1, 2)},
-		"0 columns":                    {"A": array.New([]float64{}, 2, 0)},
-		"element 1 of y is NaN":        {"y": list(1, math.NaN())},
-		"A.astype(complex)":            {"y": array.New([]complex128{1, 1i})},
-		"noise_sd must be positive":    {"noise_sd": list(1, 0)},
-		"noise_sd has 3 values":        {"noise_sd": list(1, 1, 1)},
-		"over 1e100 times":             {"noise_sd": list(1e-200)},
-		"prior_mean has 3 values":      {"prior_mean": list(1, 1, 1)},
-		"prior_sd must be positive":    {"prior_sd": list(-1)},
-		`did you mean "prior_sd"`:      {"prior_std": list(1)},
-		"keep one":                     {"prior_sd": list(1), "prior_cov": square(1, 0, 0, 1)},
+		"A has 2 rows, but y has 3":  {"y": list(1, 2, 3)},
+		"where a vector is needed":   {"y": square(1, 2, 3, 4)},
+		`array "A" has shape [2]`:    {"A": list(1, 2)},
+		"0 columns":                  {"A": array.New([]float64{}, 2, 0)},
+		"element 1 of y is NaN":      {"y": list(1, math.NaN())},
+		"A.astype(complex)":          {"y": array.New([]complex128{1, 1i})},
+		"noise_sd must be positive":  {"noise_sd": list(1, 0)},
+		"noise_sd has 3 values":      {"noise_sd": list(1, 1, 1)},
+		"over 1e100 times":           {"noise_sd": list(1e-200)},
+		"prior_mean has 3 values":    {"prior_mean": list(1, 1, 1)},
+		"prior_sd must be positive":  {"prior_sd": list(-1)},
+		`did you mean "prior_sd"`:    {"prior_std": list(1)},
+		"keep one":                   {"prior_sd": list(1), "prior_cov": square(1, 0, 0, 1)},
 		"not positive semi-definite": {"prior_cov": square(1, 2, 2, 1)},
-		"not symmetric":                {"prior_cov": square(1, 0, 1, 2)},
-		"outside its 2 columns":        {"A": {}, "A_shape": array.Ints(2, 2), "A_indptr": array.Ints(0, 1, 1), "A_indices": array.Ints(2), "A_data": list(1)},
+		"not symmetric":              {"prior_cov": square(1, 0, 1, 2)},
+		"outside its 2 columns":      {"A": {}, "A_shape": array.Ints(2, 2), "A_indptr": array.Ints(0, 1, 1), "A_indices": array.Ints(2), "A_data": list(1)},
 	} {
 		b := maps.Clone(good)
 		maps.Copy(b, change)
