@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -101,5 +102,35 @@ func TestAgainstISMRMRDsReconstruction(t *testing.T) {
 			image[i] /= float32(math.Sqrt(float64(s.Setup.Grid[0] * s.Setup.Grid[1])))
 		}
 		checkImage(t, fixture.Must(s.Truth(0)), image, 1e-5)
+	}
+}
+
+func TestSiemensFilesAgreeWithTwixtoolsAndBART(t *testing.T) {
+	const script = `
+import sys, numpy as np, twixtools
+scan = twixtools.read_twix(sys.argv[1], parse_pmu=False, verbose=False)[-1]
+lines = sorted((m for m in scan["mdb"] if m.is_image_scan()), key=lambda m: m.mdh.Counter.Lin)
+geometry = scan["geometry"][0]
+phase, readout, _ = geometry.prs_to_pcs().T
+np.savez("twixtools.npz", kspace=np.stack([m.data for m in lines], -1), place=[geometry.offset, readout, phase])`
+	for _, name := range []string{"bottle-16-coils.dat", "phantom-2-coils.dat"} {
+		path, folder := fixture.Shared(t, "data/real-mri/"+name), t.TempDir()
+		k := kspace(t, path)
+		size := k.Shape()
+		for _, command := range []*exec.Cmd{
+			exec.Command(fixture.Python(t, "twixtools"), "-c", script, path),
+			exec.Command(fixture.Program(t, "bart"), "twixread", fmt.Sprint("-c", size[0]), fmt.Sprint("-x", size[1]), fmt.Sprint("-y", size[2]), path, "bart"),
+		} {
+			command.Dir = folder
+			if out, err := command.CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+		}
+		want := fixture.Must(array.LoadBundle(filepath.Join(folder, "twixtools.npz")))
+		if !slices.Equal(widen(k), widen(want["kspace"])) || !slices.Equal(widen(k), widen(kspace(t, filepath.Join(folder, "bart.cfl")))) {
+			t.Errorf("the k-space of %s differs", name)
+		}
+		got := fixture.Must(array.Values[float32](open(t, path, Options{}).Part(0, 1).Bundle()["places"]))
+		checkImage(t, got, fixture.Must(array.Values[float32](want["place"])), 1e-5)
 	}
 }
