@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -116,21 +115,24 @@ np.savez("twixtools.npz", kspace=np.stack([m.data for m in lines], -1), place=[g
 	for _, name := range []string{"bottle-16-coils.dat", "phantom-2-coils.dat"} {
 		path, folder := fixture.Shared(t, "data/real-mri/"+name), t.TempDir()
 		k := kspace(t, path)
-		size := k.Shape()
-		for _, command := range []*exec.Cmd{
-			exec.Command(fixture.Python(t, "twixtools"), "-c", script, path),
-			exec.Command(fixture.Program(t, "bart"), "twixread", fmt.Sprint("-c", size[0]), fmt.Sprint("-x", size[1]), fmt.Sprint("-y", size[2]), path, "bart"),
-		} {
+		run := func(command *exec.Cmd) {
 			command.Dir = folder
 			if out, err := command.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}
 		}
+		run(exec.Command(fixture.Python(t, "twixtools"), "-c", script, path))
 		want := fixture.Must(array.LoadBundle(filepath.Join(folder, "twixtools.npz")))
-		if !slices.Equal(widen(k), widen(want["kspace"])) || !slices.Equal(widen(k), widen(kspace(t, filepath.Join(folder, "bart.cfl")))) {
+		if !slices.Equal(widen(k), widen(want["kspace"])) {
 			t.Errorf("the k-space of %s differs", name)
 		}
 		got := fixture.Must(array.Values[float32](open(t, path, Options{}).Part(0, 1).Bundle()["places"]))
 		checkImage(t, got, fixture.Must(array.Values[float32](want["place"])), 1e-5)
+		if name == "phantom-2-coils.dat" { // BART 0.8 cannot read the other
+			run(exec.Command(fixture.Program(t, "bart"), "twixread", "-c2", "-x320", "-y160", path, "bart"))
+			if !slices.Equal(widen(k), widen(kspace(t, filepath.Join(folder, "bart.cfl")))) {
+				t.Errorf("BART reads %s otherwise", name)
+			}
+		}
 	}
 }

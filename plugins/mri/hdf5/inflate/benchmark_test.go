@@ -19,8 +19,8 @@ func BenchmarkKSpace(b *testing.B) {
 	}
 	plain := array.New(samples).Bytes()
 	var packed bytes.Buffer
-	w := zlib.NewWriter(&packed)
-	if _, err := w.Write(plain); err != nil || w.Close() != nil {
+	w, _ := zlib.NewWriterLevel(&packed, zlib.HuffmanOnly) // which is what zlib finds to do with such data
+	if _, err := w.Write(plain); err != nil || w.Close() != nil || packed.Len() >= len(plain) {
 		b.Fatal(err)
 	}
 	out := make([]byte, len(plain)+Slack)

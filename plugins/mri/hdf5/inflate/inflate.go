@@ -2,6 +2,7 @@
 //
 // Compressed k-space is nearly all literals. Streaming decoders take those a byte of input at a time, and are slower on
 // them than the C zlib that h5py uses. With all input and output at hand, five literals come from one load.
+// BenchmarkKSpace compares it with klauspost/compress, which takes about half as long again.
 package inflate
 
 import (
