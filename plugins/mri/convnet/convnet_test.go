@@ -56,7 +56,7 @@ func TestLearnsAFunctionAndAppliesItAtAnotherSize(t *testing.T) {
 		}
 		return []kernel.Rows{x}, []kernel.Rows{y}
 	}
-	n, err := Train(t.Context(), Shape{Inputs: 1, Outputs: 1, Width: 16, Depth: 1}, 500,
+	n, err := Random(Shape{Inputs: 1, Outputs: 1, Width: 16, Depth: 1}).Train(t.Context(), 500, 0.014,
 		func(random *rand.Rand) (_, _ []kernel.Rows) { return lesson(random, 16, 18) })
 	if err != nil {
 		t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/internal/numeric/parallel"
@@ -16,18 +17,20 @@ type Lesson func(random *rand.Rand) (inputs, targets []kernel.Rows)
 // Batch is the number of lessons in a step.
 const Batch = 2
 
-// Train fits a network by least squares. The result does not depend on the number of processors.
-func Train(ctx context.Context, s Shape, steps int, lesson Lesson) (Net, error) {
-	const firstRate, inertia, decay, warmUp = 0.014, 0.9, 0.02, 20
-	n, momentum := random(s), make([]float32, s.Size())
-	var pupils [Batch]pupil
-	for i := range pupils {
-		pupils[i] = pupil{gradient: make([]float32, s.Size()), random: rand.New(rand.NewPCG(1, uint64(i)))}
+// Train returns the network after so many steps of least squares, whose size falls from firstRate to zero.
+// The result does not depend on the number of processors.
+func (n Net) Train(ctx context.Context, steps int, firstRate float64, lesson Lesson) (Net, error) {
+	const inertia, decay, warmUp = 0.9, 0.02, 20
+	n.Weights = slices.Clone(n.Weights)
+	s, momentum := n.Shape, make([]float32, n.Size())
+	var workers [Batch]worker
+	for i := range workers {
+		workers[i] = worker{gradient: make([]float32, s.Size()), random: rand.New(rand.NewPCG(1, uint64(i)))}
 	}
 	for step := 0; step < steps && ctx.Err() == nil; step++ {
-		parallel.For(Batch, func(i int) { pupils[i].study(n, lesson) })
-		gradient := pupils[0].gradient
-		for _, p := range pupils[1:] {
+		parallel.For(Batch, func(i int) { workers[i].backpropagate(n, lesson) })
+		gradient := workers[0].gradient
+		for _, p := range workers[1:] {
 			kernel.Combine(gradient, 1, gradient, 1, p.gradient, 0)
 		}
 		kernel.Combine(momentum, inertia, momentum, 1, gradient, 0)
@@ -42,8 +45,8 @@ func Train(ctx context.Context, s Shape, steps int, lesson Lesson) (Net, error) 
 	return n, ctx.Err()
 }
 
-// random returns a network with random weights, but for the last layer's, so that its output is zero.
-func random(s Shape) Net {
+// Random returns a network with random weights, but for the last layer's, so that its output is zero.
+func Random(s Shape) Net {
 	n, source := Net{s, make([]float32, s.Size())}, rand.New(rand.NewPCG(0, 0))
 	for l := range s.layers() - 1 {
 		sd, weights := 1/math.Sqrt(float64(taps*s.channels(l))), s.of(n.Weights, l)
@@ -54,16 +57,16 @@ func random(s Shape) Net {
 	return n
 }
 
-// A pupil computes the gradient for one member of the batch.
-type pupil struct {
+// A worker computes the gradient for one member of the batch.
+type worker struct {
 	*pass
 	targets  channels
 	gradient []float32
 	random   *rand.Rand
 }
 
-// study divides the gradient by the size of the targets, so that weak ones count as much as strong ones.
-func (p *pupil) study(n Net, lesson Lesson) {
+// backpropagate divides the gradient by the size of the targets, so that weak ones count as much as strong ones.
+func (p *worker) backpropagate(n Net, lesson Lesson) {
 	inputs, targets := lesson(p.random)
 	if p.pass == nil {
 		p.pass = newPass(n.Shape, inputs[0], true)

@@ -83,7 +83,7 @@ func (l learned) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, err
 	if err != nil {
 		return nil, err
 	}
-	sampler, err := sense.Definition.New(ctx, plugin.Config{Settings: map[string]any{"samples": 1, "solves": 1}})
+	sampler, err := sense.Definition.New(ctx, plugin.Config{Settings: map[string]any{"samples": 1, "solves": 1, "without": []string{"validation", "learning", "features"}}})
 	if err != nil {
 		return nil, err
 	}

@@ -2,16 +2,18 @@ package sense
 
 import "gonum.org/v1/gonum/floats"
 
-// A slice is a scan and the model of it.
+// A slice is a scan, the model of it, and what is known of the model's error.
 type slice struct {
 	*model
-	scan *scan
+	scan        *scan
+	validation  validation
+	predictions []prediction // of this round
 }
 
 func newSlice(d *lines, how method) *slice {
 	s := newScan(d)
 	c := newCanvas(s.Layout)
-	return &slice{newModel(c, newVirtual(c, s, how), s.mask, how), s}
+	return &slice{model: newModel(c, newVirtual(c, s, how), s.mask, how), scan: s}
 }
 
 // reconstruct finds the maps and the image under the prior that needs no training. The memory may be nil.
@@ -21,35 +23,48 @@ func reconstruct(d *lines, previous *memory, how method) *slice {
 		d.frequency, d.margin = previous.frequency, previous.margin
 	}
 	m := newSlice(d, how)
-	if previous != nil {
+	maps := m.referenceMaps()
+	switch {
+	case maps != nil:
+		m.startFrom(maps)
+	case previous != nil:
 		m.resume(previous)
-	} else {
+	default:
 		m.start()
 	}
 	if margin := int(marginShare * float64(m.Cols)); margin > 0 && how.uses(margins) && m.foldsOver() {
 		d.margin = margin
 		return reconstruct(d, nil, how)
 	}
+	// A validation starts from the measured centre, which a scan with a separate reference lacks.
+	validates := how.uses(validating) && previous == nil && maps == nil
+	if held := d.heldOut(); validates && len(held) > 0 {
+		m.validate(held)
+	}
 	return m
 }
 
 // An assessment is what is kept of one slice, besides its estimate and samples.
 type assessment struct {
-	memory   memory
-	lines    []float64 // the variance of each over that of the noise, by action
-	features map[string]float64
+	memory      memory
+	lines       []float64 // the variance of each over that of the noise, by action
+	predictions []prediction
+	features    map[string]float64
+	blank       bool // every sample is zero
 }
 
 // assess is the rest of the method. It returns the estimate as a plane.
 func (s *sampler) assess(m *slice, random *normals) ([]float32, *spread, assessment) {
 	draws := m.draws(min(s.Solves, s.Samples), random)
-	if s.denoiser != nil {
-		m.refine(*s.denoiser, m.errorSD(draws))
+	local, usual := m.errorVariance(draws)
+	if s.Method.uses(learning) && m.scan.missing.Share > 0 {
+		m.refine(s.denoiser, local, usual)
 	}
-	spread := m.spread(draws)
-	floats.Scale(1/m.thermal, spread.lines) // so that the faint slices of a volume count for less
-	m.scan.urgePeak(spread.lines)
-	estimate, a := spread.estimate(), assessment{memory: m.remember(), lines: spread.lines}
+	spread := m.spread(draws, m.widening(usual))
+	a := assessment{memory: m.remember(spread.lines), lines: spread.lines, predictions: m.predictions, blank: m.scan.unit == 0}
+	floats.Scale(1/m.thermal, a.lines) // so that the faint slices of a volume count for less
+	m.scan.urgePeak(a.lines)
+	estimate := spread.estimate()
 	if s.Method.uses(features) {
 		a.features = m.describe(estimate)
 	}

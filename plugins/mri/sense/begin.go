@@ -8,37 +8,28 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 
-// begin takes the first maps and image from the centre of k-space.
-//
-// A phase that all coils share may go to the maps or to the image. Fitting very stiff maps a few times, and giving
-// the image what they leave, finds the smoothest maps without favouring a coil that may have a null.
+// begin takes the first maps and image from the centre of k-space. The image gets the size of the coil images,
+// and as much of their common phase as leaves the maps smoothest.
 func (m *model) begin() {
-	const stiff, turns, firstNoise = 0.1, 3, 0.002
+	const firstNoise = 0.002
 	blurred := m.centre()
-	size, image := m.norm(m.Plane(), blurred), m.Image()
-	copy(image, size)
-	fit := func() {
-		m.Gather(m.right, image, 0)
-		m.crew.each(len(blurred), func(d *desk, coil int) {
-			kernel.ConjProduct(d.left, m.right, blurred[coil])
-			m.basis.fit(m.smooth[coil], d.left, d.partial)
-		})
+	grid := newCoilGrid(m.Layout, blurred)
+	grid.smooth()
+	clear(m.right)
+	for coil, z := range blurred {
+		grid.fill(m.left, coil)
+		kernel.ConjProductAdd(m.right, m.left, z)
 	}
-	weights := squares(m.Plane(), image)
-	m.basis.weigh(weights, stiff, nil)
-	for range turns {
-		fit()
-		clear(m.right)
-		for coil, z := range blurred {
-			m.basis.expand(m.left, m.smooth[coil], m.crew[0].partial)
-			kernel.ConjProductAdd(m.right, m.left, z)
-		}
-		m.unit(m.Scatter(image, m.right, 0))
-		scale(kernel.Mul, image, size)
-	}
+	image := m.Scatter(m.Image(), m.right, 0)
+	m.unit(image)
+	scale(kernel.Mul, image, m.norm(m.Plane(), blurred))
 	m.noise = max(m.thermal, firstNoise)
-	m.basis.weigh(weights, m.noise, nil)
-	fit()
+	m.basis.weigh(squares(m.Plane(), image), m.noise, nil)
+	m.Gather(m.right, image, 0)
+	m.workers.each(len(blurred), func(w *scratch, coil int) {
+		kernel.ConjProduct(w.left, m.right, blurred[coil])
+		m.basis.fit(m.smooth[coil], w.left, w.partial)
+	})
 	m.adopt(image)
 }
 
@@ -46,10 +37,10 @@ func (m *model) begin() {
 // They borrow the memory of the maps.
 func (m *model) centre() []encoding.Tiles {
 	taper, blurred := window(m.op.Mask), m.op.Maps
-	m.crew.each(len(blurred), func(d *desk, coil int) {
+	m.workers.each(len(blurred), func(w *scratch, coil int) {
 		copy(blurred[coil], m.data[coil])
 		trim(m.Layout, blurred[coil], m.Margin)
-		taper.Project(blurred[coil], d.work)
+		taper.Project(blurred[coil], w.work)
 		trim(m.Layout, blurred[coil], m.Margin+m.Margin/2)
 	})
 	return blurred
@@ -57,6 +48,14 @@ func (m *model) centre() []encoding.Tiles {
 
 // window is a Gaussian whose sd is the half width of the fully measured centre.
 func window(mask *encoding.Mask) *encoding.Mask {
+	sd := float64(centreWidth(mask))
+	if mask.Whole() {
+		return gaussianWindow(mask.Layout, sd)
+	}
+	return encoding.PointMask(mask.Layout, func(r, k int) float32 { return gaussian(r, sd) * gaussian(k, sd) })
+}
+
+func centreWidth(mask *encoding.Mask) int {
 	const widest, narrowest = 12, 2
 	dense := func(k, reach int) bool {
 		return !slices.ContainsFunc(kernel.Offsets(2*reach+1, 1), func(r int) bool { return !mask.Holds(r-reach, k) })
@@ -65,11 +64,14 @@ func window(mask *encoding.Mask) *encoding.Mask {
 	for reach < widest && (dense(reach, reach) || dense(-reach, reach)) {
 		reach++
 	}
-	sd := float64(max(reach, narrowest))
-	// The limit keeps products clear of subnormal numbers, which are slow.
-	taper := func(k int) float32 { return float32(math.Exp(-min(float64(k*k)/(2*sd*sd), 20))) }
-	if mask.Whole() {
-		return encoding.LineMask(mask.Layout, taper)
-	}
-	return encoding.PointMask(mask.Layout, func(r, k int) float32 { return taper(r) * taper(k) })
+	return max(reach, narrowest)
+}
+
+func gaussianWindow(l encoding.Layout, sd float64) *encoding.Mask {
+	return encoding.LineMask(l, func(k int) float32 { return gaussian(k, sd) })
+}
+
+// gaussian has a floor that keeps products clear of subnormal numbers, which are slow.
+func gaussian(k int, sd float64) float32 {
+	return float32(math.Exp(-min(float64(k*k)/(2*sd*sd), 20)))
 }

@@ -11,37 +11,51 @@ import (
 // Each solves the system for a right-hand side whose covariance is the system's own matrix.
 //
 // With little noise that system converges slowly just where the error lies. So it is set up for a floor of noise,
-// while the data are perturbed by the true noise. That is exact where either data or prior prevail.
+// while the data are perturbed by the true noise. The floor adds error of its own, so where the error proves small
+// the draws are made again with a floor that is well under it.
 func (m *model) draws(count int, random *normals) []encoding.Image {
-	const floor, iterations = 5e-4, 14
-	noise, draws, streams := max(m.noise, floor), make([]encoding.Image, count), random.split(count)
+	const firstFloor, floorOverError, worthwhile = 5e-4, 0.2, 4
+	first := max(m.noise, firstFloor)
+	draws := m.drawsAt(first, count, random)
+	_, variance := m.errorVariance(draws)
+	if second := max(m.noise, floorOverError*variance); second < first/worthwhile {
+		return m.drawsAt(second, count, random)
+	}
+	return draws
+}
+
+func (m *model) drawsAt(noise float64, count int, random *normals) []encoding.Image {
+	const iterations = 14
+	draws, streams := make([]encoding.Image, count), random.split(count)
 	m.reweigh(noise, 0)
-	m.crew.each(count, func(d *desk, i int) {
-		white, sum := d.left, d.right
+	m.workers.each(count, func(w *scratch, i int) {
+		white, sum := w.left, w.right
 		clear(sum)
 		for _, s := range m.op.Maps {
 			streams[i].fill(kernel.Floats(white))
 			trim(m.Layout, white, m.Margin)
-			m.op.Project(white, d.work)
+			m.op.Project(white, w.work)
 			kernel.ConjProductAdd(sum, s, white)
 		}
-		kernel.Affine(d.rhs, float32(math.Sqrt(m.noise/noise)), m.Scatter(d.rhs, sum, 0), 0)
+		kernel.Affine(w.rhs, float32(math.Sqrt(m.noise/noise)), m.Scatter(w.rhs, sum, 0), 0)
 		draws[i] = m.Image()
-		m.prior.perturb(d.rhs, d.spare, draws[i], streams[i])
-		kernel.Affine(d.rhs, float32(math.Sqrt(noise/2)), d.rhs, 0)
-		scale(kernel.Mul, d.rhs, m.inside)
+		m.prior.perturb(w.rhs, w.spare, draws[i], streams[i])
+		kernel.Affine(w.rhs, float32(math.Sqrt(noise/2)), w.rhs, 0)
+		scale(kernel.Mul, w.rhs, m.inside)
 		clear(draws[i])
-		d.solver.Solve(m.system(iterations, d.work), draws[i], d.rhs)
+		w.solver.Solve(m.system(iterations, w.work), draws[i], w.rhs)
 	})
 	return draws
 }
 
-// errorSD is the sd of the real part of the draws, where the tissue is.
-func (m *model) errorSD(draws []encoding.Image) float64 {
-	weights, sum := squares(m.Plane(), m.x), 0.0
+// errorVariance is that of the real part of the draws: near each pixel, and in all tissue.
+func (m *model) errorVariance(draws []encoding.Image) (local []float32, usual float64) {
+	weights, local := squares(m.Plane(), m.x), m.Plane()
 	for _, e := range draws {
-		kernel.Mul(m.spare, e.Re(), e.Re())
-		sum += kernel.Dot(m.spare, weights)
+		kernel.MulAdd(local, e.Re(), e.Re())
 	}
-	return math.Sqrt(sum / (float64(len(draws))*kernel.Dot(weights, m.inside) + tiny))
+	kernel.Affine(local, 1/float32(len(draws)), local, 0)
+	usual = kernel.Dot(local, weights) / (kernel.Dot(weights, m.inside) + tiny)
+	m.blur(local, 2)
+	return local, usual
 }

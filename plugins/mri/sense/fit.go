@@ -24,6 +24,9 @@ const (
 	maxTrainingPixels = 4 << 20
 )
 
+// With fewer slices than this, one slice would have to judge what the others taught.
+const leastTrainingSlices = 8
+
 // A complete is a training slice.
 type complete struct {
 	encoding.Layout
@@ -32,14 +35,14 @@ type complete struct {
 	lot   float64 // random; those with the lowest are kept
 }
 
-// Fit trains the denoiser on most of the slices, and uses the others to choose its strength.
-// If it helps at no strength, as with very few slices, nothing is learned.
+// Fit adapts the shipped denoiser to most of the slices, and uses the others to choose its strength.
+// If that helps at no strength, nothing is learned.
 func (s *sampler) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error]) (array.Bundle, error) {
 	if !s.Method.uses(learning) {
 		return array.Bundle{}, nil
 	}
 	kept, err := keep(examples, s.Method)
-	if err != nil || len(kept) < 2 {
+	if err != nil || len(kept) < leastTrainingSlices {
 		return array.Bundle{}, err
 	}
 	split := len(kept) - (len(kept)+11)/12
@@ -56,14 +59,14 @@ func (s *sampler) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, er
 	if !(gains[0][best] > 0) {
 		return array.Bundle{}, ctx.Err()
 	}
-	return denoiser{net, strengths[best]}.bundle(), ctx.Err()
+	return adapted(net.Weights, strengths[best]).bundle(), ctx.Err()
 }
 
 // strengths lists those that Fit tries.
-var strengths = []float64{0.8, 1.2, 1.7, 2.4}
+var strengths = []float64{0.9, 1.3, 1.8, 2.5}
 
 // trial reconstructs the slice from about a fifth of its lines. For each strength it returns the log of the factor
-// by which the network reduces the error of the magnitude.
+// by which the network leaves less error in the magnitude than the shipped one.
 func (c *complete) trial(net convnet.Net, how method) (gains []float64) {
 	const pairs = 0.11
 	measured := []int{c.lines.index(1, 0)}
@@ -82,13 +85,16 @@ func (c *complete) trial(net convnet.Net, how method) (gains []float64) {
 	}
 	m := newModel(newCanvas(c.Layout), coils, mask, how)
 	m.start()
-	before, sd := m.miss(missing, c.data), m.errorSD(m.draws(1, newNormals(0, 0)))
+	local, usual := m.errorVariance(m.draws(1, newNormals(0, 0)))
 	maps, image := slices.Concat(m.smooth...), m.unnormalised()
+	refined := func(d denoiser) float64 {
+		m.restore(maps, image)
+		m.refine(d, local, usual)
+		return m.miss(missing, c.data)
+	}
+	before := refined(shipped())
 	for _, strength := range strengths {
-		m.smooth, m.fitted = slices.Collect(slices.Chunk(slices.Clone(maps), coefficientCount)), nil
-		m.adopt(slices.Clone(image))
-		m.refine(denoiser{net, strength}, sd)
-		gains = append(gains, math.Log(before/m.miss(missing, c.data)))
+		gains = append(gains, math.Log(before/refined(adapted(net.Weights, strength))))
 	}
 	return gains
 }
@@ -99,7 +105,7 @@ func (m *model) miss(mask *encoding.Mask, coils []encoding.Tiles) float64 {
 	for coil, s := range m.op.Maps {
 		kernel.Product(m.left, s, x)
 		kernel.Combine(difference, 1, difference, -1, kernel.Floats(coils[coil]), 0)
-		mask.Project(m.left, m.crew[0].work)
+		mask.Project(m.left, m.workers[0].work)
 		kernel.ConjProductAdd(sum, s, m.left)
 	}
 	along := m.ScatterRe(m.spare, sum)

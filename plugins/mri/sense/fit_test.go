@@ -22,13 +22,13 @@ func TestLearningHelpsAtAnotherSize(t *testing.T) {
 	s := simulate([2]int{75, 70}, [2]int{75, 70}, 6, 1, 0.008, 1, 1)
 	request := s.request(s.some(5))
 	with, without := psnr(must(newSampler(t, nil, learned).Sample(t.Context(), request)).Estimate, s.truth()), psnr(sample(t, request).Estimate, s.truth())
-	if !(with > without+0.2) {
-		t.Errorf("PSNR %.2f with the learned prior, and %.2f without", with, without)
+	if !(with > without+0.1) {
+		t.Errorf("PSNR %.2f with the adapted denoiser, and %.2f with the shipped one", with, without)
 	}
 }
 
 func TestTooFewSlicesTeachNothing(t *testing.T) {
-	for count := range 3 {
+	for count := range 8 {
 		if learned := must(fit(t, count, nil)); len(learned) > 0 {
 			t.Errorf("learned %v from %d slices", learned.Names(), count)
 		}

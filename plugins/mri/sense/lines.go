@@ -11,6 +11,7 @@ import (
 // lines is the measured k-space of one slice.
 type lines struct {
 	cartesian.Setup
+	slice     int
 	actions   []int       // of the case, measured or not
 	measured  []int       // the action of each line
 	values    []complex64 // (line, coil, readout), divided by unit
@@ -27,7 +28,7 @@ const maxChanceZeros = 0.01
 
 // newLines takes one slice of kspace, which has shape (line, slice, coil, readout).
 func newLines(setup cartesian.Setup, actions, measured []int, kspace []complex64, slice int) *lines {
-	d := &lines{Setup: setup, actions: actions, measured: measured, present: make([]bool, len(measured)*setup.Grid[0])}
+	d := &lines{Setup: setup, slice: slice, actions: actions, measured: measured, present: make([]bool, len(measured)*setup.Grid[0])}
 	d.shares = make([]float64, len(measured))
 	size, largest := setup.Coils*setup.Grid[0], float32(0)
 	d.values = make([]complex64, 0, len(measured)*size)
@@ -39,7 +40,8 @@ func newLines(setup cartesian.Setup, actions, measured []int, kspace []complex64
 			largest = size
 		}
 	}
-	if d.unit = float64(largest); largest > 0 {
+	d.unit = float64(largest)
+	if largest > 0 {
 		for i, v := range d.values {
 			d.values[i] = complex(real(v)/largest, imag(v)/largest)
 		}
@@ -67,7 +69,8 @@ func (d *lines) survey() {
 		}
 		for r, e := range energy {
 			d.shares[line] += float64(e)
-			if present[r] = e > 0; present[r] {
+			present[r] = e > 0
+			if present[r] {
 				d.Echo, count = [2]int{min(d.Echo[0], r), max(d.Echo[1], r+1)}, count+1
 			}
 			if e > strongest {

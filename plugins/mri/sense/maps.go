@@ -128,12 +128,14 @@ func roughness(maps []coefficients) (precision [harmonics * harmonics]float64) {
 		count[ring(i)] += float64(len(maps))
 	}
 	for r := range harmonics {
-		if energy[r] /= max(count[r], 1); r > 0 {
+		energy[r] /= max(count[r], 1)
+		if r > 0 {
 			energy[r] = max(energy[r], spill*energy[r-1])
 		}
 	}
 	for i := range precision {
-		if precision[i] = math.Inf(1); ring(i) < harmonics {
+		precision[i] = math.Inf(1)
+		if ring(i) < harmonics {
 			precision[i] = 1 / (math.Pow(1+squared(i)/knee, -order)/stiffness + trust*energy[ring(i)])
 		}
 	}

@@ -25,27 +25,27 @@ type model struct {
 	misfit   float64 // the variance of the residual
 	noise    float64 // the thermal variance, or more while the model does not fit
 
-	crew             crew
+	workers          workers
 	workspaces       []*encoding.Workspace // that share one application of the operator
 	before, diagonal encoding.Image
 }
 
 // leastModelNoise keeps the prior at work on data that have no noise.
-const leastModelNoise = 1e-5
+const leastModelNoise = 2e-6
 
 // From this many pixels on, splitting one application of the operator gains more than waking a processor costs.
 const parallelPixels = 128 * 128
 
 func newModel(c *canvas, coils virtual, mask *encoding.Mask, how method) *model {
-	m := &model{canvas: c, virtual: coils, method: how, basis: newBasis(c.Layout), crew: newCrew(mask)}
+	m := &model{canvas: c, virtual: coils, method: how, basis: newBasis(c.Layout), workers: newWorkers(mask)}
 	// From one coil the phase cannot be found well enough for its constraint to help.
 	m.prior = newPrior(c, how.uses(edges), how.uses(phase) && len(m.data) > 1)
 	for range m.data {
 		m.op.Maps, m.smooth = append(m.op.Maps, m.Tiles()), append(m.smooth, make(coefficients, coefficientCount))
 	}
-	for i, d := range m.crew {
+	for i, w := range m.workers {
 		if i == 0 || m.Size() >= parallelPixels {
-			m.workspaces = append(m.workspaces, d.work)
+			m.workspaces = append(m.workspaces, w.work)
 		}
 	}
 	m.op.Mask, m.gain = mask, m.Plane()
@@ -53,25 +53,34 @@ func newModel(c *canvas, coils virtual, mask *encoding.Mask, how method) *model 
 	return m
 }
 
+// maxSteps limits a fit that does not settle.
+const maxSteps = 24
+
+// firstSoftness is the energy by which the prior is softened for a blurred image.
+const firstSoftness = 0.003
+
 // start reconstructs with nothing to go on.
 func (m *model) start() {
-	const steps, soft = 6, 0.0012
+	const steps = 6
 	m.begin()
-	m.improve(steps, soft)
+	m.improve(steps, maxSteps, firstSoftness)
 }
 
-// improve alternates between prior, image and maps: for the given number of steps, and then until both image and misfit
+// improve alternates between prior, image and maps: for the least number of steps, and then until both image and misfit
 // have settled. The prior starts softer by the given energy, so that it does not erase what the first poor maps blur.
-func (m *model) improve(steps int, soft float64) {
-	const iterations, maxSteps = 5, 30
+func (m *model) improve(least, most int, soft float64) {
+	const iterations = 5
+	// With very little noise, a change that is under 1 % of tissue no longer matters.
+	const negligible = 1e-4
 	noise, moved := m.noise, math.Inf(1)
 	for step := 1; ; step, soft = step+1, soft/2 {
 		m.reweigh(m.noise, soft)
 		copy(m.before, m.x)
-		m.crew[0].solver.Solve(m.system(iterations, m.workspaces...), m.x, m.seen)
+		m.workers[0].solver.Solve(m.system(iterations, m.workspaces...), m.x, m.seen)
 		movedBefore := moved
-		moved = m.distance(m.before, m.x) / m.noise
-		if step >= steps && settled(moved, movedBefore) && m.noise > 0.9*noise || step == maxSteps {
+		moved = m.distance(m.before, m.x) / max(m.noise, negligible)
+		done := step >= least && settled(moved, movedBefore) && m.noise > 0.9*noise
+		if done || step == most {
 			return
 		}
 		noise = m.noise
@@ -81,7 +90,10 @@ func (m *model) improve(steps int, soft float64) {
 
 // settled takes how far the last two steps moved the image, over the noise. Small steps that no longer shrink are
 // the maps and the image trading places.
-func settled(moved, before float64) bool { return moved < 0.1 || moved < 0.3 && moved > 0.95*before }
+func settled(moved, before float64) bool {
+	stalled := moved < 0.3 && moved > 0.95*before
+	return moved < 0.1 || stalled
+}
 
 // system is AᴴA + Q, which is the posterior precision times half the variance of the noise.
 func (m *model) system(iterations int, work ...*encoding.Workspace) krylov.System[float32] {

@@ -28,7 +28,8 @@ func (d *lines) noiseCovariance(hybrid []complex64) matrix {
 	}
 	points := d.corners()
 	corners := covariance(d.values, d.Coils, d.Grid[0], points).shrunk(len(points)).scaled(spread)
-	if points = d.emptyRows(hybrid); !d.gaps && len(points) > 0 {
+	points = d.emptyRows(hybrid)
+	if !d.gaps && len(points) > 0 {
 		if rows := covariance(hybrid, d.Coils, d.Grid[0], points).shrunk(len(points)); rows.trace() < 2*corners.trace() {
 			return rows
 		}

@@ -32,7 +32,7 @@ type penalty struct{ strength, floor float64 }
 
 var (
 	realPixel      = penalty{0.8, 0.004}
-	realLink       = penalty{0.3, 0.0002}
+	realLink       = penalty{0.3, 0.0001}
 	imaginaryPixel = penalty{0.35, 0.00015}
 	imaginaryLink  = penalty{0.3, 0.00015}
 	// The strengths of the directions.
@@ -46,14 +46,15 @@ func (p *prior) adapt(x encoding.Image, noise, soft float64) {
 	p.weigh(p.pixel.Re(), realPixel, squares(p.energy, x), noise, soft)
 	kernel.Mul(p.imaginary, x.Im(), x.Im())
 	p.blur(p.imaginary, 2)
-	kernel.Combine(p.imaginary, 0.5, p.imaginary, 0.005, p.energy, 0)
+	kernel.Combine(p.imaginary, 0.5, p.imaginary, 0.003, p.energy, 0)
 	p.weigh(p.pixel.Im(), imaginaryPixel, p.imaginary, noise, soft/10)
 	for d, w := range p.weights {
 		p.edges(x.Re(), d)
 		p.weigh(w.Re(), realLink, p.energy, noise*emphasis[d], soft)
 		kernel.Combine(p.energy, 0.02, p.energy, 1, p.imaginary, 0)
 		p.weigh(w.Im(), imaginaryLink, p.energy, noise*emphasis[d], soft/10)
-		if scale(kernel.Mul, w, p.links[d]); !p.nearlyReal {
+		scale(kernel.Mul, w, p.links[d])
+		if !p.nearlyReal {
 			copy(w.Im(), w.Re())
 			copy(p.pixel.Im(), p.pixel.Re())
 		}

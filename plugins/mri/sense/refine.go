@@ -1,11 +1,12 @@
 package sense
 
 import (
+	_ "embed"
+	"encoding/binary"
 	"math"
-	"slices"
+	"sync"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
-	"github.com/suffice-acq/suffice/internal/numeric/krylov"
 	"github.com/suffice-acq/suffice/plugins/mri/convnet"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -17,6 +18,14 @@ type denoiser struct {
 	net convnet.Net
 	// strength is the noise that it is told to remove, over the error that the posterior expects.
 	strength float64
+	// priorShare is how much of the edge-preserving prior stays beside it, and steps how often it is applied.
+	priorShare float64
+	steps      int
+}
+
+// adapted is the denoiser with weights that were trained on the site's own scans, and so deserve more trust.
+func adapted(weights []float32, strength float64) denoiser {
+	return denoiser{net: convnet.Net{Shape: denoiserShape, Weights: weights}, strength: strength, priorShare: 0.1, steps: 6}
 }
 
 // The network takes both parts of an image and the noise level, and returns both parts of the noise.
@@ -24,68 +33,79 @@ var denoiserShape = convnet.Shape{Inputs: 3, Outputs: 2, Width: 32, Depth: 3}
 
 // The denoiser is trained on noise between these levels in the real part, and on imaginaryShare of it in the other.
 const (
-	leastNoise, mostNoise = 0.01, 0.2
+	leastNoise, mostNoise = 0.004, 0.2
 	imaginaryShare        = 0.5
 )
 
-// magnify brings noise to about the size of the image, for the network's sake.
-const magnify = 10
+// For the network's sake, the noise that it returns and the level that it is told are scaled towards the size of the image.
+const magnify, levelGain = 10.0, 4.0
+
+// shippedWeights were trained on generated images alone, by TestPretrain.
+//
+//go:embed denoiser.bin
+var shippedWeights []byte
+
+// shipped serves where there were no training cases, and is where training starts.
+var shipped = sync.OnceValue(func() denoiser {
+	weights := make([]float32, denoiserShape.Size())
+	for i := range weights {
+		weights[i] = math.Float32frombits(binary.LittleEndian.Uint32(shippedWeights[4*i:]))
+	}
+	return denoiser{net: convnet.Net{Shape: denoiserShape, Weights: weights}, strength: 1.8, priorShare: 0.35, steps: 4}
+})
 
 func (d denoiser) bundle() array.Bundle {
 	return array.Bundle{"weights": array.New(d.net.Weights), "strength": array.New([]float64{d.strength})}
 }
 
-// loadDenoiser returns nil if nothing was learned.
-func loadDenoiser(learned array.Bundle) (*denoiser, error) {
+// loadDenoiser returns the shipped one if nothing was learned.
+func loadDenoiser(learned array.Bundle) (denoiser, error) {
 	if learned["weights"].IsZero() {
-		return nil, nil
+		return shipped(), nil
 	}
 	weights, noWeights := array.Get[float32](learned, "weights", denoiserShape.Size())
 	strength, noStrength := array.Get[float64](learned, "strength", 1)
 	if noWeights != nil || noStrength != nil {
-		return nil, input.Errorf("the learned prior does not belong to this version of mri-sense; calibrate again")
+		return denoiser{}, input.Errorf("the learned prior does not belong to this version of mri-sense; calibrate again")
 	}
-	return &denoiser{convnet.Net{Shape: denoiserShape, Weights: weights}, strength[0]}, nil
+	return adapted(weights, strength[0]), nil
 }
 
-// parts presents an image to the network.
+// rows presents a plane to the network, and parts an image.
+func (c *canvas) rows(plane []float32) kernel.Rows {
+	return kernel.Rows{Data: plane, Count: c.Cols, Width: c.Rows, Stride: c.Stride()}
+}
+
 func (c *canvas) parts(x encoding.Image) []kernel.Rows {
-	plane := func(data []float32) kernel.Rows {
-		return kernel.Rows{Data: data, Count: c.Cols, Width: c.Rows, Stride: c.Stride()}
-	}
-	return []kernel.Rows{plane(x.Re()), plane(x.Im())}
+	return []kernel.Rows{c.rows(x.Re()), c.rows(x.Im())}
 }
 
-// inputs adds the noise level as a plane: one line, repeated by a stride of zero.
-func (c *canvas) inputs(x encoding.Image, sd float64) []kernel.Rows {
-	line := slices.Repeat([]float32{float32(sd * magnify / 3)}, c.Rows)
-	return append(c.parts(x), kernel.Rows{Data: line, Count: c.Cols, Width: c.Rows})
-}
-
-// refine moves x, whose error has about the given sd, towards the image on which data and denoiser agree.
-// This is the alternating direction method of multipliers, with the denoiser as the prior's proximal step.
-// The maps are refitted to the better image in the first steps.
-func (m *model) refine(d denoiser, sd float64) {
-	const steps, refits, iterations, fall = 5, 2, 6, 0.96
-	dual, z, precision, rhs := m.Image(), m.Image(), m.Image(), m.crew[0].rhs
-	system := krylov.System[float32]{Iterations: iterations, Apply: func(dst, x []float32) {
-		m.op.Normal(dst, x, m.workspaces...)
-		kernel.MulAdd(dst, precision, x)
-	}}
-	findNoise := d.net.For(m.parts(z)[0])
-	for step := range steps {
-		level := d.strength * sd * math.Pow(fall, float64(step))
+// refine moves x, whose error has the given variances, towards the image on which data and denoiser agree.
+// This is the alternating direction method of multipliers, with the denoiser as a proximal step. A share of the
+// edge-preserving prior stays beside it: the two err differently, and together they beat either.
+// The maps are refitted to the better image in the first third of the steps.
+func (m *model) refine(d denoiser, local []float32, usual float64) {
+	const iterations, localShare, trust = 6, 0.7, 0.6
+	dual, z, precision, levels, rhs := m.Image(), m.Image(), m.Image(), m.Plane(), m.workers[0].rhs
+	for i, variance := range local {
+		level := d.strength * math.Sqrt(localShare*float64(variance)+(1-localShare)*usual)
 		level = max(leastNoise, min(level, mostNoise))
-		weight := 0.7 * m.noise / (2 * level * level)
-		kernel.Affine(precision.Re(), 0, precision.Re(), float32(weight))
-		kernel.Affine(precision.Im(), 0, precision.Im(), float32(weight/(imaginaryShare*imaginaryShare)))
+		levels[i], precision[i] = float32(levelGain*level), float32(trust*m.noise/(2*level*level))
+	}
+	kernel.Affine(precision.Im(), 1/(imaginaryShare*imaginaryShare), precision.Re(), 0)
+	m.reweigh(d.priorShare*m.noise, 0)
+	kernel.Combine(m.prior.pixel, 1, m.prior.pixel, 1, precision, 0)
+	kernel.Combine(m.diagonal, 1, m.diagonal, 1, precision, 0)
+	findNoise := d.net.For(m.rows(levels))
+	for step := range d.steps {
 		kernel.Combine(z, 1, m.x, 1, dual, 0)
-		findNoise(m.parts(dual), m.inputs(z, level))
+		findNoise(m.parts(dual), append(m.parts(z), m.rows(levels)))
 		kernel.Affine(dual, 1.0/magnify, dual, 0)
 		kernel.Combine(z, 1, z, -2, dual, 0)
 		copy(rhs, m.seen)
 		kernel.MulAdd(rhs, precision, z)
-		if m.crew[0].solver.Solve(system, m.x, rhs); step < refits {
+		m.workers[0].solver.Solve(m.system(iterations, m.workspaces...), m.x, rhs)
+		if step < d.steps/3 {
 			m.refit()
 		}
 	}

@@ -62,7 +62,8 @@ func (d *lines) lineMasks(l encoding.Layout, measured []int) (mask, missing *enc
 }
 
 func (s *scan) setMasks() {
-	if s.mask, s.missing = s.lineMasks(s.Layout, s.measured); !s.gaps {
+	s.mask, s.missing = s.lineMasks(s.Layout, s.measured)
+	if !s.gaps {
 		return
 	}
 	taken, untaken, lineOf := s.mask, s.missing, make([]int, s.Cols)
@@ -74,7 +75,8 @@ func (s *scan) setMasks() {
 	})
 	s.missing = encoding.PointMask(s.Layout, func(r, k int) float32 {
 		inEcho := s.index(0, r) >= s.Echo[0] && s.index(0, r) < s.Echo[1]
-		return bit(inEcho && (untaken.Holds(r, k) || taken.Holds(r, k) && !s.mask.Holds(r, k)))
+		skipped := taken.Holds(r, k) && !s.mask.Holds(r, k)
+		return bit(inEcho && (untaken.Holds(r, k) || skipped))
 	})
 }
 

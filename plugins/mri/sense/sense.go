@@ -2,7 +2,8 @@
 //
 // It estimates the noise and the coil maps from the measured lines, finds the image under an edge-preserving prior
 // with a soft constraint on its phase, and draws about that image from the Gaussian that the prior has become.
-// If there were training cases, a learned denoiser improves the image. docs/mri-sampler.md has the method.
+// Lines that the model had not seen scale those draws to its real error. A denoiser improves the image: the shipped one,
+// or one adapted to the training cases. docs/mri-sampler.md has the method.
 package sense
 
 import (
@@ -15,12 +16,13 @@ import (
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Definition is the sampler.
 var Definition = plugin.Definition{
 	Info: plugin.Info{
-		Name: "mri-sense", Version: "1", Kind: plugin.KindSampler, Models: []string{cartesian.Model}, Training: 0.2,
+		Name: "mri-sense", Version: "2", Kind: plugin.KindSampler, Models: []string{cartesian.Model}, Training: 0.2,
 		Summary: "parallel imaging, with coil maps and noise estimated from the lines",
 		Settings: []plugin.Setting{
 			{Name: "samples", Type: plugin.Int, Default: 32, Min: new(2.0), Max: new(4096.0), Summary: "posterior samples in each round"},
@@ -30,7 +32,7 @@ var Definition = plugin.Definition{
 			},
 			{
 				Name: "without", Type: plugin.Strings, Summary: "parts of the method to leave out",
-				Choices: []string{whitening, refitting, margins, edges, phase, learning, features},
+				Choices: []string{whitening, refitting, margins, edges, phase, validating, learning, features},
 			},
 		},
 	},
@@ -46,13 +48,14 @@ var Definition = plugin.Definition{
 
 // The parts of the method that can be left out, to save their time or to measure what they bring.
 const (
-	whitening = "whitening"
-	refitting = "refitting"
-	margins   = "margins"
-	edges     = "edges"
-	phase     = "phase"
-	learning  = "learning"
-	features  = "features"
+	whitening  = "whitening"
+	refitting  = "refitting"
+	margins    = "margins"
+	edges      = "edges"
+	phase      = "phase"
+	validating = "validation"
+	learning   = "learning"
+	features   = "features"
 )
 
 // A method lists the parts that are left out.
@@ -64,7 +67,7 @@ type sampler struct {
 	Samples  int    `json:"samples"`
 	Solves   int    `json:"solves"`
 	Method   method `json:"without"`
-	denoiser *denoiser
+	denoiser denoiser
 }
 
 // maxSampleBytes keeps a mistaken setting from exhausting the memory.
@@ -103,20 +106,22 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 	return posterior, nil
 }
 
-// gather makes the features and the state of a case from those of its slices.
+// gather makes the features, the surprise and the state of a case from those of its slices. Blank slices have no say.
 func gather(assessments []assessment) plugin.Posterior {
-	posterior := plugin.Posterior{Features: map[string]float64{}, State: array.Bundle{}}
+	posterior := plugin.Posterior{State: array.Bundle{}}
 	variance := make([]float64, len(assessments[0].lines))
 	for i, a := range assessments {
 		a.memory.store(posterior.State, i)
-		for action, v := range a.lines {
-			variance[action] += v
-		}
-		for name, v := range a.features {
-			posterior.Features[name] += v / float64(len(assessments))
-		}
+	}
+	shown := slices.DeleteFunc(slices.Clone(assessments), func(a assessment) bool { return a.blank })
+	if len(shown) == 0 {
+		shown = assessments[:1]
+	}
+	for _, a := range shown {
+		floats.Add(variance, a.lines)
 	}
 	posterior.State[cartesian.LineVariance] = array.New(variance)
+	posterior.Features, posterior.Surprise = gatherFeatures(shown), gatherSurprise(shown)
 	return posterior
 }
 

@@ -1,11 +1,10 @@
 package sense
 
 import (
-	"slices"
+	"math"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
-	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
 // A spread is the posterior of the complete scan's root sum of squares, which at each pixel is
@@ -34,27 +33,28 @@ func (m *slice) unmeasured() encoding.Operator {
 }
 
 // complete returns the coil images, with measured points kept and the others predicted from x.
-func (s *scan) complete(unmeasured encoding.Operator, x encoding.Image, by crew) []encoding.Tiles {
+func (s *scan) complete(unmeasured encoding.Operator, x encoding.Image, by workers) []encoding.Tiles {
 	tiles, coils := s.Gather(s.Tiles(), x, 0), make([]encoding.Tiles, len(s.seen))
-	by.each(len(coils), func(d *desk, coil int) {
+	by.each(len(coils), func(w *scratch, coil int) {
 		z := s.Tiles()
-		unmeasured.Forward(z, coil, tiles, d.work)
+		unmeasured.Forward(z, coil, tiles, w.work)
 		kernel.Combine(kernel.Floats(z), 1, kernel.Floats(z), 1, kernel.Floats(s.seen[coil]), 0)
 		coils[coil] = z
 	})
 	return coils
 }
 
-// spread spoils the draws.
-func (m *slice) spread(draws []encoding.Image) *spread {
+// spread multiplies the variance of the draws by the widening, except in the variances of the lines. It spoils the draws.
+func (m *slice) spread(draws []encoding.Image, widening float64) *spread {
 	solves := len(draws)
 	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves)}
 	unmeasured := m.unmeasured()
-	coils := m.scan.complete(unmeasured, m.x, m.crew)
+	coils := m.scan.complete(unmeasured, m.x, m.workers)
 	s.length = m.norm(m.Plane(), coils)
 	deviations := make([]deviation, solves)
-	m.crew.each(solves, func(d *desk, i int) {
-		deviations[i] = m.deviate(s.errors.Row(i), draws[i], unmeasured, coils, d)
+	m.workers.each(solves, func(w *scratch, i int) {
+		kernel.Affine(draws[i], float32(math.Sqrt(widening)), draws[i], 0)
+		deviations[i] = m.deviate(s.errors.Row(i), draws[i], unmeasured, coils, w)
 		kernel.Div(s.errors.Row(i), s.errors.Row(i), s.length)
 	})
 	energy := m.Plane()
@@ -63,14 +63,14 @@ func (m *slice) spread(draws []encoding.Image) *spread {
 		kernel.MulAdd(s.variance, s.errors.Row(i), s.errors.Row(i))
 		kernel.Combine(energy, 1, energy, 1, d.energy, 0)
 		for action, v := range d.lines {
-			s.lines[action] += v / float64(solves)
+			s.lines[action] += v / (widening * float64(solves))
 		}
 	}
 	kernel.Combine(energy, 1/float32(solves), energy, -1/float32(solves), s.variance, 0)
 	kernel.Affine(s.variance, 1/float32(solves), s.variance, 0)
 	m.blur(energy, 1)
 	s.steady()
-	s.addNoise(m.scan.noise.scaled(m.scan.missing.Share), coils, energy)
+	s.addNoise(m.scan.noise.scaled(m.scan.missing.Share*m.thermal/m.assumed), m.unexplained(), coils, energy)
 	return s
 }
 
@@ -87,12 +87,12 @@ func (s *spread) steady() {
 }
 
 // deviate sets dst to Re Σ conj(coils)·δ, where δ is what a draw e adds to the unmeasured points.
-func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Operator, coils []encoding.Tiles, d *desk) deviation {
-	x, delta, along, energy := m.Gather(d.left, e, 0), d.right, kernel.Blocks(d.rhs), kernel.Blocks(d.spare)
+func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Operator, coils []encoding.Tiles, w *scratch) deviation {
+	x, delta, along, energy := m.Gather(w.left, e, 0), w.right, kernel.Blocks(w.rhs), kernel.Blocks(w.spare)
 	clear(along)
 	clear(energy)
 	for coil := range coils {
-		unmeasured.Forward(delta, coil, x, d.work)
+		unmeasured.Forward(delta, coil, x, w.work)
 		kernel.ConjProductAdd(along, coils[coil], delta)
 		kernel.ConjProductAdd(energy, delta, delta)
 	}
@@ -100,40 +100,40 @@ func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Ope
 	return deviation{m.ScatterRe(e.Re(), energy), m.lineEnergies(x, delta)}
 }
 
-// lineEnergies is the energy that x gives each line of the virtual coils, by action.
-func (m *slice) lineEnergies(x, spare encoding.Tiles) []float64 {
-	plan, sums := fourier.For(m.Lines()), make(encoding.Tiles, m.Lines())
-	scratch, sum := plan.Scratch(), kernel.Floats(sums)
-	for _, s := range m.op.Maps {
-		kernel.Product(spare, s, x)
-		for strip := range slices.Chunk(spare, m.Cols) {
-			strip = m.Fold(strip)
-			plan.Forward(strip, scratch)
-			kernel.MulAdd(sum, kernel.Floats(strip), kernel.Floats(strip))
-		}
-	}
-	energies := make([]float64, m.Lines())
-	for action := range energies {
-		for _, v := range kernel.Floats(sums[plan.Slot(m.scan.offset(1, action)):][:1]) {
-			energies[action] += float64(v) / float64(m.Lines())
-		}
-	}
-	return energies
-}
-
-// addNoise sets the terms that depend on the covariance Ψ of the unmeasured noise. With ν its variance in the
+// addNoise sets the terms that depend on the covariance Ψ = factor · noise of the unmeasured noise. With ν its variance in the
 // direction of the coil vector, the rest has a sum of squares of mean tr Ψ − ν/2 and variance tr Ψ² − ν²/2.
-func (s *spread) addNoise(noise matrix, coils []encoding.Tiles, across []float32) {
+func (s *spread) addNoise(noise matrix, factor []float32, coils []encoding.Tiles, across []float32) {
 	s.along, s.across, s.jitter = s.inner(s.Plane(), coils, noise.apply(coils)), across, s.Plane()
 	kernel.Div(s.along, s.along, s.length)
 	kernel.Div(s.along, s.along, s.length)
-	kernel.Combine(s.across, 1, s.across, -0.5, s.along, float32(noise.trace())+tiny*tiny)
+	kernel.Affine(s.spare, -0.5, s.along, float32(noise.trace())+tiny*tiny)
+	kernel.MulAdd(s.across, factor, s.spare)
 	kernel.Mul(s.jitter, s.along, s.along)
 	kernel.Affine(s.jitter, -0.5/4, s.jitter, float32(noise.times(noise).trace()/4))
+	kernel.Mul(s.jitter, s.jitter, factor)
+	kernel.Mul(s.jitter, s.jitter, factor)
+	kernel.Mul(s.along, s.along, factor)
+	// What is unexplained in one place only is signal, which lies along the coil vector far more than noise does.
+	usual, coilCount := float32(s.mean(factor)), float32(len(coils))
+	for i, f := range factor {
+		s.along[i] *= min(max(f/usual, 1), max(coilCount/2, 1))
+	}
 	kernel.Div(s.jitter, s.jitter, s.across)
 	kernel.Combine(s.across, 1, s.across, -1, s.jitter, 0)
 	kernel.Affine(s.along, 0.5, s.along, 0)
 	for _, plane := range [][]float32{s.along, s.across, s.jitter} {
 		kernel.Root(plane, plane)
 	}
+}
+
+// unexplained is the factor by which the residual near each pixel exceeds the noise, and at least 1. Flow, and signal
+// that no smooth map explains, are as strong in the lines that were not measured.
+func (m *model) unexplained() []float32 {
+	factor := m.residualEnergy(m.Plane())
+	m.blur(factor, 3)
+	perValue := 1 / (float64(len(m.data))*m.op.Share*m.thermal + tiny*tiny)
+	for i, energy := range factor {
+		factor[i] = max(1, float32(perValue)*energy)
+	}
+	return factor
 }

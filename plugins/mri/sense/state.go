@@ -11,18 +11,25 @@ import (
 
 // A memory is what one slice hands to the next round: its coil images, as maps times an image.
 type memory struct {
-	frequency [2]int
-	margin    int
-	lines     int       // how many had been measured
-	unit      float64   // of the maps
-	maps      []float32 // coefficients, for each of the scan's coils
-	image     encoding.Image
+	frequency      [2]int
+	margin         int
+	lines          int       // how many had been measured
+	unit           float64   // of the maps
+	maps           []float32 // coefficients, for each of the scan's coils
+	image          encoding.Image
+	validation     validation
+	thermal, noise float64   // as the model had them, over the assumed noise
+	variances      []float64 // of the error of each line, by action
 }
 
 func stateName(name string, slice int) string { return fmt.Sprint(name, slice) }
 
-func (m *slice) remember() memory {
-	return memory{m.scan.frequency, m.Margin, len(m.scan.measured), m.scan.unit, slices.Concat(m.back.combine(m.smooth)...), m.unnormalised()}
+func (m *slice) remember(variances []float64) memory {
+	return memory{
+		frequency: m.scan.frequency, margin: m.Margin, lines: len(m.scan.measured), unit: m.scan.unit,
+		maps: slices.Concat(m.back.combine(m.smooth)...), image: m.unnormalised(), validation: m.validation, variances: slices.Clone(variances),
+		thermal: m.thermal / m.assumed, noise: m.noise / m.assumed,
+	}
 }
 
 // unnormalised is the image that goes with the smooth maps, as adopt takes it.
@@ -32,9 +39,17 @@ func (m *model) unnormalised() encoding.Image {
 	return image
 }
 
+// restore goes back to the coefficients of all maps, and an image that goes with them.
+func (m *model) restore(maps []float32, image encoding.Image) {
+	m.smooth, m.fitted = slices.Collect(slices.Chunk(slices.Clone(maps), coefficientCount)), nil
+	m.adopt(slices.Clone(image))
+}
+
 func (r memory) store(state array.Bundle, slice int) {
 	state[stateName("sizes", slice)] = array.Ints(r.frequency[0], r.frequency[1], r.margin, r.lines)
 	state[stateName("unit", slice)] = array.New([]float64{r.unit})
+	state[stateName("validation", slice)] = array.New([]float64{r.validation.logRatios, r.validation.weight, r.thermal, r.noise})
+	state[stateName("variances", slice)] = array.New(r.variances)
 	state[stateName("maps", slice)] = array.New(r.maps)
 	state[stateName("image", slice)] = array.New([]float32(r.image))
 }
@@ -49,19 +64,28 @@ func recall(state array.Bundle, slice int, d lines) *memory {
 	d.margin = int(sizes[2])
 	maps, noMaps := array.Get[float32](state, stateName("maps", slice), d.Coils*coefficientCount)
 	image, noImage := array.Get[float32](state, stateName("image", slice), 2*d.layout().Size())
-	if noMaps != nil || noImage != nil {
+	v, noValidation := array.Get[float64](state, stateName("validation", slice), 4)
+	variances, noVariances := array.Get[float64](state, stateName("variances", slice), d.Grid[1])
+	if noMaps != nil || noImage != nil || noValidation != nil || noVariances != nil {
 		return nil
 	}
-	return &memory{[2]int{int(sizes[0]), int(sizes[1])}, d.margin, int(sizes[3]), unit[0], maps, image}
+	return &memory{
+		frequency: [2]int{int(sizes[0]), int(sizes[1])}, margin: d.margin, lines: int(sizes[3]), unit: unit[0],
+		maps: maps, image: image, validation: validation{v[0], v[1]}, thermal: v[2], noise: v[3], variances: variances,
+	}
 }
 
-// resume starts from the previous round.
+// resume starts from the previous round, whose model it first tests on the new lines.
 func (m *slice) resume(r *memory) {
 	const steps = 2
 	m.smooth = m.to.scaled(r.unit / m.scan.unit).combine(slices.Collect(slices.Chunk(r.maps, coefficientCount)))
 	m.adopt(slices.Clone(r.image))
-	m.noise = max(m.thermal, leastModelNoise)
-	m.improve(steps, 0)
+	m.validation, m.thermal = r.validation, min(m.thermal, r.thermal*m.assumed)
+	m.noise = max(m.thermal, r.noise*m.assumed, leastModelNoise)
+	if m.method.uses(validating) && !m.scan.gaps {
+		m.score(m.predict(m.scan.measured[r.lines:]), r.variances)
+	}
+	m.improve(steps, maxSteps, 0)
 }
 
 // combine is apply for the coefficients of maps.

@@ -8,8 +8,8 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 
-// A desk is the working memory of one goroutine. Fresh memory costs more than most of the arithmetic done in it.
-type desk struct {
+// A scratch is the working memory of one goroutine. Fresh memory costs more than most of the arithmetic done in it.
+type scratch struct {
 	work        *encoding.Workspace
 	left, right encoding.Tiles
 	rhs, spare  encoding.Image
@@ -17,14 +17,14 @@ type desk struct {
 	partial     *partialMap
 }
 
-// A crew shares work among the processors. Their number does not change any result.
-type crew []*desk
+// workers share work among the processors. Their number does not change any result.
+type workers []*scratch
 
-func newCrew(mask *encoding.Mask) crew {
+func newWorkers(mask *encoding.Mask) workers {
 	const largest = 4
-	c := make(crew, min(runtime.GOMAXPROCS(0), largest))
+	c := make(workers, min(runtime.GOMAXPROCS(0), largest))
 	for i := range c {
-		c[i] = &desk{
+		c[i] = &scratch{
 			work: mask.Workspace(), left: mask.Tiles(), right: mask.Tiles(), rhs: mask.Image(), spare: mask.Image(), partial: newPartialMap(mask.Layout),
 		}
 	}
@@ -32,7 +32,7 @@ func newCrew(mask *encoding.Mask) crew {
 }
 
 // each does n pieces of work side by side.
-func (c crew) each(n int, work func(d *desk, piece int)) {
+func (c workers) each(n int, work func(w *scratch, piece int)) {
 	parallel.For(min(n, len(c)), func(first int) {
 		for piece := first; piece < n; piece += len(c) {
 			work(c[first], piece)
