@@ -74,7 +74,7 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 			state.End(baseline, monitor.Run{Spec: study.Spec, Signals: trace.Signals()})
 		}
 	}
-	evaluation.Drift, evaluation.Alarm = state.Report(study.Spec).Drift, state.Alarm()
+	evaluation.Drift, evaluation.Alarm = state.Report(calibration.ID, study.Spec).Drift, state.Alarm()
 	if err := a.keepEvaluation(ctx, study, evaluation); err != nil {
 		return "", err
 	}

@@ -40,7 +40,7 @@ func (a *Activities) JudgeStream(ctx context.Context, survey Survey, ended recor
 		}
 	}
 	e.Evaluation = conformal.Tally(study.Spec, study.Pipeline.Rounds, cases, results)
-	e.Stream = new(s.Monitor.Report(study.Spec))
+	e.Stream = new(s.Monitor.Report(study.Calibration, study.Spec))
 	e.Drift = e.Stream.Drift
 	if len(e.Stream.Alarms) > 0 {
 		e.Alarm = &e.Stream.Alarms[0]

@@ -23,8 +23,8 @@ type Monitor struct {
 	Drift conformal.DriftState `json:"drift"`
 	// Alarm is why runs claim nothing, under any targets; empty if they may.
 	Alarm string `json:"alarm,omitempty"`
-	// Paused is why runs claim nothing for the moment, while the evidence falls short of an alarm.
-	Paused string `json:"paused,omitempty"`
+	// Paused says that this is only a pause, which ends by itself unless the evidence grows into an alarm.
+	Paused bool `json:"paused,omitempty"`
 	// Replaced says that the protocol has a newer calibration, and that no run has used this one since.
 	// Its alarm is then listed in Alarms alone.
 	Replaced bool `json:"replaced,omitempty"`
@@ -91,8 +91,9 @@ type Period struct {
 	// Audited counts the runs that were checked against the truth, and Missed those whose claim would have been false.
 	Audited int `json:"audited"`
 	Missed  int `json:"missed"`
-	// Correction is the greatest δ.
+	// Correction is the greatest δ, and Evidence the nearest that the drift alarm came, from 0 to 1.
 	Correction float64 `json:"correction"`
+	Evidence   float64 `json:"evidence"`
 }
 
 // A Truth is how a run did against a truth that it was told.

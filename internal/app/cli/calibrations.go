@@ -188,8 +188,6 @@ func printMonitor(table io.Writer, m service.Monitor, doubtful []string) {
 	switch {
 	case m.Alarm != "":
 		fmt.Fprintf(table, "Alarm\tON: %s\n", plain(m.Alarm))
-	case m.Paused != "":
-		fmt.Fprintf(table, "Alarm\tnot yet, but %s\n", plain(m.Paused))
 	case m.Replaced:
 		fmt.Fprintln(table, "Alarm\tit was on, and the protocol has a newer calibration")
 	case m.Runs > 0:

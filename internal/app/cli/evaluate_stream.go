@@ -30,8 +30,8 @@ func printStream(w io.Writer, m api.Monitor) {
 		fmt.Fprintf(w, "ALARM after %d cases: %s.\n  Claims ended at case %d, and those since the change are in doubt. %s\n",
 			alarm.Raised.Run, caseFinding(alarm), cmp.Or(alarm.Paused, &alarm.Raised).Run, end)
 	}
-	if m.Paused != "" {
-		fmt.Fprintf(w, "At the end, %s.\n", plain(m.Paused))
+	if m.Paused {
+		fmt.Fprintf(w, "At the end, %s.\n", plain(m.Alarm))
 	}
 	for _, r := range m.Renewals {
 		fmt.Fprintf(w, "Renewed after case %d, on %d audited cases since case %d.\n", r.Made.Run, r.Cases, r.Since.Run)

@@ -77,8 +77,8 @@ func (m *meters) collectCalibrations(ctx context.Context, gauge gauge) error {
 		}
 		gauge("calibration_alarm", "1 while the calibration's runs acquire everything and claim nothing.",
 			prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID}, oneIf(uses[0].Alarm != ""))
-		gauge("calibration_paused", "1 while its claims are paused, short of an alarm.",
-			prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID}, oneIf(uses[0].Paused != ""))
+		gauge("calibration_paused", "1 while that is only a pause, which may end by itself.",
+			prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID}, oneIf(uses[0].Paused))
 		for _, use := range uses {
 			labels := prometheus.Labels{"protocol": c.Protocol, "calibration": c.ID, "spec": fmt.Sprint(use.Spec)}
 			gauge("calibration_runs", "Runs made under a calibration.", labels, float64(use.Runs))

@@ -43,24 +43,24 @@ func (s *Service) uses(ctx context.Context, c *record.Calibration, first conform
 	}
 	var uses []Use
 	for _, spec := range state.Specs(first) {
-		m := state.Report(spec)
+		m := state.Report(c.ID, spec)
 		if replaced {
-			m.Replaced, m.Alarm, m.Paused, m.Drift.Alarm = true, "", "", false
+			m.Replaced, m.Alarm, m.Paused, m.Drift.Alarm = true, "", false, false
 		}
 		uses = append(uses, Use{spec, m})
 	}
 	return uses, nil
 }
 
-// Alarm reads a calibration's alarm. That of a calibration which has been replaced is of no concern.
+// Alarm reads a calibration's alarm, or its pause. That of a calibration which has been replaced is of no concern.
 func (s *Service) Alarm(ctx context.Context, c *record.Calibration) (record.Alarm, error) {
 	state, replaced, err := s.standing(ctx, c)
 	if err != nil {
 		return record.Alarm{}, err
 	}
 	alarm := record.Alarm{Resets: record.Resets(state)}
-	if on := state.Alarm(); on != nil && !replaced {
-		alarm.Reason = monitor.Reason(*on)
+	if !replaced {
+		alarm.Reason = state.Objection(c.ID)
 	}
 	return alarm, nil
 }

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/suffice-acq/suffice/internal/core/monitor"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -109,8 +108,8 @@ func (s *Service) oversee(ctx context.Context, request *record.Request, rule *co
 		return err
 	}
 	request.Audited = rand.Float64() < request.AuditChance()
-	if alarm := state.Alarm(); alarm != nil {
-		request.Audited, request.Alarm = true, monitor.Reason(*alarm)
+	if state.Alarm() != nil {
+		request.Audited, request.Alarm = true, state.Objection(request.Calibration)
 	}
 	if resets := record.Resets(state); len(resets) > 0 {
 		request.Reset = &resets[len(resets)-1]

@@ -148,7 +148,7 @@ func TestTruthsRaiseTheAlarmOnlyIfClaimsFailTooOften(t *testing.T) {
 			d := state.End(b, Run{Spec: spec, Claims: true})
 			state.Learn(b, Truth{Run: d, Spec: spec, Covered: run%every != 0})
 		}
-		if m := state.Report(spec); strings.Contains(m.Alarm, "coverage alarm") != want || m.Correction != 0 || m.Volunteered == 0 {
+		if m := state.Report("", spec); strings.Contains(m.Alarm, "coverage alarm") != want || m.Correction != 0 || m.Volunteered == 0 {
 			t.Errorf("one volunteered miss in %d gave %q, and the correction %v", every, m.Alarm, m.Correction)
 		}
 	}
@@ -187,7 +187,7 @@ func TestAStoredStateGoesOnAlikeAndStaysSmall(t *testing.T) {
 			t.Fatalf("after %d runs the state has %d bytes: %v", run, len(text), err)
 		}
 	}
-	if !reflect.DeepEqual(kept.Report(spec), stored.Report(spec)) {
-		t.Errorf("%+v, but %+v through JSON", kept.Report(spec), stored.Report(spec))
+	if !reflect.DeepEqual(kept.Report("", spec), stored.Report("", spec)) {
+		t.Errorf("%+v, but %+v through JSON", kept.Report("", spec), stored.Report("", spec))
 	}
 }

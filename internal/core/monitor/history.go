@@ -14,7 +14,7 @@ type history struct {
 	Periods []api.Period `json:"periods"`
 }
 
-func (h *history) addRun(d Decision, correction float64) {
+func (h *history) addRun(d Decision, correction, evidence float64) {
 	h.Length = max(h.Length, firstLength)
 	if d.Run > mostPeriods*h.Length {
 		h.halve()
@@ -23,7 +23,8 @@ func (h *history) addRun(d Decision, correction float64) {
 		h.Periods = append(h.Periods, api.Period{From: d.Mark})
 	}
 	p := &h.Periods[len(h.Periods)-1]
-	p.Runs, p.Correction = p.Runs+1, max(p.Correction, correction)
+	p.Runs++
+	p.Correction, p.Evidence = max(p.Correction, correction), max(p.Evidence, evidence)
 	if d.Claimed {
 		p.Claimed++
 	}
@@ -46,7 +47,8 @@ func (h *history) halve() {
 		a, b := pair[0], pair[1]
 		joined = append(joined, api.Period{
 			From: a.From, Runs: a.Runs + b.Runs, Claimed: a.Claimed + b.Claimed, Withheld: a.Withheld + b.Withheld,
-			Audited: a.Audited + b.Audited, Missed: a.Missed + b.Missed, Correction: max(a.Correction, b.Correction),
+			Audited: a.Audited + b.Audited, Missed: a.Missed + b.Missed,
+			Correction: max(a.Correction, b.Correction), Evidence: max(a.Evidence, b.Evidence),
 		})
 	}
 	h.Length, h.Periods = 2*h.Length, joined

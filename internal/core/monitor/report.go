@@ -10,7 +10,7 @@ import (
 )
 
 // Report describes the state under one choice of targets and α.
-func (s *State) Report(spec conformal.Spec) api.Monitor {
+func (s *State) Report(calibration string, spec conformal.Spec) api.Monitor {
 	l := s.ledger(spec)
 	m := api.Monitor{
 		Runs: l.Runs, Audited: l.Audited, Volunteered: l.Volunteered, CoverageInterval: [2]float64{0, 1}, Correction: l.correction(l.Chance),
@@ -21,14 +21,9 @@ func (s *State) Report(spec conformal.Spec) api.Monitor {
 		m.Coverage = new(1 - float64(l.Missed)/float64(l.Audited))
 		m.CoverageInterval = conformal.RateInterval(*m.Coverage, float64(l.Audited))
 	}
-	if s.Paused != nil {
-		m.Paused = pauseReason(*s.Paused)
-	}
-	if alarm := s.Alarm(); alarm != nil {
-		m.Alarm = Reason(*alarm)
-		if alarm.Kind == drift {
-			m.Drift.Alarm, m.Drift.At, m.Drift.Evidence = true, alarm.Raised.Run, 1
-		}
+	m.Alarm, m.Paused = s.Objection(calibration), s.Paused != nil
+	if alarm := s.Alarm(); alarm != nil && alarm.Kind == drift {
+		m.Drift.Alarm, m.Drift.At, m.Drift.Evidence = true, alarm.Raised.Run, 1
 	}
 	return m
 }
@@ -44,14 +39,16 @@ func (s *State) Specs(first conformal.Spec) []conformal.Spec {
 	return specs
 }
 
-// Reason says why an alarm keeps runs from claiming, and what ends it.
-func Reason(a api.Alarm) string {
-	return fmt.Sprintf(`the %s alarm is on, because %s; give the truths of audited runs so that it renews itself, `+
-		`calibrate on recent data, or if the cause is gone run "suffice calibrations reset PROTOCOL"`, a.Kind, Finding(a))
-}
-
-func pauseReason(a api.Alarm) string {
-	return "claims are paused until runs look ordinary again, because " + Finding(a)
+// Objection says why an alarm or a pause keeps a calibration's runs from claiming, and what ends it. It is empty if none does.
+func (s *State) Objection(calibration string) string {
+	if alarm := s.Alarm(); alarm != nil {
+		return fmt.Sprintf(`the %s alarm is on, because %s; give the truths of audited runs so that it renews itself, `+
+			`calibrate on recent data, or if the cause is gone run "suffice calibrations reset %s"`, alarm.Kind, Finding(*alarm), calibration)
+	}
+	if s.Paused != nil {
+		return "the drift alarm has paused claims until runs look ordinary again, because " + Finding(*s.Paused)
+	}
+	return ""
 }
 
 // Finding says what has changed, and since when.

@@ -98,14 +98,12 @@ func (s *State) End(b *Baseline, r Run) Decision {
 
 	ledger := s.ledger(r.Spec)
 	switch {
-	case s.Alarm() != nil:
-		d.Withheld = Reason(*s.Alarm())
+	case s.Alarm() != nil || s.Paused != nil:
+		d.Withheld = s.Objection(r.Calibration)
 	case r.Alarm != "":
 		d.Withheld = r.Alarm
 	case d.Stale:
 		d.Withheld = "its calibration was replaced after an alarm while it was under way"
-	case s.Paused != nil:
-		d.Withheld = pauseReason(*s.Paused)
 	case ledger.capped(r.Chance):
 		d.Withheld = "audits have found so many false claims that none is made until their share is back near alpha"
 	}
@@ -114,7 +112,7 @@ func (s *State) End(b *Baseline, r Run) Decision {
 	if r.Claims && r.Drawn && d.Withheld == "" {
 		d.Weight = 1 / r.Chance
 	}
-	s.History.addRun(d, ledger.correction(r.Chance))
+	s.History.addRun(d, ledger.correction(r.Chance), s.Evidence)
 	ledger.addRun(r.Chance)
 	s.gather(r.Spec)
 	return d
