@@ -19,22 +19,20 @@ type Renewal struct {
 	record.Renewal
 	// Replaces is the calibration in use.
 	Replaces string
-	// Block is how many consecutive runs form a group.
-	Block int
 	// Recorded says that the runs are the cases of a stream, which are not in the store.
 	Recorded bool
 }
 
 // RenewalStudy is the plan of a calibration like c, on the runs of a monitor's plan.
 func RenewalStudy(c *record.Calibration, spec conformal.Spec, baseline *monitor.Baseline, plan monitor.Plan) Study {
-	origin := record.Renewal{Of: c.Root(), Cases: c.Cases(), Since: plan.Since}
+	origin := record.Renewal{Of: c.Root(), Cases: c.Cases(), Block: baseline.Block, Since: plan.Since}
 	if c.Renewal != nil {
-		origin.Cases = c.Renewal.Cases
+		origin.Cases, origin.Block = c.Renewal.Cases, c.Renewal.Block
 	}
 	unlearned := make([]record.Blob, len(c.Pipeline.Fitters()))
 	study := Study{
 		Protocol: c.Protocol, Pipeline: withLearned(c.Pipeline, unlearned), Fingerprint: c.Fingerprint, Spec: spec,
-		Data: "the audited runs", Renewal: &Renewal{Plan: plan, Renewal: origin, Replaces: c.ID, Block: baseline.Block},
+		Data: "the audited runs", Renewal: &Renewal{Plan: plan, Renewal: origin, Replaces: c.ID},
 	}
 	study.Pipeline.Stratum = "" // each run has its own
 	return study

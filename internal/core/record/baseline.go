@@ -8,7 +8,7 @@ import (
 )
 
 // baselineFormat changes whenever a baseline would be made differently.
-const baselineFormat = 2
+const baselineFormat = 3
 
 // BaselineFor gives the [monitor.Baseline] of a calibration's cases under one of its rules, and keeps it for the next time.
 func (r Records) BaselineFor(ctx context.Context, c *Calibration, rule Blob) (Blob, error) {
@@ -71,5 +71,9 @@ func (r Records) newBaseline(ctx context.Context, c *Calibration, blob Blob) (*m
 		trace := monitor.TraceOf(scores.Metrics, scores.Features, one, readings[i].Levels, evaluation.Results[i])
 		cases[i] = monitor.Ordinary{Signals: trace.Signals(), Group: one.Group, Position: readings[i].Position, Tuning: one.Tuning}
 	}
-	return monitor.NewBaseline(cases), nil
+	baseline := monitor.NewBaseline(cases)
+	if c.Renewal != nil {
+		baseline.Block = max(baseline.Block, c.Renewal.Block)
+	}
+	return baseline, nil
 }

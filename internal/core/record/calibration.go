@@ -47,6 +47,8 @@ type Renewal struct {
 	// Of is the calibration that someone made, and Cases how many cases that had.
 	Of    string `json:"of"`
 	Cases int    `json:"cases"`
+	// Block is that of its baseline. Audited runs are too far apart to show how alike neighbours are.
+	Block int `json:"block"`
 	// Since is the first run after the change.
 	Since api.Mark `json:"since"`
 }
