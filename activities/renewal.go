@@ -38,6 +38,16 @@ func RenewalStudy(c *record.Calibration, spec conformal.Spec, baseline *monitor.
 	return study
 }
 
+// renewalTuning is the share of a renewal's runs that tune, or 0 for the usual one. A predictor that is learned from a few
+// dozen runs is no better than the samples' own quantile, which needs only a handful, so the rest do more good calibrating.
+func renewalTuning(runs int) float64 {
+	const handful, plenty = 8, 300
+	if runs >= plenty {
+		return 0
+	}
+	return min(handful/float64(runs), 0.15)
+}
+
 // inTimeBlock puts the case of a run in a group with its neighbours in time, since a run names no subject.
 func (r *Renewal) inTimeBlock(recording plugin.Recording, run int) plugin.Recording {
 	recording.Group, recording.Time = fmt.Sprintf("runs from %09d", run/r.Block*r.Block), float64(run)

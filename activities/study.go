@@ -86,6 +86,9 @@ func (a *Activities) split(ctx context.Context, study Study) (Survey, error) {
 	if chosen := study.Pipeline.Split.Training; chosen > 0 && shares.Training > 0 {
 		shares.Training = chosen
 	}
+	if study.Renewal != nil && shares.Tuning == 0 {
+		shares.Tuning = renewalTuning(len(study.Played))
+	}
 	if shares.Shown, err = a.records.Shown(study.Protocol).Get(ctx); err != nil && !record.IsMissing(err) {
 		return Survey{}, err
 	}

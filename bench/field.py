@@ -14,8 +14,8 @@ from mapie.regression import TimeSeriesRegressor
 from sklearn.dummy import DummyRegressor
 
 ALPHA, METRES, MONTH = 0.1, 5, 308
-# MAPIE has no stopping rule, so it reads this many access points, which the same policy chooses one by one.
-PEER_SENSORS = 6
+# MAPIE has no stopping rule, so it always reads these rounds, which cost about what the protocol's runs do.
+PEER_ROUNDS = [1, 2, 3, 5, 10]
 
 
 def row(name: str, cases: pd.DataFrame) -> None:
@@ -24,7 +24,7 @@ def row(name: str, cases: pd.DataFrame) -> None:
     early, late = cases[month <= 10], cases[month >= 16]
     worst = cases.covered.groupby(month).mean().min()
     print(f"| {name} | {cases.covered.mean():.3f} | {worst:.2f} | {early.cleared.mean():.0%}, {early.cost.mean():.1f} |", end=" ")
-    print(f"{late.cleared.mean():.0%}, {late.cost.mean():.1f} |")
+    print(f"{late.cleared.mean():.0%}, {late.cost.mean():.1f} |", flush=True)
 
 
 def ratios(path: str) -> Any:
@@ -53,7 +53,7 @@ def mapie(audited: Any, gamma: float) -> pd.DataFrame:
             model.adapt_conformal_inference(x, ratio[i : i + 1], gamma=gamma, confidence_level=1 - ALPHA)
             model.update(x, ratio[i : i + 1])
             factor = current()
-    return pd.DataFrame({"covered": ratio * radius <= bounds, "cleared": bounds < METRES, "cost": np.where(audited, full_cost, PEER_SENSORS)})
+    return pd.DataFrame({"covered": ratio * radius <= bounds, "cleared": bounds < METRES, "cost": np.where(audited, full_cost, PEER_ROUNDS[-1])})
 
 
 def main(suffice: str, library: str) -> None:
@@ -76,7 +76,9 @@ def main(suffice: str, library: str) -> None:
         met = json.loads(result)["stream"]
         print(name, json.dumps({key: met.get(key) for key in ("alarms", "renewals")}), file=sys.stderr)
 
-    fixed = re.sub(r"(?m)^rounds: .*", f"rounds: {list(range(1, PEER_SENSORS + 1))}", protocol)
+    fixed = re.sub(r"(?m)^rounds: .*", f"rounds: {PEER_ROUNDS}", protocol)
+    # It is spared the rehearsals of new ground and of outages, which would only widen its bounds here.
+    fixed = re.sub(r"(?m)^outages: .*", "", re.sub(r"ground: \w+", "ground: surveyed", fixed))
     Path("peer.yaml").write_text(re.sub(r"(?m)^name: .*", "name: peer", fixed))
     run("calibrate", "peer.yaml", "--data", known, "--scores", "known.npz")
     run("evaluate", "peer.yaml", "--data", stream, "--scores", "stream.npz")

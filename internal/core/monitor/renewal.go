@@ -12,7 +12,7 @@ const (
 	// A first renewal waits for this many times the groups that calibration needs, since most runs go to learning.
 	firstRenewal = 5
 	// Another follows whenever the runs have grown by this factor, until they are as many as the calibration had.
-	growth = 1.5
+	growth = 4.0 / 3
 	// mostLabelled limits the runs of a renewal.
 	mostLabelled = 1000
 	// A correction this large costs enough to be worth a renewal, even with no alarm.

@@ -29,7 +29,7 @@ func TestRenewalsFollowAChangeAndGrow(t *testing.T) {
 		}
 		sizes, calibration, b = append(sizes, len(plan.Runs)), renewed, s.calibrate(len(plan.Runs))
 	}
-	if !slices.Equal(sizes, []int{45, 67, 100}) || len(state.Alarms) != 1 || state.Alarm() != nil || len(state.Labelled) > 5 {
+	if !slices.Equal(sizes, []int{45, 60, 80, 106}) || len(state.Alarms) != 1 || state.Alarm() != nil || len(state.Labelled) > 5 {
 		t.Errorf("renewals on %v runs, with the alarms %+v and %d runs kept", sizes, state.Alarms, len(state.Labelled))
 	}
 	if d := state.End(b, Run{Calibration: "first", Spec: spec, Claims: true}); d.Claimed {
