@@ -3,8 +3,10 @@ package activities
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -60,10 +62,29 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 	opened.Source.Ticket = r.request.Ticket
 	opened.Source.Run = r.ID + "/" + r.request.Token // an ID alone may be used again once its run is deleted
 	c, err := r.player.Open(ctx, opened.Source)
+	if err == nil && r.request.Pipeline.Instrument.Info.Streams {
+		c, err = r.withCalibratedShots(ctx, c, calibration)
+	}
 	if err == nil {
 		opened.Case, err = r.Blobs().PutCase(ctx, c)
 	}
 	return opened, err
+}
+
+// withCalibratedShots gives a streaming case the shots of its calibration. The device was programmed with that order,
+// and cannot say beforehand where in a shot each action will come.
+func (r *run) withCalibratedShots(ctx context.Context, c plugin.Case, calibration *record.Calibration) (plugin.Case, error) {
+	geometry, unseen := calibration.Geometry(c.Geometry)
+	if unseen != nil { // which Open reports
+		return c, nil
+	}
+	example, err := r.Case(ctx, geometry.Example)
+	if example.ShotSize() > 0 {
+		setup := array.Bundle{plugin.ShotPosition: example.Setup[plugin.ShotPosition]}
+		maps.Copy(setup, c.Setup)
+		c.Setup = setup
+	}
+	return c, err
 }
 
 // Choose picks the actions of a run's first round.

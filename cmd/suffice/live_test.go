@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,6 +33,9 @@ func TestLiveScripts(t *testing.T) {
 	scripts.Cmds["scan-with-noise"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(scanWithNoise(t.Context(), ts.MkAbs(args[0]), ts.Getenv("ADDRESS")))
 	}
+	scripts.Cmds["in-trains"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(saveInTrains(t.Context(), ts.MkAbs(args[0]), ts.MkAbs(args[1]), fixture.Must(strconv.Atoi(args[2]))))
+	}
 	scripts.Cmds["empty"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		if entries, err := os.ReadDir(args[0]); err != nil || len(entries) > 0 {
 			ts.Fatalf("it holds %v: %v", entries, err)
@@ -51,5 +57,25 @@ func scanWithNoise(ctx context.Context, path, address string) error {
 	}
 	recording.Opening = append(recording.Opening, mrd.Acquisition{Acquisition: noise})
 	_, err = simulator.Scanner{Address: address, StopID: 2000, Timeout: 5 * time.Minute}.Play(ctx, recording)
+	return err
+}
+
+// saveInTrains captures each phantom of a folder as a scan whose trains run through k-space in equal steps.
+func saveInTrains(ctx context.Context, from, to string, length int) error {
+	var order []int
+	for n := range phantom.Size {
+		order = append(order, n%length*(phantom.Size/length)+n/length)
+	}
+	err := os.Mkdir(to, 0o700)
+	for _, path := range fixture.Must(filepath.Glob(filepath.Join(from, "*.npz"))) {
+		recording := fixture.Must(simulator.Load(ctx, simulator.Request{Path: path, Order: order}))
+		header := strings.Replace(string(recording.Opening[1].(mrd.Header)), "</encoding>", "<echoTrainLength>"+strconv.Itoa(length)+"</echoTrainLength></encoding>", 1)
+		var stream bytes.Buffer
+		err = errors.Join(err, mrd.Write(&stream, mrd.Header(header)))
+		for _, line := range recording.Lines {
+			err = errors.Join(err, mrd.Write(&stream, line...))
+		}
+		err = errors.Join(err, os.WriteFile(filepath.Join(to, filepath.Base(path)+".mrd"), stream.Bytes(), 0o600))
+	}
 	return err
 }

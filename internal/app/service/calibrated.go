@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -165,7 +166,11 @@ func (s *Service) sequence(ctx context.Context, pipeline *record.Pipeline, geome
 	if err != nil {
 		return nil, err
 	}
-	request := plugin.SequenceRequest{Case: c, Order: slices.Concat(geometry.Order, c.Untaken(geometry.Order))}
+	rest := c.Untaken(geometry.Order)
+	if c.ShotSize() > 0 {
+		rest = c.Shots(rest, geometry.Order, math.Inf(1))
+	}
+	request := plugin.SequenceRequest{Case: c, Order: slices.Concat(geometry.Order, rest)}
 	for _, budget := range pipeline.Rounds {
 		request.RoundEnds = append(request.RoundEnds, len(c.Afford(geometry.Order, nil, budget)))
 	}

@@ -19,9 +19,11 @@ func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, e
 		return nil, nil
 	}
 	budget := p.Rounds[round] - a.Cost()
-	actions, err := p.Policy.Choose(ctx, plugin.ChooseRequest{
-		Case: a.Case, Measured: a.Measured, Posterior: a.Posterior, Budget: budget, Seed: a.policySeed(round),
-	})
+	request := plugin.ChooseRequest{Case: a.Case, Measured: a.Measured, Posterior: a.Posterior, Budget: budget, Seed: a.policySeed(round)}
+	if a.Case.ShotSize() > 0 {
+		return p.chooseShots(ctx, request)
+	}
+	actions, err := p.Policy.Choose(ctx, request)
 	if err == nil && round == 0 && len(actions) == 0 {
 		return nil, input.Errorf("the policy %s chose nothing within the first round's cost of %v; raise it", p.Names.Policy, budget)
 	}
@@ -29,6 +31,21 @@ func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, e
 		actions = a.Case.Afford(actions, nil, math.Inf(1))
 	}
 	return actions, err
+}
+
+// chooseShots has the policy rank all that is left, so that it need not know of shots.
+func (p Player) chooseShots(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {
+	c, taken, budget := request.Case, request.Measured.Actions, request.Budget
+	request.Budget = c.Cost(c.Untaken(taken))
+	ranked, err := p.Policy.Choose(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	actions := c.Shots(ranked, taken, budget)
+	if len(taken)+len(actions) == 0 {
+		return nil, input.Errorf("the first round has %v %s, but a shot has %d; make each round a multiple of that", budget, c.Unit, c.ShotSize())
+	}
+	return actions, nil
 }
 
 // Sample brings the posterior and its estimate up to date with the measurements.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // Model is the name of the layout.
@@ -43,6 +44,8 @@ type Setup struct {
 	ReferenceLines []int
 	// Places has an entry for each slice, or none.
 	Places []Place
+	// Echoes has, for each line of the grid, its place in an echo train. It is nil if the scan has no trains.
+	Echoes []int
 	// FirstStep is the scanner's number for line 0 of the grid. It is 0 unless the scanner's numbers run beyond the grid.
 	FirstStep int
 }
@@ -64,6 +67,9 @@ func (s Setup) Bundle() array.Bundle {
 	}
 	if s.Placed() {
 		b["places"] = placesArray(s.Places)
+	}
+	if s.Echoes != nil {
+		b[plugin.ShotPosition] = array.Ints(s.Echoes...)
 	}
 	if s.FirstStep != 0 {
 		b["first_step"] = array.Ints(s.FirstStep)
@@ -108,6 +114,9 @@ func ParseSetup(b array.Bundle) (Setup, error) {
 	}
 	if places, err := array.Get[float64](b, "places", s.Slices, 3, 3); err == nil {
 		s.Places = parsePlaces(places)
+	}
+	if !b[plugin.ShotPosition].IsZero() {
+		s.Echoes = ints(plugin.ShotPosition, b[plugin.ShotPosition].Len())
 	}
 	if !b["first_step"].IsZero() {
 		s.FirstStep = ints("first_step", 1)[0]

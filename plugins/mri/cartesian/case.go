@@ -1,7 +1,9 @@
 package cartesian
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -22,10 +24,23 @@ func (s Setup) Case(lines Span) plugin.Case {
 		actions[i] = plugin.Action{ID: lines[0] + i, Cost: 1}
 	}
 	c := plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Shape: s.Shape(), Setup: s.Bundle()}
+	c.Spacing = s.spacing()
 	if s.Simulated {
 		c.Caveats = []string{"coils, phase and noise are simulated from magnitude images"}
 	}
 	return c
+}
+
+// spacing is the millimetres along each axis of an estimate, or nil if any is unknown.
+func (s Setup) spacing() []float64 {
+	spacing := []float64{s.Voxel[0], s.Voxel[1]}
+	if s.Volume {
+		spacing = []float64{cmp.Or(s.Voxel[2], s.Voxel[0]), s.Voxel[0], s.Voxel[1]}
+	}
+	if slices.Min(spacing) > 0 {
+		return spacing
+	}
+	return nil
 }
 
 // geometry leaves out what is usual: a centre in the middle, a whole echo and every line.

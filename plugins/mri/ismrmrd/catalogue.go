@@ -83,6 +83,7 @@ func NewCatalogue(m Measurement, selection Selection, earlier func() ([]Acquisit
 	if err != nil {
 		return nil, err
 	}
+	c.Setup.Echoes = c.echoes(lines)
 	return c, c.file(lines)
 }
 

@@ -76,6 +76,7 @@ type Encoding struct {
 	// Calibration says how the reference lines of parallel imaging were taken.
 	Calibration *string `xml:"parallelImaging>calibrationMode"`
 	Multiband   *int    `xml:"parallelImaging>multiband>multiband_factor"`
+	TrainLength *int    `xml:"echoTrainLength"`
 }
 
 // A Space is a matrix and its field of view in millimetres.

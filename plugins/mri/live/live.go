@@ -175,7 +175,7 @@ func (i *instrument) Receive(ctx context.Context, request plugin.ReceiveRequest)
 // Sequence gives the scanner's numbers of the lines, with those that it takes again to show motion.
 func (i *instrument) Sequence(_ context.Context, request plugin.SequenceRequest) ([]int, error) {
 	setup, err := cartesian.SetupOf(request.Case)
-	if err != nil || !i.Repeats {
+	if err != nil || !i.Repeats || setup.Echoes != nil { // a line more would break a train
 		return setup.Steps(request.Order), err
 	}
 	var rounds [][]int

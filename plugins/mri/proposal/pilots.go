@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -43,10 +45,11 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 	f := findings{targets: p.String(), volumes: request.Live && len(files[0]) > 1}
 	var pilots []plugin.Source
 	for i, file := range files {
-		c, err := instrument.Open(ctx, file[0].Source)
+		c, err := openAny(ctx, instrument, file)
 		if err != nil {
 			return f, err
 		}
+		f.shot = max(f.shot, c.ShotSize())
 		f.lines, pilots = max(f.lines, c.FullCost()), append(pilots, spaced(file, casesPerFile(c), float64(i+1)/float64(len(files)+1))...)
 	}
 	needs, faults := make([]float64, len(pilots)), make([]error, len(pilots))
@@ -72,6 +75,17 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		f.digests = append(f.digests, known[0].Digest)
 	}
 	return f, nil
+}
+
+// openAny describes the first case of a file that is not blank.
+func openAny(ctx context.Context, instrument plugin.Instrument, file []plugin.Recording) (c plugin.Case, err error) {
+	for _, recording := range file {
+		c, err = instrument.Open(ctx, recording.Source)
+		if !errors.Is(err, replay.ErrBlank) {
+			break
+		}
+	}
+	return c, err
 }
 
 // casesPerFile keeps the pilots to a few seconds.

@@ -72,7 +72,7 @@ func (p *player) need(ctx context.Context, source plugin.Source) (float64, error
 		return 0, err
 	}
 	a, climber := &round.Acquisition{Case: labelled.Case}, p.Player
-	climber.Rounds, climber.Metrics = rungs(a.Case.FullCost()), nil // only the truth judges a pilot
+	climber.Rounds, climber.Metrics = rungs(a.Case.FullCost(), float64(max(a.Case.ShotSize(), 1))), nil // only the truth judges a pilot
 	var before rung
 	for _, err := range climber.Play(ctx, a, p.FromRecording(source)) {
 		if err != nil {
@@ -91,11 +91,11 @@ func (p *player) need(ctx context.Context, source plugin.Source) (float64, error
 	return a.Case.FullCost(), nil
 }
 
-// rungs gives the ladder in whole lines, each rung above the last.
-func rungs(full float64) (lines []float64) {
+// rungs gives the ladder in whole shots of so many lines, each rung above the last.
+func rungs(full, shot float64) (lines []float64) {
 	last := 0.0
 	for _, share := range ladder {
-		last = min(max(math.Round(share*full), last+1), full)
+		last = min(max(shot*math.Round(share*full/shot), last+shot), full)
 		lines = append(lines, last)
 	}
 	return slices.Compact(lines)

@@ -65,7 +65,7 @@ func describe(ctx context.Context, instrument plugin.Instrument, files [][]plugi
 	const most = 20
 	counts := map[string]int{}
 	for _, file := range files[:min(len(files), most)] {
-		c, err := instrument.Open(ctx, file[0].Source)
+		c, err := openAny(ctx, instrument, file)
 		if err != nil {
 			return "", err
 		}

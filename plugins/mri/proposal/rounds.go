@@ -10,6 +10,7 @@ import (
 // findings are what the pilots showed.
 type findings struct {
 	lines   float64   // of the largest
+	shot    int       // the lines in an echo train; 0 if there are none
 	needs   []float64 // the lines at which each met the targets; none if there was no truth
 	volumes bool      // a file stops as a whole, and so needs what its worst slice does
 	targets string    // by which they were judged
@@ -58,7 +59,11 @@ func (f findings) rounds() []int {
 	}
 	var rounds []int
 	for _, l := range logs {
-		rounds = append(rounds, int(max(1, math.Round(min(math.Exp(l), latest*f.lines)))))
+		lines := min(math.Exp(l), latest*f.lines)
+		if shot := float64(f.shot); shot > 0 {
+			lines = min(shot*max(1, min(math.Round(lines/shot), math.Ceil(f.lines/shot)-1)), f.lines)
+		}
+		rounds = append(rounds, int(max(1, math.Round(lines))))
 	}
 	slices.Sort(rounds)
 	return slices.Compact(rounds)

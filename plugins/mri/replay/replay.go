@@ -3,6 +3,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -55,6 +56,9 @@ var Definition = plugin.Definition{
 	},
 }
 
+// ErrBlank marks a case that holds nothing.
+var ErrBlank = errors.New("is all zeros, as slices that would show a face are in some data sets")
+
 type settings struct {
 	Case  string `json:"case"`
 	Group string `json:"group"`
@@ -97,7 +101,7 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 			return v.setup.Case(slice.Unpadded()), nil
 		}
 	}
-	return plugin.Case{}, input.Errorf("case %d of %s is all zeros, as slices that would show a face are in some data sets; choose another", source.Index, v.Path)
+	return plugin.Case{}, input.Errorf("case %d of %s %w; choose another", source.Index, v.Path, ErrBlank)
 }
 
 func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest) (plugin.Measurements, error) {

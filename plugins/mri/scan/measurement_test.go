@@ -209,3 +209,25 @@ func TestSamplesOffTheGridAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestEchoTrainsAreFoundHoweverTheyAreCounted(t *testing.T) {
+	const length, trains = 4, size / 4
+	declared := headerWith(func(h *ismrmrd.Header) { h.Encodings[0].TrainLength = new(length) })
+	inTrains := func(segment func(train, echo int) int) (lines []mrd.Message) {
+		for n := range size {
+			line := n%length*trains + n/length
+			lines = append(lines, linesOf(line, line+1, 1, func(a *ismrmrd.Acquisition) { a.Head.Index.Segment = uint16(segment(n/length, n%length)) })...)
+		}
+		return lines
+	}
+	for name, parts := range map[string][][]mrd.Message{
+		"by the header alone": {declared, inTrains(func(_, _ int) int { return 0 })},
+		"segments as trains":  {declared, inTrains(func(train, _ int) int { return train })},
+		"segments as echoes":  {headerWith(), inTrains(func(_, echo int) int { return echo })},
+	} {
+		echoes := open(t, capture(t.TempDir(), "scan.mrd", parts...), Options{}).Setup.Echoes
+		if len(echoes) != size || echoes[trains-1] != 0 || echoes[trains] != 1 || echoes[size-1] != length-1 {
+			t.Errorf("%s, the echoes are %v", name, echoes)
+		}
+	}
+}

@@ -50,6 +50,7 @@ func (m measurement) header() ismrmrd.Header {
 		Trajectory:  cmp.Or(trajectories[p.number("sKSpace.ucTrajectory")], "unknown"),
 		Calibration: new(referenceModes[p.number("sPat.ucRefScanMode")]),
 		Multiband:   new(int(p.number("sSliceAcceleration.lMultiBandFactor"))),
+		TrainLength: new(int(p.number("sFastImaging.lTurboFactor"))),
 	}
 	if p.number("sFastImaging.lEPIFactor") > 1 || p.number("alRegridMode") > 1 {
 		e.Trajectory = "epi"
