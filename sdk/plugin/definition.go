@@ -48,6 +48,9 @@ type Info struct {
 	// Lookup is set for an instrument whose cases are small, and whose answers do not depend on what else is asked, or
 	// when. A calibration then reads each case at once.
 	Lookup bool `json:"lookup,omitempty"`
+	// Rehearses is set for a sampler that can make its model as wrong as it expects it to become in use. In a calibration,
+	// and nowhere else, the State of its first round then holds the array [Rehearsal].
+	Rehearses bool `json:"rehearses,omitempty"`
 	// LowerIsBetter is set for a metric that measures an error.
 	LowerIsBetter bool `json:"lower_is_better,omitempty"`
 	// Unit is that of a metric's scores, such as "dB". [UnitOfEstimate] stands for that of the case's components.
@@ -60,6 +63,9 @@ type Info struct {
 	// Their groups never calibrate. An empty list declares that there is nothing, and nil declares nothing.
 	TrainedOn []string `json:"trained_on,omitzero"`
 }
+
+// Rehearsal names an int64 array with one element, a seed that differs from case to case. See [Info.Rehearses].
+const Rehearsal = "rehearsal"
 
 // UnitOfEstimate is the [Info.Unit] of a metric whose scores are in the unit of the estimate, whatever that is.
 const UnitOfEstimate = "estimate"

@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -41,13 +39,13 @@ func (in Instrument) Propose(_ context.Context, request plugin.ProposeRequest) (
 	if len(request.Targets) > 0 && !slices.ContainsFunc(request.Targets, isNotMax) {
 		policy = "peak}  # or variance, for the whole map"
 	}
-	pipeline := s.instrument(all.labels == nil, request.Live) + fmt.Sprintf(`sampler: {use: field}  # learns from the training groups how the sensors vary together
+	pipeline := s.instrument(all.labels == nil, request.Live) + fmt.Sprintf(`sampler: {use: field, drift: %v}  # the calibration rehearses as much drift of the sensors as the table shows
 policy: {use: %s
 rounds: %s  # %s used by the end of each round
 outages: 0.4  # the calibration rehearses up to this share of the sensors being down
 audit: 0.05  # the share of runs that read every sensor, to check their claim and to renew the calibration
 audit_live_only: true
-`, policy, recorded.List(rounds(c)), c.Unit)
+`, all.drift(), policy, recorded.List(rounds(c)), c.Unit)
 	return plugin.Proposal{Seen: all.describe(s.GroupRows, stations), Pipeline: pipeline, Targets: []string{fmt.Sprint("rmse <= ", all.usualError())}, Alpha: 0.1}, nil
 }
 
@@ -133,40 +131,6 @@ func rounds(c plugin.Case) (budgets []float64) {
 func significant(x float64, digits int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64) // its own output always parses
 	return rounded
-}
-
-// memory is how many consecutive rows form a group: twice the lag at which the rows' means have lost most of their
-// correlation, but few enough to leave the groups that a calibration needs.
-func (r *record) memory() int {
-	const leastGroups = 60
-	means := make([]float64, len(r.rows))
-	for i, row := range r.rows {
-		means[i] = stat.Mean(slices.DeleteFunc(slices.Clone(row), math.IsNaN), nil)
-	}
-	most, lag := max(1, len(means)/leastGroups), 1
-	for 2*lag < most && stat.Correlation(means[lag:], means[:len(means)-lag], nil) > 1/math.E {
-		lag += 1 + lag/16
-	}
-	return min(2*lag, most)
-}
-
-// usualError is a third of how much a sensor varies, to one digit. It does not depend on how well the sensors predict
-// each other: a threshold that did would have seen the calibration groups.
-func (r *record) usualError() float64 {
-	var variances []float64
-	for j := range r.sensors {
-		var column []float64
-		for _, row := range r.rows {
-			column = append(column, row[j])
-		}
-		if column = slices.DeleteFunc(column, math.IsNaN); len(column) > 1 {
-			variances = append(variances, stat.Variance(column, nil))
-		}
-	}
-	if spread := math.Sqrt(stat.Mean(variances, nil)); spread > 0 {
-		return significant(spread/3, 1)
-	}
-	return 1
 }
 
 func (r *record) describe(groupRows int, stations string) string {
