@@ -52,6 +52,9 @@ func (p *casePlayer) prepare(ctx context.Context, i int) (c readyCase, err error
 	if c.Case.Series && outages > 0 {
 		name = recording.Group // a sensor stays down for a whole series
 	}
+	if study.Tuning > 0 && study.Pipeline.Sampler.Info.Rehearses {
+		c.player.Start = round.WithRehearsal(c.player.Start, name)
+	}
 	c.key = []any{rolloutKey(&study.Pipeline), c.Content(), c.player.Start.Digest(), outages, name}
 	c.Case, c.measure = round.WithOutages(c.Case, c.player.FromRecording(recording.Source), outages, name)
 	return c, nil

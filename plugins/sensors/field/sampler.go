@@ -51,7 +51,7 @@ func (s sampler) Sample(_ context.Context, request plugin.SampleRequest) (plugin
 	}
 	state := array.Bundle{"read": array.Ints(request.Measured.Actions...)}
 	m := s.allowing(s.Drift)
-	if seed, err := array.Get[int64](request.State, plugin.Rehearsal, 1); err == nil {
+	if seed, err := array.Get[int64](request.State, plugin.Rehearsal); err == nil && len(seed) == 1 {
 		state[plugin.Rehearsal] = request.State[plugin.Rehearsal]
 		m.mean = s.drifted(s.Drift, rand.New(rand.NewPCG(uint64(seed[0]), 0)))
 	}
