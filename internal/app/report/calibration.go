@@ -62,8 +62,10 @@ func (v Views) summarise(ctx context.Context, c *record.Calibration) (view calib
 			view.Contrary = &e
 		}
 	}
-	m, err := v.service.Monitor(ctx, c, view.Promise.Spec)
-	view.Monitor = api.Monitor{Runs: m.Runs, Audited: m.Audited, Coverage: m.Coverage, CoverageInterval: m.CoverageInterval, Alarm: m.Alarm}
+	if view.Monitor, err = v.service.Monitor(ctx, c, view.Promise.Spec); err != nil {
+		return view, err
+	}
+	_, err = v.service.Records.RuleFor(ctx, c, view.Promise.Spec)
 	if input.IsError(err) {
 		view.Unkept, err = err.Error(), nil
 	}
@@ -118,6 +120,15 @@ func (v Views) addRuns(ctx context.Context, page *calibrationPage) error {
 		return err
 	}
 	page.Predictor, page.History = rule.Predictor(), newHistory(page.Monitor, page.Promise.Alpha)
+	const mostWrong = 50
+	if page.Wrong, err = v.service.Missed(ctx, c, mostWrong); err != nil {
+		return err
+	}
+	if alarms := page.Monitor.Alarms; len(alarms) > 0 {
+		if page.Doubtful, err = v.doubtful(ctx, c, alarms[len(alarms)-1]); err != nil {
+			return err
+		}
+	}
 	uses, err := v.service.Uses(ctx, c)
 	page.Others = slices.DeleteFunc(uses, func(use service.Use) bool { return use.Runs == 0 || page.Promise.is(use.Spec) })
 	return err

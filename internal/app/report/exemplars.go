@@ -18,6 +18,7 @@ import (
 // An exemplar is an evaluated case beside its truth.
 type exemplar struct {
 	api.Row
+	Unit        string // of its cost
 	Claimed     bool
 	Comparisons []comparison
 	// It is drawn in the first of these ways that suits it.
@@ -91,7 +92,7 @@ func (v Views) exemplars(ctx context.Context, c *record.Calibration, e evaluatio
 }
 
 func (v Views) exemplar(ctx context.Context, c *record.Calibration, targets []target, row api.Row) exemplar {
-	x, limits := exemplar{Row: row, Claimed: claims(row)}, map[string]float64{}
+	x, limits := exemplar{Row: row, Unit: exampleOf(c).Unit, Claimed: claims(row)}, map[string]float64{}
 	for _, t := range targets {
 		x.Comparisons = append(x.Comparisons, compare(t, row.Bounds, row.Truth))
 		if bound, bounded := row.Bounds[t.Metric]; bounded && finite(bound) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -30,14 +31,19 @@ var formats = template.FuncMap{
 	"words":    func(s string) string { return strings.ReplaceAll(s, "-", " ") },
 	"finding":  monitor.Finding,
 	"rest":     func(share float64) float64 { return 1 - share },
-	"json": func(value any) (string, error) {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false) // the template escapes it
-		err := encoder.Encode(value)
-		return text.String(), err
-	},
+	"json":     indented,
+}
+
+var listOfNumbers = regexp.MustCompile(`\[\n[\d\s,.e+-]*\]`)
+
+// indented is JSON with each list of numbers on one line, or a round's actions would fill pages.
+func indented(value any) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false) // the template escapes it
+	err := encoder.Encode(value)
+	return listOfNumbers.ReplaceAllStringFunc(text.String(), func(list string) string { return strings.Join(strings.Fields(list), " ") }), err
 }
 
 func number(v float64) string { return conformal.Number(v).String() }
@@ -59,7 +65,8 @@ func count(amount any, unit string) string {
 	if cost, ok := amount.(float64); ok {
 		text = record.Figure(cost)
 	}
-	if text == "1" {
+	isSymbol := len(unit) <= 3 // such as ms
+	if text == "1" && !isSymbol {
 		unit = strings.TrimSuffix(unit, "s")
 	}
 	return withUnit(text, unit)

@@ -23,13 +23,6 @@ type nowView struct {
 	Unread       int
 }
 
-// An alarmView is an alarm that is on.
-type alarmView struct {
-	Calibration, Protocol, Reason string
-	// Doubtful has the runs that may have claimed wrongly.
-	Doubtful []string
-}
-
 // Now draws the first screen.
 func (v Views) Now(ctx context.Context) (template.HTML, error) {
 	view, err := v.now(ctx)
@@ -64,7 +57,7 @@ func (v Views) now(ctx context.Context) (view nowView, err error) {
 			view.Waiting = append(view.Waiting, run)
 		case run.State == api.Running:
 			view.Running = append(view.Running, run)
-		case run.State == api.Damaged, wentWrong && run.Ended.After(since):
+		case run.State == api.Damaged, wentWrong && run.Concluded.After(since):
 			view.Troubled = append(view.Troubled, run)
 		case len(view.Recent) < mostListed:
 			view.Recent = append(view.Recent, run)
@@ -86,18 +79,4 @@ func byUrgency(a, b service.Listed) int {
 		cmp.Or(a.Deadline, never).Compare(cmp.Or(b.Deadline, never)),
 		a.Started.Compare(b.Started),
 	)
-}
-
-func (v Views) alarms(ctx context.Context) (alarms []alarmView, err error) {
-	calibrations, err := v.service.Records.CurrentCalibrations(ctx)
-	for _, c := range calibrations {
-		alarm, err := v.service.Alarm(ctx, &c)
-		if err != nil {
-			return nil, err
-		}
-		if alarm.Reason != "" {
-			alarms = append(alarms, alarmView{Calibration: c.ID, Protocol: c.Protocol, Reason: alarm.Reason})
-		}
-	}
-	return alarms, err
 }

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -17,10 +18,10 @@ import (
 // The size of a chart, in points.
 const chartWidth, chartHeight = 380, 190
 
-// A target is one with the unit of its metric.
+// A target is one with the unit and the meaning of its metric.
 type target struct {
 	conformal.Target
-	Unit string
+	Unit, Meaning string
 }
 
 func targetsOf(given []conformal.Target, pipeline *record.Pipeline, c plugin.Case) []target {
@@ -28,7 +29,8 @@ func targetsOf(given []conformal.Target, pipeline *record.Pipeline, c plugin.Cas
 	for i, t := range given {
 		targets[i].Target = t
 		if at := slices.Index(pipeline.MetricNames(), t.Metric); at >= 0 {
-			targets[i].Unit = pipeline.Metrics[at].Info.UnitIn(c)
+			info := pipeline.Metrics[at].Info
+			targets[i].Unit, targets[i].Meaning = info.UnitIn(c), strings.TrimSuffix(info.Summary, ".")
 		}
 	}
 	return targets

@@ -82,28 +82,30 @@ func (v Views) standing(ctx context.Context, c *record.Calibration, evaluations 
 			s.Successor = used.ID
 		}
 	}
-	if s.Successor == "" {
-		if s.Successor, err = v.newer(ctx, c); err != nil {
-			return s, err
-		}
-	}
 	spec, at, source := c.Spec, c.Created, "the calibration itself"
 	if len(evaluations) > 0 && evaluations[0].At.After(at) {
 		spec, at, source = evaluations[0].Spec, evaluations[0].At, "the latest evaluation"
 	}
 	run, err := v.latestRun(ctx, c, at)
+	if err != nil {
+		return s, err
+	}
 	if run != nil {
-		spec, source = run.Spec, "the latest run"
+		spec, at, source = run.Spec, run.Started, "the latest run"
 	}
 	s.Promise, s.Source = newPromise(c, spec), source
+	if s.Successor == "" {
+		s.Successor, err = v.successor(ctx, c, at)
+	}
 	return s, err
 }
 
-// newer is the ID of a later calibration of the same protocol, if there is one.
-func (v Views) newer(ctx context.Context, c *record.Calibration) (string, error) {
+// successor is the ID of a calibration of the same protocol that was made since c was last used, if there is one.
+func (v Views) successor(ctx context.Context, c *record.Calibration, used time.Time) (string, error) {
 	current, err := v.service.Records.CurrentCalibrations(ctx)
 	for _, other := range current {
-		if other.Protocol == c.Protocol && other.Created.After(c.Created) {
+		tookItsPlace := other.ID != c.ID && other.Fingerprint.String() == c.Fingerprint.String()
+		if other.Protocol == c.Protocol && (tookItsPlace || other.Created.After(used)) {
 			return other.ID, nil
 		}
 	}

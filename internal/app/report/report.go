@@ -36,6 +36,7 @@ type Views struct {
 	protocols func() []*protocol.Protocol
 	results   *results
 	replays   *lru.Cache[string, exemplar]
+	doubts    *lru.Cache[string, []string]
 	// catalogue is that of a dashboard, whose views have links and controls. A file's have neither.
 	catalogue *service.Catalogue
 }
@@ -47,8 +48,10 @@ func ForFiles(svc *service.Service, protocols ...*protocol.Protocol) Views {
 
 // ForDashboard gives the views that the dashboard's script keeps live.
 func ForDashboard(svc *service.Service, catalogue *service.Catalogue, protocols func() []*protocol.Protocol) Views {
-	replays, _ := lru.New[string, exemplar](32) // it fails only for a size below 1
-	return Views{service: svc, protocols: protocols, results: newResults(svc.Records), replays: replays, catalogue: catalogue}
+	// They fail only for a size below 1.
+	replays, _ := lru.New[string, exemplar](32)
+	doubts, _ := lru.New[string, []string](64)
+	return Views{service: svc, protocols: protocols, results: newResults(svc.Records), replays: replays, doubts: doubts, catalogue: catalogue}
 }
 
 func (v Views) live() bool { return v.catalogue != nil }

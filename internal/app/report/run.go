@@ -66,6 +66,9 @@ func (v Views) Run(ctx context.Context, run service.Run, problem error) (templat
 	view.describeSteps(targets)
 	view.Estimates = v.estimates(ctx, view)
 	view.Audit = newAuditView(view.audit(), targets)
+	if run.Truth != nil {
+		view.Audit = newAuditView(&run.Truth.Audit, targets)
+	}
 	if run.Certificate != nil && len(view.opened.Components) > 0 { // the table of rounds serves for those with no names
 		for i, value := range run.Certificate.Value {
 			view.Values = append(view.Values, namedValue{component(view.opened, i), precisely(float64(value))})

@@ -38,6 +38,19 @@ func TestRootsConfineCallers(t *testing.T) {
 			t.Errorf("find(%q) = %q, %v; want %q", name, got, err, want)
 		}
 	}
+	one := fixture.Must(newRoots([]string{at("alias")}))
+	for typed, want := range map[string][]string{
+		"": {"leaky/", "scans/"}, "SC": {"scans/"}, "scans/": {"", "scans/a", "scans/loop/"}, "scans/a": {"", "scans/a", "scans/loop/"},
+		"leaky/": {"", "leaky/a"}, "far/": nil, "../": nil, at("data-private") + "/": nil, "scans/a/": nil,
+	} {
+		var got []string
+		for _, entry := range one.list(typed).Entries {
+			got = append(got, entry.Path)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("list(%q) = %q; want %q", typed, got, want)
+		}
+	}
 }
 
 func TestARenewedCertificateIsServed(t *testing.T) {

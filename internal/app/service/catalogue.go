@@ -24,10 +24,11 @@ type Catalogue struct {
 type Listed struct {
 	Summary
 	Cursor string
-	// Of a run that has ended: when, why, and whether an audit found its claim false.
-	Ended  time.Time
+	// Reason is that of its certificate, and Wrong says that an audit or a later truth has shown its claim false.
 	Reason string
 	Wrong  bool
+	// Concluded is when it ended, or when it was given that truth.
+	Concluded time.Time
 
 	text string // to search in
 }
@@ -36,7 +37,7 @@ type Listed struct {
 func NewCatalogue(s *Service) *Catalogue { return &Catalogue{service: s} }
 
 const (
-	// relistAfter is how long a run that another process deleted may stay in a catalogue.
+	// relistAfter is how long a run that another process deleted may stay in a catalogue, or a late truth be missing from it.
 	relistAfter = 30 * time.Second
 	// overlap is how many known runs a listing of the newest goes past, since machines' clocks differ.
 	overlap = 64
@@ -65,6 +66,11 @@ func (c *Catalogue) Runs(ctx context.Context) ([]Listed, error) {
 	}
 	if err := c.read(ctx, runs, whole); err != nil {
 		return nil, err
+	}
+	if whole {
+		if err := c.readTruths(ctx, runs); err != nil {
+			return nil, err
+		}
 	}
 	c.runs, c.refreshed = slices.DeleteFunc(runs, func(run Listed) bool { return run.ID == "" }), began
 	if whole {
@@ -140,8 +146,8 @@ func (c *Catalogue) readEach(ctx context.Context, runs []*Listed) error {
 func (c *Catalogue) readOne(ctx context.Context, run *Listed) error {
 	certificate, err := c.service.Records.Run(run.ID).Certificate().Get(ctx)
 	if err == nil {
-		run.Summary, run.Ended, run.Reason = summarise(&certificate), certificate.Ended, certificate.Reason
-		run.Wrong = certificate.Audit != nil && certificate.Audit.Covered != nil && !*certificate.Audit.Covered
+		run.Summary, run.Concluded, run.Reason = summarise(&certificate), certificate.Ended, certificate.Reason
+		run.Wrong = isFalse(certificate.Audit)
 	} else {
 		run.Summary, err = c.service.unended(ctx, run.ID)
 		if err == nil && run.State == record.Ended { // between the two reads
@@ -150,4 +156,39 @@ func (c *Catalogue) readOne(ctx context.Context, run *Listed) error {
 	}
 	run.text = searchable(run.Summary)
 	return err
+}
+
+// readTruths marks the runs that a truth has shown wrong since their certificates were read.
+func (c *Catalogue) readTruths(ctx context.Context, runs []Listed) error {
+	calibrations, err := c.service.Records.CurrentCalibrations(ctx)
+	if err != nil {
+		return err
+	}
+	missed := map[string]bool{}
+	for _, calibration := range calibrations {
+		ids, err := c.service.Missed(ctx, &calibration, len(runs))
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			missed[id] = true
+		}
+	}
+	for i, run := range runs {
+		if run.Wrong || run.State != record.Ended || !missed[run.ID] {
+			continue
+		}
+		told, err := c.service.Records.Run(run.ID).Truth().Find(ctx)
+		if err != nil && !record.IsLost(err) {
+			return err
+		}
+		if told != nil && isFalse(&told.Audit) { // the ID may be that of a new run by now
+			runs[i].Wrong, runs[i].Concluded = true, told.At
+		}
+	}
+	return nil
+}
+
+func isFalse(audit *record.Audit) bool {
+	return audit != nil && audit.Covered != nil && !*audit.Covered
 }

@@ -12,7 +12,7 @@ func testFailedAudit(c console) {
 	id := c.start(client.Start{Protocol: "shadow", Data: "drifted.npz"})
 	certificate := c.wait(id)
 	claim := record.Claim(certificate.Targets[0], certificate.Audit.Bounds["rmse"])
-	c.sees("#verdict", "found the claim false")
+	c.sees("#verdict", "shown the claim false")
 	c.sees("#audit", claim+"\t", "false")
 	c.open("")
 	c.sees("#troubled", id, "false claim")

@@ -47,6 +47,7 @@ func TestDashboard(t *testing.T) {
 		{"a cut reply", testACutReply},
 		{"radio", testRadioRun},
 		{"image", testImageRun},
+		{"volume", testAVolume},
 		{"failed audit", testFailedAudit},
 		{"promise in force", testPromiseInForce},
 		{"evaluations", testEveryEvaluation},
@@ -269,7 +270,6 @@ func testImageRun(c console) {
 	}
 	c.look("image-zoomed")
 
-	estimate := string(c.run(id).Rounds[0].Estimate)
 	c.report("image-report", id)
 	c.sees("#image", "Complete image", "Difference")
 	c.study("evaluations", name, "unseen")
@@ -277,10 +277,15 @@ func testImageRun(c console) {
 	c.sees(".exemplar", "Result", "Truth", "Difference")
 	c.sees("#saved", "The site's usual protocol", "48 lines")
 
-	c.write("home/store/"+estimate, "damaged")
-	c.report("image-damaged", id)
-	c.sees("#frames", "checksum")
-	c.sees("main", "Uncertified", "Round 1")
+	damaged := fixture.Must(c.api.Start(c.Context(), client.Start{Protocol: name, Data: "unseen", Case: 1})).ID
+	c.wait(damaged)
+	c.write("home/store/"+string(c.run(damaged).Rounds[0].Estimate), "damaged")
+	c.do(chromedp.Navigate(c.api.URL))
+	c.open("runs/" + damaged)
+	c.sees("#frames", "checksum", "Round 2")
+	c.sees("main", "Uncertified", "Certificate")
+	c.until(`document.images.length >= 2`)
+	c.look("image-damaged")
 }
 
 // changesPicture moves one of the viewer's sliders by the keyboard.

@@ -90,10 +90,10 @@ func startTemporal(s site) (address string, daemon *fixture.Daemon) {
 }
 
 // startWorker runs a worker with a home of its own. It starts it again for as long as it cannot reach its services.
-func startWorker(s site, number int) (cmd *exec.Cmd) {
+func startWorker(s site, number int, flags ...string) (cmd *exec.Cmd) {
 	fixture.Eventually(s, func() error {
 		log := filepath.Join(s.TempDir(), "log")
-		cmd = s.with(fmt.Sprintf("SUFFICE_HOME=%s-%d", s.path("worker"), number)).command("worker")
+		cmd = s.with(fmt.Sprintf("SUFFICE_HOME=%s-%d", s.path("worker"), number)).command(append([]string{"worker"}, flags...)...)
 		file := fixture.Must(os.Create(log))
 		defer file.Close()
 		cmd.Stderr = file
