@@ -24,6 +24,7 @@ type runView struct {
 	Values    []namedValue // the certificate's estimate, if it is short
 	Estimates estimates
 	Audit     *auditView
+	Told      *api.Truth // that Audit is against, if it came after the run had ended
 	Log       string
 	// Problem is what could not be read. The rest is shown, since an operator may still have to stop the run.
 	Problem error
@@ -66,7 +67,9 @@ func (v Views) Run(ctx context.Context, run service.Run, problem error) (templat
 	view.describeSteps(targets)
 	view.Estimates = v.estimates(ctx, view)
 	view.Audit = newAuditView(view.audit(), targets)
-	if run.Truth != nil {
+	wasAudited := view.Audit != nil && view.Audit.Covered != nil
+	if run.Truth != nil && !wasAudited {
+		view.Told = run.Truth
 		view.Audit = newAuditView(&run.Truth.Audit, targets)
 	}
 	if run.Certificate != nil && len(view.opened.Components) > 0 { // the table of rounds serves for those with no names

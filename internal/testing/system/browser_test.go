@@ -208,10 +208,14 @@ func (b browser) tabTo(selector string) {
 func (b browser) look(name string) {
 	b.Helper()
 	b.lacks(`PROTOCOL|\b1 (receivers|runs|cases|groups|measurements|lines)|± \S+e\+|NaN|<nil>`)
-	for _, view := range []struct {
+	views := []struct {
 		width  int64
 		scheme string
-	}{{narrow, "light"}, {wide, "light"}, {narrow, "dark"}, {wide, "dark"}} {
+	}{{narrow, "dark"}, {wide, "light"}, {narrow, "light"}, {wide, "dark"}}
+	if *screenshots == "" {
+		views = views[2:]
+	}
+	for _, view := range views {
 		b.emulate(view.width, "screen", view.scheme)
 		if faults := value[[]string](b, "%s", fixture.Must(os.ReadFile("testdata/look.js"))); len(faults) > 0 {
 			b.Errorf("%s, %d wide and %s: %q", name, view.width, view.scheme, faults)

@@ -82,7 +82,7 @@ func testAlarmOnEveryPage(c console) {
 	}
 	play(0)
 	c.open("runs")
-	at := c.aim("#run-drifted-0 a")
+	at := c.aim("#list #run-drifted-0 a")
 	for n := 1; play(n).Alarm == ""; n++ {
 	}
 	c.sees("#strip", "Alarm on drifting", "may have claimed wrongly")
@@ -91,13 +91,14 @@ func testAlarmOnEveryPage(c console) {
 	c.open("plugins")
 	c.until(`document.title === "Alarm · Plugins · suffice"`)
 	c.open("")
-	c.sees("main .notice", "These runs may have claimed wrongly", "drifted-1")
+	c.sees("main .notice", "These runs may have claimed wrongly")
 	c.look("alarm-now")
-	c.open("runs/drifted-1")
+	doubtful := value[string](c.browser, `$("main .notice a.id").innerText`)
+	c.click("main .notice a.id")
 	c.sees("#verdict", "may be wrong")
 
 	c.click("#strip a")
-	c.sees("#doubtful", "drifted-1")
+	c.sees("#doubtful", doubtful)
 	c.look("alarm")
 	c.click("#reset")
 	c.click("#confirm [value=yes]")

@@ -245,6 +245,10 @@ func testRadioRun(c console) {
 			}
 		}
 	}
+	said := value[[2]float64](c.browser, `$(".sentence").innerText.match(/-?[\d.]+(?=°)/g).map(Number)`)
+	if off := math.Hypot(said[0]-float64(position[0]), said[1]-float64(position[1])); off > 1e-6 {
+		c.Errorf("the sentence is %v degrees from the certificate's position", off)
+	}
 	c.look("radio")
 	c.report("radio-report", id)
 	c.study("evaluations", "yard", "radio/unseen.csv")

@@ -61,8 +61,7 @@ const view = new LiveView(draw, (error) => {
     main.replaceChildren(Object.assign(document.createElement("p"), { className: "notice verdict failed", textContent: error.message }));
   }
   markStale("view", nothingToKeep ? null : error);
-});
-view.patience = 300_000; // an evidence report plays cases again
+}, 300_000);
 
 const routes = /^#\/((?:runs|calibrations|plugins)(?:\/\w[\w.-]*)*)(\?.*)?$/;
 

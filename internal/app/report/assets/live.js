@@ -7,7 +7,8 @@ export class LiveView {
 
   // draw takes the HTML whenever it changes, and returns the milliseconds until the next look, or 0 for none.
   // report takes what keeps the view from being live, or null once it is.
-  constructor(draw, report) {
+  constructor(draw, report, firstPatience = 10_000) {
+    this.firstPatience = firstPatience;
     this.draw = draw;
     this.report = report;
   }
@@ -23,8 +24,9 @@ export class LiveView {
     let tag = "";
     for (let wait = 1; wait > 0 && !signal.aborted; await pause(wait)) {
       try {
-        // Without a limit, a server that has frozen would look live.
-        const response = await call(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(this.patience)]), headers: { "If-None-Match": tag } });
+        // Without a limit, a server that has frozen would look live. A first drawing may have to play cases again.
+        const patience = tag ? 10_000 : this.firstPatience;
+        const response = await call(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(patience)]), headers: { "If-None-Match": tag } });
         const html = await response.text();
         if (signal.aborted) return;
         if (response.ok) wait = this.draw(html);
@@ -38,8 +40,6 @@ export class LiveView {
       }
     }
   }
-
-  patience = 10_000;
 
   // Deadlines are by the server's clock.
   static #ahead = 0;
