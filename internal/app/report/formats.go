@@ -7,7 +7,6 @@ import (
 	"html/template"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -77,14 +76,11 @@ func withUnit(text, unit string) string { return strings.TrimSpace(text + " " + 
 // withSpread writes a value to a hundredth of its standard deviation, however many digits that takes.
 func withSpread(value, sd float64) string {
 	if !(sd > 0) || !finite(sd) {
-		return precisely(value)
+		return record.Figure(value)
 	}
 	decimals := max(0, 2-int(math.Floor(math.Log10(sd))))
 	return fmt.Sprintf("%.*f ± %.*f", decimals, value, max(0, decimals-1), sd)
 }
-
-// precisely keeps a position in degrees to about a millimetre.
-func precisely(value float64) string { return strconv.FormatFloat(value, 'g', 11, 64) }
 
 // thinned picks at most n of the items, evenly, with the first and the last among them.
 func thinned[T any](items []T, n int) []T {

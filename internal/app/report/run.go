@@ -21,7 +21,7 @@ type runView struct {
 	Steps     []step
 	Named     bool // some step names its actions
 	Scene     *sceneView
-	Values    []namedValue // the certificate's estimate, if it is short
+	Findings  []string // what the certificate says of a short estimate, and of tasks
 	Estimates estimates
 	Audit     *auditView
 	Told      *api.Truth // that Audit is against, if it came after the run had ended
@@ -39,11 +39,6 @@ type step struct {
 	Name    string
 	Sensors string   // the names of its actions
 	Values  []string // by target
-}
-
-type namedValue struct {
-	plugin.Component
-	Value string
 }
 
 // Run draws a run as far as it has come. If damage kept a part of it from being read, that is the problem.
@@ -72,10 +67,8 @@ func (v Views) Run(ctx context.Context, run service.Run, problem error) (templat
 		view.Told = run.Truth
 		view.Audit = newAuditView(&run.Truth.Audit, targets)
 	}
-	if run.Certificate != nil && len(view.opened.Components) > 0 { // the table of rounds serves for those with no names
-		for i, value := range run.Certificate.Value {
-			view.Values = append(view.Values, namedValue{component(view.opened, i), precisely(float64(value))})
-		}
+	if run.Certificate != nil {
+		view.Findings = record.Findings(*run.Certificate)
 	}
 	var errScene error
 	if problem == nil && len(view.opened.Shape) < 3 { // to draw a volume's round would read all its measurements

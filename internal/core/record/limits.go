@@ -79,7 +79,7 @@ func Place(values []conformal.Number, components []api.Component) string {
 	for i, v := range values {
 		texts[i] = Figure(float64(v))
 		if len(components) == len(values) {
-			texts[i] = withUnit(fmt.Sprintf("%s = %.7g", components[i].Name, float64(v)), components[i].Unit)
+			texts[i] = withUnit(components[i].Name+" = "+texts[i], components[i].Unit)
 		}
 	}
 	return strings.Join(texts, ", ")

@@ -238,16 +238,11 @@ func testRadioRun(c console) {
 	c.until(`$("#result svg .series-2")`) // the circle
 	c.sees("#numbers thead", "latitude", "longitude")
 	c.sees("#rounds", "garage", "1 receiver\t")
-	for selector, tolerance := range map[string]float64{"#result dd": 1e-8, "#numbers tr:last-child td[data-label]": 2e-6} {
-		for i, shown := range value[[2]float64](c.browser, `$$(%q).map(e => parseFloat(e.innerText))`, selector) {
-			if !(math.Abs(shown-float64(position[i])) < tolerance) {
-				c.Errorf("%s shows %v for %v", selector, shown, float64(position[i]))
-			}
+	for _, selector := range []string{".sentence", ".finding", "#numbers tbody tr:last-child"} {
+		shown := value[[2]float64](c.browser, `$(%q).innerText.match(/-?\d{2,3}\.\d+/g).slice(-2).map(Number)`, selector)
+		if off := math.Hypot(shown[0]-float64(position[0]), shown[1]-float64(position[1])); !(off < 1e-6) {
+			c.Errorf("%s shows %v, which is %v degrees from the certificate's position", selector, shown, off)
 		}
-	}
-	said := value[[2]float64](c.browser, `$(".sentence").innerText.match(/-?[\d.]+(?=°)/g).map(Number)`)
-	if off := math.Hypot(said[0]-float64(position[0]), said[1]-float64(position[1])); off > 1e-6 {
-		c.Errorf("the sentence is %v degrees from the certificate's position", off)
 	}
 	c.look("radio")
 	c.report("radio-report", id)

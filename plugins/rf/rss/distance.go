@@ -9,7 +9,7 @@ import (
 // Distance is the metric of how far an estimate lies from the transmitter.
 var Distance = plugin.Definition{
 	Info: plugin.Info{
-		Name: "distance", Version: "1", Kind: plugin.KindMetric, Models: []string{Model}, LowerIsBetter: true,
+		Name: "distance", Version: "1", Kind: plugin.KindMetric, Models: []string{Model}, LowerIsBetter: true, Unit: "m",
 		Summary: "metres between the estimated and the true position",
 	},
 	New: func(context.Context, plugin.Config) (any, error) { return distance{}, nil },
