@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,7 +18,8 @@ import (
 // Assessed is a round's decision, as a workflow hears of it.
 type Assessed struct {
 	record.Decision
-	Stored bool `json:",omitempty"` // it had been made before
+	Stored  bool `json:",omitempty"` // it had been made before
+	Witness bool `json:",omitempty"` // must be measured before a claim
 }
 
 // Assess samples from the measurements up to a round, checks the bounds against the targets, and stores that decision.
@@ -30,7 +32,7 @@ func (a *Activities) Assess(ctx context.Context, turn Turn) (Assessed, error) {
 		}
 		step := h.Rounds[turn.Round]
 		if step.Assessment != nil {
-			return Assessed{step.Assessment.Decision, true}, nil
+			return Assessed{step.Assessment.Decision, true, step.Assessment.Witness != nil}, nil
 		}
 		assessment, err := a.assess(ctx, r, step)
 		if err != nil {
@@ -46,7 +48,7 @@ func (a *Activities) Assess(ctx context.Context, turn Turn) (Assessed, error) {
 		}
 		step.Assessment = &standing
 		h.SetStep(step)
-		return Assessed{standing.Decision, !standing.Decision.At.Equal(assessment.Decision.At)}, nil
+		return Assessed{standing.Decision, !standing.Decision.At.Equal(assessment.Decision.At), standing.Witness != nil}, nil
 	})
 }
 
@@ -75,7 +77,7 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 			return assessment, err
 		}
 	}
-	var state record.Blob
+	state := r.request.Start
 	if round > 0 {
 		state = r.history.Rounds[round-1].Assessment.State
 	}
@@ -101,6 +103,10 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 	if assessment.Reading, err = rule.ReadIn(stratum, r.memory.observations); err != nil {
 		return assessment, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
 	}
+	assessment.Reading.Unusual = cmp.Or(rule.Outage(acquisition.Down()), assessment.Reading.Unusual)
+	if err := r.callWitness(ctx, acquisition, round, &assessment); err != nil {
+		return assessment, err
+	}
 
 	work, ctx := errgroup.WithContext(ctx)
 	work.Go(func() (err error) { assessment.Estimate, err = r.putEstimate(ctx, acquisition); return err })
@@ -113,7 +119,9 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 		return err
 	})
 	work.Go(func() (err error) { assessment.Tasks, err = r.taskValues(ctx, acquisition); return err })
-	work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, acquisition, round+1); return err })
+	if assessment.Witness == nil {
+		work.Go(func() (err error) { assessment.Next, err = r.player.Choose(ctx, acquisition, round+1); return err })
+	}
 	err = work.Wait()
 	r.memory.keepState(assessment.State)
 	return assessment, err
@@ -134,7 +142,7 @@ func (a *Activities) Estimate(ctx context.Context, id string) error {
 			return record.Assessment{}, err
 		}
 		return once(ctx, r.Assessment(record.Completion), func() (assessment record.Assessment, err error) {
-			acquisition, err := r.acquisition(ctx, r.history.Steps(), "")
+			acquisition, err := r.acquisition(ctx, r.history.Steps(), r.request.Start)
 			if err != nil || len(acquisition.Measured.Actions) == 0 {
 				return assessment, err
 			}

@@ -85,7 +85,7 @@ func (r *run) actions(ctx context.Context, round int) ([]int, error) {
 		if h.Status.Ending == nil || !r.isOpened() {
 			return nil, errBehind
 		}
-		return h.Opened.Case.Untaken(record.Taken(h.Rounds)), nil
+		return h.Remaining(), nil
 	}
 	if err := r.need(ctx, func() bool { return r.isOpened() && len(h.Decided()) >= round }); err != nil {
 		return nil, err

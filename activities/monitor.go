@@ -2,6 +2,7 @@ package activities
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/monitor"
@@ -73,6 +74,13 @@ func (r *run) signals(ctx context.Context, rounds []record.Step) (monitor.Signal
 	var err error
 	if trace.Rounds, err = r.observations(ctx, len(rounds)); err != nil {
 		return nil, err
+	}
+	objection, err := r.history.Objection(ctx, len(rounds)-1)
+	if err != nil {
+		return nil, err
+	}
+	if objection != "" || last.Reading.Unusual != "" { // the furthest of all, as in the calibration
+		trace.Drift = math.MaxFloat64
 	}
 	for _, step := range rounds {
 		trace.Levels = append(trace.Levels, step.Assessment.Levels)

@@ -27,7 +27,7 @@ func (a *Activities) Open(ctx context.Context, id string) error {
 		if err != nil {
 			return nil, err
 		}
-		opened, err := once(ctx, r.Opened(), func() (record.Opened, error) { return r.open(ctx, &calibration) })
+		opened, err := once(ctx, r.Opened(), func() (record.Opened, error) { return r.openWithOutages(ctx, &calibration) })
 		if err != nil {
 			return nil, err
 		}
@@ -41,6 +41,16 @@ func (a *Activities) Open(ctx context.Context, id string) error {
 		return nil, input.Errorf("%s: %w", opened.Name, err)
 	})
 	return err
+}
+
+func (r *run) openWithOutages(ctx context.Context, calibration *record.Calibration) (record.Opened, error) {
+	opened, err := r.open(ctx, calibration)
+	if err != nil {
+		return opened, err
+	}
+	down, err := record.FindActions(opened.Case.Case, r.request.Down)
+	opened.Case.Case = opened.Case.WithUnavailable(down)
+	return opened, err
 }
 
 func (r *run) open(ctx context.Context, calibration *record.Calibration) (record.Opened, error) {
@@ -95,7 +105,7 @@ func (a *Activities) Choose(ctx context.Context, id string) error {
 		}
 		a.plugins.Warm(ctx, r.Spec(r.request.Pipeline.Sampler))
 		return once(ctx, r.FirstActions(), func() ([]int, error) {
-			acquisition, err := r.acquisition(ctx, nil, "")
+			acquisition, err := r.acquisition(ctx, nil, r.request.Start)
 			if err != nil {
 				return nil, err
 			}

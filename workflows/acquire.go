@@ -39,7 +39,7 @@ func (a *acquisition) untilEnough(ctx workflow.Context) record.Outcome {
 			return a.withhold(decision.Reason)
 		}
 		if decision.Cleared {
-			return a.approve(ctx, round)
+			return a.confirm(ctx, round, decision.Witness)
 		}
 	}
 	return record.Exhausted

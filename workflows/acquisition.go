@@ -73,14 +73,32 @@ func (a *acquisition) measure(ctx workflow.Context, round int) error {
 	return err
 }
 
-func (a *acquisition) assess(ctx workflow.Context, round int) (record.Decision, error) {
+func (a *acquisition) assess(ctx workflow.Context, round int) (activities.Assessed, error) {
 	var assessed activities.Assessed
 	if err := a.execute(ctx, a.Queues.Sampler, do.Assess, activities.Turn{Run: a.ID, Round: round}, &assessed); err != nil {
-		return record.Decision{}, err
+		return assessed, err
 	}
 	a.Resumed = a.Resumed && assessed.Stored
 	a.decided++
-	return assessed.Decision, nil
+	return assessed, nil
+}
+
+// confirm puts a round that has cleared to its witness, if it has one, and then to a person. Either can only withhold.
+func (a *acquisition) confirm(ctx workflow.Context, round int, hasWitness bool) record.Outcome {
+	if !hasWitness {
+		return a.approve(ctx, round)
+	}
+	if err := a.measure(ctx, round+1); err != nil {
+		return a.giveUp(err)
+	}
+	var objection string
+	if err := a.execute(ctx, "", do.Testify, activities.Turn{Run: a.ID, Round: round}, &objection); err != nil {
+		return a.giveUp(err)
+	}
+	if objection != "" {
+		return a.withhold(objection)
+	}
+	return a.approve(ctx, round)
 }
 
 // approve lets a person confirm the stop, if the protocol asks for that.

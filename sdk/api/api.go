@@ -14,11 +14,13 @@ func (e *Error) Error() string { return e.Message }
 
 // A Start asks for a run.
 type Start struct {
-	Protocol string `json:"protocol"`       // the name of one that the server was started with
-	Data     string `json:"data,omitempty"` // a file or folder within the server's data roots; empty for a live case
-	Case     int    `json:"case,omitempty"` // which case within the data, from 0
-	ID       string `json:"id,omitempty"`   // makes it harmless to ask again. It is stored in the clear: use no patient's name.
-	By       string `json:"by,omitempty"`   // who asks, for the run's record
+	Protocol string   `json:"protocol"`        // the name of one that the server was started with
+	Data     string   `json:"data,omitempty"`  // a file or folder within the server's data roots; empty for a live case
+	Case     int      `json:"case,omitempty"`  // which case within the data, from 0
+	ID       string   `json:"id,omitempty"`    // makes it harmless to ask again. It is stored in the clear: use no patient's name.
+	By       string   `json:"by,omitempty"`    // who asks, for the run's record
+	Down     []string `json:"down,omitempty"`  // the names or IDs of actions that are unavailable
+	After    string   `json:"after,omitempty"` // the run that this one follows in a series
 }
 
 // A Caller says who asks, for the record.

@@ -47,6 +47,10 @@ type Certificate struct {
 	FullCost float64            `json:"full_cost"`
 	Unit     string             `json:"unit,omitempty"`
 	Rounds   []CertificateRound `json:"rounds"`
+	// Unavailable names the actions that were down. They cost nothing.
+	Unavailable []string `json:"unavailable,omitempty"`
+	// After is the run of a series whose posterior this one started from.
+	After string `json:"after,omitempty"`
 	// Estimate holds "estimate" and "sd". Any claim is about this estimate.
 	Estimate Blob `json:"estimate,omitempty"`
 	// Value is that estimate itself, if it is at most MaxValue real numbers, as a position is.
@@ -95,6 +99,8 @@ type CertificateRound struct {
 	Seconds float64 `json:"seconds"` // from the end of the measurement to the decision
 	// Completion marks the step that took all remaining actions.
 	Completion bool `json:"completion,omitempty"`
+	// Witness marks the step that tested the round before it. It counts in what was spent, and not in the cost of the claim.
+	Witness bool `json:"witness,omitempty"`
 }
 
 // An Audit compares what a run would have claimed with the truth.

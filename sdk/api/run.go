@@ -56,12 +56,14 @@ type Run struct {
 
 // A Round is a step that has been measured. Only the certificate makes claims: these numbers are provisional.
 type Round struct {
-	Actions    []int    `json:"actions"`
-	Names      []string `json:"names,omitempty"`      // of the actions, if they have any
-	Cost       float64  `json:"cost"`                 // so far
-	Completion bool     `json:"completion,omitempty"` // it took all remaining actions
-	Assessed   bool     `json:"assessed"`
-	Unusual    string   `json:"unusual,omitempty"` // why the case lies outside the calibration data
+	Actions     []int    `json:"actions"`
+	Names       []string `json:"names,omitempty"`       // of the actions, if they have any
+	Cost        float64  `json:"cost"`                  // so far
+	Completion  bool     `json:"completion,omitempty"`  // it took all remaining actions
+	Witness     bool     `json:"witness,omitempty"`     // it only tested the round before it
+	Unavailable []string `json:"unavailable,omitempty"` // the actions that were asked for, and were down
+	Assessed    bool     `json:"assessed"`
+	Unusual     string   `json:"unusual,omitempty"` // why the case lies outside the calibration data
 	// Provisional is missing under the thresholds guarantee, whose numbers are not bounds.
 	Provisional map[string]conformal.Number `json:"provisional_bounds,omitempty"`
 	Margins     map[string]conformal.Number `json:"margins,omitempty"` // positive where a target clears

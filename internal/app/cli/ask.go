@@ -61,7 +61,7 @@ func (a *app) tellCommand() *cobra.Command {
 	})
 	cmd.Example = "  suffice tell beacon --round 1 --values '[-71.5, null, -88]'"
 	cmd.Flags().IntVar(&round, "round", 0, "the round that the question named")
-	cmd.Flags().StringVar(&text, "values", "", "JSON: a list in the order of the actions, or an object of such lists; null for no reading")
+	cmd.Flags().StringVar(&text, "values", "", "JSON: a list in the order of the actions, or an object of such lists; null for no reading, \"unavailable\" for a sensor that is down")
 	cmd.Flags().StringVar(&file, "file", "", "a .npz file of the arrays, in place of --values")
 	_ = cmd.MarkFlagRequired("round") // it fails only for a flag that does not exist
 	cmd.MarkFlagsOneRequired("values", "file")

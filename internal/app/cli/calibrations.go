@@ -142,7 +142,7 @@ func (a *app) tuningScores(ctx context.Context, protocolPath string) (conformal.
 		return conformal.Scores{}, spec, 0, err
 	}
 	scores, err := s.TuningScores(ctx, calibration)
-	return scores, spec, calibration.Calibration.Groups, err
+	return scores, calibration.Suited(spec), calibration.Calibration.Groups, err
 }
 
 func printCalibration(w io.Writer, c service.CalibrationSummary) {

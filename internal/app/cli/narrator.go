@@ -22,7 +22,7 @@ func (n *narrator) tell(run service.Run) bool {
 		fmt.Fprintf(n.w, "Run %s of %q. Numbers are provisional until it stops.\n", run.ID, run.Protocol)
 		n.begun = true
 	}
-	for ; n.rounds < len(run.Rounds) && (run.Rounds[n.rounds].Assessed || run.Rounds[n.rounds].Completion); n.rounds++ {
+	for ; n.rounds < len(run.Rounds) && isSettled(run.Rounds[n.rounds]); n.rounds++ {
 		fmt.Fprintln(n.w, describeRound(run, n.rounds))
 	}
 	for ; n.events < len(run.Events); n.events++ {
@@ -37,9 +37,17 @@ func (n *narrator) tell(run service.Run) bool {
 	return true
 }
 
+func isSettled(round service.Round) bool { return round.Assessed || round.Completion || round.Witness }
+
 func describeRound(run service.Run, i int) string {
 	round := run.Rounds[i]
 	spent := fmt.Sprintf("%3s of %s %s", record.Figure(round.Cost), record.Figure(run.FullCost), plain(run.Unit))
+	if len(round.Unavailable) > 0 {
+		spent += " (unavailable: " + plain(strings.Join(round.Unavailable, ", ")) + ")"
+	}
+	if round.Witness {
+		return "  witness   " + spent
+	}
 	if round.Completion {
 		return "  the rest  " + spent
 	}

@@ -52,6 +52,8 @@ func (a *app) runCommand() *cobra.Command {
 	dataFlag(cmd, &start.Data, false)
 	caseFlag(cmd, &start.Case)
 	cmd.Flags().StringVar(&out, "out", "", "folder for certificate.json, estimate.npy, sd.npy, pictures and the domain's own formats")
+	cmd.Flags().StringSliceVar(&start.Down, "down", nil, "the names or IDs of sensors that are unavailable, between commas")
+	cmd.Flags().StringVar(&start.After, "after", "", "the run that this one follows in a series, such as the last fix of a track")
 	cmd.Flags().StringVar(&start.ID, "id", "", "the run's ID, which must not identify a patient; an existing run is attached to, or resumed")
 	return cmd
 }

@@ -36,7 +36,7 @@ func (v Views) curves(ctx context.Context, c *record.Calibration, spec conformal
 	if err != nil {
 		return nil, err
 	}
-	if curves, err = conformal.Curves(tuning, spec, []float64{spec.Alpha}); err != nil {
+	if curves, err = conformal.Curves(tuning, c.Suited(spec), []float64{spec.Alpha}); err != nil {
 		return nil, err
 	}
 	data, err := json.Marshal(curves)

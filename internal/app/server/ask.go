@@ -26,8 +26,8 @@ func (s *Server) askRoutes() []route {
 			handler: handler(s.tell), status: http.StatusNoContent,
 			query: []parameter{{name: "round", kind: "integer", description: "That of the question.", required: true}},
 			request: media{
-				"application/octet-stream": "A .npz file of the model's arrays. The first axis of each follows the question's actions.",
-				"application/json":         "Those arrays as named lists, or one bare list. A complex number is a pair, and null is a reading that was not given.",
+				"application/octet-stream": "A .npz file of the model's arrays. The first axis of each follows the question's actions. An array named unavailable has a 1 for each that is down.",
+				"application/json":         "Those arrays as named lists, or one bare list. A complex number is a pair, null is a sensor that heard nothing, and the string unavailable one that is down.",
 			},
 		},
 		{

@@ -82,7 +82,7 @@ func (s *Server) startRun(w http.ResponseWriter, r *http.Request) (err error) {
 	if asked.Case > 0 && asked.Data == "" {
 		return input.Errorf("case counts within data, which is not given")
 	}
-	start := service.Start{Case: asked.Case, ID: asked.ID, Unattended: !s.options.Sidecar}
+	start := service.Start{Down: asked.Down, After: asked.After, Case: asked.Case, ID: asked.ID, Unattended: !s.options.Sidecar}
 	if start.By, err = caller(r, asked.By); err != nil {
 		return err
 	}

@@ -83,10 +83,14 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 	if err != nil {
 		return err
 	}
-	if values, err = s.conformed(ctx, run, request, values, len(question.Actions)); err != nil {
+	measured, err := answer.Split(values, question.Actions)
+	if err == nil && len(measured.Actions) > 0 {
+		measured.Values, err = s.conformed(ctx, run, request, measured.Values, len(measured.Actions))
+	}
+	if err != nil {
 		return err
 	}
-	told, err := run.Blobs().PutMeasurement(ctx, plugin.Measurements{Actions: question.Actions, Values: values})
+	told, err := run.Blobs().PutMeasurement(ctx, measured)
 	if err != nil {
 		return err
 	}

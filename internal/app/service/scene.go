@@ -100,7 +100,7 @@ func (s *Service) Posteriors(ctx context.Context, id string) (posteriors []plugi
 	if err != nil {
 		return nil, err
 	}
-	rounds := slices.IndexFunc(run.Rounds, func(r Round) bool { return r.Completion })
+	rounds := slices.IndexFunc(run.Rounds, func(r Round) bool { return r.Completion || r.Witness })
 	if rounds < 0 {
 		rounds = len(run.Rounds)
 	}

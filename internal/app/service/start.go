@@ -23,6 +23,8 @@ type Start struct {
 	By       string
 	// Ticket is the instrument's name for a case that has arrived unasked.
 	Ticket string
+	Down   []string // the names or IDs of actions that are unavailable
+	After  string   // the run that this one follows in a series
 	// Unattended says that no command waits for the run, and so nobody is there to resume it.
 	Unattended bool
 }
@@ -40,7 +42,11 @@ func (s *Service) Start(ctx context.Context, start Start) (string, error) {
 		if err := s.Records.RestoreIndex(ctx); err != nil { // before a new entry hides that the others are gone
 			return "", err
 		}
-		if request, err = s.request(ctx, start); err == nil {
+		request, err = s.request(ctx, start)
+		if err == nil && start.After != "" {
+			err = s.followOn(ctx, run, &request, start.After)
+		}
+		if err == nil {
 			request.Format, request.ID, request.Token = record.Format, id, token
 			request.Ticket = start.Ticket
 			request, err = run.Request().PutIfAbsent(ctx, request)
@@ -83,13 +89,16 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if pipeline.Asks && start.Data == "" && !maps.EqualFunc(pipeline.Replay.Settings, calibration.Pipeline.Replay.Settings, reflect.DeepEqual) {
 		return record.Request{}, changed(p, []string{"the instrument's settings are not those with which the case to ask for was described"})
 	}
+	if _, err := record.FindActions(calibration.Geometries[0].Example.Case, start.Down); err != nil && len(calibration.Geometries) == 1 {
+		return record.Request{}, err
+	}
 	rule, blob, err := s.Rule(ctx, calibration, p.Spec)
 	if err != nil {
 		return record.Request{}, err
 	}
 	request := record.Request{
 		Started: time.Now().UTC(), By: start.By, Protocol: p.Name, Data: start.Data, Case: start.Case, Pipeline: *pipeline, Spec: p.Spec,
-		Oversight: p.Oversight, Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Unattended: start.Unattended,
+		Oversight: p.Oversight, Down: start.Down, Calibration: calibration.ID, Features: calibration.Features, Rule: blob, Unattended: start.Unattended,
 	}
 	if calibration.Renewal != nil {
 		request.Root = calibration.Root()

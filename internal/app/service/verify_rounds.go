@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/cmplxs"
 
@@ -124,6 +123,18 @@ func (v *verifier) replay(ctx context.Context, rule *conformal.Rule) error {
 			v.compareDecision(rule, observations, "its measurements")
 		}
 	}
+	if w := acquisition.Witness(); w != nil && h.Certificate.Outcome == record.Cleared {
+		objection, err := h.ObjectionOf(ctx, len(observations)-1, w)
+		if err != nil {
+			return err
+		}
+		if objection != "" {
+			v.differ("by its measurements, %s", objection)
+		}
+	}
+	if outage := rule.Outage(acquisition.Down()); outage != "" {
+		v.differ("it makes a claim, although %s", outage)
+	}
 	result, err := v.Records.Bundle(ctx, h.Certificate.Estimate)
 	if err == nil && !nearArrays(result["estimate"], acquisition.Posterior.Estimate) {
 		v.differ("its estimate is not the one that its measurements give")
@@ -133,7 +144,7 @@ func (v *verifier) replay(ctx context.Context, rule *conformal.Rule) error {
 
 func (v *verifier) compareChoice(round int, chosen []int) {
 	switch {
-	case slices.Equal(chosen, v.history.Rounds[round].Actions):
+	case v.history.Rounds[round].Answers(chosen):
 	case v.history.Request.IsFormat1():
 		v.skip("the actions of round %d, since format 1 seeded a policy by the name of the case", round+1)
 	default:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -138,7 +139,10 @@ func viewRounds(h *record.History, earlier []Round) []Round {
 		}
 		round := Round{
 			Actions: step.Actions, Cost: h.Opened.Case.Cost(record.Taken(steps[:i+1])),
-			Completion: step.Round == record.Completion, Measurements: step.Values,
+			Completion: step.Round == record.Completion, Measurements: step.Values, Witness: h.IsWitness(step),
+		}
+		for _, id := range step.Unavailable {
+			round.Unavailable = append(round.Unavailable, cmp.Or(actionNames(h.Opened.Case, []int{id})[0], strconv.Itoa(id)))
 		}
 		if names := actionNames(h.Opened.Case, step.Actions); slices.ContainsFunc(names, func(name string) bool { return name != "" }) {
 			round.Names = names

@@ -33,7 +33,11 @@ func ParseJSON(text []byte) (array.Bundle, error) {
 	}
 	values := array.Bundle{}
 	for name, list := range lists {
-		flat, err := flatten(nil, list, name == missing)
+		list, marks := takeUnavailable(list)
+		if marks != nil {
+			values[Unavailable] = array.New(marks)
+		}
+		flat, err := flatten(nil, list, name == missing || name == Unavailable)
 		if err != nil {
 			return nil, err
 		}

@@ -15,6 +15,9 @@ func (h *History) Acquisition(ctx context.Context, steps []Step) (*round.Acquisi
 		return nil, err
 	}
 	a := &round.Acquisition{Case: c}
+	if a.Posterior.State, err = h.Run.Bundle(ctx, h.Request.Start); err != nil {
+		return nil, err
+	}
 	return a, h.Run.AddMeasurements(ctx, a, steps)
 }
 

@@ -209,5 +209,15 @@ func (r Records) rule(ctx context.Context, c *Calibration, spec conformal.Spec) 
 	if err != nil {
 		return nil, err
 	}
-	return conformal.Calibrate(tuning, calibration, spec)
+	return conformal.Calibrate(tuning, calibration, c.Suited(spec))
+}
+
+// Suited is a spec with the predictor that "auto" stands for where cases may lie on new ground. A regression on the
+// tuning cases does not carry over to it.
+func (c *Calibration) Suited(spec conformal.Spec) conformal.Spec {
+	anywhere := slices.ContainsFunc(c.Geometries, func(g Geometry) bool { return g.Example.Anywhere })
+	if anywhere && (spec.Predictor == "" || spec.Predictor == "auto") {
+		spec.Predictor = "ratio"
+	}
+	return spec
 }

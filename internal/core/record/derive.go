@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/conformal"
+	"github.com/suffice-acq/suffice/storage"
 )
 
 // WasAudited is why an audited run claims nothing, unless an alarm is.
@@ -55,7 +57,9 @@ func (h *History) certificate(ctx context.Context, ending Ending, closing Closin
 		Guarantee: spec.Guarantee, Alpha: spec.Alpha, Confidence: spec.Confidence, Targets: spec.Targets,
 		Protocol: request.Protocol, Calibration: request.Calibration, Started: request.Started, Ended: closing.At, Spent: new(0.0),
 	}
-	if err := h.checkSupport(ending, closing); err != nil {
+	if err := h.checkSupport(ctx, ending, closing); errors.Is(err, storage.ErrOutage) {
+		return c, err
+	} else if err != nil {
 		return c, damage{fmt.Errorf("the records of the run %q do not support its outcome, %s: %w", h.Run.ID, ending.Outcome, err)}
 	}
 	if h.Opened == nil {
@@ -128,6 +132,9 @@ func (h *History) addCaveats(ctx context.Context, c *Certificate) error {
 		c.Caveats = append(c.Caveats, fmt.Sprintf("the calibration is a renewal of %s, made on %s from %d audited runs since a change on %s",
 			renewal.Of, calibration.Created.Format(time.DateOnly), calibration.Cases(), renewal.Since.At.Format(time.DateOnly)))
 	}
+	if len(h.unavailable(h.Rounds)) > 0 && calibration.Pipeline.Outages > 0 {
+		c.Caveats = append(c.Caveats, "some actions were unavailable: the promise is over outages like those that the calibration drew at random")
+	}
 	if reset := h.Request.Reset; reset != nil {
 		c.Caveats = append(c.Caveats, fmt.Sprintf("the calibration's alarm went off, and %s reset it on %s", reset.By, reset.At.Format(time.DateOnly)))
 	}
@@ -136,9 +143,13 @@ func (h *History) addCaveats(ctx context.Context, c *Certificate) error {
 
 func (h *History) addRounds(c *Certificate, steps []Step, decided int) {
 	c.FullCost, c.Unit = h.Opened.Case.FullCost(), h.Opened.Case.Unit
+	c.Unavailable, c.After = h.unavailable(steps), h.Request.After
 	for i, step := range steps {
-		c.Cost = h.Opened.Case.Cost(Taken(steps[:i+1]))
-		round := Round{Actions: append([]int{}, step.Actions...), Cost: c.Cost, Completion: step.Round == Completion}
+		*c.Spent = h.Opened.Case.Cost(Taken(steps[:i+1]))
+		round := Round{Actions: append([]int{}, step.Actions...), Cost: *c.Spent, Completion: step.Round == Completion, Witness: h.IsWitness(step)}
+		if !round.Witness {
+			c.Cost = round.Cost
+		}
 		if i < decided {
 			round.Seconds = max(step.Assessment.Decision.At.Sub(step.Ended).Seconds(), 0)
 		}
@@ -148,7 +159,6 @@ func (h *History) addRounds(c *Certificate, steps []Step, decided int) {
 
 // addSpending counts what a streaming instrument took before it stopped. One that was not seen to stop took everything.
 func (h *History) addSpending(ctx context.Context, c *Certificate, closing Closing) error {
-	*c.Spent = c.Cost
 	if !h.Request.Pipeline.Instrument.Info.Streams || closing.Completed {
 		return nil
 	}

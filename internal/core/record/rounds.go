@@ -21,7 +21,7 @@ func Taken(steps []Step) []int {
 
 // PutMeasurement stores values that have just been measured, with their actions under "action_id".
 func (s BlobStore) PutMeasurement(ctx context.Context, m plugin.Measurements) (Measurement, error) {
-	measurement := Measurement{Actions: m.Actions, Ended: time.Now().UTC()}
+	measurement := Measurement{Actions: m.Actions, Unavailable: m.Unavailable, Ended: time.Now().UTC()}
 	if len(m.Actions) == 0 {
 		return measurement, nil
 	}
@@ -38,7 +38,7 @@ const actionArray = "action_id"
 func (r Records) Measurements(ctx context.Context, m Measurement) (plugin.Measurements, error) {
 	values, err := r.Bundle(ctx, m.Values)
 	delete(values, actionArray)
-	return plugin.Measurements{Actions: m.Actions, Values: values}, err
+	return plugin.Measurements{Actions: m.Actions, Values: values, Unavailable: m.Unavailable}, err
 }
 
 // PutObservation stores accuracy samples and features.

@@ -42,6 +42,12 @@ type Request struct {
 	Alarm string `json:"alarm,omitempty"`
 	// Reset is the latest reset of that alarm.
 	Reset *Reset `json:"reset,omitempty"`
+	// Down names the actions that are known to be unavailable.
+	Down []string `json:"down,omitempty"`
+	// After is the run that this one follows in a series, Place counts those before it, and Start is the state it starts from.
+	After string `json:"after,omitempty"`
+	Place int    `json:"place,omitempty"`
+	Start Blob   `json:"start,omitempty"`
 	// Shared says that standing workers serve the run. Otherwise the command that started it does.
 	Shared bool `json:"shared,omitempty"`
 	// Ticket is the instrument's name for a case that arrived unasked.
@@ -127,6 +133,8 @@ type Measurement struct {
 	Actions []int     `json:"actions"`
 	Values  Blob      `json:"values,omitempty"`
 	Ended   time.Time `json:"ended"`
+	// Unavailable has the actions that were asked for, and could not be taken.
+	Unavailable []int `json:"unavailable,omitempty"`
 	// Unanswered says that a question's deadline passed. It takes the answer's place, so a late one is refused.
 	Unanswered bool `json:"unanswered,omitempty"`
 }
@@ -152,7 +160,9 @@ type Assessment struct {
 	Levels []round.Level `json:"levels,omitempty"`
 	// Tasks has the function of each task metric, of the estimate.
 	Tasks map[string]float64 `json:"tasks,omitempty"`
-	// Next is the policy's choice for the next round.
+	// Witness is set if the round clears, and must first be tested.
+	Witness *Witness `json:"witness,omitempty"`
+	// Next is the policy's choice for the next round, or else the witness.
 	Next     []int    `json:"next,omitempty"`
 	Decision Decision `json:"decision,omitzero"`
 

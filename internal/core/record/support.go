@@ -1,12 +1,13 @@
 package record
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
 
 // checkSupport refuses an ending that the stored rounds and commands do not bear out.
-func (h *History) checkSupport(ending Ending, closing Closing) error {
+func (h *History) checkSupport(ctx context.Context, ending Ending, closing Closing) error {
 	lacksCompletion := closing.Completed && h.Completion == nil
 	if ending.Rounds > len(h.Decided()) || closing.Rounds > len(h.Rounds) || lacksCompletion {
 		return errors.New("some of its rounds are missing")
@@ -21,7 +22,7 @@ func (h *History) checkSupport(ending Ending, closing Closing) error {
 	if ending.Outcome != Cleared && ending.Outcome != Exhausted {
 		return nil
 	}
-	if ending.Rounds == 0 || ending.Rounds != closing.Rounds {
+	if ending.Rounds == 0 || ending.Rounds+h.witnesses(ending.Rounds-1) != closing.Rounds {
 		return errors.New("its last round was not decided")
 	}
 	for _, step := range h.Rounds[:ending.Rounds] {
@@ -30,6 +31,13 @@ func (h *History) checkSupport(ending Ending, closing Closing) error {
 		if want.Reason != "" || want.Cleared != shouldClear {
 			return fmt.Errorf("round %d was decided otherwise", step.Round+1)
 		}
+	}
+	objection, err := h.Objection(ctx, ending.Rounds-1)
+	if err != nil {
+		return err
+	}
+	if objection != "" {
+		return errors.New(objection)
 	}
 	answer := h.Status.Answer()
 	approved := answer != nil && answer.Command == Approve

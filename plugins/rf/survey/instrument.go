@@ -73,9 +73,6 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 		Down: func(row, sensor int) bool { return v.levels[row][sensor] == unavailable },
 	}
 	file.Case.Anywhere, file.Case.Series, file.Case.Caveats = s.Ground == anywhere, s.Track, s.caveats()
-	if file.Case.Anywhere { // otherwise, to hold out a block of time would be to hold out its ground
-		file.Times = v.times
-	}
 	if len(s.Costs) > 0 {
 		file.Case.Unit = "cost units"
 	}

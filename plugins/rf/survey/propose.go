@@ -73,9 +73,6 @@ func (v *joined) pipeline(s settings) string {
 	b.WriteString("policy: {use: information}  # or variance, order, random\n")
 	fmt.Fprintf(&b, "rounds: %s  # receivers used by the end of each round\n", recorded.List(rounds(len(v.sensors)-len(v.silent), s.Track)))
 	b.WriteString("outages: 0.3  # runs go on with up to about this share of the receivers down\n")
-	if s.Ground == anywhere {
-		b.WriteString("predictor: ratio  # a learned one does not carry over to new ground\n")
-	}
 	b.WriteString("otherwise: report  # a run that cannot reach the target gives the bound that it did reach\n")
 	return b.String()
 }

@@ -46,7 +46,6 @@ type survey struct {
 	positions [][2]float64 // by row; NaN where unknown
 	levels    [][]float64  // by row and sensor; NaN where it heard nothing, or else unavailable
 	labels    []string     // by row, from the group column
-	times     []float64    // by row; nil if the table has none that can be read
 }
 
 // read reads a table. Sensors that the settings do not list come in the table's order.
@@ -67,7 +66,10 @@ func read(path string, s settings) (*survey, error) {
 		return nil, err
 	}
 	sensor, level := findLong(t.Header)
-	stamp := findStamp(t.Header)
+	stamp := -1
+	if sensor >= 0 {
+		stamp = findStamp(t.Header)
+	}
 	texts, err := t.ReadRows(group, sensor, stamp)
 	if err != nil {
 		return nil, err
@@ -77,15 +79,12 @@ func read(path string, s settings) (*survey, error) {
 		return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", path, t.Lines[r], t.Header[group])
 	}
 	v := &survey{path: path, lines: t.Lines, labels: labels, floors: findFloors(t)}
-	if stamp >= 0 && hasAny(t.Header[stamp], timeWords) {
-		v.times, _ = t.Times(stamp, stamps) // without them, groups are dealt out at random
-	}
 	if sensor < 0 {
 		err = v.takeColumns(t, position, group, s.Sensors)
 	} else {
 		var firsts []int
 		firsts, err = v.takeLong(t, position, level, sensors, stamps, s.Sensors)
-		v.lines, v.labels, v.times = pick(v.lines, firsts), pick(v.labels, firsts), pick(v.times, firsts)
+		v.lines, v.labels = pick(v.lines, firsts), pick(v.labels, firsts)
 	}
 	if err != nil {
 		return nil, err

@@ -93,9 +93,22 @@ class Client:
         """Evaluate protocols on the same cases, and pair the results of each with those of the first."""
         return self._study("comparisons", {"protocols": list(protocols), "data": data}, progress)
 
-    def start(self, protocol: str, data: str | None = None, case: int | None = None, run_id: str | None = None, by: str = "") -> Json:
-        """Start a run of a protocol that the server offers, and return it without waiting for it to end."""
-        given = {"protocol": protocol, "data": data, "case": case, "id": run_id, "by": by or None}
+    def start(
+        self,
+        protocol: str,
+        data: str | None = None,
+        case: int | None = None,
+        run_id: str | None = None,
+        by: str = "",
+        *,
+        down: list[str] | None = None,
+        after: str | None = None,
+    ) -> Json:
+        """Start a run of a protocol that the server offers, and return it without waiting for it to end.
+
+        `down` names sensors that are unavailable, and `after` the run that this one follows in a series.
+        """
+        given = {"protocol": protocol, "data": data, "case": case, "id": run_id, "by": by or None, "down": down, "after": after}
         return self._json("POST", ["runs"], body={key: value for key, value in given.items() if value is not None})
 
     def run(self, run_id: str) -> Json:
