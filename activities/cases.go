@@ -20,7 +20,7 @@ type readyCase struct {
 	round.LabelledCase
 	player  round.Player
 	measure round.MeasureFunc
-	key     []any // covers all that shapes the rollout
+	key     []any // covers all that shapes the rollout; nil if that is not worth caching
 }
 
 func (a *Activities) newCasePlayer(study *Study) *casePlayer {
@@ -55,7 +55,9 @@ func (p *casePlayer) prepare(ctx context.Context, i int) (c readyCase, err error
 	if study.Tuning > 0 && study.Pipeline.Sampler.Info.Rehearses {
 		c.player.Start = round.WithRehearsal(c.player.Start, name)
 	}
-	c.key = []any{rolloutKey(&study.Pipeline), c.Content(), c.player.Start.Digest(), outages, name}
+	if !study.Pipeline.IsLight() {
+		c.key = []any{rolloutKey(&study.Pipeline), c.Content(), c.player.Start.Digest(), outages, name}
+	}
 	c.Case, c.measure = round.WithOutages(c.Case, c.player.FromRecording(recording.Source), outages, name)
 	return c, nil
 }

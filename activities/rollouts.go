@@ -41,17 +41,24 @@ func (a *Activities) rollout(ctx context.Context, cases *casePlayer, i int) ([]b
 	if err != nil {
 		return nil, err
 	}
-	return once(ctx, a.records.CachedBytes("rollout", c.key), func() ([]byte, error) {
+	play := func() ([]byte, error) {
 		rollout, err := c.player.Rollout(ctx, c.Case, c.Truth, c.measure)
 		if err != nil {
 			return nil, err
 		}
 		return encode(rollout)
-	})
+	}
+	if c.key == nil {
+		return play()
+	}
+	return once(ctx, a.records.CachedBytes("rollout", c.key), play)
 }
 
 // rolloutUntil plays a case until its rounds are enough, unless a cached rollout has come that far.
 func (a *Activities) rolloutUntil(ctx context.Context, c readyCase, enough func(round.Rollout) bool) (rollout round.Rollout, err error) {
+	if c.key == nil {
+		return c.player.RolloutUntil(ctx, c.Case, c.Truth, c.measure, enough)
+	}
 	begun := a.records.CachedBytes("first rounds", c.key)
 	for _, cached := range []record.Document[[]byte]{begun, a.records.CachedBytes("rollout", c.key)} {
 		encoded, err := cached.Get(ctx)

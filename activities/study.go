@@ -201,6 +201,9 @@ func (a *Activities) survey(ctx context.Context, study Study) (Survey, error) {
 	if study.Pipeline.Sampler.IsHosted() {
 		survey.Batches = hostedBatches
 	}
+	if study.Pipeline.IsLight() { // an activity costs as much as several such cases
+		survey.Batches = min(survey.Cases/200+4, 100)
+	}
 	return survey, err
 }
 

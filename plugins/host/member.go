@@ -42,7 +42,7 @@ func (p *Pool) launch(ctx context.Context, spec Spec) (*member, error) {
 	info := spec.Entry.Info
 	m := &member{log: &relay{pool: p, name: info.Name}, concurrent: true, processes: 1, instances: map[string]plugin.Any{}}
 	defer m.log.copyTo(ctx)()
-	if spec.Entry.Builtin && (info.Kind == plugin.KindMetric || info.Kind == plugin.KindPolicy) {
+	if spec.Entry.InProcess() {
 		err = m.makeHere(ctx, p, spec, config)
 	} else if err = m.start(ctx, p, spec, config); err != nil {
 		m.kill()

@@ -33,28 +33,36 @@ func (in surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (
 			origin = truth[0]
 		}
 		origin = [2]float64{math.Round(origin[0]*10) / 10, math.Round(origin[1]*10) / 10}
-		plane, place = rss.NewPlane(coordinates, origin), fmt.Sprintf("latitude %.5f°, longitude %.5f°", at[0], at[1])
+		plane, place = rss.NewPlane(coordinates, origin), fmt.Sprintf("latitude %.7f°, longitude %.7f°", at[0], at[1])
 		scene.Axes = [2]plugin.Component{{Name: fmt.Sprintf("east of %g°", origin[1]), Unit: "m"}, {Name: fmt.Sprintf("north of %g°", origin[0]), Unit: "m"}}
 	}
 	scene.Sentence = "estimated at " + place
 	scene.Layers = addPositions(nil, "surveyed ground", plugin.RoleLandmark, request.Case.Setup[rss.SurveyedPlaces], plane)
+	surveyed, _ := rss.Positions(request.Case.Setup[rss.SurveyedPlaces]) // not every sampler gives them
 	radius, bounded := request.Bounds[rss.Distance.Info.Name]
 	if bounded {
+		scene.Sentence = fmt.Sprintf("within %s m of %s", roundedUp(radius), place)
+	}
+	// An early circle around the whole survey would only make the map small.
+	tells := surveyed == nil || slices.ContainsFunc(surveyed, func(p [2]float64) bool { return coordinates.Distance(at, p) > radius })
+	if bounded && (tells || request.Certified) {
 		centre, region := plane.Point(at), regionLayer(request)
 		region.Circles = []plugin.Circle{{X: centre.X, Y: centre.Y, Radius: radius}}
-		scene.Sentence, scene.Layers = fmt.Sprintf("within %s m of %s", roundedUp(radius), place), append(scene.Layers, region)
+		scene.Layers = append(scene.Layers, region)
 	}
+	label := "transmitter"
 	if truth, err := rss.Positions(request.Truth); err == nil {
 		if miss := coordinates.Distance(at, truth[0]); bounded && miss > radius {
 			scene.Sentence += fmt.Sprintf("; the transmitter lies outside that circle, %s m away", roundedUp(miss))
+			label += ", outside the circle"
 		}
-		surveyed, _ := rss.Positions(request.Case.Setup[rss.SurveyedPlaces]) // not every sampler gives them
 		if metres, off := offSurvey(truth[0], surveyed, plane); off {
 			scene.Sentence += fmt.Sprintf("; the transmitter lies %s m outside the surveyed ground", roundedUp(metres))
+			label += ", off the survey"
 		}
 	}
 	receivers, err := in.receivers(request.Case, request.Measured)
-	scene.Layers = slices.Concat(scene.Layers, receiverLayers(receivers, plane), positionLayers(request, plane))
+	scene.Layers = slices.Concat(scene.Layers, receiverLayers(receivers, plane), positionLayers(request, label, plane))
 	return scene, err
 }
 
@@ -67,6 +75,7 @@ func (antennaInstrument) Draw(_ context.Context, request plugin.DrawRequest) (pl
 	radius, bearing := polar(estimate[0])
 	place := fmt.Sprintf("a bearing of %.1f° and a range of %.1f m", bearing, radius)
 	scene := plugin.Scene{Axes: metreAxes, Sentence: "estimated at " + place}
+	label := "transmitter"
 	if sector, bounded := sectorAround(estimate[0], request.Bounds); bounded {
 		region, half, metres := regionLayer(request), min(request.Bounds[antenna.Angle.Info.Name], 180), request.Bounds[antenna.Radius.Info.Name]
 		region.Sectors = []plugin.Sector{sector}
@@ -75,11 +84,12 @@ func (antennaInstrument) Draw(_ context.Context, request plugin.DrawRequest) (pl
 			trueRadius, trueBearing := polar(truth[0])
 			if math.Abs(trueRadius-radius) > metres || math.Abs(math.Remainder(trueBearing-bearing, 360)) > half {
 				scene.Sentence += "; the transmitter lies outside that sector"
+				label += ", outside the sector"
 			}
 		}
 	}
 	scene.Layers = append(scene.Layers, plugin.Layer{Label: "antenna array", Role: plugin.RoleMeasured, Points: []plugin.Point{{}}})
-	scene.Layers = append(scene.Layers, positionLayers(request, rss.Plane{})...)
+	scene.Layers = append(scene.Layers, positionLayers(request, label, rss.Plane{})...)
 	return scene, nil
 }
 
@@ -112,9 +122,9 @@ func regionLayer(request plugin.DrawRequest) plugin.Layer {
 	return plugin.Layer{Label: "provisional region", Role: plugin.RoleRegion}
 }
 
-func positionLayers(request plugin.DrawRequest, plane rss.Plane) []plugin.Layer {
+func positionLayers(request plugin.DrawRequest, truthLabel string, plane rss.Plane) []plugin.Layer {
 	layers := addPositions(nil, "posterior sample", plugin.RoleSample, request.Samples, plane)
-	layers = addPositions(layers, "transmitter", plugin.RoleTruth, request.Truth, plane)
+	layers = addPositions(layers, truthLabel, plugin.RoleTruth, request.Truth, plane)
 	return addPositions(layers, "estimate", plugin.RoleEstimate, request.Estimate, plane)
 }
 

@@ -42,7 +42,7 @@ func (in surveyInstrument) receivers(c plugin.Case, measured plugin.Measurements
 	return receivers, nil
 }
 
-// receiverLayers shows those that were asked, were not, and were down.
+// receiverLayers shows those that were asked, were not, and were down. Only those are named, or names would hide the map.
 func receiverLayers(receivers []receiver, plane rss.Plane) []plugin.Layer {
 	layers := []plugin.Layer{
 		{Label: "receiver not asked", Role: plugin.RoleUnmeasured},
@@ -55,9 +55,9 @@ func receiverLayers(receivers []receiver, plane rss.Plane) []plugin.Layer {
 			continue
 		}
 		at, layer := plane.Point(*r.position), unasked
-		point := plugin.Point{X: at.X, Y: at.Y, Name: r.Name}
+		point := plugin.Point{X: at.X, Y: at.Y}
 		if r.Unavailable {
-			layer = down
+			layer, point.Name = down, r.Name
 		}
 		if r.reading != nil {
 			layer = asked

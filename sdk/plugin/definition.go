@@ -51,6 +51,9 @@ type Info struct {
 	// Rehearses is set for a sampler that can make its model as wrong as it expects it to become in use. In a calibration,
 	// and nowhere else, the State of its first round then holds the array [Rehearsal].
 	Rehearses bool `json:"rehearses,omitempty"`
+	// Light is set for a plugin whose calls take less time than sending them to a process does, and little memory.
+	// If it is built in, it is called in process, as built-in metrics and policies are, and its rollouts are not cached.
+	Light bool `json:"light,omitempty"`
 	// LowerIsBetter is set for a metric that measures an error.
 	LowerIsBetter bool `json:"lower_is_better,omitempty"`
 	// Unit is that of a metric's scores, such as "dB". [UnitOfEstimate] stands for that of the case's components.

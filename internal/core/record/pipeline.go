@@ -83,6 +83,12 @@ func (p *Pipeline) Fitters() []*Plugin {
 	return []*Plugin{&p.Sampler, &p.Policy, p.Estimator}
 }
 
+// IsLight reports whether a case is played again sooner than its rollout is cached.
+func (p *Pipeline) IsLight() bool {
+	heavyFitter := slices.ContainsFunc(p.Fitters(), func(f *Plugin) bool { return !f.InProcess() })
+	return !heavyFitter && !slices.ContainsFunc(p.Metrics, func(m Metric) bool { return !m.InProcess() })
+}
+
 // MetricNames lists the metrics in the order of the scores.
 func (p *Pipeline) MetricNames() []string {
 	names := make([]string, len(p.Metrics))

@@ -40,7 +40,7 @@ func openAtlas(learned array.Bundle) (atlas, error) {
 	if err != nil {
 		return atlas{}, err
 	}
-	radio, err := radiomap.Parse(learned)
+	radio, err := parseShared(learned)
 	return atlas{radio, rss.NewPlane(coordinates, [2]float64(origin)), geometry[0]}, err
 }
 
@@ -122,7 +122,7 @@ func (atlas) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error])
 	if first.Anywhere {
 		ground = rss.Anywhere
 	}
-	learned, err := radiomap.Fit(ctx, rows, ground)
+	learned, err := fitShared(ctx, rows, ground)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ const version = "2"
 // Sampler draws positions from the posterior under a learned radio map.
 var Sampler = plugin.Definition{
 	Info: plugin.Info{
-		Name: "radio-map", Version: version, Kind: plugin.KindSampler, Models: []string{rss.Model}, Training: training,
+		Name: "radio-map", Version: version, Kind: plugin.KindSampler, Models: []string{rss.Model}, Training: training, Light: true,
 		Summary: "positions under a radio map learned from the survey",
 		Settings: []plugin.Setting{
 			{Name: "samples", Type: plugin.Int, Default: 128, Min: new(8.0), Max: new(10000.0), Summary: "positions drawn in each round"},

@@ -28,11 +28,11 @@ func (a atlas) recall(state array.Bundle) (memory, error) {
 			return memory{}, err
 		}
 		prior := a.radio.PriorAfter(points)
-		return memory{prior: prior, particles: a.particlesOf(prior), tracking: true}, nil
+		return memory{prior: prior, particles: resample(a.radio.Posterior(prior, nil).Weights, priorParticles), tracking: true}, nil
 	}
 	m := memory{prior: a.radio.Prior()}
 	if state["particles"].IsZero() {
-		m.particles = a.particlesOf(m.prior)
+		m.particles = resample(a.radio.Usual.Weights, priorParticles)
 		return m, nil
 	}
 	var err error
@@ -48,10 +48,6 @@ func (a atlas) recall(state array.Bundle) (memory, error) {
 		m.prior, err = array.Get[float32](state, "log_prior", len(m.prior))
 	}
 	return m, err
-}
-
-func (a atlas) particlesOf(prior []float32) []int {
-	return resample(a.radio.Posterior(prior, nil).Weights, priorParticles)
 }
 
 // priorParticles is how many positions stand for a prior.

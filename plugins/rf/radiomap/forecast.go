@@ -109,13 +109,15 @@ func (m *Map) Contrast(sensor int, cells []int) float64 {
 	var hearing, entropy, sum, squares, precision float32
 	for _, cell := range cells {
 		h, level := f.heard[cell], f.level[cell]-f.level[cells[0]]
-		hearing, entropy = hearing+h, entropy+f.hearingEntropy[cell]
+		hearing, entropy = hearing+h, entropy+binaryEntropy(h)
 		sum, squares, precision = sum+h*level, squares+h*level*level, precision+h*f.precision[cell]
 	}
 	n := float32(len(cells))
 	p, variance, precision := hearing/n, max(0, squares-sum*sum/hearing)/hearing, precision/hearing
-	return float64(max(0, -p*Log(p)-(1-p)*Log(1-p)-entropy/n) + p*Log(1+variance*precision*precision)/2)
+	return float64(max(0, binaryEntropy(p)-entropy/n) + p*Log(1+variance*precision*precision)/2)
 }
+
+func binaryEntropy(p float32) float32 { return -p*Log(p) - (1-p)*Log(1-p) }
 
 // Prominence says how well a sensor would bear witness that the transmitter is in one of some cells: by how many
 // spreads it should be louder from there than from most places, and how likely it is to hear at all.

@@ -14,9 +14,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"sync"
 
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -26,6 +26,7 @@ type Map struct {
 	learned
 	grid
 	prior        []float32 // the logarithm of each cell's probability
+	Usual        Posterior // of no readings
 	stencils     []stencil // by cell
 	fields       []func() *field
 	correlations []func() []float32 // by sensor, with every other
@@ -58,11 +59,10 @@ type shared struct {
 // A field is what one sensor reads from each cell.
 type field struct {
 	level, precision, heard []float32 // the precision is 1 / spread
-	// The logarithm of the probability of silence, and of the constant factor in the density of a level.
-	logSilent, logHeard []float32
-	// hearingEntropy is that of whether the sensor hears at all.
-	hearingEntropy []float32
-	usualLevel     float64 // over the prior
+	// logs gives the logarithms of the probability of silence, and of the constant factor in the density of a level.
+	// Only a sensor that is asked needs them.
+	logs       func() (silent, heard []float32)
+	usualLevel float64 // over the prior
 }
 
 func newMap(l learned) *Map {
@@ -72,6 +72,7 @@ func newMap(l learned) *Map {
 		m.stencils[i] = l.Kriging.stencil(l.sites, nearest(l.sites, c.point, 0), c.point)
 	}
 	m.prior = m.logPrior()
+	m.Usual = m.Posterior(m.prior, nil)
 	// A run asks few of many sensors, so each is drawn when it is first needed.
 	for j := range l.sensors {
 		m.fields = append(m.fields, sync.OnceValue(func() *field { return m.draw(j) }))
@@ -88,22 +89,23 @@ func (m *Map) Deaf(sensor int) bool { return m.sensors[sensor].Deaf }
 
 func (m *Map) draw(j int) *field {
 	cells, s := len(m.cells), &m.sensors[j]
-	f := &field{
-		level: make([]float32, cells), precision: make([]float32, cells), heard: make([]float32, cells),
-		logSilent: make([]float32, cells), logHeard: make([]float32, cells), hearingEntropy: make([]float32, cells),
-	}
+	f := &field{level: make([]float32, cells), precision: make([]float32, cells), heard: make([]float32, cells)}
+	f.logs = sync.OnceValues(f.takeLogs)
 	levels, heard := row(m.levelResiduals, j, len(m.sensors)), row(m.heardResiduals, j, len(m.sensors))
 	for i, c := range m.cells {
-		stencil := &m.stencils[i]
-		p := s.predict(c.point, stencil, levels, heard)
-		spread, h := s.spread(p, &m.shared), s.hearing(p)
-		logHeard, logSilent := math.Log(h), math.Log(1-h)
-		f.level[i], f.precision[i], f.heard[i] = float32(p.level), float32(1/spread), float32(h)
-		f.logHeard[i], f.logSilent[i] = float32(logHeard-math.Log(spread)), float32(logSilent)
-		f.hearingEntropy[i] = float32(-h*logHeard - (1-h)*logSilent)
-		f.usualLevel += p.level * math.Exp(float64(m.prior[i]))
+		p := s.predict(c.point, &m.stencils[i], levels, heard)
+		f.level[i], f.precision[i], f.heard[i] = float32(p.level), float32(1/s.spread(p, &m.shared)), float32(s.hearing(p))
 	}
+	f.usualLevel = kernel.Dot(f.level, m.Usual.Weights)
 	return f
+}
+
+func (f *field) takeLogs() (silent, heard []float32) {
+	silent, heard = make([]float32, len(f.heard)), make([]float32, len(f.heard))
+	for i, h := range f.heard {
+		silent[i], heard[i] = Log(1-h), Log(h*f.precision[i])
+	}
+	return silent, heard
 }
 
 // row is one of the equal parts of an array.

@@ -74,7 +74,8 @@ func (m *Map) logLikelihood(readings []rss.Reading) []float32 {
 	kernel.Affine(sum, float32(worth(len(heard), levelOverlap)), sum, 0)
 	weight := float32(silenceWorth * worth(len(silent), silenceOverlap))
 	for _, r := range silent {
-		kernel.Combine(sum, 1, sum, weight, m.fields[r.Sensor]().logSilent, 0)
+		logSilent, _ := m.fields[r.Sensor]().logs()
+		kernel.Combine(sum, 1, sum, weight, logSilent, 0)
 	}
 	return sum
 }
@@ -103,7 +104,8 @@ func (m *Map) weighLevels(heard []rss.Reading) []float32 {
 		kernel.Mul(innovation, innovation, innovation)
 		kernel.Affine(innovation, float32(1/(l.spread*l.spread*(freedom-2))), innovation, 1)
 		kernel.Mul(product, product, innovation)
-		kernel.Combine(sum, 1, sum, 1, f.logHeard, 0)
+		_, logHeard := f.logs()
+		kernel.Combine(sum, 1, sum, 1, logHeard, 0)
 		if (i+1)%termsPerLog == 0 || i == len(heard)-1 {
 			const factor = (freedom + 1) / 2.0
 			for cell, p := range product {

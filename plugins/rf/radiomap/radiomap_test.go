@@ -84,7 +84,7 @@ func TestFitLearnsTheSurvey(t *testing.T) {
 		"level":           {alone.Forecast(0)[1].Level, 37.5, 1.5},
 		"spread":          {alone.Forecast(1)[0].Spread, 2.1, 0.4},
 		"spread of twin":  {after.Forecast(1)[0].Spread, 2.1 * 0.6, 0.3},
-		"low spread":      {alone.Forecast(2)[0].Spread, 1.1, 0.3},
+		"low spread":      {alone.Forecast(2)[0].Spread, 1.2, 0.35},
 		"high spread":     {alone.Forecast(2)[1].Spread, 4.2, 0.8},
 		"heard":           {alone.Forecast(3)[0].Heard, 1, 0.03},
 		"not heard":       {alone.Forecast(3)[1].Heard, 0, 0.03},

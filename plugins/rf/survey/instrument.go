@@ -22,7 +22,7 @@ const defaultGroupRows = 10
 // Instrument replays the rows of a table.
 var Instrument = plugin.Definition{
 	Info: plugin.Info{
-		Name: "rf-replay", Version: "2", Kind: plugin.KindInstrument, Models: []string{rss.Model}, Lookup: true,
+		Name: "rf-replay", Version: "2", Kind: plugin.KindInstrument, Models: []string{rss.Model}, Lookup: true, Light: true,
 		Summary: "replays a table of signal strengths, a row for each case",
 		Settings: []plugin.Setting{
 			{Name: "position", Type: plugin.Strings, Summary: "the columns of latitude and longitude, or of x and y; recognised by default"},
