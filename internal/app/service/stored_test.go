@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 )
@@ -56,4 +57,20 @@ func pinStore(t *testing.T, path string) {
 	s.must(archive.AddFS(os.DirFS(filepath.Join(s.Home, "store"))))
 	s.must(archive.Close())
 	s.must(file.Close())
+}
+
+func TestARunThatWasOpenInFormat1Ends(t *testing.T) {
+	t.Parallel()
+	s, home, ctx := &site{T: t}, t.TempDir(), t.Context()
+	archive := fixture.Must(zip.OpenReader("testdata/store-format-1.zip"))
+	s.must(os.CopyFS(filepath.Join(home, "store"), archive))
+	s.must(archive.Close())
+	s.open(home)
+	then := s.wait("cleared")
+	s.must(s.Records.Store.Delete(ctx, "runs/cleared/certificate.json"))
+	fixture.Must(s.Start(ctx, service.Start{Protocol: s.protocol(), ID: "cleared"}))
+	now := s.wait("cleared")
+	if record.Sentence(now) != record.Sentence(then) || s.differences("cleared", nil) != "" {
+		t.Errorf("it ended as %q, and now as %q: %s", record.Sentence(then), record.Sentence(now), s.differences("cleared", nil))
+	}
 }

@@ -118,7 +118,7 @@ const roundOff = 1e-12
 
 func (v *verifier) compareDerived(ctx context.Context, stored map[string]any) error {
 	derive := v.history.Derive
-	if v.history.Request.IsFormat1() {
+	if v.history.EndedInFormat1() {
 		derive = v.history.DeriveFormat1
 		v.skip("its times and its reason, which format 1 kept nowhere else")
 	}
@@ -134,7 +134,7 @@ func (v *verifier) compareDerived(ctx context.Context, stored map[string]any) er
 	if err := json.Unmarshal(text, &derived); err != nil {
 		return err
 	}
-	if v.history.Request.IsFormat1() {
+	if v.history.EndedInFormat1() {
 		maps.DeleteFunc(derived, func(field string, _ any) bool { return !slices.Contains(record.Format1Fields, field) })
 	}
 	for _, d := range strictjson.Compare(stored, derived, roundOff) {

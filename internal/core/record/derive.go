@@ -52,7 +52,7 @@ func (h *History) Unaudited(ctx context.Context) (Certificate, error) {
 func (h *History) certificate(ctx context.Context, ending Ending, closing Closing) (Certificate, error) {
 	request, spec := h.Request, h.Request.Spec
 	c := Certificate{
-		Format: max(request.Format, 1), ID: h.Run.ID, Case: h.CaseName(), Rounds: []Round{}, Events: h.Status.Events,
+		Format: max(request.Format, firstDerivedFormat), ID: h.Run.ID, Case: h.CaseName(), Rounds: []Round{}, Events: h.Status.Events,
 		Outcome: ending.Outcome, Reason: ending.Reason, BadInput: ending.Outcome == Failed && ending.BadInput,
 		Guarantee: spec.Guarantee, Alpha: spec.Alpha, Confidence: spec.Confidence, Targets: spec.Targets,
 		Protocol: request.Protocol, Calibration: request.Calibration, Started: request.Started, Ended: closing.At, Spent: new(0.0),
@@ -163,7 +163,7 @@ func (h *History) addSpending(ctx context.Context, c *Certificate, closing Closi
 		return nil
 	}
 	*c.Spent = c.FullCost
-	if c.Outcome != Cleared || h.Request.IsFormat1() {
+	if c.Outcome != Cleared {
 		return nil
 	}
 	late, err := h.Run.Late().Find(ctx)

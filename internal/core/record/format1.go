@@ -8,6 +8,14 @@ import (
 // IsFormat1 reports whether the run was started when the store held no decisions, and only one status.
 func (r *Request) IsFormat1() bool { return r.Format <= 1 }
 
+// firstDerivedFormat is that of the certificate of a run of format 1 that was still open at the upgrade.
+const firstDerivedFormat = 2
+
+// EndedInFormat1 reports whether the run has a certificate that was not derived from a stored ending.
+func (h *History) EndedInFormat1() bool {
+	return h.Request.IsFormat1() && h.Certificate != nil && h.Status.Closing == nil
+}
+
 // BeganCompleting reports whether a run with no stored ending had given up its rounds, which format 1 did not note.
 func (h *History) BeganCompleting() bool {
 	return h.Completion != nil || (h.Question != nil && h.Question.Round == Completion)
@@ -51,7 +59,11 @@ func (h History) DeriveFormat1(ctx context.Context) (Certificate, error) {
 		closing.Audit = Blob(h.Run.key(sharedPrefix + Digest(issued.Audit) + ".json"))
 	}
 	h.Status.Ending, h.Status.Closing = &ending, &closing
+	request := *h.Request
+	request.Pipeline.Instrument.Info.Streams = false // it did not count what came late
+	h.Request = &request
 	c, err := h.Derive(ctx)
+	c.Format = 1
 	if c.Outcome != Cleared {
 		c.Reason = issued.Reason
 	}

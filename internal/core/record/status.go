@@ -132,7 +132,7 @@ func (s *Status) allow(event Event) error {
 	}
 	firstStop := event.Command == Stop && s.Stopped() == nil
 	firstCancel := event.Command == Cancel && !s.Cancelled()
-	lapsed := s.Approval != nil && s.Answer() == nil && !s.AwaitsApproval(event.At)
+	lapsed := s.Approval != nil && s.Answer() == nil && s.Stopped() == nil && !s.AwaitsApproval(event.At)
 	switch {
 	case s.Closing != nil:
 		return errors.New("it is ending")
