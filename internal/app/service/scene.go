@@ -118,15 +118,9 @@ func (s *Service) resample(ctx context.Context, run storedRun, rounds int, show 
 		return err
 	}
 	player := s.player(run.pipeline)
-	for _, step := range run.steps[:rounds] {
-		measured, err := run.records.Measurements(ctx, step.Measurement)
+	player.Policy, player.Metrics, player.Rounds = nil, nil, make([]float64, rounds)
+	for _, err := range player.Play(ctx, a, run.history.FromStore()) {
 		if err != nil {
-			return err
-		}
-		if err := a.Add(measured); err != nil {
-			return err
-		}
-		if err := player.Sample(ctx, a); err != nil {
 			return err
 		}
 		if err := show(a); err != nil {

@@ -57,9 +57,9 @@ func (h *History) Observations(ctx context.Context) ([]conformal.Observation, er
 	return h.Run.Observations(ctx, h.Decided())
 }
 
-// FromStore measures by reading the run's own rounds again, whatever is chosen.
+// FromStore measures by reading the run's own steps again, whatever is chosen.
 func (h *History) FromStore() round.MeasureFunc {
 	return func(ctx context.Context, round int, _ []int) (plugin.Measurements, error) {
-		return h.Run.Measurements(ctx, h.Rounds[round].Measurement)
+		return h.Run.Measurements(ctx, h.Steps()[round].Measurement)
 	}
 }
