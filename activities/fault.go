@@ -42,6 +42,8 @@ type Fault struct {
 	// Message is in the store, since it may name a file, and so a patient. Text is used where it cannot.
 	Message record.Blob `json:",omitempty"`
 	Text    string      `json:",omitempty"`
+	// Measured says that the activity had stored its measurement, so the instrument is not at fault.
+	Measured bool `json:",omitempty"`
 }
 
 // FaultOf classifies the error of an activity or a workflow. No error is the zero Fault.

@@ -76,7 +76,7 @@ func isOutage(err error) bool {
 }
 
 func (s *Supervisor) seal(ctx context.Context, err error) error {
-	fault, attempts := Fault{Kind: Broken}, int32(1)
+	fault, attempts := Fault{Kind: Broken, Measured: errors.As(err, new(afterMeasuring))}, int32(1)
 	switch {
 	case errors.Is(err, errEnded):
 		return temporal.NewNonRetryableApplicationError(string(Ended), string(Ended), nil, Fault{Kind: Ended})

@@ -28,10 +28,7 @@ func (a *acquisition) untilEnough(ctx workflow.Context) record.Outcome {
 		return a.giveUp(err)
 	}
 	for round := range a.Rounds {
-		if err := a.measure(ctx, round); err != nil {
-			return a.giveUp(err)
-		}
-		decision, err := a.assess(ctx, round)
+		decision, err := a.measureAndAssess(ctx, round)
 		if err != nil {
 			return a.giveUp(err)
 		}

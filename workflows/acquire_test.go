@@ -87,7 +87,7 @@ func (s *scene) play() (steps []string, err error) {
 	} {
 		env.RegisterActivityWithOptions(fake, activity.RegisterOptions{Name: name})
 	}
-	s.plan.ID, s.plan.Rounds = "run", 3
+	s.plan.ID, s.plan.Rounds, s.plan.Queues.Sampler = "run", 3, "gpu" // which keeps measuring and assessing apart
 	env.ExecuteWorkflow(workflows.Acquire, s.plan)
 	return steps, env.GetWorkflowError()
 }

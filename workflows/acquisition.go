@@ -62,25 +62,44 @@ func (a *acquisition) open(ctx workflow.Context) error {
 	return a.execute(ctx, a.Queues.Sampler, do.Choose, a.ID, nil)
 }
 
+// measureAndAssess plays a round: in one activity, unless the instrument and the sampler have different workers.
+func (a *acquisition) measureAndAssess(ctx workflow.Context, round int) (activities.Assessed, error) {
+	var played activities.Played
+	var err error
+	if a.Queues.Instrument == a.Queues.Sampler {
+		err = a.execute(ctx, a.Queues.Instrument, do.MeasureAndAssess, a.turn(round), &played)
+		a.noteMeasuring(played.WasMeasured, err)
+	} else {
+		err = a.measure(ctx, round)
+		if err == nil {
+			err = a.execute(ctx, a.Queues.Sampler, do.Assess, a.turn(round), &played.Assessed)
+		}
+	}
+	if err != nil {
+		return played.Assessed, err
+	}
+	a.Resumed = a.Resumed && played.Stored
+	a.decided++
+	return played.Assessed, nil
+}
+
 func (a *acquisition) measure(ctx workflow.Context, round int) error {
 	var stored bool
-	turn := activities.Turn{Run: a.ID, Round: round, Repeat: a.Resumed || a.mayHaveMeasured}
-	err := a.execute(ctx, a.Queues.Instrument, do.Measure, turn, &stored)
-	kind := activities.FaultOf(err).Kind
-	a.Resumed = a.Resumed && stored
-	a.mayHaveMeasured = kind == activities.Broken
-	a.cannotComplete = kind == activities.BadInput && !a.Live
+	err := a.execute(ctx, a.Queues.Instrument, do.Measure, a.turn(round), &stored)
+	a.noteMeasuring(stored, err)
 	return err
 }
 
-func (a *acquisition) assess(ctx workflow.Context, round int) (activities.Assessed, error) {
-	var assessed activities.Assessed
-	if err := a.execute(ctx, a.Queues.Sampler, do.Assess, activities.Turn{Run: a.ID, Round: round}, &assessed); err != nil {
-		return assessed, err
-	}
-	a.Resumed = a.Resumed && assessed.Stored
-	a.decided++
-	return assessed, nil
+func (a *acquisition) turn(round int) activities.Turn {
+	return activities.Turn{Run: a.ID, Round: round, Repeat: a.Resumed || a.mayHaveMeasured}
+}
+
+// noteMeasuring keeps what an attempt to measure means for the next.
+func (a *acquisition) noteMeasuring(stored bool, err error) {
+	fault := activities.FaultOf(err)
+	a.Resumed = a.Resumed && stored
+	a.mayHaveMeasured = fault.Kind == activities.Broken && !fault.Measured
+	a.cannotComplete = fault.Kind == activities.BadInput && !fault.Measured && !a.Live
 }
 
 // confirm puts a round that has cleared to its witness, if it has one, and then to a person. Either can only withhold.

@@ -17,6 +17,7 @@ func TestAFaultySamplerFallsBack(t *testing.T) {
 	s := newSite(t)
 	for want, edit := range map[string][]string{
 		"average":    {"use: average", "use: average, fault: crash"},
+		"too few":    {"use: average", "use: average, fault: input"},
 		"NaN":        {"use: average", "use: average, fault: nan"},
 		"time limit": {"use: average", "use: average, fault: hang, timeout: 2s"},
 		"deadline":   append(adding("deadline: 200ms"), "use: average", "use: average, fault: hang"),

@@ -143,6 +143,8 @@ func (t *toyPlugin) Sample(ctx context.Context, request plugin.SampleRequest) (p
 		os.Exit(9)
 	case t.Fault == "hang":
 		<-ctx.Done()
+	case t.Fault == "input":
+		return plugin.Posterior{}, input.Errorf("there are too few readings")
 	case t.Fault == "nan":
 		mean = math.NaN()
 	}
