@@ -19,7 +19,7 @@ func (c *Catalogue) echoes(lines []int) []int {
 	if length < 2 && cycles(heads, len(segments)) {
 		length = len(segments)
 	}
-	if length < 2 {
+	if length < 2 || length == c.Header.Encodings[0].Limits.Contrast.Count() { // then each echo is an image of its own
 		return nil
 	}
 	inOtherSegment := func(h Head) bool { return h.Index.Segment != heads[0].Index.Segment }

@@ -76,7 +76,7 @@ func (d dicomFrame) read() ([]float32, error) {
 // readFrames gives the frames of a file, or of its series, as so many volumes.
 func readFrames(first dicomFile, series bool) (frames []dicomFrame, volumes int, err error) {
 	files := []dicomFile{first}
-	if series {
+	if series && !first.standsAlone() {
 		files, err = first.series()
 		if err != nil {
 			return nil, 0, err

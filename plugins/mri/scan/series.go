@@ -31,11 +31,13 @@ func orientationOf(p dicom.Plane) (o orientation) {
 
 func (d dicomFile) key() seriesKey {
 	key := seriesKey{filepath.Dir(d.path), d.Patient, d.Series, d.Rows, d.Columns, orientationOf(d.Frames[0].Plane)}
-	if d.Series == "" || len(d.Frames) > 1 {
-		key.folder = d.path // it stands alone
+	if d.standsAlone() {
+		key.folder = d.path
 	}
 	return key
 }
+
+func (d dicomFile) standsAlone() bool { return d.Series == "" || len(d.Frames) > 1 }
 
 // series finds the other files of d's series, which are in its folder.
 func (d dicomFile) series() ([]dicomFile, error) {
