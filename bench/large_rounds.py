@@ -22,12 +22,12 @@ class Large(suffice.Instrument):
 suffice.serve(Large)
 """
 SAMPLER = """import suffice
-class Mean(suffice.Sampler):
-    name, version = "mean", "1"
+class Noisy(suffice.Sampler):
+    name, version = "noisy", "1"
     def sample(self, r):
         spread = 0.001 if len(r.measured.actions) == 4 else 1
         return r.measured["y"][0, 0] + spread * r.rng.standard_normal((16, 1))
-suffice.serve(Mean)
+suffice.serve(Noisy)
 """
 METRIC = """import suffice
 class Miss(suffice.Metric):
@@ -35,7 +35,7 @@ class Miss(suffice.Metric):
     def score(self, r): return abs(r.references - r.estimate)
 suffice.serve(Miss)
 """
-PROTOCOL = "name: large\ninstrument: large\nsampler: mean\npolicy: order\nrounds: [1, 2, 3, 4]\ntargets: [miss <= 0.005]\nalpha: 0.2\n"
+PROTOCOL = "name: large\ninstrument: large\nsampler: noisy\npolicy: order\nrounds: [1, 2, 3, 4]\ntargets: [miss <= 0.005]\nalpha: 0.2\n"
 
 
 def peaks(process: "subprocess.Popen[bytes]") -> dict[int, int]:
@@ -60,7 +60,7 @@ def measure(program: str, folder: Path) -> None:
         (folder / name / "plugin.yaml").write_text(f"python: plugin.py\ninterpreter: {sys.executable!r}\n")
         subprocess.run([program, "plugin", "add", folder / name], check=True, capture_output=True)
     (folder / "large.yaml").write_text(PROTOCOL)
-    arguments = [folder / "large.yaml", "--data", folder / "large.yaml"]
+    arguments = [str(folder / "large.yaml"), "--data", str(folder / "large.yaml")]
     subprocess.run([program, "calibrate", *arguments], check=True, capture_output=True)
     run = subprocess.Popen([program, "run", *arguments], stdout=sys.stderr)
     found = peaks(run)

@@ -90,13 +90,13 @@ func (r *Registry) Named(ctx context.Context, use string) ([]Entry, error) {
 	if use == Ask.Info.Name || use == Ask.String() {
 		return []Entry{Ask}, nil
 	}
-	return r.named(ctx, "", use)
+	return r.named(ctx, "", use, "")
 }
 
 // Find returns the plugin that use names: name@version, or a name alone for its highest version.
 // The plugin must accept the model, unless that is empty.
 func (r *Registry) Find(ctx context.Context, kind plugin.Kind, use, model string) (Entry, error) {
-	entries, err := r.named(ctx, kind, use)
+	entries, err := r.named(ctx, kind, use, model)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -114,9 +114,9 @@ func (r *Registry) Find(ctx context.Context, kind plugin.Kind, use, model string
 }
 
 // named returns at least one entry, or an error. An empty kind means any.
-func (r *Registry) named(ctx context.Context, kind plugin.Kind, use string) ([]Entry, error) {
+func (r *Registry) named(ctx context.Context, kind plugin.Kind, use, model string) ([]Entry, error) {
 	name, version, pinned := strings.Cut(use, "@")
-	entries, err := r.withName(ctx, name)
+	entries, err := r.withName(ctx, name, kind, model)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +138,8 @@ func (r *Registry) named(ctx context.Context, kind plugin.Kind, use string) ([]E
 	return found, nil
 }
 
-func (r *Registry) withName(ctx context.Context, name string) ([]Entry, error) {
+// withName asks the store only if no built-in of that name is of the kind, and accepts the model.
+func (r *Registry) withName(ctx context.Context, name string, kind plugin.Kind, model string) ([]Entry, error) {
 	if entries := r.hosted.named(name); len(entries) > 0 {
 		return entries, nil
 	}
@@ -148,13 +149,13 @@ func (r *Registry) withName(ctx context.Context, name string) ([]Entry, error) {
 		entry, err := attachedEntry(ctx, attachment)
 		return []Entry{entry}, err
 	}
-	if entries := slices.DeleteFunc(r.builtinEntries(), func(e Entry) bool { return e.Info.Name != name }); len(entries) > 0 {
-		return entries, nil
+	builtins := slices.DeleteFunc(r.builtinEntries(), func(e Entry) bool { return e.Info.Name != name })
+	serves := func(e Entry) bool { return e.Info.Kind == kind && (model == "" || e.Info.Accepts(model)) }
+	if slices.ContainsFunc(builtins, serves) || storage.CheckKey(name) != nil || strings.Contains(name, "/") {
+		return builtins, nil
 	}
-	if storage.CheckKey(name) != nil || strings.Contains(name, "/") {
-		return nil, nil
-	}
-	return r.added(ctx, name+"@")
+	added, err := r.added(ctx, name+"@")
+	return append(added, builtins...), err
 }
 
 func (r *Registry) unknown(ctx context.Context, kind plugin.Kind, name string) error {

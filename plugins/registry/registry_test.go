@@ -42,6 +42,7 @@ func (reader) Estimate(context.Context, plugin.EstimateRequest) (array.Array, er
 var builtins = []plugin.Definition{
 	{Info: plugin.Info{Name: "variance", Version: "1", Kind: plugin.KindPolicy, Models: []string{"a/v1"}}},
 	{Info: plugin.Info{Name: "variance", Version: "1", Kind: plugin.KindPolicy, Models: []string{"b/v1"}}},
+	{Info: plugin.Info{Name: "taken", Version: "1", Kind: plugin.KindEstimator}},
 }
 
 func write(t *testing.T, dir string, files map[string]string) string {
@@ -129,7 +130,7 @@ func TestAVersionNeverChanges(t *testing.T) {
 	if got := weightsOf(t, r, first); got != "old" {
 		t.Errorf("it runs with weights %q", got)
 	}
-	_, err = add(t, r, folder(t, "variance@1", ""))
+	_, err = add(t, r, folder(t, "taken@1", ""))
 	expectRefusal(t, err, "built-in")
 
 	if _, err := r.Remove(t.Context(), "mine"); err != nil || len(keys(t, store)) > 0 {

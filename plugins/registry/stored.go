@@ -31,7 +31,7 @@ func (r *Registry) Add(ctx context.Context, d *Draft) ([]Entry, error) {
 	var entries []Entry
 	for _, info := range append([]plugin.Info{d.content.Info}, d.content.More...) {
 		entry := Entry{Info: info, Digest: digest, Shared: len(d.content.More) > 0}
-		if slices.ContainsFunc(r.builtinEntries(), func(e Entry) bool { return e.Info.Name == info.Name }) {
+		if slices.ContainsFunc(r.builtinEntries(), func(e Entry) bool { return Hides(e.Info, info) }) {
 			return nil, input.Errorf("a built-in plugin is called %s; give yours another name", info.Name)
 		}
 		if err := r.checkVersion(ctx, entry, d.content); err != nil {
@@ -59,6 +59,14 @@ func (r *Registry) Add(ctx context.Context, d *Draft) ([]Entry, error) {
 		_ = os.Rename(d.dir, dir) // which only spares the first launch a fetch
 	}
 	return entries, claim(d.python.environment, digest)
+}
+
+// Hides reports whether a protocol that names an added plugin could get a built-in one instead.
+func Hides(builtin, added plugin.Info) bool {
+	if builtin.Name != added.Name || builtin.Kind != added.Kind {
+		return false
+	}
+	return added.Kind == plugin.KindInstrument || len(added.Models) == 0 || slices.ContainsFunc(added.Models, builtin.Accepts)
 }
 
 type indexed struct {
@@ -94,10 +102,10 @@ func (r *Registry) Remove(ctx context.Context, use string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	if entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.IsAdded() }); len(entries) == 0 {
+		return nil, input.Errorf("%s is built in or attached; only added plugins can be removed", use)
+	}
 	for _, entry := range entries {
-		if !entry.IsAdded() {
-			return nil, input.Errorf("%s is built in or attached; only added plugins can be removed", use)
-		}
 		if err := r.store.Delete(ctx, indexKey(entry)); err != nil {
 			return nil, err
 		}

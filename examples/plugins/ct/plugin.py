@@ -94,7 +94,7 @@ class Gaussian(suffice.Sampler):
 
     def fit(self, examples: Iterator[suffice.Example]) -> suffice.Bundle:
         images = np.array([example.truth.value.ravel() for example in examples])
-        return {"mean": images.mean(axis=0), "sd": images.std(axis=0) + 0.02}
+        return {"mean": images.mean(axis=0), "sd": images.std(axis=0) + 0.1}
 
     def _solve(self, size: int, views: tuple[int, ...]) -> tuple[suffice.Array, ...]:
         """The prior's mean and a root of its covariance C, the projector A, and the gain CAᵀ(ACAᵀ + σ²I)⁻¹."""

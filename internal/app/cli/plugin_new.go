@@ -9,9 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/suffice-acq/suffice/plugins/registry"
 	"github.com/suffice-acq/suffice/plugins/scaffold"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/plugintest"
 )
 
 func (a *app) pluginNewCommand() *cobra.Command {
@@ -23,7 +25,8 @@ func (a *app) pluginNewCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			p.Name, dir = args[0], cmp.Or(dir, args[0])
-			if slices.ContainsFunc(a.program.Builtins, func(d plugin.Definition) bool { return d.Info.Name == p.Name }) {
+			written := plugin.Info{Name: p.Name, Kind: p.Kind, Models: []string{plugintest.LinearModel}}
+			if slices.ContainsFunc(a.program.Builtins, func(d plugin.Definition) bool { return registry.Hides(d.Info, written) }) {
 				return input.Errorf("a built-in plugin is called %s; give yours another name", p.Name)
 			}
 			if p.Interpreter != "" && filepath.Base(p.Interpreter) != p.Interpreter {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"maps"
@@ -116,7 +117,7 @@ func (p *TrialPage) Save(t service.Trial, path string) error {
 
 // againstCost draws a metric's median, best and worst over the cases, and the median of each baseline.
 func againstCost(t service.Trial, target conformal.Target) template.HTML {
-	c := chart.New("", "cost in "+t.Cases[0].Unit, target.Metric)
+	c := chart.New("", cmp.Or(t.Cases[0].Unit, "cost"), target.Metric)
 	var costs, middle, least, greatest []float64
 	for round := range t.Cases[0].Rounds {
 		cost, scores := gather(t.Cases, target.Metric, func(c service.TrialCase) []service.TrialRound { return c.Rounds[round:][:1] })
@@ -131,8 +132,9 @@ func againstCost(t service.Trial, target conformal.Target) template.HTML {
 	if len(t.Cases) > 1 {
 		c.Line("best and worst", slices.Concat(costs, []float64{math.NaN()}, costs), slices.Concat(least, []float64{math.NaN()}, greatest))
 	}
-	c.Level("target", target.Threshold)
-	c.Legend.Top = target.AtMost
+	c.Level("", target.Threshold)
+	c.Pad(0.03, 0.05)
+	c.Y.Max += 0.3 * (c.Y.Max - c.Y.Min) // room for the legend
 	return c.Inline("The true "+target.Metric+" against cost", chartWidth, 1.4*chartHeight)
 }
 

@@ -88,7 +88,7 @@ func (s *Service) Trial(ctx context.Context, p *protocol.Protocol, data string, 
 		return t, err
 	}
 	pupils := s.newPupils(p, pipeline, recordings)
-	t.Groups, t.GroupsNeeded = len(pupils.groups), split.Shares{Training: pupils.share, Needed: conformal.GroupsNeeded(p.Spec)}.LeastGroups()
+	t.Groups, t.GroupsNeeded = pupils.groups, split.Shares{Training: pupils.share, Needed: conformal.GroupsNeeded(p.Spec)}.LeastGroups()
 	if options.First > 0 {
 		recordings = recordings[:min(options.First, len(recordings))]
 	}

@@ -19,7 +19,7 @@ type lesson int
 
 const (
 	fromNothing     lesson = iota
-	fromOtherHalf          // of the groups, so that no case is played by a plugin that has seen it
+	fromOtherHalf          // of the data, so that no case is played by a plugin that has seen it
 	fromCalibration        // of the protocol
 )
 
@@ -32,32 +32,40 @@ type pupils struct {
 	protocol   *protocol.Protocol
 	pipeline   *record.Pipeline
 	recordings []plugin.Recording
-	groups     []string       // in the order of the data
-	groupOf    map[string]int // by digest
-	share      float64        // of the groups, that a calibration would learn from
+	groups     int
+	// The data is halved between its parts, which are its groups, or the cases of its only group.
+	parts  int
+	partOf map[string]int // by digest, counted in the order of the data
+	share  float64        // of the groups, that a calibration would learn from
 	// lessons are those still to be tried, the best first. The first that works serves every case.
 	lessons []lesson
 	halves  map[int]round.Player
 }
 
 func (s *Service) newPupils(p *protocol.Protocol, pipeline *record.Pipeline, recordings []plugin.Recording) *pupils {
-	l := &pupils{service: s, protocol: p, pipeline: pipeline, recordings: split.Distinct(recordings), groupOf: map[string]int{}, halves: map[int]round.Player{}}
+	l := &pupils{service: s, protocol: p, pipeline: pipeline, recordings: split.Distinct(recordings), partOf: map[string]int{}, halves: map[int]round.Player{}}
+	l.groups = len(split.Groups(l.recordings))
 	numbers := map[string]int{}
 	for _, r := range l.recordings {
-		if _, known := numbers[r.Group]; !known {
-			numbers[r.Group], l.groups = len(l.groups), append(l.groups, r.Group)
+		part := r.Group
+		if l.groups == 1 {
+			part = r.Digest
 		}
-		l.groupOf[r.Digest] = numbers[r.Group]
+		if _, known := numbers[part]; !known {
+			numbers[part] = len(numbers)
+		}
+		l.partOf[r.Digest] = numbers[part]
 	}
+	l.parts = len(numbers)
 	for _, fitter := range pipeline.Fitters() {
 		l.share = max(l.share, fitter.Info.Training)
 	}
 	switch {
 	case l.share == 0:
 		l.lessons = []lesson{fromNothing}
-	case len(l.groups) >= enoughToLearn:
+	case l.groups >= enoughToLearn:
 		l.lessons = []lesson{fromOtherHalf, fromNothing, fromCalibration}
-	case len(l.groups) > 1:
+	case l.parts > 1:
 		l.lessons = []lesson{fromNothing, fromOtherHalf, fromCalibration}
 	default:
 		l.lessons = []lesson{fromNothing, fromCalibration}
@@ -80,8 +88,8 @@ func (l *pupils) play(ctx context.Context, recording plugin.Recording, work func
 			failure = err
 		}
 	}
-	if len(l.lessons) > 1 && len(l.groups) == 1 && input.IsError(failure) {
-		return fmt.Errorf("%w (in a trial, a plugin that must learn needs a second group in the data)", failure)
+	if len(l.lessons) > 1 && l.parts == 1 && input.IsError(failure) {
+		return fmt.Errorf("%w (in a trial, a plugin that must learn needs more cases, or a calibration)", failure)
 	}
 	return failure
 }
@@ -112,15 +120,15 @@ func (l *pupils) player(ctx context.Context, taught lesson, recording plugin.Rec
 
 // half cuts the data in the middle. Neighbours are often alike, so a random cut would flatter.
 func (l *pupils) half(recording plugin.Recording) int {
-	return 2 * l.groupOf[recording.Digest] / len(l.groups)
+	return 2 * l.partOf[recording.Digest] / l.parts
 }
 
 // teach fits the plugins on one half, or on as much of it as a calibration would give them.
 func (l *pupils) teach(ctx context.Context, half int) (round.Player, error) {
-	most := max(int(math.Ceil(l.share*float64(len(l.groups)))), enoughToLearn/2)
-	first := (half*len(l.groups) + 1) / 2
+	most := max(int(math.Ceil(l.share*float64(l.parts))), enoughToLearn/2)
+	first := (half*l.parts + 1) / 2
 	training := slices.DeleteFunc(slices.Clone(l.recordings), func(r plugin.Recording) bool {
-		return l.half(r) != half || l.groupOf[r.Digest] >= first+most
+		return l.half(r) != half || l.partOf[r.Digest] >= first+most
 	})
 	player := l.service.player(l.pipeline)
 	for _, fitter := range l.pipeline.Fitters() {
@@ -156,6 +164,8 @@ func (l *pupils) describe() string {
 	switch {
 	case l.share == 0:
 		return ""
+	case l.lessons[0] == fromOtherHalf && l.groups == 1:
+		return "Each half of the data was played by plugins that had learned from the other. All of it is one group, so the figures are too good."
 	case l.lessons[0] == fromOtherHalf:
 		return "Each half of the data was played by plugins that had learned from the other half."
 	case l.lessons[0] == fromCalibration:

@@ -43,7 +43,7 @@ func Baselines(request plugin.BaselinesRequest) (baselines []plugin.Baseline, _ 
 			images = append(images, g.image()...)
 		}
 		baselines = append(baselines, plugin.Baseline{
-			Name:    fmt.Sprintf("%d-fold parallel imaging (GRAPPA)", factor),
+			Name:    fmt.Sprintf("%d-fold GRAPPA", factor),
 			Actions: slices.DeleteFunc(slices.Clone(all), func(line int) bool { return !g.measures(line) }), Estimate: array.New(images, setup.Shape()...),
 		})
 	}
