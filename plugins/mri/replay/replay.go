@@ -98,7 +98,9 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 			return plugin.Case{}, err
 		}
 		if !slice.IsBlank() {
-			return v.setup.Case(slice.Unpadded()), nil
+			c := v.setup.Case(slice.Unpadded())
+			c.Side, err = v.side()
+			return c, err
 		}
 	}
 	return plugin.Case{}, input.Errorf("case %d of %s %w; choose another", source.Index, v.Path, ErrBlank)

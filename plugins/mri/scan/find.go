@@ -11,6 +11,9 @@ import (
 // Files are those in a folder that are named like scans, in order of their names.
 type Files struct{ Raw, Magnitude []string }
 
+// RegionSuffix ends the name of a file that marks a region in a scan, and is no scan itself.
+const RegionSuffix = ".region.npy"
+
 // Find looks in a folder and below it. It follows links and passes over hidden files and folders.
 // Given a file, it lists that as raw.
 func Find(path string, options Options) (files Files, err error) {
@@ -26,6 +29,9 @@ func Find(path string, options Options) (files Files, err error) {
 		return files, input.Errorf("%w", err)
 	}
 	for _, path := range paths {
+		if strings.HasSuffix(path, RegionSuffix) {
+			continue
+		}
 		if rawFormats[extension(path)] != nil {
 			files.Raw = append(files.Raw, path)
 		} else if isDICOM(path) || magnitudeFormats[extension(path)] != nil {
