@@ -34,8 +34,8 @@ func main() {
 	variance, plain := create[plugin.Policy](ordering.Variance, nil, training), create[plugin.Sampler](sense.Definition, nil, nil)
 	fmt.Printf("| %d slices | Mean PSNR at %v lines, dB | Worst |\n|---|---|---|\n", len(test), rounds[len(rounds)-1])
 	report("Everything, with the policy `variance`", create[plugin.Sampler](sense.Definition, nil, training), variance, test)
-	report("Without `learning`, as are all below", plain, variance, test)
-	for _, part := range []string{"refitting", "edges", "phase", "whitening"} {
+	report("The shipped denoiser, as in all below", plain, variance, test)
+	for _, part := range []string{"learning", "refitting", "edges", "phase", "whitening"} {
 		report("Without `"+part+"`", create[plugin.Sampler](sense.Definition, map[string]any{"without": part}, nil), variance, test)
 	}
 	report("Policy `variance`, with a sweep that was not fitted", plain, create[plugin.Policy](ordering.Variance, nil, nil), test)

@@ -42,7 +42,7 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 	if err != nil {
 		return findings{}, err
 	}
-	f := findings{targets: p.String(), volumes: request.Live && len(files[0]) > 1}
+	f := findings{targets: p.targets, volumes: request.Live && len(files[0]) > 1}
 	var pilots []plugin.Source
 	for i, file := range files {
 		c, err := openAny(ctx, instrument, file)
@@ -52,19 +52,27 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		f.shot = max(f.shot, c.ShotSize())
 		f.lines, pilots = max(f.lines, c.FullCost()), append(pilots, spaced(file, casesPerFile(c), float64(i+1)/float64(len(files)+1))...)
 	}
-	needs, faults := make([]float64, len(pilots)), make([]error, len(pilots))
-	parallel.For(len(pilots), func(i int) { needs[i], faults[i] = p.need(ctx, pilots[i]) })
+	played, faults := make([]pilot, len(pilots)), make([]error, len(pilots))
+	parallel.For(len(pilots), func(i int) { played[i], faults[i] = p.play(ctx, pilots[i]) })
 	if err := cmp.Or(slices.DeleteFunc(slices.Clone(faults), input.IsError)...); err != nil {
 		return f, err
 	}
 	var paths []string
-	for i, pilot := range pilots {
-		switch last := len(paths) - 1; {
-		case faults[i] != nil:
-		case f.volumes && last >= 0 && paths[last] == pilot.Path:
-			f.needs[last] = max(f.needs[last], needs[i])
-		default:
-			f.needs, paths = append(f.needs, needs[i]), append(paths, pilot.Path)
+	for i, source := range pilots {
+		if faults[i] == nil {
+			f.pilots, paths = append(f.pilots, played[i]), append(paths, source.Path)
+		}
+	}
+	if len(request.Targets) == 0 {
+		f.targets = withinReach(f.pilots)
+		f.eased = !slices.Equal(f.targets, usualTargets)
+	}
+	for i, pilot := range f.pilots {
+		need, last := pilot.need(f.targets), len(f.needs)-1
+		if f.volumes && i > 0 && paths[i] == paths[i-1] {
+			f.needs[last] = max(f.needs[last], need)
+		} else {
+			f.needs = append(f.needs, need)
 		}
 	}
 	for _, path := range slices.Compact(paths) {

@@ -23,7 +23,7 @@ type player struct {
 
 // newPlayer leaves out targets whose metrics are not built in. If that leaves none, it takes the usual ones.
 func newPlayer(ctx context.Context, instrument plugin.Any, request Request) (*player, error) {
-	builtIn := map[string]plugin.Definition{"psnr": image.PSNR, "ssim": image.SSIM, "nmse": image.NMSE}
+	builtIn := map[string]plugin.Definition{"psnr": image.PSNR, "ssim": image.SSIM, "nmse": image.NMSE, "patch_error": image.PatchError}
 	p := &player{Player: round.Player{Instrument: instrument}}
 	for _, t := range request.Targets {
 		if d, known := builtIn[strings.ToLower(t.Metric)]; known {
@@ -43,17 +43,9 @@ func newPlayer(ctx context.Context, instrument plugin.Any, request Request) (*pl
 		policy = ordering.Learned
 	}
 	var noSampler, noPolicy error
-	p.Sampler, noSampler = create(ctx, sense.Definition, map[string]any{"samples": 2, "solves": 1})
+	p.Sampler, noSampler = create(ctx, sense.Definition, map[string]any{"samples": 2, "solves": 1, "without": []string{"validation", "features"}})
 	p.Policy, noPolicy = create(ctx, policy, nil)
 	return p, cmp.Or(noSampler, noPolicy)
-}
-
-func (p *player) String() string {
-	var texts []string
-	for _, t := range p.targets {
-		texts = append(texts, t.String())
-	}
-	return strings.Join(texts, " and ")
 }
 
 // ladder is the shares of the lines after which a pilot is judged.
@@ -65,30 +57,53 @@ type rung struct {
 	scores []float64
 }
 
-// need climbs the ladder until the targets are met, and for two rungs at least, between which it interpolates.
-func (p *player) need(ctx context.Context, source plugin.Source) (float64, error) {
+// A pilot is a case that was played against its truth.
+type pilot struct {
+	full     float64 // its lines
+	rungs    []rung
+	parallel []rung // by acceleration
+}
+
+// play climbs the ladder until the targets are met, and for two rungs at least. If they are met only with over half
+// of the lines it goes on to the top, which shows what the noise allows.
+func (p *player) play(ctx context.Context, source plugin.Source) (pilot, error) {
 	labelled, err := p.Label(ctx, plugin.Recording{Source: source})
 	if err != nil {
-		return 0, err
+		return pilot{}, err
 	}
 	a, climber := &round.Acquisition{Case: labelled.Case}, p.Player
 	climber.Rounds, climber.Metrics = rungs(a.Case.FullCost(), float64(max(a.Case.ShotSize(), 1))), nil // only the truth judges a pilot
-	var before rung
+	played := pilot{full: a.Case.FullCost()}
 	for _, err := range climber.Play(ctx, a, p.FromRecording(source)) {
 		if err != nil {
-			return 0, err
+			return pilot{}, err
 		}
 		scores, err := p.Accuracy(ctx, a.Case, a.Posterior.Estimate, labelled.Truth)
 		if err != nil {
-			return 0, err
+			return pilot{}, err
 		}
 		now := rung{a.Cost(), scores}
-		if before.scores != nil && slices.EqualFunc(p.targets, scores, conformal.Target.Met) {
-			return p.crossing(before, now), nil
+		played.rungs = append(played.rungs, now)
+		if len(played.rungs) > 1 && now.meets(p.targets) && now.lines <= played.full/2 {
+			break
 		}
-		before = now
 	}
-	return a.Case.FullCost(), nil
+	played.parallel, err = p.playParallel(ctx, source, labelled)
+	return played, err
+}
+
+func (r rung) meets(targets []conformal.Target) bool {
+	return slices.EqualFunc(targets, r.scores, conformal.Target.Met)
+}
+
+// need is the lines at which the pilot first met the targets, between two of its rungs.
+func (p pilot) need(targets []conformal.Target) float64 {
+	for i := 1; i < len(p.rungs); i++ {
+		if p.rungs[i].meets(targets) {
+			return crossing(targets, p.rungs[i-1], p.rungs[i])
+		}
+	}
+	return p.full
 }
 
 // rungs gives the ladder in whole shots of so many lines, each rung above the last.
@@ -103,9 +118,9 @@ func rungs(full, shot float64) (lines []float64) {
 
 // crossing is where the last target comes to be met, if scores are linear in the logarithm of the lines.
 // It looks no further back than one more step.
-func (p *player) crossing(before, now rung) float64 {
+func crossing(targets []conformal.Target, before, now rung) float64 {
 	part := -1.0
-	for k, t := range p.targets {
+	for k, t := range targets {
 		if at := (t.Threshold - before.scores[k]) / (now.scores[k] - before.scores[k]); at <= 1 {
 			part = max(part, at)
 		}

@@ -24,8 +24,6 @@ type Request struct {
 	Live     bool               // runs take their lines from a scanner, whose order is fixed
 }
 
-var usualTargets = []conformal.Target{{Metric: "psnr", Threshold: 33}, {Metric: "ssim", Threshold: 0.9}}
-
 // Propose returns the best built-in choices for the data. It accepts scans that are undersampled or have no truth.
 func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
 	instrument, err := create(ctx, replay.Definition, request.Settings)
@@ -46,7 +44,7 @@ func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
 		return protocol.Proposal{}, err
 	}
 	proposed := protocol.Proposal{Seen: seen + "\n" + found.summary(), Pipeline: found.pipeline(request.Live), Alpha: 0.05}
-	for _, t := range usualTargets {
+	for _, t := range found.targets {
 		proposed.Targets = append(proposed.Targets, t.String())
 	}
 	return proposed, nil
@@ -91,7 +89,14 @@ func (f findings) summary() string {
 		return "No case could be judged against a complete scan, so the rounds are spread widely."
 	}
 	lines := slices.Compact([]string{fmt.Sprint(math.Ceil(slices.Min(f.needs))), fmt.Sprint(math.Ceil(slices.Max(f.needs)))})
-	text := fmt.Sprintf("Pilot cases met %s after %s lines, so the rounds are closest there.", f.targets, strings.Join(lines, " to "))
+	text := fmt.Sprintf("Pilot cases met %s after %s lines, so the rounds are closest there.", inWords(f.targets), strings.Join(lines, " to "))
+	text += f.parallelSummary()
+	if f.eased {
+		text += "\nThe noise of the complete scans puts " + inWords(usualTargets) + " out of reach, so the targets are easier."
+	}
+	if !slices.ContainsFunc(f.targets, isPatchError) {
+		text += "\nAn image can meet these targets and yet lack a small lesion. A target on patch_error guards against that."
+	}
 	if f.usual() > hardShare*f.lines {
 		text += "\nThat saves little. After calibrating, `suffice thresholds` shows what easier targets would cost."
 	}

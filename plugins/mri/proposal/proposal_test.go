@@ -83,3 +83,26 @@ func TestAScannerStopsAllSlicesAtOnce(t *testing.T) {
 		t.Errorf("the cases are %v, and the pilots %q", volumes, p.Split.Pilots)
 	}
 }
+
+func TestUsualTargetsProtectLesionsAndAllowForNoise(t *testing.T) {
+	const size = 48
+	for _, noise := range []float64{0.003, 0.1} {
+		path := filepath.Join(t.TempDir(), "scan.npy")
+		kspace := phantom.Scanner{Rows: size, Columns: size, Coils: 6, Noise: noise, Seed: 1}.KSpace(phantom.NewHead(1).Slice(size, 0), 0)
+		if err := array.Save(path, array.New(kspace, 6, size, size)); err != nil {
+			t.Fatal(err)
+		}
+		proposed := fixture.Must(proposal.Propose(t.Context(), proposal.Request{Data: path}))
+		usual := slices.Equal(proposed.Targets, []string{"psnr >= 33", "ssim >= 0.9", "patch_error <= 0.1"})
+		if noisy := noise > 0.01; usual == noisy || strings.Contains(proposed.Seen, "out of reach") != noisy {
+			t.Errorf("noise %v: targets %q\n%s", noise, proposed.Targets, proposed.Seen)
+		}
+		var lines int
+		if _, err := fmt.Sscan(proposed.Seen[strings.Index(proposed.Seen, " after ")+len(" after "):], &lines); err != nil || lines > 3*size/4 {
+			t.Errorf("noise %v: the pilot needs %d lines (%v)\n%s", noise, lines, err, proposed.Seen)
+		}
+		if !strings.Contains(proposed.Seen, "twofold parallel imaging takes 30 lines") {
+			t.Errorf("no comparison with parallel imaging in\n%s", proposed.Seen)
+		}
+	}
+}

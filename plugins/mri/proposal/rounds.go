@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
 // findings are what the pilots showed.
@@ -13,8 +15,10 @@ type findings struct {
 	shot    int       // the lines in an echo train; 0 if there are none
 	needs   []float64 // the lines at which each met the targets; none if there was no truth
 	volumes bool      // a file stops as a whole, and so needs what its worst slice does
-	targets string    // by which they were judged
-	digests []string  // of a case in each file that was played
+	pilots  []pilot
+	targets []conformal.Target // by which they were judged
+	eased   bool               // the noise put a usual target out of reach
+	digests []string           // of a case in each file that was played
 }
 
 // hardShare of the lines is so many that the user may well turn to easier targets.

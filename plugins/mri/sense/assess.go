@@ -1,6 +1,10 @@
 package sense
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+)
 
 // A slice is a scan, the model of it, and what is known of the model's error.
 type slice struct {
@@ -23,6 +27,13 @@ func reconstruct(d *lines, previous *memory, how method) *slice {
 		d.frequency, d.margin = previous.frequency, previous.margin
 	}
 	m := newSlice(d, how)
+	if m.scan.complete() {
+		// Nothing is left to predict, and a rough model serves for the features.
+		const steps = 2
+		m.begin()
+		m.improve(steps, steps, firstSoftness)
+		return m
+	}
 	maps := m.referenceMaps()
 	switch {
 	case maps != nil:
@@ -55,12 +66,7 @@ type assessment struct {
 
 // assess is the rest of the method. It returns the estimate as a plane.
 func (s *sampler) assess(m *slice, random *normals) ([]float32, *spread, assessment) {
-	draws := m.draws(min(s.Solves, s.Samples), random)
-	local, usual := m.errorVariance(draws)
-	if s.Method.uses(learning) && m.scan.missing.Share > 0 {
-		m.refine(s.denoiser, local, usual)
-	}
-	spread := m.spread(draws, m.widening(usual))
+	spread := s.spread(m, random)
 	a := assessment{memory: m.remember(spread.lines), lines: spread.lines, predictions: m.predictions, blank: m.scan.unit == 0}
 	floats.Scale(1/m.thermal, a.lines) // so that the faint slices of a volume count for less
 	m.scan.urgePeak(a.lines)
@@ -69,4 +75,17 @@ func (s *sampler) assess(m *slice, random *normals) ([]float32, *spread, assessm
 		a.features = m.describe(estimate)
 	}
 	return estimate, spread, a
+}
+
+// spread draws the error of the model, and lets the denoiser improve its image.
+func (s *sampler) spread(m *slice, random *normals) *spread {
+	if m.scan.complete() {
+		return m.spread([]encoding.Image{m.Image()}, 1)
+	}
+	draws := m.draws(min(s.Solves, s.Samples), random)
+	local, usual := m.errorVariance(draws)
+	if s.Method.uses(learning) {
+		m.refine(s.denoiser, local, usual)
+	}
+	return m.spread(draws, m.widening(usual))
 }

@@ -38,7 +38,7 @@ func Linearise(c plugin.Case, measured plugin.Measurements, slice int) (Linear, 
 // if x were the image: measured points are kept, and the others predicted. It is safe for concurrent use.
 func (l Linear) Export(dst []float32, x encoding.Image) {
 	s, c := l.slice.scan, newCanvas(l.slice.Layout)
-	coils := s.complete(l.missing, x, workers{{work: l.missing.Workspace()}})
+	coils := s.filled(l.missing, x, workers{{work: l.missing.Workspace()}})
 	plane := c.inner(c.spare, coils, coils)
 	kernel.Affine(plane, 1, plane, float32(s.noise.trace()*s.missing.Share))
 	kernel.Root(plane, plane)

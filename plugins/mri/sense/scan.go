@@ -80,6 +80,9 @@ func (s *scan) setMasks() {
 	})
 }
 
+// complete reports whether every point has been measured.
+func (s *scan) complete() bool { return s.missing.Share == 0 }
+
 func bit(set bool) float32 {
 	if set {
 		return 1

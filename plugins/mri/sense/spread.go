@@ -32,8 +32,8 @@ func (m *slice) unmeasured() encoding.Operator {
 	return encoding.Operator{Mask: m.scan.missing, Maps: m.back.apply(m.op.Maps)}
 }
 
-// complete returns the coil images, with measured points kept and the others predicted from x.
-func (s *scan) complete(unmeasured encoding.Operator, x encoding.Image, by workers) []encoding.Tiles {
+// filled returns the coil images, with measured points kept and the others predicted from x.
+func (s *scan) filled(unmeasured encoding.Operator, x encoding.Image, by workers) []encoding.Tiles {
 	tiles, coils := s.Gather(s.Tiles(), x, 0), make([]encoding.Tiles, len(s.seen))
 	by.each(len(coils), func(w *scratch, coil int) {
 		z := s.Tiles()
@@ -49,7 +49,7 @@ func (m *slice) spread(draws []encoding.Image, widening float64) *spread {
 	solves := len(draws)
 	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves)}
 	unmeasured := m.unmeasured()
-	coils := m.scan.complete(unmeasured, m.x, m.workers)
+	coils := m.scan.filled(unmeasured, m.x, m.workers)
 	s.length = m.norm(m.Plane(), coils)
 	deviations := make([]deviation, solves)
 	m.workers.each(solves, func(w *scratch, i int) {
