@@ -84,9 +84,10 @@ func (c *inlineCanvas) Fill(path vg.Path) {
 	fmt.Fprintf(&c.svg, `<path %s d="%s" fill="currentColor"/>`, paint(c.pen().colour), pathData(path))
 }
 
+// FillString fixes the text's length, since the reader may lack the font that the chart was laid out with.
 func (c *inlineCanvas) FillString(face font.Face, at vg.Point, text string) {
-	fmt.Fprintf(&c.svg, `<text %s x="%.1f" y="%.1f" transform="scale(1 -1)" font-size="%g" fill="currentColor">%s</text>`,
-		paint(c.pen().colour), at.X, -at.Y, face.Font.Size, html.EscapeString(text))
+	fmt.Fprintf(&c.svg, `<text %s x="%.1f" y="%.1f" transform="scale(1 -1)" font-size="%g" textLength="%.1f" lengthAdjust="spacingAndGlyphs" fill="currentColor">%s</text>`,
+		paint(c.pen().colour), at.X, -at.Y, face.Font.Size, face.Width(text), html.EscapeString(text))
 }
 
 var greyClasses = map[uint8]string{0: "ink", 90: "guide", 232: "grid", 255: "paper"}

@@ -155,7 +155,7 @@ func (l layer) drawPoint(canvas draw.Canvas, at vg.Point, value *float64) {
 
 // drawName writes on the side of the point that has more room.
 func (l layer) drawName(canvas draw.Canvas, at vg.Point, name string) {
-	text, gap := l.text, vg.Length(8)
+	text, gap := l.text, vg.Length(10)
 	text.Font.Size, text.YAlign = 7.5, draw.YCenter
 	if at.X > canvas.Center().X {
 		text.XAlign, gap = draw.XRight, -gap
