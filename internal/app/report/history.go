@@ -2,7 +2,6 @@ package report
 
 import (
 	"html/template"
-	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/draw/chart"
@@ -27,13 +26,13 @@ func newHistory(m api.Monitor, alpha float64) (h history) {
 		c.Threshold(100*(1-alpha), false)
 		c.Curve(chart.Main, runs, soFar)
 		c.Dots(chart.Main, 2, runs, inPeriod)
-		c.Include(runs[:1], []float64{100})
+		c.Include([]float64{0}, []float64{100})
 		h.Coverage = withEvents(c, m, "The share of audited claims that held, run by run")
 	}
 	if slices.ContainsFunc(corrections, func(correction float64) bool { return correction != 0 }) {
 		c := chart.New("", "run", "correction (standard deviations)")
 		c.Curve(chart.Main, runs, corrections)
-		c.Include(runs[:1], []float64{0})
+		c.Include([]float64{0}, []float64{0})
 		h.Correction = withEvents(c, m, "By how much audits have widened the bounds, run by run")
 	}
 	return h
@@ -44,7 +43,8 @@ func held(missed, audited float64) float64 { return 100 * (1 - missed/audited) }
 
 // withEvents draws an upright line for each alarm and each renewal.
 func withEvents(c *chart.Chart, m api.Monitor, description string) template.HTML {
-	across := []float64{math.Inf(-1), math.Inf(1)}
+	c.Pad(0.03, 0.08)
+	across := []float64{c.Y.Min, c.Y.Max}
 	at := func(mark api.Mark) []float64 { return []float64{float64(mark.Run), float64(mark.Run)} }
 	for _, alarm := range m.Alarms {
 		if alarm.Inherited == "" {
@@ -54,6 +54,5 @@ func withEvents(c *chart.Chart, m api.Monitor, description string) template.HTML
 	for _, renewal := range m.Renewals {
 		c.Curve(chart.Good, at(renewal.Made), across)
 	}
-	c.Pad(0.03, 0.08)
 	return c.Inline(description, chartWidth, chartHeight)
 }

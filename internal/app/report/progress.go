@@ -83,7 +83,7 @@ func provisional(run service.Run, round service.Round, t target) string {
 // newProgress is told whether a run that has not ended may still certify.
 func newProgress(run service.Run, t target, mayCertify bool) progress {
 	p := progress{Target: t, Value: "–", Status: "provisional"}
-	rounds := slices.DeleteFunc(slices.Clone(run.Rounds), func(r service.Round) bool { return r.Completion || !r.Assessed })
+	rounds := slices.DeleteFunc(slices.Clone(run.Rounds), func(r service.Round) bool { return r.Completion || r.Witness || !r.Assessed })
 	if len(rounds) > 0 {
 		latest := rounds[len(rounds)-1]
 		p.Value, p.Met = provisional(run, latest, t), latest.Margins[t.Metric] > 0

@@ -96,6 +96,12 @@ func (view *runView) describeSteps(targets []target) {
 		if round.Completion {
 			s.Number, s.Name = 0, "Complete"
 		}
+		if round.Witness {
+			s.Name = "Witness"
+		}
+		if len(round.Unavailable) > 0 {
+			s.Sensors += " (down: " + namesOf(round.Unavailable) + ")"
+		}
 		for _, t := range targets {
 			s.Values = append(s.Values, provisional(view.Run, round, t))
 		}

@@ -15,7 +15,7 @@ func testFailedAudit(c console) {
 	c.sees("#verdict", "shown the claim false")
 	c.sees("#audit", claim+"\t", "false")
 	c.open("")
-	c.sees("#troubled", id, "false claim")
+	c.sees("#troubled", id, "failed audit")
 	c.open("calibrations/" + calibration)
 	c.sees("#history", "Coverage over time")
 	c.click(fmt.Sprintf(`#wrong a[href$=%q]`, id))
