@@ -26,9 +26,9 @@ def bare_loop(problem: sf.Problem, truths: Any, rounds: list[int]) -> None:
 
 
 def row(label: str, problem: sf.Problem, truths: Any, target: str, rounds: list[int]) -> None:
-    began = time.perf_counter()
+    began = time.process_time()
     bare_loop(problem, truths, rounds)
-    bare = time.perf_counter() - began
+    bare = time.process_time() - began
     with tempfile.TemporaryDirectory() as home:
         os.environ["SUFFICE_HOME"] = home
         began, before = time.perf_counter(), os.times()
@@ -62,7 +62,7 @@ def main() -> None:
     row("The CT notebook", tomography, images, "psnr >= 26", [10, 13, 16, 20, 24, 30])
     trivial, rng = sf.Problem(actions=60, measure=measure, sample=sample), np.random.default_rng(0)
     row("The mean of noisy 32 × 32 images", trivial, images[:100], "rmse <= 0.3", [12, 16, 20, 30])
-    for cases in (100, 1000):
+    for cases in (100, 400):
         row("The mean of 8 noisy numbers", trivial, rng.standard_normal((cases, 8)), "rmse <= 0.4", [12, 16, 20, 30])
 
 

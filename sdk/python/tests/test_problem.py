@@ -117,6 +117,7 @@ def test_an_exception_keeps_its_traceback():
         ({"sample": lambda actions, y, rng: y.mean(0)}, r"must be \(draws, \*\(3,\)\)"),
         ({"measure": lambda x, actions, rng: x}, "first axis must follow"),
         ({"measure": None}, "give recorded measurements"),
+        ({"trained_on": KNOWN[5:7]}, "trained on 2 of these cases, such as case 5"),
         ({"targets": ["distanse <= 1"]}, "unknown metric"),
     ],
 )
@@ -150,6 +151,16 @@ def test_recorded_arrays_and_a_policy_of_ones_own():
     blind, replayed = protocol.run(measurements=recorded[0]), protocol.run(KNOWN[0], measurements=recorded[0])
     assert list(blind.actions[:4]) == [39, 38, 37, 36] and np.array_equal(blind.measurements, recorded[0][blind.actions])
     assert blind.outcome == "cleared" and blind.bounds == replayed.bounds
+
+
+def test_a_truth_may_be_one_number():
+    problem = sf.Problem(
+        20, lambda x, a, rng: x + rng.normal(size=len(a)), lambda a, y, rng: rng.normal(y.mean(), len(y) ** -0.5, 8), trained_on=()
+    )
+    protocol = sf.Protocol(problem, "rmse <= 1", alpha=0.2, rounds=[5, 20])
+    protocol.calibrate(KNOWN[:12, 1])
+    run = protocol.run(0.3)
+    assert run.estimate.shape == (1,) and run.bounds["rmse"] <= 1 and not run.certificate.get("caveats") and run.plot()
 
 
 def test_compare_pairs_the_cases(calibrated):

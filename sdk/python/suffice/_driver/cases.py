@@ -56,15 +56,19 @@ class Cases:
         return {name: values[index] for name, values in (self.measurements or {}).items()}
 
     def truth(self, index: int) -> Array:
-        """In floating point, as estimates are."""
-        truth = self.truths[index]
+        """As estimates are: in floating point, and with at least one axis."""
+        truth = np.atleast_1d(self.truths[index])
         return truth if truth.dtype.kind in "fc" else truth.astype(float)
+
+    @cached_property
+    def truth_digests(self) -> list[str]:
+        return [hash_array(self.truth(index)) for index in range(len(self.truths))]
 
     @cached_property
     def digests(self) -> list[str]:
         return [
-            hash_of(hash_array(self.truth(index)), sorted((name, hash_array(values)) for name, values in self.recorded(index).items()))[:32]
-            for index in range(len(self.truths))
+            hash_of(digest, sorted((name, hash_array(values)) for name, values in self.recorded(index).items()))[:32]
+            for index, digest in enumerate(self.truth_digests)
         ]
 
     @cached_property

@@ -43,8 +43,9 @@ class _Instrument(Bound, Instrument):
 
     def list(self, path: str) -> Iterable[Recording]:
         cases = self._cases(path)
+        check_unlearned(self.binding.problem, cases)
         self.binding.playing.clear()
-        return [Recording(Source(path, i), str(i), cases.groups[i], digest) for i, digest in enumerate(cases.digests)]
+        return [Recording(Source(path, i), f"case {i}", cases.groups[i], digest) for i, digest in enumerate(cases.digests)]
 
     def open(self, source: Source) -> Case:
         problem, truth = self.binding.problem, self._cases(source.path).truth(source.index)
@@ -94,6 +95,12 @@ def check_cases(problem: Problem, cases: Cases) -> None:
             raise ValueError(f"the measurements {name} have the shape {values.shape}; it must be (case, {problem.actions} actions, ...)")
 
 
+def check_unlearned(problem: Problem, cases: Cases) -> None:
+    learned = set(problem.training_digests or ())
+    if again := [index for index, digest in enumerate(cases.truth_digests) if digest in learned]:
+        raise BadInput(f"the sampler was trained on {len(again)} of these cases, such as case {again[0]}, so no bound holds for them")
+
+
 class _Sampler(Bound, Sampler):
     """The sampler of a problem that was defined in Python."""
 
@@ -110,11 +117,14 @@ class _Sampler(Bound, Sampler):
         if posterior.samples is None:
             raise BadInput("sample returned None; return draws of the truth along a first axis")
         samples, shape = as_array(posterior.samples), tuple(request.case.shape)
+        if samples.ndim == 1 and shape == (1,):  # draws of one number
+            samples = samples[:, None]
         if samples.ndim == 0 or samples.shape[1:] != shape:
             raise BadInput(f"sample returned the shape {samples.shape}; for a truth of shape {shape} it must be (draws, *{shape})")
         if not np.isfinite(samples).all():
             raise BadInput(f"sample returned NaN or infinity after {len(request.measured.actions)} actions")
-        return Posterior(samples if samples.dtype.kind in "fc" else samples.astype(float), posterior.estimate, posterior.features)
+        estimate = None if posterior.estimate is None else np.atleast_1d(as_array(posterior.estimate))
+        return Posterior(samples if samples.dtype.kind in "fc" else samples.astype(float), estimate, posterior.features)
 
 
 class _Policy(Bound, Policy):
@@ -165,9 +175,11 @@ def define(binding: Binding, versions: Mapping[str, str], higher_is_better: Iter
     rewards = {metric_role(name) for name in higher_is_better}
     classes = []
     for role, version in versions.items():
-        declared = {"name": plugin_name(problem, role), "version": version, "models": (f"python.{problem.name}/v1",)}
+        declared: dict[str, Any] = {"name": plugin_name(problem, role), "version": version, "models": (f"python.{problem.name}/v1",)}
         if bases[role] is _Metric:
-            declared["lower_is_better"] = role not in rewards  # type: ignore[assignment]
+            declared["lower_is_better"] = role not in rewards
+        if role == "sample" and problem.training_digests is not None:
+            declared["trained_on"] = ()  # check_unlearned keeps those cases from the program
         classes.append(
             type(bases[role].__name__, (bases[role],), {**declared, "role": role, "binding": binding, "__doc__": bases[role].__doc__})
         )
@@ -176,4 +188,5 @@ def define(binding: Binding, versions: Mapping[str, str], higher_is_better: Iter
 
 def versions_of(problem: Problem, functions: Mapping[str, str]) -> dict[str, str]:
     """The version of each plugin, given that of each function. There is an instrument even without `measure`."""
-    return {**functions, "measure": hash_of(functions.get("measure"), problem.actions, problem.costs, problem.unit)[:24]}
+    instrument = hash_of(functions.get("measure"), problem.actions, problem.costs, problem.unit)
+    return {**functions, "measure": instrument[:24], "sample": hash_of(functions["sample"], problem.training_digests)[:24]}

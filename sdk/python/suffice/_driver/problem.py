@@ -3,12 +3,15 @@
 import inspect
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from .cases import Cases
 
 Function = Callable[..., Any]
 
@@ -30,6 +33,9 @@ class Problem:
     costs     The cost of each action, if they differ. Rounds are then in that unit.
     unit      What cost is counted in, in the plural.
 
+    `trained_on` has the truths that the sampler was trained or tuned on, which are then refused as cases, or is () if there
+    are none. Unless it is given, certificates have a caveat.
+
     Take all randomness from `rng`. An edit of a function, or of anything that it reads, voids the calibrations made with it.
     """
 
@@ -42,6 +48,7 @@ class Problem:
     costs: Sequence[float] | None = None
     unit: str = "actions"
     name: str = "problem"
+    trained_on: Collection[Any] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.actions, int | np.integer) or self.actions < 1:
@@ -62,6 +69,13 @@ class Problem:
             object.__setattr__(self, "costs", costs.tolist())
         object.__setattr__(self, "actions", int(self.actions))
         object.__setattr__(self, "metrics", _checked_metrics(self.metrics or {}))
+
+    @cached_property
+    def training_digests(self) -> list[str] | None:
+        if self.trained_on is None:
+            return None
+        truths = list(self.trained_on)
+        return sorted(Cases(truths).truth_digests) if truths else []
 
     def replace(self, **changes: Any) -> "Problem":
         """The same problem with some parts changed, such as another sampler to compare with."""

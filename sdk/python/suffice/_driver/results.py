@@ -87,7 +87,7 @@ class Evaluation(Result):
         for column in table.filter(regex="^(cost$|bound_|truth_)"):
             table[column] = [float(cell or "nan") for cell in table[column]]  # exactly, which older releases of pandas do not
         if self._labels is not None:
-            table["case"] = table["case"].astype(int)
+            table["case"] = table["case"].str.removeprefix("case ").astype(int)
             table["group"] = [self._labels[case] for case in table["case"]]
             table.index = pandas.Index(table["case"].to_numpy())  # a copy of an earlier case has no row
         return table

@@ -48,8 +48,7 @@ class Sidecar:
         self._log = self.folder / "log.txt"
         with self._log.open("ab") as log:
             self._process: Any = subprocess.Popen([program, "sidecar"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, **_APART)
-        with self._process.stdout as greeting:
-            line = greeting.readline()
+        line = self._read_greeting()
         if not line:
             self._process.wait()
             reason = self.last_words()
@@ -60,6 +59,10 @@ class Sidecar:
         self.notes = self.home / "python"
         self.notes.mkdir(exist_ok=True)
         atexit.register(self.close)
+
+    def _read_greeting(self) -> bytes:
+        with self._process.stdout as greeting:
+            return bytes(greeting.readline())
 
     @cached_property
     def host(self) -> Host:

@@ -1,0 +1,2 @@
+python: plugin.py
+ignore: [protocol.yaml]
