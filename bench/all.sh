@@ -18,7 +18,7 @@ for variable in SUFFICE PEERS; do # a virtual environment's Python is a link tha
 done
 cd "$(dirname "$0")/.."
 
-timing="conformal mri formats link posterior rf plugins service interfaces"
+timing="conformal mri formats link posterior rf plugins python service interfaces"
 accuracy=$(basename -s .sh bench/*.sh | grep -vxF "$(printf '%s\n' all system $timing)")
 names=${*:-timing}
 names=${names/timing/$timing}
