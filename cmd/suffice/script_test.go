@@ -8,11 +8,13 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/suffice-acq/suffice/internal/app/service"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 )
 
 func TestMain(m *testing.M) {
+	service.AuditDraw = func() float64 { return 0.99 } // a script cannot allow for a run that chance audits
 	testscript.Main(m, map[string]func(){"suffice": main, "phantoms": phantoms, "campus": campus, "truths": truths, "problem": problem})
 }
 

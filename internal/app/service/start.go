@@ -110,13 +110,16 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	return request, err
 }
 
+// AuditDraw gives the uniform number that decides whether a run is audited. Only tests replace it.
+var AuditDraw = rand.Float64
+
 // oversee draws whether a run is audited, before anything is measured, and gives it the monitor's correction.
 func (s *Service) oversee(ctx context.Context, request *record.Request, rule *conformal.Rule) error {
 	state, err := s.Records.Monitor(request.Monitor()).State(ctx)
 	if err != nil {
 		return err
 	}
-	request.Audited = rand.Float64() < request.AuditChance()
+	request.Audited = AuditDraw() < request.AuditChance()
 	if state.Alarm() != nil {
 		request.Audited, request.Alarm = true, state.Objection(request.Calibration)
 	}
