@@ -41,7 +41,7 @@ func RenewalStudy(c *record.Calibration, spec conformal.Spec, baseline *monitor.
 // renewalTuning is the share of a renewal's runs that tune, or 0 for the usual one. A predictor that is learned from a few
 // dozen runs is no better than the samples' own quantile, which needs only a handful, so the rest do more good calibrating.
 func renewalTuning(runs int) float64 {
-	const handful, plenty = 8, 300
+	const handful, plenty = 8, 200
 	if runs >= plenty {
 		return 0
 	}

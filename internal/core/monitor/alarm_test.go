@@ -126,14 +126,14 @@ func TestAPauseComesBeforeTheAlarmAndEndsByItself(t *testing.T) {
 	b := s.calibrate(100)
 	b.Block = 20 // as if the groups were large, although their cases were not alike
 	s.change = func(t *Trace) { t.Levels[0][1].Missing = true }
-	for range 25 {
+	for range 45 {
 		s.run(&state, b)
 	}
 	if d := s.run(&state, b); !strings.Contains(d.Withheld, "east is silent") || state.Alarm() != nil {
 		t.Errorf("during the fault: %+v, %+v", d, state.Alarms)
 	}
 	s.change = nil
-	for range 30 {
+	for range 50 {
 		s.run(&state, b)
 	}
 	if d := s.run(&state, b); !d.Claimed {

@@ -32,6 +32,13 @@ type tail struct {
 	Share float64 `json:"share"`
 }
 
+// pauseAt is the score at which a watch pauses claims. Cases that come in blocks are somewhat alike from day to day,
+// even where the calibration is too small to show it.
+func (b *Baseline) pauseAt(w *watch) float64 {
+	const somewhat = 3
+	return max(w.Dependence, min(math.Sqrt(float64(b.Block)), somewhat)) * w.Limit
+}
+
 // An Ordinary case is one of a calibration's.
 type Ordinary struct {
 	Signals

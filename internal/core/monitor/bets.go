@@ -103,7 +103,7 @@ func (s *State) watch(b *Baseline, signals Signals, run api.Mark) {
 		if _, shown := signals[one.Cause]; !shown || one.Stake != bold || watches[one.Cause] == nil {
 			return 0
 		}
-		return one.Score / (watches[one.Cause].Dependence * watches[one.Cause].Limit)
+		return one.Score / b.pauseAt(watches[one.Cause])
 	}
 	var alarm *api.Alarm
 	s.Evidence, alarm = s.finding(towardsAlarm, run)
@@ -175,7 +175,7 @@ func Unexplained(ofCoverage bool) api.Alarm {
 func Explains(b *Baseline, runs []Run, covered []*bool) bool {
 	halfWay := map[api.Cause]float64{falseClaims: limit(len(stakes), 1) / 2}
 	for _, w := range b.Watches {
-		halfWay[w.Cause] = w.Dependence * w.Limit / 2
+		halfWay[w.Cause] = b.pauseAt(&w) / 2
 	}
 	var s State
 	for i, run := range runs {

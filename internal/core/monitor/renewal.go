@@ -19,11 +19,11 @@ const (
 	costlyCorrection = 1
 )
 
-// gather starts to collect runs when a pause or a large correction shows a change, and forgets those that no
+// gather starts to collect runs when a lasting pause or a large correction shows a change, and forgets those that no
 // renewal could want.
 func (s *State) gather(spec conformal.Spec) {
 	ledger := s.ledger(spec)
-	suspected := s.suspected(ledger)
+	suspected := s.suspected(ledger, leastCases(spec))
 	isNew := suspected != nil && (s.Change == nil || suspected.Event > s.Change.Event)
 	if isNew && s.Alarm() == nil && len(s.labelledSince(*suspected)) >= leastCases(spec) {
 		s.Change, s.Tried = suspected, 0
@@ -45,9 +45,9 @@ func (s *State) gather(spec conformal.Spec) {
 }
 
 // suspected is when a change began that has raised no alarm, or nil.
-func (s *State) suspected(ledger *Ledger) *api.Mark {
+func (s *State) suspected(ledger *Ledger, least int) *api.Mark {
 	switch {
-	case s.Paused != nil:
+	case s.Paused != nil && len(s.labelledSince(s.Paused.Raised)) >= least: // a pause that lasts
 		return new(s.Paused.Since)
 	case ledger.correction(ledger.Chance) >= costlyCorrection && ledger.Since.Event > s.lastRenewal():
 		return new(ledger.Since)

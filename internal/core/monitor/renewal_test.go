@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/suffice-acq/suffice/sdk/api"
 )
 
 func TestRenewalsFollowAChangeAndGrow(t *testing.T) {
@@ -50,5 +52,17 @@ func TestAResetOvertakesARenewal(t *testing.T) {
 	state.Reset("someone", time.Time{})
 	if state.Renew(plan, "renewed", "first", 100, time.Time{}) {
 		t.Error("runs from before a repair became the calibration")
+	}
+}
+
+func TestABriefPauseBringsNoRenewal(t *testing.T) {
+	state, b := State{Paused: &api.Alarm{Since: api.Mark{Event: 1}, Raised: api.Mark{Event: 100}}}, &Baseline{Block: 1}
+	for event := range 80 {
+		state.Labelled = append(state.Labelled, event+1)
+	}
+	state.Events = 100
+	state.End(b, Run{Spec: spec, Repeat: true})
+	if plan := state.Due(spec); plan != nil {
+		t.Errorf("a pause whose evidence is old, but which has only begun, gave %+v", plan)
 	}
 }
