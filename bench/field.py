@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from mapie.conformity_scores import AbsoluteConformityScore
 from mapie.regression import TimeSeriesRegressor
 from sklearn.dummy import DummyRegressor
 
@@ -40,7 +41,9 @@ def mapie(audited: Any, gamma: float) -> pd.DataFrame:
     _, known, _ = ratios("known.npz")
     radius, ratio, full_cost = ratios("stream.npz")
     x = np.zeros((1, 1))
-    model = TimeSeriesRegressor(DummyRegressor(strategy="constant", constant=0).fit(x, [0]), method="aci", cv="prefit")
+    # An interval that is symmetric about 0 spends all of α on its upper end.
+    zero = DummyRegressor(strategy="constant", constant=0).fit(x, [0])
+    model = TimeSeriesRegressor(zero, method="aci", cv="prefit", conformity_score=AbsoluteConformityScore(sym=True))
     model.fit(np.zeros((len(known), 1)), known)
 
     def current() -> float:
