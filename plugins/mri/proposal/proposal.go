@@ -117,6 +117,9 @@ func (f findings) pipeline(live bool) string {
 		"policy: {use: " + fmt.Sprintf(policy, f.usual()),
 		fmt.Sprintf("rounds: %s   # lines measured by the end of each round, of %v", strings.ReplaceAll(fmt.Sprint(f.rounds()), " ", ", "), f.lines),
 	}
+	lines = append(lines,
+		"audit: 0.05   # the share of scans that take every line, to check their claim and to renew the calibration",
+		"audit_live_only: true")
 	if len(f.digests) > 0 {
 		lines = append(lines, fmt.Sprintf("split: {pilots: %s}   # these cases placed the rounds, so their groups must never calibrate",
 			strings.ReplaceAll(fmt.Sprintf("%.12q", f.digests), " ", ", ")))

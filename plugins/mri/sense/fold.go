@@ -24,16 +24,21 @@ func (m *model) foldsOver() bool {
 	return m.misfit > poorFit*m.thermal || m.edgeMisfit(either) > poorEdges
 }
 
-// touchingRows lists the rows that are bright at both ends, and those that hold tissue at either.
+// touchingRows lists the rows that are bright at both ends, and those that hold tissue at either. A bright object
+// that stops just short of an edge rings into the last column, but only with a small share of its energy.
 func (m *model) touchingRows() (both, either []int) {
-	const bright, dim = 0.25 * 0.25, 0.15 * 0.15
+	const bright, dim, ringing = 0.25 * 0.25, 0.15 * 0.15, 0.05
 	energy := squares(m.Plane(), m.x)
-	m.blur(energy, 2)
-	for row, last := range energy[(m.Cols-1)*m.Stride():][:m.Rows] {
-		if min(energy[row], last) > bright {
+	blurred := slices.Clone(energy)
+	m.blur(blurred, 2)
+	last, inset := (m.Cols-1)*m.Stride(), min(2, m.Cols-1)*m.Stride()
+	tissue := func(edge, within int) bool { return energy[edge] > max(dim, ringing*energy[within]) }
+	for row := range m.Rows {
+		atBoth := min(blurred[row], blurred[last+row]) > bright
+		if atBoth {
 			both = append(both, row)
 		}
-		if max(energy[row], last) > dim {
+		if atBoth || tissue(row, inset+row) || tissue(last+row, last-inset+row) {
 			either = append(either, row)
 		}
 	}
