@@ -24,6 +24,9 @@ var (
 	ErrNoImage = errors.New("it holds no magnitude image")
 )
 
+// maxFrames limits a file, and maxTiles a mosaic.
+const maxFrames, maxTiles = 1 << 18, 1 << 12
+
 // An Image describes the magnitude frames of a file. It has at least one.
 type Image struct {
 	Rows, Columns          int
@@ -51,8 +54,8 @@ type Frame struct {
 	Voxel [3]float64 // millimetres between rows, columns and slices; zero where unknown
 	// PhaseAlongColumns is set if phase is encoded from top to bottom.
 	PhaseAlongColumns bool
-	// Rank orders the frames of one position: by time point, echo time, instance and place in the file.
-	Rank [4]float64
+	// Rank orders the frames of one position: by time point, echo time, instance, the file's own dimensions and place in the file.
+	Rank []float64
 
 	index            int // in the file
 	top, left        int // within a mosaic
@@ -85,6 +88,10 @@ func ReadHeader(r io.ReaderAt, size int64) (Image, error) {
 		return Image{}, fmt.Errorf("its pixels have %d bits, where 8, 16 or 32 are needed", bits)
 	case min(rows, columns, m.bitsStored) < 1 || max(rows, columns) > math.MaxUint16 || int64(count) > h.bytes/m.frameBytes():
 		return Image{}, errTruncated
+	case count > maxFrames:
+		return Image{}, fmt.Errorf("its %d frames are over the limit of %d", count, maxFrames)
+	case h.bytes/m.frameBytes() > int64(count) && m.frameBytes() > 1: // one byte may be padding
+		return Image{}, fmt.Errorf("its pixels fill %d frames, but its Number of Frames is %d", h.bytes/m.frameBytes(), count)
 	}
 	m.Frames, err = h.frames(count)
 	if err != nil {
@@ -173,16 +180,22 @@ func (a attributes) frame(index int) Frame {
 	f := Frame{
 		Voxel:             [3]float64{max(spacing[0], 0), max(spacing[1], 0), math.Abs(cmp.Or(a.number(tag.SpacingBetweenSlices), a.number(tag.SliceThickness)))},
 		PhaseAlongColumns: strings.HasPrefix(a.text(tag.InPlanePhaseEncodingDirection), "COL"),
-		Rank: [4]float64{
-			cmp.Or(a.number(tag.TemporalPositionIndex), a.number(tag.TemporalPositionIdentifier)),
-			cmp.Or(a.number(tag.EffectiveEchoTime), a.number(tag.EchoTime)), a.number(tag.InstanceNumber), float64(index),
-		},
-		index: index, slope: cmp.Or(a.number(tag.RescaleSlope), 1), intercept: a.number(tag.RescaleIntercept),
+		Rank:              a.rank(index),
+		index:             index, slope: cmp.Or(a.number(tag.RescaleSlope), 1), intercept: a.number(tag.RescaleIntercept),
 	}
 	if len(a.texts(tag.ImagePositionPatient)) == 3 {
 		f.Plane = Plane{vector(a.numbers(tag.ImagePositionPatient, 3)), vector(axes[:3]), vector(axes[3:])}
 	}
 	return f
+}
+
+func (a attributes) rank(index int) []float64 {
+	const mostDimensions = 8
+	rank := []float64{
+		cmp.Or(a.number(tag.TemporalPositionIndex), a.number(tag.TemporalPositionIdentifier)),
+		cmp.Or(a.number(tag.EffectiveEchoTime), a.number(tag.EchoTime)), a.number(tag.InstanceNumber),
+	}
+	return slices.Concat(rank, a.numbers(tag.DimensionIndexValues, mostDimensions), []float64{float64(index)})
 }
 
 func (m Image) frameBytes() int64 {

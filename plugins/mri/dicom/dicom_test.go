@@ -147,6 +147,7 @@ func TestRefusals(t *testing.T) {
 		"MONOCHROME1":     {tag.PhotometricInterpretation: "MONOCHROME1"},
 		"Modality LUT":    {tag.ModalityLUTSequence: []set{{tag.ModalityLUTType: "US"}}},
 		"MIXED":           {tag.ComplexImageComponent: "MIXED"},
+		"fill 2 frames":   {tag.PixelData: []uint16{1, 2, 3, 4}},
 		"describes 2":     {tag.PerFrameFunctionalGroupsSequence: []set{{tag.Rows: 1}, {tag.Rows: 1}}},
 	} {
 		if _, err := read(file(changes)); err == nil || !strings.Contains(err.Error(), want) {
@@ -160,6 +161,7 @@ func TestOtherObjectsAreNoImages(t *testing.T) {
 		"a report":            {tag.MediaStorageSOPClassUID: "1.2.840.10008.5.1.4.1.1.88.11", tag.PixelData: nil, tag.Rows: nil},
 		"a spectrum":          {tag.MediaStorageSOPClassUID: "1.2.840.10008.5.1.4.1.1.4.2", tag.PixelData: nil},
 		"a private object":    {tag.MediaStorageSOPClassUID: "1.3.12.2.1107.5.9.1", tag.PixelData: nil, tag.Rows: nil},
+		"one with rows":       {tag.MediaStorageSOPClassUID: "1.3.12.2.1107.5.9.1", tag.PixelData: nil},
 		"a phase map":         {tag.ImageType: `ORIGINAL\PRIMARY\P\ND`},
 		"an enhanced one":     {tag.ComplexImageComponent: "REAL"},
 		"one of GE":           {tag.Manufacturer: "GE MEDICAL SYSTEMS", geImageType: []byte{1, 0}},
@@ -179,4 +181,40 @@ func TestEveryTruncationIsNoticed(t *testing.T) {
 			t.Fatalf("%d of %d bytes give %v", length, len(data), err)
 		}
 	}
+}
+
+func TestFramesAtOnePositionFollowTheFilesDimensions(t *testing.T) {
+	frame := func(index int) set { return set{tag.FrameContentSequence: []set{{tag.DimensionIndexValues: index}}} }
+	m := fixture.Must(read(file(set{
+		tag.NumberOfFrames: "2", tag.PixelData: []uint16{1, 2, 3, 4}, tag.PerFrameFunctionalGroupsSequence: []set{frame(2), frame(1)},
+	})))
+	if slices.Compare(m.Frames[1].Rank, m.Frames[0].Rank) >= 0 {
+		t.Errorf("the frames are %+v", m.Frames)
+	}
+}
+
+// beforePixels is an image in the explicit syntax, with some bytes as its last element but the pixels.
+func beforePixels(element string) []byte {
+	data := file(set{tag.TransferSyntaxUID: uid.ExplicitVRLittleEndian})
+	return slices.Insert(data, bytes.LastIndex(data, []byte("\xe0\x7f\x10\x00")), []byte(element)...)
+}
+
+const undefined, item = "\xff\xff\xff\xff", "\xfe\xff\x00\xe0" + undefined
+
+func TestAPrivateSequenceThatLostItsTypeIsPassedOver(t *testing.T) {
+	const value = "UN\x00\x00" + undefined + item + "\x29\x00\x01\x10\x02\x00\x00\x00ab" + "\xfe\xff\x0d\xe0\x00\x00\x00\x00\xfe\xff\xdd\xe0\x00\x00\x00\x00"
+	if _, values := allValues(beforePixels("\x29\x00\x40\x11" + value)); !slices.Equal(values, []float32{1, 2}) {
+		t.Errorf("the pixels are %v", values)
+	}
+	if _, err := read(beforePixels("\x00\x52\x29\x92" + value)); !errors.Is(err, errUnknownSequence) {
+		t.Errorf("as the shared functional groups it gives %v", err)
+	}
+}
+
+func FuzzLengths(f *testing.F) {
+	const private = "\x29\x00\x40\x11"
+	samples := [][]byte{
+		enhanced(), beforePixels(private + "OB\x00\x00\xf0\xff\xff\xff"), beforePixels(strings.Repeat(private+"SQ\x00\x00"+undefined+item, 2000)),
+	}
+	fixture.Fuzz(f, samples, 500, 8<<20, func(_ *testing.T, data []byte) { _, _ = read(data) })
 }

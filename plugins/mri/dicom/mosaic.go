@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ func (m Image) tiled(a attributes) (Image, error) {
 		return Image{}, errors.New("it is a Siemens mosaic that does not say how many slices it holds; export it again with its private tags")
 	}
 	side := int(math.Ceil(math.Sqrt(float64(count))))
-	if m.Rows%side != 0 || m.Columns%side != 0 {
+	if count > maxTiles || m.Rows%side != 0 || m.Columns%side != 0 {
 		return Image{}, fmt.Errorf("it is a Siemens mosaic of %d×%d pixels, which %d slices cannot tile", m.Rows, m.Columns, count)
 	}
 	rows, columns, first := m.Rows/side, m.Columns/side, m.Frames[0]
@@ -39,7 +40,7 @@ func (m Image) tiled(a attributes) (Image, error) {
 	m.Rows, m.Columns, m.Frames = rows, columns, nil
 	for i := range count {
 		tile := first
-		tile.top, tile.left, tile.Rank[3] = i/side*rows, i%side*columns, float64(i)
+		tile.top, tile.left, tile.Rank = i/side*rows, i%side*columns, append(slices.Clip(first.Rank), float64(i))
 		tile.Corner = r3.Add(first.Corner, r3.Scale(float64(i), step))
 		if step == (r3.Vec{}) {
 			tile.Plane = Plane{}

@@ -15,8 +15,8 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/dicom"
 )
 
-// isDICOM looks into a file whose name has no extension or ends in a number, as exports name theirs.
-func isDICOM(path string) bool {
+// IsDICOM looks into a file whose name has no extension or ends in a number, as exports name theirs.
+func IsDICOM(path string) bool {
 	if strings.Trim(extension(path), ".0123456789") != "" {
 		return slices.Contains(dicomExtensions, extension(path))
 	}

@@ -34,7 +34,7 @@ func Find(path string, options Options) (files Files, err error) {
 		}
 		if rawFormats[extension(path)] != nil {
 			files.Raw = append(files.Raw, path)
-		} else if isDICOM(path) || magnitudeFormats[extension(path)] != nil {
+		} else if IsDICOM(path) || magnitudeFormats[extension(path)] != nil {
 			files.Magnitude = append(files.Magnitude, path)
 		}
 	}

@@ -39,7 +39,7 @@ func reader(path string) func(file) (*Scan, error) {
 	if open := rawFormats[extension(path)]; open != nil {
 		return open
 	}
-	if isDICOM(path) {
+	if IsDICOM(path) {
 		return openDICOM
 	}
 	return magnitudeFormats[extension(path)]

@@ -44,11 +44,13 @@ func TestNIfTISlicesFollowDimInfoAndKeepTheirPlace(t *testing.T) {
 
 func TestFramesAreStackedByPosition(t *testing.T) {
 	frames := make([]dicomFrame, 4)
-	for i := range frames { // two echoes of two slices, from the top down
-		frames[i].Plane, frames[i].Rank[3] = dicom.Plane{Corner: r3.Vec{Z: float64(-(i / 2))}, Across: r3.Vec{X: 1}, Down: r3.Vec{Y: 1}}, float64(i)
+	for i := range frames { // two echoes of two slices, from the top down, with the second a little lower
+		corner := r3.Vec{Z: -float64(i/2) - 0.04*float64(i%2)}
+		frames[i].Plane = dicom.Plane{Corner: corner, Across: r3.Vec{X: 1}, Down: r3.Vec{Y: 1}}
+		frames[i].Rank, frames[i].Voxel[2] = []float64{float64(i)}, 1
 	}
 	ordered, volumes, err := stack(frames)
-	if !slices.EqualFunc(ordered, []float64{2, 0, 3, 1}, func(d dicomFrame, n float64) bool { return d.Rank[3] == n }) || volumes != 2 || err != nil {
+	if !slices.EqualFunc(ordered, []float64{2, 0, 3, 1}, func(d dicomFrame, n float64) bool { return d.Rank[0] == n }) || volumes != 2 || err != nil {
 		t.Errorf("they give %d volumes: %v, %v", volumes, ordered, err)
 	}
 	if _, _, err := stack(frames[1:]); !errors.Is(err, errNoStack) {

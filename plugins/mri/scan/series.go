@@ -48,7 +48,7 @@ func (d dicomFile) series() ([]dicomFile, error) {
 	files := []dicomFile{d}
 	for _, entry := range entries {
 		path := filepath.Join(filepath.Dir(d.path), entry.Name())
-		if path == d.path || isHidden(entry) || !isDICOM(path) {
+		if path == d.path || isHidden(entry) || !IsDICOM(path) {
 			continue
 		}
 		switch other, err := readDICOM(path); {
@@ -66,7 +66,7 @@ func (d dicomFile) series() ([]dicomFile, error) {
 func oneOfEachSeries(paths []string) []string {
 	seen := map[seriesKey]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		if !isDICOM(path) {
+		if !IsDICOM(path) {
 			return false
 		}
 		d, err := readDICOM(path)
@@ -84,27 +84,42 @@ var errNoStack = errors.New("its frames make no volumes: they are not parallel, 
 // stack orders frames by height. If every height comes up several times, as with echoes or repetitions,
 // that many volumes follow one another. Frames that have no position make one volume, in the order of their rank.
 func stack(frames []dicomFrame) (ordered []dicomFrame, volumes int, err error) {
-	level := func(f dicomFrame) float64 { return math.Round(100 * f.Height()) }
 	facing := orientationOf(frames[0].Plane)
 	if slices.ContainsFunc(frames, func(f dicomFrame) bool { return orientationOf(f.Plane) != facing }) {
 		return nil, 0, errNoStack
 	}
-	frames = slices.SortedFunc(slices.Values(frames), func(a, b dicomFrame) int {
-		return cmp.Or(cmp.Compare(level(a), level(b)), slices.Compare(a.Rank[:], b.Rank[:]), cmp.Compare(a.file.path, b.file.path))
-	})
+	levels := byHeight(frames)
 	if facing == (orientation{}) {
-		return frames, 1, nil
+		return slices.Concat(levels...), 1, nil
 	}
-	counts := map[float64]int{}
-	for _, f := range frames {
-		counts[level(f)]++
-	}
-	volumes = counts[level(frames[0])]
-	if slices.ContainsFunc(frames, func(f dicomFrame) bool { return counts[level(f)] != volumes }) {
+	volumes = len(levels[0])
+	if slices.ContainsFunc(levels, func(level []dicomFrame) bool { return len(level) != volumes }) {
 		return nil, 0, errNoStack
 	}
-	for i := range frames {
-		ordered = append(ordered, frames[i%len(counts)*volumes+i/len(counts)])
+	for volume := range volumes {
+		for _, level := range levels {
+			ordered = append(ordered, level[volume])
+		}
 	}
 	return ordered, volumes, nil
+}
+
+// byHeight gathers the frames of each position, in the order of their rank. Rounding and motion correction move a
+// position a little from one volume to the next.
+func byHeight(frames []dicomFrame) (levels [][]dicomFrame) {
+	tolerance := max(0.01, frames[0].Voxel[2]/10) // millimetres
+	upwards := func(a, b dicomFrame) int { return cmp.Compare(a.Height(), b.Height()) }
+	for _, f := range slices.SortedFunc(slices.Values(frames), upwards) {
+		if last := len(levels) - 1; last >= 0 && f.Height()-levels[last][0].Height() <= tolerance {
+			levels[last] = append(levels[last], f)
+		} else {
+			levels = append(levels, []dicomFrame{f})
+		}
+	}
+	for _, level := range levels {
+		slices.SortFunc(level, func(a, b dicomFrame) int {
+			return cmp.Or(slices.Compare(a.Rank, b.Rank), cmp.Compare(a.file.path, b.file.path))
+		})
+	}
+	return levels
 }
