@@ -30,6 +30,19 @@ func (m Measurement) HasLines() bool {
 	return len(lines) > 0 && !m.Header.IsAdjustment()
 }
 
+// CheckSpace refuses a measurement that has lines, but none in the first encoding space, which is the only one that is read.
+func (m Measurement) CheckSpace() error {
+	if m.HasLines() || m.Header.IsAdjustment() {
+		return nil
+	}
+	for _, head := range m.Heads {
+		if !head.Flags.Has(notImaging) && !head.isReferenceOnly() {
+			return fmt.Errorf("its lines have encoding_space_ref %d, and only the first encoding space is read", head.EncodingSpace)
+		}
+	}
+	return nil
+}
+
 // Noise reads the noise scans among the first count acquisitions.
 func (m Measurement) Noise(count int) (scans []Acquisition, err error) {
 	for i, head := range m.Heads[:count] {
@@ -91,7 +104,7 @@ func (m Measurement) frameOf(i int) Frame { return m.Header.Frame(m.Heads[i].Ind
 
 // file checks the lines' heads, and notes where each belongs.
 func (c *Catalogue) file(lines []int) error {
-	frames, places := map[Frame]bool{}, map[uint16]Head{}
+	frames, places, firsts := map[Frame]bool{}, map[uint16]Head{}, map[sliceOfFrame]Head{}
 	for _, i := range lines {
 		head := c.Heads[i]
 		if err := c.Check(head); err != nil {
@@ -105,7 +118,10 @@ func (c *Catalogue) file(lines []int) error {
 			continue
 		}
 		if c.rows[key] == nil {
-			c.rows[key] = map[int][]int{}
+			c.rows[key], firsts[key] = map[int][]int{}, head
+		}
+		if err := SameSlice(firsts[key], head); err != nil {
+			return fmt.Errorf("acquisition %d: %w", i, err)
 		}
 		if _, seen := places[key.slice]; !seen {
 			places[key.slice] = head

@@ -98,10 +98,28 @@ func (h Header) IsLine(head Head) bool {
 	return !head.Flags.Has(notImaging) && head.EncodingSpace == 0 && (sameSequence || !head.isReferenceOnly())
 }
 
+func apart(u, v [3]float32) float64 { return r3.Norm(r3.Sub(vector(u), vector(v))) }
+
+// SameSlice refuses a line that lies farther from the first of its slice than motion correction would move it,
+// as the blades of a propeller and the slices of a file that does not count them do.
+func SameSlice(first, line Head) error {
+	const millimetres, fifteenDegrees = 20, 0.26
+	along := func(u, v [3]float32) bool { // a reversed readout may state the reversed direction
+		return min(apart(u, v), r3.Norm(r3.Add(vector(u), vector(v)))) <= fifteenDegrees
+	}
+	placed := first.ReadDirection != [3]float32{} && line.ReadDirection != [3]float32{}
+	aligned := along(first.ReadDirection, line.ReadDirection) && along(first.PhaseDirection, line.PhaseDirection)
+	together := aligned && apart(first.Position, line.Position) <= millimetres
+	if !placed || together {
+		return nil
+	}
+	return fmt.Errorf("line %d of slice %d has another position, read_dir or phase_dir than line %d, so the two are not of one image",
+		line.Index.Line, line.Index.Slice, first.Index.Line)
+}
+
 // SameImage refuses two acquisitions of one line of one frame, if their heads suggest that they are of different images.
 func SameImage(a, b Head) error {
 	const millimetre, degree = 1, 0.0175
-	apart := func(u, v [3]float32) float64 { return r3.Norm(r3.Sub(vector(u), vector(v))) }
 	differ := func(in string) error {
 		return fmt.Errorf("line %d of slice %d comes twice, with a different %s, so the two cannot be averaged", a.Index.Line, a.Index.Slice, in)
 	}

@@ -8,27 +8,37 @@ import "slices"
 // the first slice was taken decides, unless that counter has one value for each echo.
 func (c *Catalogue) echoes(lines []int) []int {
 	var heads []Head
-	seen, segments := map[uint16]bool{}, map[uint16]bool{}
+	var segments []uint16 // in the order in which they first come
+	seenLines, seenSegments := map[uint16]bool{}, map[uint16]bool{}
 	for _, i := range lines {
-		head := c.Heads[i]
-		if head.Index.Slice == c.first.Index.Slice && c.frameOf(i) == c.frameOf(lines[0]) && !seen[head.Index.Line] {
-			heads, seen[head.Index.Line], segments[head.Index.Segment] = append(heads, head), true, true
+		index := c.Heads[i].Index
+		if index.Slice != c.first.Index.Slice || c.frameOf(i) != c.frameOf(lines[0]) || seenLines[index.Line] {
+			continue
 		}
+		if !seenSegments[index.Segment] {
+			segments = append(segments, index.Segment)
+		}
+		heads = append(heads, c.Heads[i])
+		seenLines[index.Line], seenSegments[index.Segment] = true, true
 	}
-	length := given(c.Header.Encodings[0].TrainLength)
-	if length < 2 && cycles(heads, len(segments)) {
+	length, inTurn := given(c.Header.Encodings[0].TrainLength), cycles(heads, segments)
+	if length < 2 && inTurn {
 		length = len(segments)
 	}
 	if length < 2 || length == c.Header.Encodings[0].Limits.Contrast.Count() { // then each echo is an image of its own
 		return nil
 	}
-	inOtherSegment := func(h Head) bool { return h.Index.Segment != heads[0].Index.Segment }
-	segmentIsEcho := len(segments) == length && slices.ContainsFunc(heads[:length], inOtherSegment)
+	trains := (len(heads) + length - 1) / length
+	inOtherSegment := func(h Head) bool { return h.Index.Segment != segments[0] }
+	segmentIsEcho := len(segments) == length && (trains != length || slices.ContainsFunc(heads[:length], inOtherSegment))
+	if !inTurn { // the file may be sorted by line, and then only the counter's values tell the echoes' order
+		slices.Sort(segments)
+	}
 	echoes := make([]int, c.Setup.Grid[1])
 	for n, head := range heads {
 		echo := n % length
 		if segmentIsEcho {
-			echo = int(head.Index.Segment)
+			echo = slices.Index(segments, head.Index.Segment)
 		}
 		if line := c.Index(head); c.Lines.Has(line) {
 			echoes[line] = echo
@@ -37,12 +47,12 @@ func (c *Catalogue) echoes(lines []int) []int {
 	return echoes
 }
 
-// cycles reports whether the segment counter runs from 0 through so many values, over and over.
-func cycles(heads []Head, segments int) bool {
+// cycles reports whether the segment counter runs through its values in one order, over and over.
+func cycles(heads []Head, segments []uint16) bool {
 	for n, head := range heads {
-		if int(head.Index.Segment) != n%segments {
+		if head.Index.Segment != segments[n%len(segments)] {
 			return false
 		}
 	}
-	return len(heads) > segments
+	return len(heads) > len(segments)
 }

@@ -140,6 +140,7 @@ func (l *lines) keep(a ismrmrd.Acquisition) error {
 	if _, seen := l.places[slice]; !seen {
 		l.places[slice] = a.Head
 	}
+	l.fault = cmp.Or(l.fault, ismrmrd.SameSlice(l.places[slice], a.Head)) // the line is still kept
 	if l.byNumber[number] == nil {
 		l.byNumber[number] = l.newLine()
 	}

@@ -16,7 +16,13 @@ func openMeasurements(f file, all []ismrmrd.Measurement) (*Scan, error) {
 	var scans []ismrmrd.Measurement
 	for _, m := range all {
 		needed := slices.ContainsFunc(all, func(other ismrmrd.Measurement) bool { return other.Header.Needs(m.Header) })
-		if m.HasLines() && !needed {
+		if needed {
+			continue
+		}
+		if err := m.CheckSpace(); err != nil {
+			return nil, err
+		}
+		if m.HasLines() {
 			scans = append(scans, m)
 		}
 	}

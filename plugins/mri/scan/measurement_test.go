@@ -136,6 +136,22 @@ func TestWhatIsNotUnderstoodIsRefusedByName(t *testing.T) {
 	}
 }
 
+func TestLinesThatAreNotOfOneImageInTheFirstSpaceAreRefused(t *testing.T) {
+	facing := func(read, phase [3]float32) change {
+		return func(a *ismrmrd.Acquisition) { a.Head.ReadDirection, a.Head.PhaseDirection = read, phase }
+	}
+	x, y := [3]float32{1, 0, 0}, [3]float32{0, 1, 0}
+	for want, lines := range map[string][]mrd.Message{
+		"encoding_space_ref 1": linesOf(0, size, 1, func(a *ismrmrd.Acquisition) { a.Head.EncodingSpace = 1 }),
+		"read_dir":             slices.Concat(linesOf(0, size, 2, facing(x, y)), linesOf(1, size, 2, facing(y, x))),
+	} {
+		err := readAll(capture(t.TempDir(), "scan.mrd", headerWith(), lines))
+		if err == nil || errors.Is(err, ErrNotScan) || !strings.Contains(err.Error(), want) {
+			t.Errorf("it gives %v, want %q", err, want)
+		}
+	}
+}
+
 func TestAnUndersampledScanGetsItsSeparateReference(t *testing.T) {
 	short := func(a *ismrmrd.Acquisition) { a.Head.DiscardPre, a.Head.DiscardPost = 8, 8 }
 	for name, reference := range map[string][]mrd.Message{
@@ -223,6 +239,9 @@ func TestEchoTrainsAreFoundHoweverTheyAreCounted(t *testing.T) {
 	for name, parts := range map[string][][]mrd.Message{
 		"by the header alone": {declared, inTrains(func(_, _ int) int { return 0 })},
 		"segments as trains":  {declared, inTrains(func(train, _ int) int { return train })},
+		"counted from 1":      {headerWith(), inTrains(func(_, echo int) int { return echo + 1 })},
+		"counted downwards":   {declared, inTrains(func(_, echo int) int { return length - 1 - echo })},
+		"sorted by line":      {declared, linesOf(0, size, 1, func(a *ismrmrd.Acquisition) { a.Head.Index.Segment = a.Head.Index.Line / trains })},
 		"segments as echoes":  {headerWith(), inTrains(func(_, echo int) int { return echo })},
 	} {
 		echoes := open(t, capture(t.TempDir(), "scan.mrd", parts...), Options{}).Setup.Echoes
