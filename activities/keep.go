@@ -123,6 +123,7 @@ func (a *Activities) note(ctx context.Context, c *record.Calibration, player rou
 	}
 	geometry := &c.Geometries[at]
 	geometry.Cases++
+	geometry.VolumePeak = geometry.VolumePeak || rollout.VolumePeak
 	if !slices.Equal(geometry.Order, rollout.Actions) {
 		geometry.Order = nil
 	}
@@ -130,7 +131,7 @@ func (a *Activities) note(ctx context.Context, c *record.Calibration, player rou
 }
 
 func (a *Activities) geometry(ctx context.Context, player round.Player, source plugin.Source, rollout round.Rollout) (record.Geometry, error) {
-	g := record.Geometry{Name: rollout.Geometry, Cases: 1, Order: rollout.Actions}
+	g := record.Geometry{Name: rollout.Geometry, Cases: 1, Order: rollout.Actions, VolumePeak: rollout.VolumePeak}
 	example, err := player.Open(ctx, source)
 	if err != nil {
 		return g, err

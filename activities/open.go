@@ -32,8 +32,9 @@ func (a *Activities) Open(ctx context.Context, id string) error {
 			return nil, err
 		}
 		r.history.Opened = &opened
-		if _, err = calibration.Geometry(opened.Case.Geometry); err == nil {
-			return nil, nil
+		geometry, err := calibration.Geometry(opened.Case.Geometry)
+		if err == nil {
+			return nil, r.checkPeak(ctx, opened.Case, geometry)
 		}
 		if r.request.Data == "" { // a live case is under way, and must be completed
 			return nil, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
@@ -41,6 +42,19 @@ func (a *Activities) Open(ctx context.Context, id string) error {
 		return nil, input.Errorf("%s: %w", opened.Name, err)
 	})
 	return err
+}
+
+// checkPeak withholds a live slice that lacks the volume by whose peak its calibration's slices were judged.
+func (r *run) checkPeak(ctx context.Context, opened record.Case, geometry record.Geometry) error {
+	if !geometry.VolumePeak || r.request.Data != "" {
+		return nil
+	}
+	c, err := r.Case(ctx, opened)
+	if err != nil || c.HasVolumePeak() {
+		return err
+	}
+	return fmt.Errorf("%w: the calibration judged each slice by the peak of its whole volume, and this slice has no volume; "+
+		"set peak: case on the instrument, and calibrate again", plugin.ErrWithheld)
 }
 
 func (r *run) openWithOutages(ctx context.Context, calibration *record.Calibration) (record.Opened, error) {

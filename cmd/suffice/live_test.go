@@ -36,6 +36,9 @@ func TestLiveScripts(t *testing.T) {
 	scripts.Cmds["in-trains"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(saveInTrains(t.Context(), ts.MkAbs(args[0]), ts.MkAbs(args[1]), fixture.Must(strconv.Atoi(args[2]))))
 	}
+	scripts.Cmds["two-slices"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(phantom.Write(ts.MkAbs(args[0]), fixture.Must(strconv.Atoi(args[1])), 2, fixture.Must(strconv.ParseUint(args[2], 10, 64))))
+	}
 	scripts.Cmds["empty"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		if entries, err := os.ReadDir(args[0]); err != nil || len(entries) > 0 {
 			ts.Fatalf("it holds %v: %v", entries, err)

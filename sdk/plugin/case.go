@@ -82,6 +82,21 @@ type Case struct {
 	Series bool `json:"series,omitempty"`
 }
 
+// VolumePeak names the array of Side that marks a slice whose truth has the "peak" of its whole volume. Bounds that were
+// calibrated on such slices do not hold for a live one without the mark, which has only its own, lower peak.
+const VolumePeak = "volume_peak"
+
+// HasVolumePeak reports whether the case has the mark [VolumePeak].
+func (c Case) HasVolumePeak() bool { return !c.Side[VolumePeak].IsZero() }
+
+// WithVolumePeak is the case with the mark [VolumePeak].
+func (c Case) WithVolumePeak() Case {
+	side := array.Bundle{VolumePeak: array.Ints(1)}
+	maps.Copy(side, c.Side)
+	c.Side = side
+	return c
+}
+
 // WithoutSide is the case as samplers, estimators and policies see it.
 func (c Case) WithoutSide() Case {
 	c.Side = nil

@@ -86,6 +86,8 @@ type Geometry struct {
 	Layout Blob `json:"layout"`
 	// Order has the actions of all rounds, if every case took the same.
 	Order []int `json:"order,omitempty"`
+	// VolumePeak is set if any case had the mark [plugin.VolumePeak].
+	VolumePeak bool `json:"volume_peak,omitempty"`
 }
 
 // Geometry finds a geometry by name. Its error says which ones there are.

@@ -17,6 +17,8 @@ type Rollout struct {
 	Levels   [][]Level // by round
 	Geometry string
 	Caveats  []string
+	// VolumePeak is set if the case has the mark [plugin.VolumePeak].
+	VolumePeak bool
 }
 
 // Rollout plays every round of a case whose truth is known.
@@ -29,6 +31,7 @@ func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, 
 func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc, enough func(Rollout) bool) (Rollout, error) {
 	a := p.Begin(c)
 	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost(), Stratum: c.Stratum}, Geometry: c.Geometry, Caveats: c.Caveats}
+	r.VolumePeak = c.HasVolumePeak()
 	for observation, err := range p.Play(ctx, a, measure) {
 		if err != nil {
 			return r, err

@@ -160,7 +160,7 @@ func (l *listener) offer(scan *session) bool {
 		return true
 	}
 	i := slices.IndexFunc(l.served, func(p *served) bool { return isNamed(p.names, scan.opening.config) })
-	if i < 0 || scan.refusal != nil {
+	if i < 0 {
 		return false
 	}
 	c := newClaim(rand.Text())
@@ -201,7 +201,7 @@ func (l *listener) claimOf(source plugin.Source) *claim {
 func (l *listener) find(source plugin.Source) *session {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c := l.claimOf(source); c != nil && c.session != nil && c.session.refusal == nil {
+	if c := l.claimOf(source); c != nil {
 		return c.session
 	}
 	return nil

@@ -70,6 +70,7 @@ var linkSettings = []plugin.Setting{
 // Settings are those of the instrument that a live scan depends on.
 type Settings struct {
 	Case string `json:"case"`
+	Peak string `json:"peak"`
 	scan.Options
 	Listen        string  `json:"listen"`
 	StopID        uint16  `json:"stop_id"`
@@ -110,14 +111,7 @@ func (i *instrument) Open(ctx context.Context, source plugin.Source) (plugin.Cas
 	if err != nil {
 		return plugin.Case{}, err
 	}
-	if s.refusal == nil {
-		return s.lines.describe(ctx)
-	}
-	// The error may end this process, and with it the connection, so the scan must be over first.
-	if err := wait(ctx, s.closed); err != nil {
-		return plugin.Case{}, err
-	}
-	return plugin.Case{}, input.Errorf("the scan cannot be used: %w", s.refusal)
+	return s.lines.describe(ctx)
 }
 
 // Measure waits for a round's lines, or for the end of the scan if it is completing.

@@ -152,8 +152,11 @@ func TestAScannerIsNotLeftWaitingForARunThatNeverEnds(t *testing.T) {
 	expect(t, len(l.complete(3).Actions), 1)
 }
 
-func TestAnUnusableScanIsRefusedByNameAndLeftToFinish(t *testing.T) {
+func TestAnUnusableScanIsRefusedByNameAndTheRunWaitsOn(t *testing.T) {
+	l := newLink(t, nil)
+	opened := l.open()
 	for want, first := range map[string]mrd.Message{
+		`"spiral"`:        header(func(e *ismrmrd.Encoding) { e.Trajectory = "spiral" }),
 		`"radial"`:        header(func(e *ismrmrd.Encoding) { e.Trajectory = "radial" }),
 		"3-D":             header(func(e *ismrmrd.Encoding) { e.Limits.Partition = &ismrmrd.Limit{Maximum: 9} }),
 		"over the limits": header(func(e *ismrmrd.Encoding) { e.Encoded.Matrix.X = 1 << 40 }),
@@ -163,16 +166,19 @@ func TestAnUnusableScanIsRefusedByNameAndLeftToFinish(t *testing.T) {
 		"cannot be read":    mrd.Header("<ismrmrdHeader"),
 		"before the header": line(0),
 	} {
-		l := newLink(t, nil)
-		opened, s := l.open(), l.dial()
+		s := l.dial()
 		s.send(first, line(3))
 		told := s.receive(1)
 		s.send(line(2), mrd.Close{})
 		expect(t, s.receive(-1), "close")
-		if _, err := opened(); !input.IsError(err) || !strings.Contains(err.Error(), want) || !strings.Contains(told, want) {
-			t.Errorf("want %s; got %v, and the scanner %q", want, err, told)
+		if !strings.Contains(told, want) {
+			t.Errorf("want %s; the scanner got %q", want, told)
 		}
 	}
+	l.dial().send(header(nil), line(3))
+	c := fixture.Must(opened())
+	expect(t, c.Geometry, "4x6, 1 coil")
+	expect(t, c.HasVolumePeak(), false)
 }
 
 func asNoise(a *ismrmrd.Acquisition) { a.Head.Flags = ismrmrd.Noise }

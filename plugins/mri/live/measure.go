@@ -24,7 +24,19 @@ func (l *lines) describe(ctx context.Context) (plugin.Case, error) {
 	for _, head := range l.stack() {
 		setup.Places = append(setup.Places, l.header.Place(head))
 	}
-	return setup.Case(l.Lines), err
+	c := setup.Case(l.Lines)
+	if l.volumePeak() > 0 {
+		c = c.WithVolumePeak()
+	}
+	return c, err
+}
+
+// volumePeak is the maximum of the recorded volume from which a simulator plays one slice, or 0 if that does not count.
+func (l *lines) volumePeak() float64 {
+	if l.settings.Peak == "case" || l.Setup.Volume {
+		return 0
+	}
+	return l.header.Peak()
 }
 
 // round waits until the lines are in, or until it is clear that they are not the next to come.
@@ -202,6 +214,6 @@ func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
 		}
 	}
 	pixels, err := array.Values[float32](images)
-	peak := cmp.Or(l.header.Peak(), float64(slices.Max(pixels)))
+	peak := cmp.Or(l.volumePeak(), float64(slices.Max(pixels)))
 	return plugin.Truth{Value: images, Extra: array.Bundle{"peak": array.Scalar(peak)}}, err
 }

@@ -29,7 +29,7 @@ func (l link) equalsReplay(c plugin.Case, given settings, path string) plugin.Tr
 	want := fixture.Must(player.Open(l.Context(), source))
 	expect(l.T, c.Geometry, want.Geometry)
 	expect(l.T, slices.Equal(c.Actions, want.Actions), true)
-	expect(l.T, c.Setup.Digest(), want.Setup.Digest())
+	expect(l.T, c.Arrays().Digest(), want.Arrays().Digest())
 	for lines := range slices.Chunk(c.Untaken(nil), len(c.Actions)/2+1) {
 		played := fixture.Must(player.Measure(l.Context(), plugin.MeasureRequest{Source: source, Actions: lines}))
 		expect(l.T, fixture.Must(l.measure(lines...)).Values.Digest(), played.Values.Digest())
@@ -57,8 +57,8 @@ func simulate(t *testing.T, given settings, path string) {
 func TestASimulatedScanEqualsItsReplay(t *testing.T) {
 	dir := t.TempDir()
 	fixture.Must(0, phantom.Write(dir, 1, 3, 1))
-	for _, kind := range []string{"slice", "volume"} {
-		simulate(t, settings{"case": kind}, filepath.Join(dir, "subject-000.npz"))
+	for _, given := range []settings{{"case": "slice"}, {"peak": "case"}, {"case": "volume"}} {
+		simulate(t, given, filepath.Join(dir, "subject-000.npz"))
 	}
 }
 

@@ -22,10 +22,7 @@ type session struct {
 	stream  *mrd.Reader
 	opening opening
 	journal *journal
-
-	// One of these is set before a run gets the session.
-	lines   *lines
-	refusal error // why the scan is no case
+	lines   *lines // nil if the connection is refused, and then no run gets it
 
 	result      chan plugin.FinishRequest
 	certificate chan []byte
@@ -44,26 +41,28 @@ func newSession(conn net.Conn, stream io.Reader, settings Settings, log *log.Log
 	}
 }
 
-// errNoScan is for a connection that should not use up a run, such as a port check or a separate noise measurement.
+// errNoScan is for a connection without a line, such as a port check or a separate noise measurement.
 var errNoScan = errors.New("it carried no scan")
 
-// serve sees a connection through to its end. It offers the scan to a run as soon as there is something to tell it.
+// serve sees a connection through to its end. It offers a scan to a run at its first line.
+// What cannot be a case uses up no run, since the scan that the run waits for may well come next.
 func (s *session) serve(offer func(*session) bool) {
 	defer s.hangUp()
-	s.lines, s.refusal = s.begin()
-	if s.refusal == nil {
-		s.journal = newJournal(s.opening, s.log)
+	lines, refusal := s.begin()
+	hasRun := false
+	if refusal == nil {
+		s.lines, s.journal = lines, newJournal(s.opening, s.log)
+		hasRun = offer(s)
 	}
-	hasRun := !errors.Is(s.refusal, errNoScan) && offer(s)
 	go s.receive()
 	var err error
 	switch {
-	case errors.Is(s.refusal, errNoScan) && len(s.opening.noise) > 0:
+	case errors.Is(refusal, errNoScan) && len(s.opening.noise) > 0:
 		s.tell("the connection from %s carried noise and no scan", s.conn.RemoteAddr())
 		err = saveNoise(s.opening.id, s.opening.noise)
-	case errors.Is(s.refusal, errNoScan) && s.opening.header == nil && errors.Is(s.broken, errDisconnected): // a port check
-	case s.refusal != nil:
-		s.tell("the connection from %s is not used: %v", s.conn.RemoteAddr(), s.refusal)
+	case errors.Is(refusal, errNoScan) && s.opening.header == nil && errors.Is(s.broken, errDisconnected): // a port check
+	case refusal != nil:
+		s.tell("the connection from %s is not used: %v", s.conn.RemoteAddr(), refusal)
 	case !hasRun:
 		s.tell("no run is waiting for the scan from %s, and its configuration names no protocol that is served", s.conn.RemoteAddr())
 		err = s.sendPlain()

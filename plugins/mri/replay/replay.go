@@ -100,6 +100,9 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 		if !slice.IsBlank() {
 			c := v.setup.Case(slice.Unpadded())
 			c.Side, err = v.side()
+			if v.Peak != "case" && v.setup.Slices < v.Setup.Slices {
+				c = c.WithVolumePeak()
+			}
 			return c, err
 		}
 	}

@@ -78,7 +78,7 @@ func Load(ctx context.Context, r Request) (Recording, error) {
 
 	header := ismrmrd.Describe(setup, lines)
 	header.Switches = append(header.Switches, ismrmrd.FloatImages)
-	if !setup.Volume {
+	if c.HasVolumePeak() {
 		header = header.WithPeak(peakOf(ctx, instrument, source))
 	}
 	opening, err := r.opening(header, setup)
