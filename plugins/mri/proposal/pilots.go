@@ -13,6 +13,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
+	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -20,6 +21,9 @@ import (
 // pilotFiles is the least number of groups that a calibration sets aside to train and tune. Pilots take their places,
 // and so never cost a calibration group.
 const pilotFiles = 3
+
+// pilotDigits is how much of a digest names a pilot.
+const pilotDigits = 12
 
 // shuffledFiles lists the cases of each file, in an order that follows from their paths within the data alone.
 func shuffledFiles(data string, recordings []plugin.Recording) [][]plugin.Recording {
@@ -37,12 +41,12 @@ func shuffledFiles(data string, recordings []plugin.Recording) [][]plugin.Record
 }
 
 // playPilots plays some cases of each file. It passes over those that have no truth, or lack lines.
-func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Recording, request Request) (findings, error) {
+func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Recording, request Request, volumes bool) (findings, error) {
 	p, err := newPlayer(ctx, instrument, request)
 	if err != nil {
 		return findings{}, err
 	}
-	f := findings{targets: p.targets, volumes: request.Live && len(files[0]) > 1}
+	f := findings{targets: p.targets, volumes: volumes}
 	var pilots []plugin.Source
 	for i, file := range files {
 		c, err := openAny(ctx, instrument, file)
@@ -76,13 +80,42 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		}
 	}
 	for _, path := range slices.Compact(paths) {
-		known, err := instrument.List(ctx, plugin.ListRequest{Path: path})
+		digests, err := pilotDigests(ctx, instrument, request.Settings, path)
 		if err != nil {
 			return f, err
 		}
-		f.digests = append(f.digests, known[0].Digest)
+		f.digests = append(f.digests, digests...)
 	}
 	return f, nil
+}
+
+// pilotDigests names a file however the setting case is changed later. One digest does that, unless the file is one
+// of a DICOM series, whose volume starts with another file's slice.
+func pilotDigests(ctx context.Context, instrument plugin.Any, settings map[string]any, path string) ([]string, error) {
+	known, err := instrument.List(ctx, plugin.ListRequest{Path: path})
+	if err != nil {
+		return nil, err
+	}
+	digests := []string{known[0].Digest[:pilotDigits]}
+	if !scan.IsDICOM(path) {
+		return digests, nil
+	}
+	other := "volume"
+	if settings["case"] == other {
+		other = "slice"
+	}
+	instrument, err = create(ctx, replay.Definition, with(settings, "case", other))
+	if err != nil {
+		return nil, err
+	}
+	known, err = instrument.List(ctx, plugin.ListRequest{Path: path})
+	if input.IsError(err) { // then nothing can be calibrated on it with that setting
+		return digests, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return slices.Compact(append(digests, known[0].Digest[:pilotDigits])), nil
 }
 
 // openAny describes the first case of a file that is not blank.

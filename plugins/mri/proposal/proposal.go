@@ -35,19 +35,38 @@ func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
 		return protocol.Proposal{}, err
 	}
 	files := shuffledFiles(request.Data, recordings)
+	chosen := request.Settings["case"]
+	volumes := request.Live && chosen != "slice" && len(files[0]) > 1
+	loneSlices := request.Live && chosen != "volume" && !volumes
+	ownPeak := loneSlices && len(recordings) > len(files) // the recordings have volumes, and the scanner will have none
+	if ownPeak {
+		request.Settings = with(request.Settings, "peak", "case")
+		instrument, err = create(ctx, replay.Definition, request.Settings)
+		if err != nil {
+			return protocol.Proposal{}, err
+		}
+	}
 	seen, err := describe(ctx, instrument, files, len(recordings))
 	if err != nil {
 		return protocol.Proposal{}, err
 	}
-	found, err := playPilots(ctx, instrument, files[:min(len(files), pilotFiles)], request)
+	found, err := playPilots(ctx, instrument, files[:min(len(files), pilotFiles)], request, volumes)
 	if err != nil {
 		return protocol.Proposal{}, err
 	}
-	proposed := protocol.Proposal{Seen: seen + "\n" + found.summary(), Pipeline: found.pipeline(request.Live), Alpha: 0.05}
+	proposed := protocol.Proposal{Seen: seen + "\n" + found.summary(), Pipeline: found.pipeline(request.Live, ownPeak), Alpha: 0.05}
 	for _, t := range found.targets {
 		proposed.Targets = append(proposed.Targets, t.String())
 	}
 	return proposed, nil
+}
+
+// with is a copy of the settings, in which one has another value.
+func with(settings map[string]any, name string, value any) map[string]any {
+	changed := map[string]any{}
+	maps.Copy(changed, settings)
+	changed[name] = value
+	return changed
 }
 
 func create(ctx context.Context, d plugin.Definition, settings map[string]any) (plugin.Any, error) {
@@ -103,10 +122,13 @@ func (f findings) summary() string {
 	return text
 }
 
-func (f findings) pipeline(live bool) string {
+func (f findings) pipeline(live, ownPeak bool) string {
 	instrument, policy := "mri-replay}   # plays recorded scans back, line by line", "variance, lines: %v}   # a sweep made for so many lines, then those it is least sure of"
 	if live {
 		instrument, policy = "mrd}   # a scanner; calibrate plays recorded scans instead", "learned, lines: %v}   # one order for every scan, made for so many lines"
+	}
+	if ownPeak {
+		instrument = "mrd, peak: case}   # a scanner that takes one slice, which is judged by its own maximum; calibrate plays recorded scans instead"
 	}
 	if f.volumes {
 		instrument = "mrd, case: volume}   # a scanner, which sends all slices at once; calibrate plays recorded scans instead"
@@ -122,7 +144,7 @@ func (f findings) pipeline(live bool) string {
 		"audit_live_only: true")
 	if len(f.digests) > 0 {
 		lines = append(lines, fmt.Sprintf("split: {pilots: %s}   # these cases placed the rounds, so their groups must never calibrate",
-			strings.ReplaceAll(fmt.Sprintf("%.12q", f.digests), " ", ", ")))
+			strings.ReplaceAll(fmt.Sprintf("%q", f.digests), " ", ", ")))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -1,15 +1,20 @@
 package proposal_test
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/suffice-acq/suffice/internal/core/split"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/internal/testing/trial"
+	"github.com/suffice-acq/suffice/plugins/mri/dicom"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/proposal"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
@@ -103,6 +108,38 @@ func TestUsualTargetsProtectLesionsAndAllowForNoise(t *testing.T) {
 		}
 		if !strings.Contains(proposed.Seen, "twofold parallel imaging takes 30 lines") {
 			t.Errorf("no comparison with parallel imaging in\n%s", proposed.Seen)
+		}
+	}
+}
+
+func TestAScannerOfOneSliceIsJudgedByItsOwnPeak(t *testing.T) {
+	data := t.TempDir()
+	fixture.Must(0, phantom.Write(data, 1, 2, 1))
+	p := propose(t, proposal.Request{Data: data, Live: true, Settings: map[string]any{"case": "slice"}})
+	if settings := p.Instrument.Settings; settings["peak"] != "case" || settings["case"] != nil {
+		t.Errorf("the settings are %v", settings)
+	}
+}
+
+func TestADICOMPilotIsKnownAsASliceAndInItsVolume(t *testing.T) {
+	const size = 32
+	data := t.TempDir()
+	for n := range 5 {
+		image := dicom.Derived{
+			Instance: n, Rows: size, Columns: size, Slope: 1, Plane: &dicom.Plane{Corner: r3.Vec{Z: float64(n)}, Across: r3.Vec{X: 1}, Down: r3.Vec{Y: 1}},
+		}
+		for _, value := range phantom.NewHead(uint64(n)).Slice(size, 0) {
+			image.Pixels = append(image.Pixels, uint16(1000*value))
+		}
+		file := bytes.ReplaceAll(fixture.Must(image.Encode()), []byte("suffice"), []byte("scanner")) // its own results are passed over
+		fixture.Must(0, os.WriteFile(filepath.Join(data, fmt.Sprint(n, ".dcm")), file, 0o600))
+	}
+	for proposed, used := range map[string]string{"slice": "volume", "volume": "slice"} {
+		pilots := propose(t, proposal.Request{Data: data, Settings: map[string]any{"case": proposed}}).Split.Pilots
+		instrument := trial.Make(t, replay.Definition, map[string]any{"case": used}, nil)
+		recordings := fixture.Must(instrument.List(t.Context(), plugin.ListRequest{Path: data}))
+		if !slices.ContainsFunc(recordings, func(r plugin.Recording) bool { return split.IsPilot(r, pilots) }) {
+			t.Errorf("the pilots %q of case: %s are none of %v", pilots, proposed, recordings)
 		}
 	}
 }
