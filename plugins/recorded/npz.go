@@ -33,8 +33,9 @@ func NPZ(parse func(array.Bundle) (*File, error)) func(path string) (*File, erro
 
 // checkNames refuses a name such as "groups", since leaving that array out would split cases that are alike.
 func checkNames(b array.Bundle) error {
+	meant := map[string]string{"group": "group", "subj": "group", "patient": "group", "participant": "group", "cluster": "group", "cost": "cost"}
 	for _, name := range b.Names() {
-		for start, known := range map[string]string{"group": "group", "subject": "group", "patient": "group", "cost": "cost"} {
+		for start, known := range meant {
 			if strings.HasPrefix(strings.ToLower(name), start) && b[known].IsZero() {
 				return input.Unknown("array", name, []string{known})
 			}

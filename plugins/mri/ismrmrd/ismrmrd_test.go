@@ -197,3 +197,13 @@ func FuzzLayout(f *testing.F) {
 		}
 	})
 }
+
+func TestRoundingDoesNotKeepInterleavedSlicesOutOfOrder(t *testing.T) {
+	places := map[uint16]Head{}
+	for slice, height := range []float32{0, 10, 5} {
+		places[uint16(slice)] = Head{Position: [3]float32{0, 0, height}, SliceDirection: [3]float32{1e-7 * height, 0, 1}, Index: Counters{Slice: uint16(slice)}}
+	}
+	if stack := Stack(places); stack[1].Index.Slice != 2 {
+		t.Errorf("the middle slice is %d", stack[1].Index.Slice)
+	}
+}

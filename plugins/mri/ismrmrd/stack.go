@@ -32,7 +32,7 @@ func Stack(places map[uint16]Head) []Head {
 	height := func(h Head) float64 { return r3.Dot(vector(h.Position), vector(h.SliceDirection)) }
 	upwards := func(a, b Head) int { return cmp.Compare(height(a), height(b)) }
 	downwards := func(a, b Head) int { return upwards(b, a) }
-	tilted := func(h Head) bool { return h.SliceDirection != heads[0].SliceDirection }
+	tilted := func(h Head) bool { return apart(h.SliceDirection, heads[0].SliceDirection) > 0.001 }
 	if slices.IsSortedFunc(heads, downwards) || slices.ContainsFunc(heads, tilted) {
 		return heads
 	}
