@@ -33,6 +33,7 @@ type scene struct {
 	stored    string                          // the steps that an earlier execution has stored
 	faults    map[string]activities.FaultKind // by step
 	objection string                          // to the stop
+	witness   string                          // agrees, contradicts, or "" for none
 	plan      workflows.Plan
 
 	steps    string
@@ -72,7 +73,10 @@ func (s *scene) play() (steps []string, err error) {
 			if at.Round+1 == s.unusual {
 				decision.Reason = "noisy"
 			}
-			return activities.Assessed{Decision: decision, Stored: strings.Contains(s.stored, name)}, step(name)
+			return activities.Assessed{Decision: decision, Stored: strings.Contains(s.stored, name), Witness: s.witness != ""}, step(name)
+		},
+		"Testify": func(context.Context, activities.Turn) (string, error) {
+			return strings.TrimPrefix(s.witness, "agrees"), step("witness")
 		},
 		"Decide": func(_ context.Context, p activities.Proposal) (activities.Decided, error) {
 			outcome = p.Outcome
@@ -109,6 +113,8 @@ func TestAcquire(t *testing.T) {
 		"an instrument that stays broken":                {faults: faults{"m1": activities.Broken, "rest?": activities.Broken}, steps: "open m1 rest? failed finish"},
 		"an approved stop":                               {clears: 1, plan: plan{Approval: true}, steps: "open m1 a1 approval cleared finish"},
 		"a refusal completes, and never stops later":     {clears: 1, plan: plan{Approval: true}, objection: "no", steps: "open m1 a1 approval" + fellBack},
+		"a witness comes before approval":                {clears: 3, witness: "agrees", plan: plan{Approval: true}, steps: "open m1 a1 m2 a2 m3 a3 m4 witness approval cleared finish"},
+		"a witness that contradicts completes":           {clears: 1, witness: "contradicts", steps: "open m1 a1 m2 witness" + fellBack},
 		"an audit acquires everything":                   {clears: 1, plan: plan{Audited: true}, steps: "open m1 a1 rest audit estimate cleared finish"},
 		"a scanner is stopped before its certificate":    {clears: 1, plan: plan{Streams: true}, steps: "open m1 a1 halt cleared finish"},
 		"a resumed run may have measured once more":      {clears: 3, plan: plan{Resumed: true}, stored: "m1 a1", steps: "open m1? a1 m2? a2 m3 a3 cleared finish"},

@@ -10,10 +10,10 @@ import (
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
-// campus FILE ROWS SEED writes a survey, a row to a group.
+// campus FILE GROUPS SEED writes a survey, two rows to a group.
 func campus() {
-	rows, seed := fixture.Must(strconv.Atoi(os.Args[2])), fixture.Must(strconv.ParseUint(os.Args[3], 10, 64))
-	if err := survey.NewCampus(1000, 1).Write(os.Args[1], rows, 1, seed); err != nil {
+	groups, seed := fixture.Must(strconv.Atoi(os.Args[2])), fixture.Must(strconv.ParseUint(os.Args[3], 10, 64))
+	if err := survey.NewCampus(1000, 1).Write(os.Args[1], groups, 2, seed); err != nil {
 		panic(err)
 	}
 }

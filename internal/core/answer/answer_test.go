@@ -1,11 +1,13 @@
 package answer_test
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/core/answer"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -62,6 +64,16 @@ func TestOnlyMarksAreTrueOrFalse(t *testing.T) {
 	for _, text := range []string{`[true, false]`, `{"rss": [-70, [true]]}`} {
 		if _, err := answer.ParseJSON([]byte(text)); err == nil || !strings.Contains(err.Error(), "is not a number") {
 			t.Errorf("%s gave %v", text, err)
+		}
+	}
+}
+
+func TestAnAnswerMaySayThatASensorIsDown(t *testing.T) {
+	for _, text := range []string{`[-50, "unavailable", -70]`, `{"rss": [-50, 0, -70], "unavailable": [false, true, false]}`, `{"rss": [-50, -70], "unavailable": [0, 1, 0]}`} {
+		m := fixture.Must(answer.Split(fixture.Must(answer.ParseJSON([]byte(text))), []int{4, 5, 6}))
+		levels := fixture.Must(array.Values[float64](m.Values[m.Values.Names()[0]]))
+		if got := fmt.Sprint(m.Actions, m.Unavailable, levels, len(m.Values)); got != "[4 6] [5] [-50 -70] 1" {
+			t.Errorf("%s: got %s", text, got)
 		}
 	}
 }
