@@ -4,12 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
-// Key is equal for names that differ only in letter case, spaces, hyphens and underscores.
+// Key is equal for names that differ only in letter case, the encoding of accents, spaces, hyphens and underscores.
 func Key(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == ' ' || r == '_' || r == '-' }), "_")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(r rune) bool { return r == ' ' || r == '_' || r == '-' }), "_")
 }
 
 // Keys gives the key of each name.

@@ -46,6 +46,7 @@ func Propose(_ context.Context, data string) (protocol.Proposal, error) {
 sampler: {use: linear}  # exact draws under the file's Gaussian prior, which is standard normal if it gives none
 policy: {use: variance}  # A-optimal design; or information, order, random
 rounds: %s  # total cost spent by the end of each round
+# outages: 0.3  # if the actions are sensors that may be down, so that runs go on without them
 otherwise: report  # a run that cannot reach the target gives the bound that it did reach
 `, instrument, recorded.List(recorded.Budgets(first, quarter)))
 	return protocol.Proposal{Seen: seen, Pipeline: pipeline, Targets: []string{"nmse <= 0.1"}, Alpha: 0.1}, nil

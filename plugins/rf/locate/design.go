@@ -30,12 +30,17 @@ const (
 	futureCount = 3
 	maxPlanned  = 3 // few particles are left after that many imagined readings
 	shortlist   = 5 // the sensors that are weighed again after each
+	// A round that adds a bulk of sensors to a late run takes them by the quick guess alone.
+	late, bulk = 7, 5
 )
 
 func newDesign(l lookahead, readings []rss.Reading, cells []int, request plugin.ChooseRequest) *design {
 	d := &design{gain: l.gain, futures: [][]float64{nil}, outcomes: make([][]outcome, l.radio.Sensors()), gains: make([]float64, l.radio.Sensors())}
 	slices.Sort(cells)
 	d.screen(l.radio, cells, request)
+	if len(readings) >= late && request.Budget >= bulk {
+		return d
+	}
 	for i, cell := range cells {
 		if i == 0 || cell != cells[i-1] {
 			d.points, d.futures[0] = append(d.points, l.radio.Point(cell)), append(d.futures[0], 0)

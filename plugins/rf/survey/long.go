@@ -12,9 +12,7 @@ import (
 // findLong returns the columns of the sensor and of the level in a table that has a row for each reading, and otherwise -1.
 // An address tells access points apart better than the name of their network, so the words are tried in their order.
 func findLong(header []string) (sensor, level int) {
-	level = slices.IndexFunc(header, func(name string) bool {
-		return len(words(name)) > 0 && without(name, levelWords, readingWords) == ""
-	})
+	level = slices.IndexFunc(header, isReading)
 	for _, word := range senderWords {
 		sensor = slices.IndexFunc(header, func(name string) bool {
 			return hasAny(name, []string{word}) && without(name, senderWords, []string{"id", "name"}) == ""
@@ -24,6 +22,11 @@ func findLong(header []string) (sensor, level int) {
 		}
 	}
 	return -1, -1
+}
+
+// isReading reports whether a column is named for levels, and for no sensor.
+func isReading(name string) bool {
+	return len(words(name)) > 0 && without(name, levelWords, readingWords) == ""
 }
 
 // findStamp returns the column that numbers the transmissions, or else that of their time, or -1.

@@ -138,6 +138,9 @@ func (v *survey) chooseSensors(t *table.Table, names []string, used []int) ([]in
 	v.sensors = names
 	if len(names) == 0 {
 		v.sensors, v.moving = spare, moving
+		if len(spare) == 1 && isReading(spare[0]) {
+			return nil, input.Errorf(`%s seems to have a row for each reading in %q: name the column that says whose it is "receiver"`, t.Path, spare[0])
+		}
 	}
 	var columns []int
 	for _, name := range v.sensors {

@@ -151,6 +151,7 @@ func TestBadTables(t *testing.T) {
 		{"x,y,MAC address,RSSI (dBm)\n1,2,aa:01,-50\n1,2,,-60", "survey.csv:3: the reading names no sensor", nil},
 		{"x,y,a,b\n1,2,-50,100\n1,3,-51,-60", "100 seems to mark no reading", nil},
 		{"x,y,a,b\n" + strings.Repeat("1,2,-50.5,-110\n", 9) + "1,3,-51,-90", "-110 seems to mark no reading", trial.Settings{"missing": 100}},
+		{"x,y,who,RSSI\n1,2,door,-50", `name the column that says whose it is "receiver"`, nil},
 		{appended, "survey.csv:42: from this row on", nil},
 		{"x,y,a" + strings.Repeat(",", 10_000), "10000 columns", nil},
 		{"x,y,a" + strings.Repeat("\n", 1_000_100), "1000000 rows", nil},
