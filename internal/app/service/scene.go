@@ -82,11 +82,16 @@ func (s *Service) Scenes(ctx context.Context, id string) (scenes []plugin.Scene,
 	if err != nil {
 		return nil, err
 	}
+	index := -1
 	err = s.resample(ctx, run, run.resultRounds(), func(a *round.Acquisition) error {
+		index++
+		if run.Rounds[index].Witness { // one that contradicted, and so came before a completion
+			return nil
+		}
 		request := plugin.DrawRequest{
 			Source: run.source, Case: a.Case, Measured: a.Measured, Estimate: a.Posterior.Estimate, Samples: a.Posterior.Samples, Truth: truth,
 		}
-		request.Bounds, request.Certified = run.boundsAt(len(scenes))
+		request.Bounds, request.Certified = run.boundsAt(index)
 		scene, err := s.speaker(run.pipeline).Draw(ctx, request)
 		scenes = append(scenes, scene)
 		return err
