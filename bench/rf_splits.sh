@@ -4,7 +4,7 @@
 #   bench/rf_splits.sh 500 '' 2022-07-11 NE W         the target in metres, options of init, and what each row leaves out
 #   bench/rf_splits.sh 300 '--set ground=surveyed' 1  a number is the seed of a random fifth of the groups
 #
-# With no arguments it prints the table of docs/results-rf.md. Each row takes about 30 s of processor time.
+# With no arguments it prints the rows of docs/results-rf.md. Each row takes about 30 s of processor time.
 set -eu
 suffice=${SUFFICE:-suffice}
 here=$(dirname "$0")
