@@ -87,8 +87,7 @@ def main(suffice: str, library: str) -> None:
     run("evaluate", "peer.yaml", "--data", stream, "--scores", "stream.npz")
     warnings.simplefilter("ignore")
     row("MAPIE, no truths", mapie(streams["No truths"], 0))
-    for gamma in (0.01, 0.05):
-        row(f"MAPIE, one truth in ten, γ = {gamma}", mapie(streams["One truth in ten"], gamma))
+    row("MAPIE, one truth in ten, γ = 0.01", mapie(streams["One truth in ten"], 0.01))
 
 
 if __name__ == "__main__":
