@@ -172,7 +172,7 @@ func testPages(t *testing.T, api server) {
 		t.Fatal(ids, err)
 	}
 	for path, want := range map[string]string{
-		"/api/v1/runs?cursor=" + first.Next: `"runs":[{"id":"` + ids[1], "/api/v1/runs/" + ids[1] + "/certificate": `"format":1`,
+		"/api/v1/runs?cursor=" + first.Next: `"runs":[{"id":"` + ids[1], "/api/v1/runs/" + ids[1] + "/certificate": `"format":2`,
 		"/api/v1/calibrations": `"protocol":"asked"`, "/api/v1/protocols": `"calibration":"`, "/api/v1/plugins": "linear-replay",
 		"/api/v1/openapi.json": `"3.1.0"`, "/healthz": "ok", "/readyz": "ok", "/metrics": `suffice_recent_runs{state="cleared"} 2`,
 		"/views/runs/" + ids[1]: "certified",
