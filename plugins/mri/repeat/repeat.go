@@ -58,6 +58,9 @@ func Check(line int, first, again []complex64, readout int) error {
 	if change := Change(first, again, readout); change > Tolerance {
 		return fmt.Errorf("line %d had changed by %.0f %% when it was measured again, so the subject moved or a coil failed", line, 100*change)
 	}
+	if slope(first, again, readout) > slopeTolerance {
+		return fmt.Errorf("line %d had shifted along the readout when it was measured again, so the subject moved", line)
+	}
 	return nil
 }
 

@@ -31,12 +31,12 @@ func TestCheckTellsAShiftFromNoise(t *testing.T) {
 			}
 			return line
 		}
-		for _, noise := range []float64{0, 0.01, 0.1, 10} {
+		for _, noise := range []float64{0, 0.01, 0.03, 0.1, 0.3, 1, 10} {
 			if err := repeat.Check(k, measure(noise, 0, 0), measure(noise, 0, 0), size); err != nil {
 				t.Errorf("still, with noise %v: %v", noise, err)
 			}
 		}
-		for _, shift := range [][2]float64{{1, 0}, {0, 0.5}, {0.7, -0.7}, {8, 0}, {0, 8}} {
+		for _, shift := range [][2]float64{{1, 0}, {0.5, 0}, {-0.5, 0.1}, {0, 0.5}, {0.7, -0.7}, {8, 0}, {0, 8}} {
 			if repeat.Check(k, measure(0.01, 0, 0), measure(0.01, shift[0], shift[1]), size) == nil {
 				t.Errorf("head %d: a shift of %v pixels went unseen", seed, shift)
 			}
