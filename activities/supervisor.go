@@ -79,7 +79,9 @@ func (s *Supervisor) seal(ctx context.Context, err error) error {
 	fault, attempts := Fault{Kind: Broken, Measured: errors.As(err, new(afterMeasuring))}, int32(1)
 	switch {
 	case errors.Is(err, errEnded):
-		return temporal.NewNonRetryableApplicationError(string(Ended), string(Ended), nil, Fault{Kind: Ended})
+		return temporal.NewApplicationErrorWithOptions(string(Ended), string(Ended), temporal.ApplicationErrorOptions{
+			NonRetryable: true, Category: temporal.ApplicationErrorCategoryBenign, Details: []any{Fault{Kind: Ended}},
+		})
 	case errors.Is(err, errBehind):
 		fault.Kind = Behind
 	case errors.Is(err, errTakenOver):

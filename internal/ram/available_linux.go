@@ -10,9 +10,9 @@ import (
 )
 
 // available is the least that the machine, the control groups and "ulimit -v" leave.
-// Idle is address space that Go has mapped, and can use again.
+// Idle is address space that Go has mapped, and can use again where it is in one piece.
 func available(idle int64) int64 {
-	const kB = 1024
+	const kB, arenas = 1024, 128 << 20 // Go maps 64 MiB at a time
 	free := int64(math.MaxInt64)
 	if memory, known := number("/proc/meminfo", "MemAvailable:"); known {
 		swap, _ := number("/proc/meminfo", "SwapFree:")
@@ -21,7 +21,7 @@ func available(idle int64) int64 {
 	var space syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_AS, &space) == nil && space.Cur < math.MaxInt64 {
 		mapped, _ := number("/proc/self/status", "VmSize:")
-		free = min(free, int64(space.Cur)-mapped*kB+idle)
+		free = min(free, int64(space.Cur)-mapped*kB-arenas+idle/2)
 	}
 	for group := path.Join("/", word("/proc/self/cgroup", "0::")); ; group = path.Dir(group) {
 		folder := path.Join("/sys/fs/cgroup", group)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"runtime/debug"
+	"sync"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -17,7 +18,11 @@ var ErrShort = errors.New("there is not enough memory")
 
 // Check refuses work that needs more bytes than this process can still get. Only Linux says how many those are.
 func Check(bytes int) error {
-	if bytes < large || int64(bytes) <= available(0) {
+	if bytes < large {
+		return nil
+	}
+	collectEarly()
+	if int64(bytes) <= available(0) {
 		return nil
 	}
 	debug.FreeOSMemory()
@@ -30,7 +35,11 @@ func Check(bytes int) error {
 	return input.Errorf("%w: this needs %d MB, and %d MB are free; use a smaller case, fewer samples or a larger machine", ErrShort, bytes/1e6, free/1e6)
 }
 
-// Release gives garbage back to the system, after work on so many bytes. Left alone it grows as large as all that is in use.
+// collectEarly keeps garbage to a quarter of what is in use, once a process handles large arrays. They hold no
+// pointers, so collecting them often costs little.
+var collectEarly = sync.OnceFunc(func() { debug.SetGCPercent(25) })
+
+// Release gives garbage back to the system, after work on so many bytes.
 func Release(bytes int) {
 	if bytes >= large {
 		debug.FreeOSMemory()
