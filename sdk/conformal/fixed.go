@@ -71,6 +71,8 @@ func (f FixedProtocol) verdict(oracleCost float64) string {
 	switch {
 	case f.Saving.Interval[0] > 0:
 		return fmt.Sprintf("Stopping saves %.0f %% of the cost of the cheapest valid fixed protocol.", 100*f.Saving.Mean/f.Cost)
+	case oracleSaves < alikeBelow && f.Round == 0:
+		return "Stopping earns nothing here: few cases meet the thresholds much before the end, so no fixed round is valid either."
 	case oracleSaves < alikeBelow:
 		return fmt.Sprintf("Stopping earns nothing here: the cases are so alike that even an oracle would save only %.0f %% on a fixed protocol.", 100*oracleSaves)
 	case f.Saving.Mean > 0:

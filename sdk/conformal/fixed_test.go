@@ -52,11 +52,35 @@ func TestTheVerdictOnStopping(t *testing.T) {
 		{func() int { return 4 }, 5, 5, "so alike that even an oracle would save only 0 %"},
 		{varied, 6, 10, "saves 40 %"},
 		{varied, 12, 10, "costs no more, although an oracle would save 45 %"},
-		{func() int { return 25 }, 40, 0, "earns nothing"},
+		{func() int { return 25 }, 40, 0, "earns nothing here: few cases meet"},
 	} {
 		fixed := must(AgainstFixed(ladder(30, c.need), ladder(30, c.need), enough, slices.Repeat([]Result{{Cost: c.cost}}, 30)))
 		if fixed.Round != c.round || !strings.Contains(fixed.Verdict, c.verdict) {
 			t.Errorf("got %+v, want round %d and %q", fixed, c.round, c.verdict)
+		}
+	}
+}
+
+func TestPairedIntervalsCoverWhenGroupsDifferInSize(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, sizes := range [][]int{{50, 1, 1, 1, 1, 1, 1, 1, 1, 1}, {30, 20, 5, 3, 2, 2, 1, 1}, {4, 4, 4, 4, 4, 4}} {
+		const trials = 1000
+		missed := 0
+		for range trials {
+			var differences []float64
+			var groups []string
+			for g, size := range sizes {
+				shared := random.NormFloat64()
+				for range size {
+					differences, groups = append(differences, shared+0.3*random.NormFloat64()), append(groups, strconv.Itoa(g))
+				}
+			}
+			if PairedMean(differences, groups).IsClear() {
+				missed++
+			}
+		}
+		if missed > trials*7/100 {
+			t.Errorf("with groups of %v cases, %d of %d intervals miss", sizes, missed, trials)
 		}
 	}
 }

@@ -19,8 +19,9 @@ func (d Difference) IsClear() bool { return d.Interval[0] > 0 || d.Interval[1] <
 
 // PairedMean summarises one difference for each case. A case whose group is "" is a group of its own.
 //
-// With n cases in G groups, and s the sum of a group's deviations from the mean, the variance of the mean is
-// G/(G−1) · Σs²/n², and the interval is Student's with G − 1 degrees of freedom.
+// The variance is the jackknife's, with one group left out at a time. The interval is Student's, with one degree of
+// freedom fewer than the effective number of groups. For groups of one size that is the t-test of their means; where a
+// few groups hold most of the cases, the usual clustered variance would be far too small.
 func PairedMean(differences []float64, groups []string) Difference {
 	return groupBy(len(groups), func(i int) string { return groups[i] }).paired(differences)
 }
@@ -32,7 +33,7 @@ func PairedMean(differences []float64, groups []string) Difference {
 func PairedRate(differences []float64, groups []string) Difference {
 	grouped := groupBy(len(groups), func(i int) string { return groups[i] })
 	d := grouped.paired(differences)
-	unseen := RateInterval(0, float64(len(grouped)))[1]
+	unseen := RateInterval(0, grouped.effective())[1]
 	d.Interval[0] = max(min(d.Interval[0], Number(d.Mean-unseen)), -1)
 	d.Interval[1] = min(max(d.Interval[1], Number(d.Mean+unseen)), 1)
 	return d
@@ -43,16 +44,26 @@ func (g grouping) paired(differences []float64) Difference {
 	if len(g) < 2 {
 		return Difference{mean, [2]Number{Number(math.Inf(-1)), Number(math.Inf(1))}}
 	}
-	squares := 0.0
+	cases, groups, squares := g.cases(), float64(len(g)), 0.0
 	for _, members := range g {
 		sum := 0.0
 		for _, i := range members {
 			sum += differences[i] - mean
 		}
-		squares += sum * sum
+		shift := sum / float64(cases-len(members)) // of the mean, when the group is left out
+		squares += shift * shift
 	}
-	groups := float64(len(g))
-	standardError := math.Sqrt(squares*groups/(groups-1)) / float64(len(differences))
-	reach := standardError * distuv.StudentsT{Sigma: 1, Nu: groups - 1}.Quantile(0.975)
+	standardError := math.Sqrt(squares * (groups - 1) / groups)
+	reach := standardError * distuv.StudentsT{Sigma: 1, Nu: max(g.effective()-1, 1)}.Quantile(0.975)
 	return Difference{mean, [2]Number{Number(mean - reach), Number(mean + reach)}}
+}
+
+// effective is how many groups of one size would give as precise a mean, if the cases of each were alike.
+func (g grouping) effective() float64 {
+	cases, squares := float64(g.cases()), 0.0
+	for _, members := range g {
+		size := float64(len(members))
+		squares += size * size
+	}
+	return cases * cases / squares
 }
