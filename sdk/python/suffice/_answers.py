@@ -33,6 +33,7 @@ class Answers:
         self._plugins = plugins
         #: Whether calls may overlap, which every plugin must allow.
         self.concurrent = all(plugin.thread_safe for plugin in plugins)
+        self._methods = {plugin: methods(plugin) for plugin in plugins}
         self._instances: dict[int, Any] = {}
         self._numbers = itertools.count(1)
 
@@ -46,11 +47,11 @@ class Answers:
             if method == "configure":
                 return e.response(method, self._configure(d.request.configure, d))
             instance = self._instances[d.request.instance]
-            if method not in methods(type(instance)):
+            if method not in self._methods[type(instance)]:
                 return e.response("failure", {"kind": "FAILURE_KIND_UNSUPPORTED", "message": f"there is no method {method}"})
             message = getattr(d.request, method)
             if not self.concurrent:
-                _seed_globals(getattr(message, "seed", 0))
+                seed_globals(getattr(message, "seed", 0))
             with _reading_data(isinstance(instance, Instrument)):
                 response = e.response(method, _dispatch(instance, method, message, d, e, call))
             # Another call may reuse the plugin's arrays while these are sent, but only if calls overlap.
@@ -67,7 +68,7 @@ class Answers:
         given, arrays = json.loads(m.settings_json), d.bundle(m.arrays)
         instance: Any = plugin.__new__(plugin)
         instance.learned = d.bundle(m.learned)
-        _seed_globals(0)  # or what starts out random, such as a layer that a checkpoint lacks, would differ from its calibration
+        seed_globals(0)  # or what starts out random, such as a layer that a checkpoint lacks, would differ from its calibration
         with _reading_data(issubclass(plugin, Instrument)):
             instance.__init__(**{s.name: _setting(s, given.get(s.name), arrays) for s in plugin.settings})
             for s in plugin.settings:
@@ -75,7 +76,7 @@ class Answers:
                     sys.audit("open", given[s.name], "r", os.O_RDONLY)  # native code may have read a file of that name unseen
         number = next(self._numbers)
         self._instances[number] = instance
-        return {"instance": number, "methods": methods(plugin)}
+        return {"instance": number, "methods": self._methods[plugin]}
 
 
 def _declaration(plugin: type[Plugin]) -> Fields:
@@ -186,7 +187,7 @@ def _setting(setting: Setting, value: Any, arrays: Bundle) -> Any:
     return [number(v) for v in value] if isinstance(value, list) else number(value)
 
 
-def _seed_globals(seed: int) -> None:
+def seed_globals(seed: int) -> None:
     """Make libraries that draw from a global generator repeatable too."""
     random.seed(seed)
     np.random.seed((seed ^ seed >> 32) & 0xFFFFFFFF)

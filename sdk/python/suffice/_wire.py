@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,18 @@ def as_array(value: Any) -> Array:
     return np.asarray(array, narrow.get(kind, "<c8" if size == 8 else "<c16"), order="C")
 
 
+@cache
+def _name_of(dtype: np.dtype[Any]) -> str:
+    """NumPy works it out anew each time."""
+    return dtype.name
+
+
+@lru_cache(8)
+def _actions_of(case: bytes) -> tuple[Action, ...]:
+    """Every call brings its case, whose actions take longer to read than all the rest of a small request."""
+    return tuple(Action(a.id, a.cost, a.name, a.exclusive, a.unavailable) for a in message_class("Case").FromString(case).actions)
+
+
 class Encoder:
     """Makes the fields of one response, and gathers the elements of its arrays."""
 
@@ -61,7 +73,7 @@ class Encoder:
         array = as_array(value)
         if array.dtype.kind == "U":
             return {"dtype": "str", "shape": array.shape, "text": array.ravel().tolist()}
-        fields = {"dtype": array.dtype.name, "shape": array.shape, "offset": self._size}
+        fields = {"dtype": _name_of(array.dtype), "shape": array.shape, "offset": self._size}
         gap = -array.nbytes % _ALIGNMENT
         self._parts += [array.reshape(-1).view(np.uint8).data, memoryview(bytes(gap))]
         self._size += array.nbytes + gap
@@ -157,7 +169,7 @@ class Decoder:
         return Source(m.path, m.index, m.run, m.ticket)
 
     def case(self, m: Message) -> Case:
-        actions = [Action(a.id, a.cost, a.name, a.exclusive, a.unavailable) for a in m.actions]
+        actions = list(_actions_of(m.SerializeToString()))
         case = Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats), tuple(m.shape), self.bundle(m.side))
         case.components = [Component(c.name, c.unit) for c in m.components]
         case.spacing, case.stratum, case.seconds_per_cost = tuple(m.spacing), m.stratum, m.seconds_per_cost

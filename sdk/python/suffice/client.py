@@ -62,6 +62,8 @@ class Client:
     For `patience` seconds ask, tell and wait outlast a server that is away, as during a restart.
     """
 
+    _timeout: float | None = 4 * _WAIT
+
     def __init__(self, address: str = "http://127.0.0.1:8642", token: str | None = None, *, patience: float = 120) -> None:
         url = urllib.parse.urlsplit(address)
         if url.scheme not in ("http", "https"):
@@ -247,7 +249,7 @@ class Client:
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content, "Accept": "text/event-stream, */*"}
         try:
             response: http.client.HTTPResponse = self._opener.open(
-                urllib.request.Request(url, data, headers, method=method), timeout=4 * _WAIT
+                urllib.request.Request(url, data, headers, method=method), timeout=self._timeout
             )
             return response
         except urllib.error.HTTPError as error:

@@ -5,9 +5,11 @@ import subprocess
 import sys
 import textwrap
 
+import numpy as np
 import pytest
 
 from suffice._driver.fingerprint import Fingerprint
+from suffice._driver.versions import Watched
 
 PRELUDE = "import collections, dataclasses, functools, os, random, threading, numpy as np, scipy.sparse\n"
 
@@ -32,6 +34,7 @@ EDITS = {
     "cached": "@functools.lru_cache\ndef g(): return k\nk = {}\nf = lambda: g()",
     "decorated": "@np.errstate(all='ignore')\ndef f(): return {}",
     "vectorised": "f = np.vectorize(lambda x: x + {})",
+    "left out of its pickle": "class C:\n __getstate__ = lambda self: dict()\nc = C(); c.k = {}; f = lambda: c.k",
     "attribute": "class C:\n def m(self): return self.k\nc = C(); c.k = {}; f = c.m",
     "method": "class B:\n def m(self): return {}\nclass C(B):\n def __call__(self): return self.m()\nf = C()",
     "property": "class C:\n k = property(lambda self: {})\nc = C(); f = lambda: c.k",
@@ -63,6 +66,16 @@ def test_global_generators_do_not_count():
 def test_what_cannot_be_read_counts_as_changed():
     source = "g = (i for i in range(3))\nf = lambda: next(g)"
     assert digest(source) != digest(source)
+
+
+def test_a_mapped_file_counts(tmp_path):
+    def version(k):
+        np.full(2, k).tofile(tmp_path / "weights")
+        watched = Watched("f", lambda: np.memmap(tmp_path / "weights", int), tmp_path)
+        watched()
+        return watched.version
+
+    assert version(1) == version(1) != version(2)
 
 
 def test_it_is_equal_across_processes_and_follows_imports(tmp_path):

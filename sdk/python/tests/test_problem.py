@@ -12,6 +12,7 @@ import toy
 from conftest import need
 
 import suffice as sf
+from suffice._driver.sidecar import sidecar
 from suffice.client import Client
 
 pytestmark = pytest.mark.usefixtures("program")
@@ -90,7 +91,7 @@ def test_a_new_metric_needs_no_sampling_and_a_counter_voids_nothing():
         ["closeness >= -1.5", "total <= 3"], sample=sample, metrics={"Closeness": lambda a, b: -abs(a - b).max(), "total": np.sum}
     )
     second.calibrate(KNOWN[:20])
-    assert len(calls) == sampled >= 20 * len(toy.ROUNDS)
+    assert len(calls) == sampled + 1 and sampled >= 20 * len(toy.ROUNDS)  # the one call is its probe
     assert set(second.run(UNSEEN[0]).rounds) >= {"provisional_closeness", "provisional_total"}
     assert "provisional_distance" in first.run(UNSEEN[0]).rounds
 
@@ -100,6 +101,51 @@ def test_a_function_that_keeps_state_is_refused():
     protocol = toy.protocol(sample=lambda actions, y, rng: toy.sample(actions, y, own))
     with pytest.raises(ValueError, match="sample changes own as it runs"):
         protocol.calibrate(KNOWN[:12])
+
+
+def test_a_warm_start_is_refused():
+    """A calibration interleaves its cases, so each would start from another's state, unlike a run."""
+    state = {}
+
+    def sample(actions, y, rng):
+        draws = toy.sample(actions, y, rng)
+        state["draws"] = draws if len(actions) == toy.ROUNDS[0] else (draws + state["draws"]) / 2
+        return state["draws"]
+
+    with pytest.raises(ValueError, match="sample changes state as it runs"):
+        toy.protocol(sample=sample).calibrate(KNOWN[:12])
+
+
+def test_a_change_that_the_hash_misses_voids_the_calibration_and_its_samples(monkeypatch):
+    def sample(actions, y, rng):
+        return toy.sample(actions, y, rng) + np.set_in_a_library
+
+    monkeypatch.setattr(np, "set_in_a_library", 0, raising=False)
+    protocol = toy.protocol("distance <= 20", sample=sample)
+    protocol.calibrate(KNOWN[:20])
+    before = protocol.evaluate(UNSEEN[:4]).cases["truth_distance"]
+    monkeypatch.setattr(np, "set_in_a_library", 5)
+    with pytest.raises(sf.NotCalibrated, match="sample has changed, in something outside its code"):
+        protocol.evaluate(UNSEEN[:4])
+    protocol.calibrate(KNOWN[:20])
+    assert before.max() < 3 < protocol.evaluate(UNSEEN[:4]).cases["truth_distance"].min()
+
+
+def test_a_sampler_may_ignore_its_generator():
+    def sample(actions, y, rng):
+        return y.mean(0) + np.random.default_rng().normal(0, 0.01, (16, 3))
+
+    protocol = toy.protocol("distance <= 50", sample=sample)
+    protocol.calibrate(KNOWN[:20])
+    assert protocol.evaluate(UNSEEN).cleared_rate > 0
+
+
+def test_other_users_of_the_machine_get_nothing(calibrated):
+    grpc = need("grpc")
+    with grpc.insecure_channel(sidecar().host.address, [("grpc.enable_http_proxy", 0)]) as channel, pytest.raises(grpc.RpcError) as refusal:
+        list(channel.stream_stream("/suffice.plugin.v1.PluginService/Call")(iter([b""])))
+    assert refusal.value.code() == grpc.StatusCode.UNAUTHENTICATED
+    assert (sidecar().notes / "samples.sqlite").exists() and sidecar().notes.stat().st_mode & 0o077 == 0
 
 
 def test_an_exception_keeps_its_traceback():
@@ -116,6 +162,7 @@ def test_an_exception_keeps_its_traceback():
     [
         ({"sample": lambda actions, y, rng: y.mean(0)}, r"must be \(draws, \*\(3,\)\)"),
         ({"measure": lambda x, actions, rng: x}, "first axis must follow"),
+        ({"measure": lambda x, actions, rng: None}, "measure must return an array of numbers, not None"),
         ({"measure": None}, "give recorded measurements"),
         ({"trained_on": KNOWN[5:7]}, "trained on 2 of these cases, such as case 5"),
         ({"targets": ["distanse <= 1"]}, "unknown metric"),
@@ -140,7 +187,7 @@ def test_ctrl_c_interrupts_and_the_next_call_goes_on():
         protocol.calibrate(KNOWN)
     assert len(calls) == 100
     protocol.calibrate(KNOWN)
-    assert len(calls) <= len(KNOWN) * len(toy.ROUNDS) + 2  # the interrupted call, and the check that it repeats
+    assert len(calls) <= len(KNOWN) * len(toy.ROUNDS) + 6  # the interrupted call, the probe, and the checks that it repeats
 
 
 def test_recorded_arrays_and_a_policy_of_ones_own():
@@ -171,6 +218,11 @@ def test_compare_pairs_the_cases(calibrated):
     interval = need("scipy.stats").stats.ttest_1samp(costs, 0).confidence_interval()
     assert list(comparison.table.loc["half", ["cost_difference", "cost_low", "cost_high"]]) == pytest.approx([costs.mean(), *interval])
     assert costs.mean() > 0 and "against all" in repr(comparison) and comparison.plot()
+
+
+def test_compare_refuses_what_any_sampler_was_trained_on(calibrated):
+    with pytest.raises(ValueError, match="trained on 1 of these cases"):
+        sf.compare([toy.protocol(trained_on=UNSEEN[:1]), calibrated], UNSEEN)
 
 
 def test_suggest_and_ingest(calibrated):

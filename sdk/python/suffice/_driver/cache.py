@@ -1,7 +1,6 @@
 """Keeps the samples of calibrations and evaluations on disk, so that a new metric needs no sampling."""
 
 import contextlib
-import io
 import json
 import os
 import sqlite3
@@ -12,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from .._data import Array, Posterior
+from .._data import Posterior
 from .._wire import as_array
 
 _DEFAULT_GIGABYTES = "4"
 # The arrays come last, so that the other columns can be read without them.
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS draws (key TEXT PRIMARY KEY, made REAL, size INTEGER, features TEXT, estimate BLOB, samples BLOB);
+CREATE TABLE IF NOT EXISTS draws (key TEXT PRIMARY KEY, made REAL, size INTEGER, header TEXT, estimate BLOB, samples BLOB);
 """
 _TRIM = (
     "DELETE FROM draws WHERE key IN (SELECT key FROM (SELECT key, sum(size) OVER (ORDER BY made DESC) AS total FROM draws) WHERE total > ?)"
@@ -32,30 +31,38 @@ class SampleCache:
     Any fault, such as a full disk, only costs the sampling.
     """
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, folder: Path) -> None:
         self._limit = float(os.environ.get("SUFFICE_SAMPLE_CACHE") or _DEFAULT_GIGABYTES) * 1e9
         self._used = 0
-        self._database = sqlite3.connect(home / "samples.sqlite", isolation_level=None)
+        self._database = sqlite3.connect(folder / "samples.sqlite", isolation_level=None)
         with contextlib.suppress(sqlite3.Error):
             self._database.executescript(_SCHEMA)
 
     def get(self, key: str, draw: Callable[[], Posterior]) -> Posterior:
-        if kept := self._execute("SELECT size, features, estimate, samples FROM draws WHERE key = ?", key):
-            size, features, estimate, samples = kept
-            self._used += size
-            return Posterior(_unpack(samples), estimate and _unpack(estimate), json.loads(features))
-        posterior = draw()
+        kept = self._load(key)
+        posterior = kept or draw()
         self._used += posterior.samples.nbytes
-        if self._used <= self._limit:
-            features = json.dumps({name: as_array(value).item() for name, value in posterior.features.items()})
-            estimate = None if posterior.estimate is None else _pack(posterior.estimate)
-            row = key, time.time(), posterior.samples.nbytes, features, estimate, _pack(posterior.samples)
-            self._execute("INSERT INTO draws VALUES (?, ?, ?, ?, ?, ?)", *row)
+        if not kept and self._used <= self._limit:
+            self._store(key, posterior)
         return posterior
 
     def close(self) -> None:
         self._execute(_TRIM, self._limit)
         self._database.close()
+
+    def _load(self, key: str) -> Posterior | None:
+        row = self._execute("SELECT header, estimate, samples FROM draws WHERE key = ?", key)
+        if not row:
+            return None
+        features, *layouts = json.loads(row[0])
+        estimate, samples = (_unpack(layout, data) for layout, data in zip(layouts, row[1:], strict=True))
+        return Posterior(samples, estimate, features)
+
+    def _store(self, key: str, posterior: Posterior) -> None:
+        features = {name: as_array(value).item() for name, value in posterior.features.items()}
+        layouts, data = zip(_pack(posterior.estimate), _pack(posterior.samples), strict=True)
+        row = key, time.time(), posterior.samples.nbytes, json.dumps([features, *layouts]), *data
+        self._execute("INSERT INTO draws VALUES (?, ?, ?, ?, ?, ?)", *row)
 
     def _execute(self, statement: str, *values: Any) -> Any:
         try:
@@ -64,12 +71,10 @@ class SampleCache:
             return None
 
 
-def _pack(values: Any) -> memoryview:
-    file = io.BytesIO()
-    np.save(file, as_array(values))
-    return file.getbuffer()
+def _pack(array: Any) -> tuple[Any, bytes | None]:
+    """An array's layout and its data."""
+    return (None, None) if array is None else ((array.dtype.str, array.shape), array.tobytes())
 
 
-def _unpack(packed: bytes) -> Array:
-    array: Array = np.load(io.BytesIO(packed))
-    return array
+def _unpack(layout: Any, data: bytes) -> Any:
+    return None if layout is None else np.frombuffer(data, layout[0]).reshape(layout[1])

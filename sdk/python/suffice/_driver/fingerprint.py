@@ -198,7 +198,8 @@ class Fingerprint:
         except Exception:  # noqa: BLE001 - each class refuses in its own way
             recipe = None
         if isinstance(recipe, tuple):
-            return self._all([kind, *(list(part) if isinstance(part, Iterator) else part for part in recipe)])
+            attributes = None if is_library(kind.__module__) else getattr(value, "__dict__", None)  # __getstate__ may leave some out
+            return self._all([kind, attributes, *(list(part) if isinstance(part, Iterator) else part for part in recipe)])
         if is_library(kind.__module__) and callable(wrapped := getattr(value, "__wrapped__", None)):  # a cache, or a compiler
             return self._all([kind, wrapped])
         if isinstance(recipe, str):  # the name of a global

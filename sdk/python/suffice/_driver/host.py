@@ -33,6 +33,7 @@ class Host:
 
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], tuple[str, type[Bound], Answers]] = {}
+        self._tokens: set[str] = set()
         self._lock = threading.Lock()
         self._offered: dict[str, Answers] = {}  # by token, while the user's thread waits in `during`
         self._inbox: SimpleQueue[_Request | Callable[[], None]] = SimpleQueue()
@@ -50,6 +51,7 @@ class Host:
             if attribute in vars(plugin):
                 setattr(kept, attribute, vars(plugin)[attribute])
         with self._lock:
+            self._tokens.add(token)
             self._offered[token] = answers
         return token
 
@@ -83,7 +85,11 @@ class Host:
         return result
 
     def _stream(self, requests: Iterator[Message], context: Any) -> Iterator[bytes]:
+        import grpc
+
         token = dict(context.invocation_metadata()).get("suffice-token", "")
+        if token not in self._tokens:  # before anything is read, since every user of the machine can reach the port
+            context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong")
         for first in requests:
             decoder = Decoder(first, requests)
             with self._lock:

@@ -43,7 +43,10 @@ class _Instrument(Bound, Instrument):
 
     def list(self, path: str) -> Iterable[Recording]:
         cases = self._cases(path)
-        check_unlearned(self.binding.problem, cases)
+        try:
+            check_unlearned(self.binding.problem, cases)
+        except ValueError as error:
+            raise BadInput(str(error)) from None
         self.binding.playing.clear()
         return [Recording(Source(path, i), f"case {i}", cases.groups[i], digest) for i, digest in enumerate(cases.digests)]
 
@@ -98,7 +101,7 @@ def check_cases(problem: Problem, cases: Cases) -> None:
 def check_unlearned(problem: Problem, cases: Cases) -> None:
     learned = set(problem.training_digests or ())
     if again := [index for index, digest in enumerate(cases.truth_digests) if digest in learned]:
-        raise BadInput(f"the sampler was trained on {len(again)} of these cases, such as case {again[0]}, so no bound holds for them")
+        raise ValueError(f"the sampler was trained on {len(again)} of these cases, such as case {again[0]}, so no bound holds for them")
 
 
 class _Sampler(Bound, Sampler):

@@ -14,7 +14,7 @@ import numpy as np
 from ..client import Client, Json, ServerError
 from .cases import Cases, as_bundle, from_bundle
 from .fingerprint import hash_of
-from .plugins import check_cases, plugin_name
+from .plugins import check_cases, check_unlearned, plugin_name
 from .problem import Problem, metric_of, metric_role
 from .results import Calibration, Comparison, Evaluation
 from .runs import Acquisition, Resume, Run, ending_if_interrupted
@@ -94,7 +94,8 @@ class BaseProtocol(ABC):
                 certificate = session.do(lambda: session.client.wait(run_id))
             if certificate.get("bad_input"):
                 raise translate(ServerError(400, certificate["reason"]))
-            return Run(session.client, run_id, self._resumer(session), data if isinstance(data, Cases) else None)
+            resume = self._resumer(session)
+        return Run(session.client, run_id, resume, data if isinstance(data, Cases) else None)
 
     def start(self) -> Acquisition:
         """Begin a run in which you do the measuring, by `suggest` and `ingest`."""
@@ -248,6 +249,7 @@ class Protocol(BaseProtocol):
 
     def _check_unseen(self, data: Data) -> None:
         assert isinstance(data, Cases)
+        check_unlearned(self.problem, data)  # the protocols of a comparison may share an instrument, which knows only one of them
         if seen := sorted(self._subjects.intersection(data.labels or ())):
             warnings.warn(
                 f"the calibration has seen {len(seen)} of these groups, such as {seen[0]!r}, which flatters the figures", stacklevel=3
@@ -278,7 +280,7 @@ class Protocol(BaseProtocol):
         @contextmanager
         def resume() -> Iterator[Session]:
             with Session(None) as later:
-                _check_unchanged(then, later.watch(problem), "since this run began")
+                _check_unchanged(then, later.watch(problem, then), "since this run began")
                 later.offer(problem, higher_is_better)
                 yield later
 
@@ -294,7 +296,7 @@ def _write(session: Session, document: Json) -> str:
 def _check_unchanged(then: Mapping[str, Watched], now: Mapping[str, Watched], when: str) -> None:
     for role, function in now.items():
         if role in then and function.version != then[role].version:
-            changes = then[role].changes(function.fingerprint) or function.reads.changed or ["a file that it reads"]
+            changes = then[role].changes(function.fingerprint) or function.reads.changed or ["something outside its code"]
             raise NotCalibrated(f"{role} has changed, in {', '.join(changes)}, {when}")
 
 
@@ -336,7 +338,8 @@ def compare(
     if any(type(protocol) is not type(first) or protocol.server is not first.server for protocol in contenders):
         raise TypeError("the protocols must all be problems in Python, or all files, or all on one server")
     data = first._data(unseen, groups, measurements)
-    first._check_unseen(data)
+    for protocol in contenders:
+        protocol._check_unseen(data)
     with Session(first.server, keep_samples=True) as session:
         names, path = [protocol._locate(session) for protocol in contenders], _path(session, data)
         result = session.study("compare", lambda show: session.client.compare(names, path, show), progress)

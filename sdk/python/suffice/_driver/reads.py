@@ -13,7 +13,8 @@ from typing import Any
 from .fingerprint import PROCESS, hash_file, hash_of
 from .libraries import is_library_file
 
-_SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/")
+_SYSTEM = ("/etc/", "/proc/", "/sys/", "/usr/lib", "/usr/share/")  # not /usr/src/app or /dev/shm, where users keep data
+_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND  # not O_RDWR, with which numpy.memmap reads by default
 _listening = threading.local()
 _first_seen: dict[str, str | None] = {}  # the content of each file when this process first met it
 
@@ -50,7 +51,7 @@ class Reads:
             _listening.reads = None
 
     def opened(self, path: str, flags: int) -> None:
-        if flags & (os.O_WRONLY | os.O_RDWR):  # the function's own log or cache
+        if flags & _WRITING:  # the function's own log or cache
             self._written.add(path)
             if self._files.pop(path, None):
                 self._save()

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
@@ -29,7 +29,7 @@ class Session:
     def __init__(self, server: Client | None, keep_samples: bool = False) -> None:
         self._sidecar = None if server else sidecar()
         self.client = server or self.sidecar.client
-        self._cache = SampleCache(self.sidecar.home) if keep_samples and not server else None
+        self._cache = SampleCache(self.sidecar.notes) if keep_samples and not server else None
         self._cases: dict[str, Cases] = {}
         self._watched: dict[tuple[str, int], Watched] = {}
         self._higher_is_better: set[str] = set()  # by any protocol, since those of a comparison may share a metric
@@ -73,11 +73,12 @@ class Session:
         self._cases[str(path)] = cases
         return str(path)
 
-    def watch(self, problem: Problem) -> dict[str, Watched]:
-        """The problem's functions as they are now, by role."""
+    def watch(self, problem: Problem, earlier: Mapping[str, Watched] | None = None) -> dict[str, Watched]:
+        """The problem's functions as they are now, by role. Within one run they are probed only once, so give the earlier ones."""
         for role, function in problem.functions().items():
             if (role, id(function)) not in self._watched:
-                self._watched[role, id(function)] = Watched(role, function, self.sidecar.notes)
+                answer = earlier[role].answer if earlier else None
+                self._watched[role, id(function)] = Watched(role, function, self.sidecar.notes, answer)
         return {role: self._watched[role, id(function)] for role, function in problem.functions().items()}
 
     def offer(self, problem: Problem, higher_is_better: list[str]) -> dict[str, str]:

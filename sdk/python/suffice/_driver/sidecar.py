@@ -34,6 +34,10 @@ def find_program() -> str:
     raise RuntimeError(f"the program {name} is missing; install the wheel, which holds it, or set SUFFICE_PROGRAM to its path")
 
 
+class _Client(Client):
+    _timeout = None  # a request waits for the user's functions, however slow. If the program ends, so does the connection.
+
+
 class Sidecar:
     """`folder` is for the files that the program is told of, and `notes` for what outlasts this process.
 
@@ -55,9 +59,9 @@ class Sidecar:
             self.close()
             raise RuntimeError(f"{program} did not start: {reason}")
         told = json.loads(line)
-        self.client, self.home = Client(told["url"], told["token"], patience=0), Path(told["home"])
-        self.notes = self.home / "python"
-        self.notes.mkdir(exist_ok=True)
+        self.client = _Client(told["url"], told["token"], patience=0)
+        self.notes = Path(told["home"], "python")
+        self.notes.mkdir(0o700, exist_ok=True)  # it holds samples of the user's cases, and the home may be open to others
         atexit.register(self.close)
 
     def _read_greeting(self) -> bytes:

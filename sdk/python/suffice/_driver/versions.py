@@ -4,17 +4,17 @@ import copy
 import os
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._data import Posterior
+from .._data import Array
 from .._errors import BadInput, Unsure, Withheld
-from .._wire import as_array
 from .fingerprint import Fingerprint, Variable, hash_of
+from .probe import Probe, are_alike, numbers_of
 from .reads import Reads
 
 # A function may change its own variables, as a counter or a cache does. That is no edit, so the hash of what it made of
@@ -26,10 +26,19 @@ def _unless_own_change(variable: Variable, digest: str) -> str:
     return _own_changes.get((variable[:2], digest), digest)
 
 
-class Watched:
-    """A function for the length of one calibration, evaluation or run. It keeps the exception that it raised."""
+class _Call(NamedTuple):
+    arguments: tuple[Any, ...]
+    generators: tuple[Any, Any, Any]  # the global ones, before the call
+    result: Array
 
-    def __init__(self, label: str, function: Callable[..., Any], notes: Path) -> None:
+
+class Watched:
+    """A function for the length of one calibration, evaluation or run. It keeps the exception that it raised.
+
+    `answer` is that to its probe. If it is known, as in the later rounds of a run, the function is not asked again.
+    """
+
+    def __init__(self, label: str, function: Callable[..., Any], notes: Path, answer: str | None = None) -> None:
         self.label = label
         self.error: BaseException | None = None
         self._function = function
@@ -37,27 +46,48 @@ class Watched:
         self.reads = Reads(notes, self.fingerprint.digest)
         for path in self.fingerprint.files:  # native code opens a file unseen, and a cache may have read it already
             self.reads.opened(path, os.O_RDONLY)
-        self.version = hash_of(self.fingerprint.digest, self.reads.generation())[:24]
-        self._first: tuple[Any, Any, Any] | None = None  # a call's arguments, the global generators before it, and its result
+        content = hash_of(self.fingerprint.digest, self.reads.generation())
+        self._probe = Probe(notes / f"{content}.probe", self._numbers)
+        self.answer: str = self._probe.answer() if answer is None else answer
+        self.version = hash_of(content, self.answer)[:24]
+        # The first call, and the latest with arguments of a new shape: a warm start shows only after the first round.
+        self._kept: list[_Call] = []
+        self._shapes: set[tuple[Any, ...]] = set()
 
     def __call__(self, *arguments: Any) -> Any:
-        before = None if self._first else (copy.deepcopy(arguments), _generators())
+        shapes = tuple(getattr(argument, "shape", None) for argument in arguments)
+        before = None if shapes in self._shapes else (copy.deepcopy(arguments), _generators())
         try:
+            if not self._probe.is_taken:  # first, since the function may reuse the array that it returns
+                with keeping_generators():
+                    self._probe.take(arguments)
             with self.reads.noting():
                 result = self._function(*arguments)
+            if before:
+                self._kept[1:] = [_Call(*before, self._checked(result))]
+                self._shapes.add(shapes)
         except (Withheld, Unsure):
             raise
         except (Exception, SystemExit) as error:  # noqa: BLE001 - the session raises it again
             self.error = self.error or error
             raise BadInput(f"{self.label} raised {type(error).__name__}: {error}") from None
-        if before:
-            self._first = (*before, _numbers(result))
         return result
+
+    def _numbers(self, *arguments: Any) -> Array:
+        with self.reads.noting():
+            result = self._function(*arguments)
+        return self._checked(result)
+
+    def _checked(self, result: Any) -> Array:
+        try:
+            return numbers_of(result)
+        except (TypeError, ValueError):
+            raise ValueError(f"{self.label} must return an array of numbers, not {result!r:.80}") from None
 
     def check_own_changes(self) -> bool:
         """Whether the function has changed its variables. If so, it must still give the same results."""
         changed = self.changes(Fingerprint(self._function, _unless_own_change))
-        if changed and not self._repeats():
+        if changed and not all(self._repeats(call) for call in reversed(self._kept)):
             self.reads.void()
             raise ValueError(
                 f"{self.label} changes {', '.join(changed)} as it runs, and then gives another result for the same arguments, so no "
@@ -84,23 +114,9 @@ class Watched:
         names = {variable[1] for variable, digest in other.variables.items() if variable[0] and ours.get(variable, digest) != digest}
         return sorted(names) or ["its definition"]
 
-    def _repeats(self) -> bool:
-        if self._first is None:
-            return True
-        arguments, generators, first = self._first
-        _set_generators(generators)
-        again = _numbers(self._function(*arguments))
-        if again.shape != first.shape:
-            return False
-        scale = np.abs(first[np.isfinite(first)]).max(initial=0)
-        return bool(np.allclose(again, first, rtol=0, atol=1e-5 * scale))  # a GPU rounds differently each time
-
-
-def _numbers(result: Any) -> np.ndarray[Any, Any]:
-    if isinstance(result, Posterior):
-        result = result.samples
-    parts = result.values() if isinstance(result, Mapping) else [result]
-    return np.concatenate([as_array(part).ravel() for part in parts])
+    def _repeats(self, call: _Call) -> bool:
+        _set_generators(call.generators)
+        return are_alike(call.result, self._numbers(*call.arguments))
 
 
 def _generators() -> tuple[Any, Any, Any]:
