@@ -5,6 +5,7 @@
 package image
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,13 +17,13 @@ import (
 )
 
 var (
-	psnr = formula{name: "psnr", summary: "peak signal-to-noise ratio, in dB", unit: "dB", volume: worstSlice, ofSums: sums.psnr, hasPeak: true}
-	ssim = formula{name: "ssim", summary: "structural similarity over 7 x 7 windows", volume: worstSlice, margin: reach, hasPeak: true}
-	nmse = formula{name: "nmse", summary: "squared error over the squared reference", volume: worstSlice, ofSums: sums.nmse}
-	rmse = formula{name: "rmse", summary: "root mean square error", unit: plugin.UnitOfEstimate, volume: wholeVolume, ofSums: sums.rmse}
+	psnr = formula{name: "psnr", summary: "peak signal-to-noise ratio, in dB", unit: "dB", ofSums: sums.psnr, hasPeak: true}
+	ssim = formula{name: "ssim", summary: "structural similarity over 7 x 7 windows", margin: reach, hasPeak: true}
+	nmse = formula{name: "nmse", summary: "squared error over the squared reference", ofSums: sums.nmse}
+	rmse = formula{name: "rmse", summary: "root mean square error", unit: plugin.UnitOfEstimate, ofSums: sums.rmse}
 
 	maxError = formula{
-		name: "max-error", summary: "the greatest error of any element", unit: plugin.UnitOfEstimate, volume: wholeVolume, ofSums: sums.maxError,
+		name: "max-error", summary: "the greatest error of any element", unit: plugin.UnitOfEstimate, ofSums: sums.maxError,
 	}
 )
 
@@ -39,11 +40,11 @@ var (
 var Plugins = []plugin.Definition{PSNR, SSIM, NMSE, RMSE, MaxError, PatchError, RegionMean}
 
 // ForMagnitudes gives psnr, ssim and nmse as the metrics of a model, which every calibration of it scores. The model's
-// truth brings its "peak", and the estimate's own stands in against posterior samples.
+// truth brings its "peak", and the estimate's own stands in against posterior samples. A volume is judged by its worst slice.
 func ForMagnitudes(model string) []plugin.Definition {
 	var definitions []plugin.Definition
 	for _, f := range []formula{psnr, ssim, nmse} {
-		f.peakOfEstimate = true
+		f.peakOfEstimate, f.volume = true, worstSlice
 		d := f.define()
 		d.Info.Models = []string{model}
 		definitions = append(definitions, d)
@@ -69,7 +70,7 @@ const (
 
 type formula struct {
 	name, summary, unit string
-	volume              string                             // the default way to judge one
+	volume              string                             // the way to judge one; as a whole if it is empty
 	ofSums              func(s sums, peak float64) float64 // nil for ssim
 	margin              int                                // pixels along the edge that get no score
 	// hasPeak is set for a measure of quality relative to the data range. The others measure an error.
@@ -84,6 +85,7 @@ type metric struct {
 }
 
 func (f formula) define() plugin.Definition {
+	f.volume = cmp.Or(f.volume, wholeVolume)
 	settings := append(areaSettings(), plugin.Setting{
 		Name: "volume", Type: plugin.String, Default: f.volume, Choices: []string{worstSlice, meanOfSlices, wholeVolume},
 		Summary: "judge a volume by its worst slice, by the mean of its slices, or as a whole, as fastMRI does",

@@ -64,7 +64,7 @@ func TestVersion1AgreesWithScikitImageAtAnyScale(t *testing.T) {
 		want   [3]float64
 	}{
 		"slice":               {plugin.Config{}, []int{23, 30}, [3]float64{36.52420006, 0.9924080564, 0.0007050283767}},
-		"worst slice":         {plugin.Config{}, []int{3, 23, 30}, [3]float64{26.98177496, 0.9367298183, 0.006273326958}},
+		"worst slice":         {plugin.Config{Settings: map[string]any{"volume": "worst"}}, []int{3, 23, 30}, [3]float64{26.98177496, 0.9367298183, 0.006273326958}},
 		"mean of slices":      {plugin.Config{Settings: map[string]any{"volume": "mean"}}, []int{3, 23, 30}, [3]float64{31.33652505, 0.9669575377, 0.003252858579}},
 		"mask":                {masked(lesion, 23, 30), []int{23, 30}, [3]float64{36.43430255, 0.9928181354, 0.0008662569558}},
 		"mask in every slice": {masked(lesion, 23, 30), []int{3, 23, 30}, [3]float64{26.89187745, 0.9377362054, 0.004506955861}},

@@ -83,10 +83,10 @@ func TestAnyModelIsJudgedByItsOwnTruthsRange(t *testing.T) {
 		settings map[string]any
 		want     float64
 	}{
-		{image.PSNR, nil, 10 * math.Log10(1e4/9)},
-		{image.PSNR, map[string]any{"volume": "whole"}, 10 * math.Log10(1e4/5)},
-		{image.PSNR, map[string]any{"peak": 30}, 20},
-		{image.NMSE, map[string]any{"volume": "whole"}, 20.0 / 5020},
+		{image.PSNR, map[string]any{"volume": "worst"}, 10 * math.Log10(1e4/9)},
+		{image.PSNR, nil, 10 * math.Log10(1e4/5)},
+		{image.PSNR, map[string]any{"peak": 30}, 10 * math.Log10(900.0/5)},
+		{image.NMSE, nil, 20.0 / 5020},
 		{image.RMSE, nil, math.Sqrt(5)},
 		{image.MaxError, nil, 3},
 	} {

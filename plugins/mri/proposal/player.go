@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/plugins/image"
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -23,7 +24,10 @@ type player struct {
 
 // newPlayer leaves out targets whose metrics are not built in. If that leaves none, it takes the usual ones.
 func newPlayer(ctx context.Context, instrument plugin.Any, request Request) (*player, error) {
-	builtIn := map[string]plugin.Definition{"psnr": image.PSNR, "ssim": image.SSIM, "nmse": image.NMSE, "patch_error": image.PatchError}
+	builtIn := map[string]plugin.Definition{}
+	for _, d := range append(image.ForMagnitudes(cartesian.Model), image.PatchError) {
+		builtIn[d.Info.Name] = d
+	}
 	p := &player{Player: round.Player{Instrument: instrument}}
 	for _, t := range request.Targets {
 		if d, known := builtIn[strings.ToLower(t.Metric)]; known {
