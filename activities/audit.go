@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // Audit checks the ending that a run would have had against the truth, once the acquisition is complete.
@@ -31,13 +32,9 @@ func (a *Activities) audit(ctx context.Context, r *run) (record.Audit, error) {
 	if err != nil {
 		return audit, err
 	}
-	awaited := fmt.Errorf(`it awaits its truth: give that with "suffice runs truth %s"`, r.ID)
-	if r.request.Pipeline.Asks && r.request.Data == "" {
-		return audit, awaited
-	}
-	truth, err := r.player.Truth(ctx, h.Opened.Source)
+	truth, err := r.truth(ctx)
 	if err != nil {
-		return audit, fmt.Errorf("%w, so %w", err, awaited)
+		return audit, err
 	}
 	if audit, err = h.Judge(ctx, r.player, truth); err != nil {
 		return audit, err
@@ -47,4 +44,28 @@ func (a *Activities) audit(ctx context.Context, r *run) (record.Audit, error) {
 		_, err = h.Learn(ctx, baseline, truth, audit)
 	}
 	return audit, err
+}
+
+// truth is that of a completed run, if its measurements or its instrument tell it.
+func (r *run) truth(ctx context.Context) (plugin.Truth, error) {
+	h, pipeline := r.history, r.request.Pipeline
+	isLive := r.request.Data == ""
+	if isLive && pipeline.Replay.Info.Direct {
+		all, err := h.Acquisition(ctx, h.Steps())
+		if err != nil {
+			return plugin.Truth{}, err
+		}
+		if len(all.Remaining()) == 0 { // a part would flatter, since the estimate has seen it
+			return all.Measured.Truth(all.Case)
+		}
+	}
+	awaited := fmt.Errorf(`it awaits its truth: give that with "suffice runs truth %s"`, r.ID)
+	if isLive && pipeline.Asks {
+		return plugin.Truth{}, awaited
+	}
+	truth, err := r.player.Truth(ctx, h.Opened.Source)
+	if err != nil {
+		return truth, fmt.Errorf("%w, so %w", err, awaited)
+	}
+	return truth, nil
 }

@@ -65,12 +65,12 @@ func (a area) maskOf(c plugin.Case, shape []int) ([]float64, error) {
 	return nil, fmt.Errorf("the mask has shape %v but the estimate has %v; draw it on an estimate.npy of these cases", mask.Shape(), shape)
 }
 
-// knownOnly narrows a mask to the elements of the truth that its extra array "known" marks, if it has one.
+// knownOnly narrows a mask to the elements of the truth that are [plugin.Known], if it says which.
 func knownOnly(mask []float64, request plugin.ScoreRequest) ([]float64, error) {
-	if request.Extra["known"].IsZero() {
+	if request.Extra[plugin.Known].IsZero() {
 		return mask, nil
 	}
-	known, err := array.Get[float64](request.Extra, "known", request.Estimate.Shape()...)
+	known, err := array.Get[float64](request.Extra, plugin.Known, request.Estimate.Shape()...)
 	if err != nil {
 		return nil, err
 	}

@@ -48,13 +48,13 @@ func TestEachPolicyBeatsChanceAtItsOwnTarget(t *testing.T) {
 	}
 }
 
-func TestAResultAsFiles(t *testing.T) {
+func TestAResultAsFilesAndAsAMap(t *testing.T) {
 	request := plugin.ExportRequest{
 		Case: plugin.Case{
-			Actions: []plugin.Action{{Name: "=a"}, {Name: "b"}, {Name: "c"}},
+			Actions: []plugin.Action{{Name: "=a"}, {Name: "b"}, {Name: "c", Unavailable: true}},
 			Setup:   network.Layout{Positions: [][2]float64{{50, 8}, {51, 359}, {52, 9}}, Degrees: true}.Bundle(),
 		},
-		Measured: plugin.Measurements{Actions: []int{0}, Unavailable: []int{2}},
+		Measured: plugin.Measurements{Actions: []int{0}},
 		Estimate: array.New([]float64{1.5, 2, 3}), SD: array.New([]float64{0, 0.25, 1}),
 	}
 	files := fixture.Must(domain{}.Export(t.Context(), request))
@@ -63,6 +63,10 @@ func TestAResultAsFiles(t *testing.T) {
 	}
 	if got := strings.Join(strings.Fields(string(files["estimate.geojson"])), ""); !strings.Contains(got, `"coordinates":[-1,51]`) {
 		t.Errorf("longitude must come first, within ±180: %s", got)
+	}
+	scene := fixture.Must(domain{}.Draw(t.Context(), plugin.DrawRequest{Case: request.Case, Measured: request.Measured, Estimate: request.Estimate}))
+	if down := scene.Layers[1]; down.Role != plugin.RoleUnavailable || down.Points[0].Name != "c" || down.Points[0].Value != nil {
+		t.Errorf("a sensor that is down is drawn as %+v", down)
 	}
 }
 

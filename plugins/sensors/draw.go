@@ -40,9 +40,14 @@ func (domain) Draw(_ context.Context, request plugin.DrawRequest) (plugin.Scene,
 	for _, role := range []plugin.Role{plugin.RoleUnmeasured, plugin.RoleUnavailable, plugin.RoleMeasured} {
 		layer := plugin.Layer{Label: statuses[role], Role: role, Unit: unit}
 		for j, p := range layout.Plane() {
-			if roleOf(j, request.Measured) == role {
-				layer.Points = append(layer.Points, plugin.Point{X: p[0], Y: p[1], Name: request.Case.Actions[j].Name, Value: &estimate[j]})
+			if roleOf(j, request.Case, request.Measured) != role {
+				continue
 			}
+			point := plugin.Point{X: p[0], Y: p[1], Name: request.Case.Actions[j].Name}
+			if role != plugin.RoleUnavailable { // of which nothing is promised
+				point.Value = &estimate[j]
+			}
+			layer.Points = append(layer.Points, point)
 		}
 		if layer.Points != nil {
 			scene.Layers = append(scene.Layers, layer)
@@ -53,11 +58,11 @@ func (domain) Draw(_ context.Context, request plugin.DrawRequest) (plugin.Scene,
 
 var statuses = map[plugin.Role]string{plugin.RoleMeasured: "read", plugin.RoleUnmeasured: "estimated", plugin.RoleUnavailable: "down"}
 
-func roleOf(sensor int, measured plugin.Measurements) plugin.Role {
+func roleOf(sensor int, c plugin.Case, measured plugin.Measurements) plugin.Role {
 	switch {
 	case slices.Contains(measured.Actions, sensor):
 		return plugin.RoleMeasured
-	case slices.Contains(measured.Unavailable, sensor):
+	case c.Actions[sensor].Unavailable, slices.Contains(measured.Unavailable, sensor):
 		return plugin.RoleUnavailable
 	}
 	return plugin.RoleUnmeasured

@@ -33,7 +33,7 @@ func (domain) Export(_ context.Context, request plugin.ExportRequest) (plugin.Fi
 	}
 	stations := make([]station, len(estimate))
 	for j := range stations {
-		stations[j] = station{request.Case.Actions[j].Name, estimate[j], sd[j], statuses[roleOf(j, request.Measured)]}
+		stations[j] = station{request.Case.Actions[j].Name, estimate[j], sd[j], statuses[roleOf(j, request.Case, request.Measured)]}
 	}
 	table, err := asCSV(stations)
 	files := plugin.Files{"estimate.csv": table}

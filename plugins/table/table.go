@@ -36,6 +36,7 @@ type Table struct {
 	Rows      [][]float64 // NaN for a blank, or for text
 	Lines     []int       // of the rows, counted from 1
 	body      *csv.Reader // the rows, until they are read
+	rest      string      // their text
 }
 
 // ErrNoHeader says that no row near the top is the header that was looked for.
@@ -69,17 +70,35 @@ func Parse(path string, content []byte, isHeader func([]string) bool) (*Table, e
 				return nil, input.Errorf("%s has more than the %d columns that a table may have: remove those that are not needed", path, maxColumns)
 			}
 		}
-		reader := csv.NewReader(strings.NewReader(text))
-		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+		reader := newReader(text, separator)
 		for range maxTitleRows {
 			if cells, err := readRow(reader); err == nil && isHeader(cells) {
-				t := &Table{Path: path, separator: separator, Header: withoutEmptyEnd(cells), body: reader}
+				t := &Table{Path: path, separator: separator, Header: withoutEmptyEnd(cells), body: reader, rest: text[reader.InputOffset():]}
 				t.Keys, t.Columns, reader.ReuseRecord = Keys(t.Header), make([]Column, len(t.Header)), true
 				return t, nil
 			}
 		}
 	}
 	return nil, ErrNoHeader
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	return reader
+}
+
+// FirstRow looks ahead, before [Table.ReadRows], at the cells of the first row of data. It is nil if there is none.
+func (t *Table) FirstRow() []string {
+	for reader := newReader(t.rest, t.separator); ; {
+		cells, err := readRow(reader)
+		if err != nil {
+			return nil
+		}
+		if isData(cells) {
+			return cells
+		}
+	}
 }
 
 // Load reads a file that is not too large to be a table.
@@ -121,7 +140,7 @@ func readRow(reader *csv.Reader) ([]string, error) {
 // ReadRows reads the rest of the file. It returns the text of each of the given columns by row, or nil for a column of -1.
 func (t *Table) ReadRows(textColumns ...int) ([][]string, error) {
 	texts := make([][]string, len(textColumns))
-	defer func() { t.body = nil }()
+	defer func() { t.body, t.rest = nil, "" }()
 	for {
 		cells, err := readRow(t.body)
 		if errors.Is(err, io.EOF) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -41,7 +42,11 @@ func (t *Table) Times(column int, texts []string) ([]float64, error) {
 	}
 	numbers := make([]float64, len(texts))
 	for r, row := range t.Rows {
-		if numbers[r] = row[column]; math.IsNaN(numbers[r]) {
+		numbers[r] = row[column]
+		if whole, err := strconv.ParseInt(texts[r], 10, 64); err == nil { // such as milliseconds since 1970, which no reading reaches
+			numbers[r] = float64(whole)
+		}
+		if math.IsNaN(numbers[r]) {
 			stop := max(r, dayStop, monthStop)
 			return nil, input.Errorf("%s:%d: %q in the column %q is not a date: write it as 2024-02-01 or 2024-02-01 13:30",
 				t.Path, t.Lines[stop], texts[stop], t.Header[column])

@@ -28,7 +28,7 @@ func TestDatesInAnySpelling(t *testing.T) {
 			t.Errorf("%q gave %v, %v", texts, got, err)
 		}
 	}
-	if got, err := timesOf("3", "4.5"); !slices.Equal(got, []float64{3, 4.5}) {
+	if got, err := timesOf("3", "4.5", "1706745600000"); !slices.Equal(got, []float64{3, 4.5, 1706745600000}) {
 		t.Errorf("numbers gave %v, %v", got, err)
 	}
 }

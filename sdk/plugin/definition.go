@@ -48,6 +48,9 @@ type Info struct {
 	// Lookup is set for an instrument whose cases are small, and whose answers do not depend on what else is asked, or
 	// when. A calibration then reads each case at once.
 	Lookup bool `json:"lookup,omitempty"`
+	// Direct is set for an instrument whose truth is a list of numbers, each read by the action that has its index as ID.
+	// A complete run is then its own truth, and an action that gives no reading is unavailable.
+	Direct bool `json:"direct,omitempty"`
 	// Rehearses is set for a sampler that can make its model as wrong as it expects it to become in use. In a calibration,
 	// and nowhere else, the State of its first round then holds the array [Rehearsal].
 	Rehearses bool `json:"rehearses,omitempty"`

@@ -83,7 +83,7 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 	if err != nil {
 		return err
 	}
-	measured, err := answer.Split(values, question.Actions)
+	measured, err := splitAnswer(&request.Pipeline, values, question.Actions)
 	if err == nil && len(measured.Actions) > 0 {
 		measured.Values, err = s.conformed(ctx, run, request, measured.Values, len(measured.Actions))
 	}
@@ -106,6 +106,23 @@ func (s *Service) Tell(ctx context.Context, id string, round int, values array.B
 		return refuse(ErrConflict, "round %d of the run %q has been told other values, which stand", round, id)
 	}
 	return nil
+}
+
+// splitAnswer parts some actions into those that were measured, with their values, and those that were down.
+func splitAnswer(pipeline *record.Pipeline, values array.Bundle, actions []int) (plugin.Measurements, error) {
+	measured, err := answer.Split(values, actions)
+	if err != nil || !pipeline.Replay.Info.Direct {
+		return measured, err
+	}
+	gaps, err := declaredGaps(pipeline)
+	return answer.GapsAsDown(measured, gaps), err
+}
+
+// declaredGaps are the values that mean no reading. Hardware reports that as its recordings do, which the replay instrument reads.
+func declaredGaps(pipeline *record.Pipeline) ([]float64, error) {
+	var declared struct{ Missing []float64 }
+	err := plugin.Config{Settings: pipeline.Replay.Settings}.Decode(&declared)
+	return declared.Missing, err
 }
 
 // putAnswer stores the answer to a history's question if that is still wanted, and returns the one that stands.
@@ -149,14 +166,13 @@ func (s *Service) conformed(ctx context.Context, run record.Run, request *record
 	if err != nil {
 		return nil, err
 	}
-	// Hardware reports "no reading" as its recordings do, and the replay instrument's setting says how.
-	var declared struct{ Missing []float64 }
+	var gaps []float64
 	if _, allowsGaps := layout["missing"]; allowsGaps {
-		if err := (plugin.Config{Settings: request.Pipeline.Replay.Settings}).Decode(&declared); err != nil {
+		if gaps, err = declaredGaps(&request.Pipeline); err != nil {
 			return nil, err
 		}
 	}
-	if values, err = answer.Conform(values, layout, actions, declared.Missing...); err != nil {
+	if values, err = answer.Conform(values, layout, actions, gaps...); err != nil {
 		return nil, input.Errorf("the answer does not fit the question: %w", err)
 	}
 	return values, nil

@@ -56,7 +56,7 @@ func (r TrialRound) Meets(targets []conformal.Target) bool {
 type PlayedCase struct {
 	TrialCase
 	Case              plugin.Case
-	Truth             array.Array
+	Truth             array.Array   // NaN where it is not known
 	Estimates, SDs    []array.Array // by round
 	BaselineEstimates []array.Array
 	// Scenes has one for each round, if they were asked for and the instrument draws.
@@ -122,8 +122,12 @@ func (s *Service) Trial(ctx context.Context, p *protocol.Protocol, data string, 
 func (s *Service) PlayCase(
 	ctx context.Context, pipeline *record.Pipeline, player round.Player, c round.LabelledCase, targets []conformal.Target, drawn bool,
 ) (PlayedCase, error) {
+	truth, err := c.Truth.WithGaps()
+	if err != nil {
+		return PlayedCase{}, err
+	}
 	played := PlayedCase{
-		TrialCase: TrialCase{Name: c.Name, Digest: c.Digest, FullCost: c.Case.FullCost(), Unit: c.Case.Unit}, Case: c.Case, Truth: c.Truth.Value,
+		TrialCase: TrialCase{Name: c.Name, Digest: c.Digest, FullCost: c.Case.FullCost(), Unit: c.Case.Unit}, Case: c.Case, Truth: truth,
 	}
 	judge := func(name string, cost float64, estimate array.Array) (TrialRound, error) {
 		scores, err := player.Accuracy(ctx, c.Case, estimate, c.Truth)

@@ -11,6 +11,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // TellTruth gives a run that has ended its truth, however long ago that was. The truth is the array "truth", or the
@@ -31,7 +32,7 @@ func (s *Service) TellTruth(ctx context.Context, id string, values array.Bundle)
 	if result["estimate"].IsZero() {
 		return api.Truth{}, refuse(ErrConflict, "the run %q made no estimate to compare a truth with", id)
 	}
-	truth, err := answer.Truth(values, record.TruthArray, result["estimate"])
+	truth, err := toldTruth(h, values, result["estimate"])
 	if err != nil {
 		return api.Truth{}, err
 	}
@@ -48,6 +49,19 @@ func (s *Service) TellTruth(ctx context.Context, id string, values array.Bundle)
 		return told, refuse(ErrConflict, "the run %q: %v", id, err)
 	}
 	return told, err
+}
+
+// toldTruth lets a truth that is read directly have gaps, which are written as in an answer.
+func toldTruth(h *record.History, values array.Bundle, estimate array.Array) (plugin.Truth, error) {
+	pipeline, c := &h.Request.Pipeline, h.Opened.Case.Case
+	if !pipeline.Replay.Info.Direct {
+		return answer.Truth(values, record.TruthArray, estimate)
+	}
+	measured, err := splitAnswer(pipeline, values, c.Untaken(nil))
+	if err != nil {
+		return plugin.Truth{}, err
+	}
+	return measured.Truth(c)
 }
 
 // ended reads a run that has its certificate. It waits for one that has measured all that it will, since a program

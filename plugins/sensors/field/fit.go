@@ -51,7 +51,7 @@ func historyOf(examples iter.Seq2[plugin.Example, error]) (h history, err error)
 		if err != nil {
 			return h, err
 		}
-		row, rowErr := network.Row(example.Case, example.Measured)
+		row, rowErr := example.Measured.Elements(example.Case)
 		layout, layoutErr := network.LayoutOf(example.Case)
 		if err := cmp.Or(rowErr, layoutErr); err != nil {
 			return h, err

@@ -15,7 +15,7 @@ import (
 // Sampler draws every sensor's reading, given some.
 var Sampler = plugin.Definition{
 	Info: plugin.Info{
-		Name: "field", Version: "1", Kind: plugin.KindSampler, Models: []string{network.Model}, Training: training, Rehearses: true,
+		Name: "field", Version: "1", Kind: plugin.KindSampler, Models: []string{network.Model}, Training: training, Rehearses: true, Light: true,
 		Summary: "learns how the sensors vary together, and draws those that were not read",
 		Settings: []plugin.Setting{
 			{Name: "samples", Type: plugin.Int, Default: 128, Min: new(2.0), Max: new(4096.0), Summary: "draws in each round"},

@@ -87,39 +87,3 @@ func Readings(c plugin.Case, measured plugin.Measurements) ([]float64, error) {
 	}
 	return array.Get[float64](measured.Values, Reading, len(measured.Actions))
 }
-
-// Row gives the reading of every sensor, or NaN where it has none.
-func Row(c plugin.Case, measured plugin.Measurements) ([]float64, error) {
-	readings, err := Readings(c, measured)
-	if err != nil {
-		return nil, err
-	}
-	row := make([]float64, len(c.Actions))
-	for j := range row {
-		row[j] = math.NaN()
-	}
-	for i, id := range measured.Actions {
-		row[id] = readings[i]
-	}
-	return row, nil
-}
-
-// TruthOf is the truth of a row that has a reading. Its extra array "known" tells the errors which sensors count.
-// The gaps hold the mean of the readings, so that the truth's mean and maximum are those of the readings.
-func TruthOf(row []float64) plugin.Truth {
-	var sum, count float64
-	values, known := make([]float64, len(row)), make([]uint8, len(row))
-	for j, x := range row {
-		if !math.IsNaN(x) {
-			values[j], known[j] = x, 1
-			sum += x
-			count++
-		}
-	}
-	for j := range row {
-		if known[j] == 0 {
-			values[j] = sum / count
-		}
-	}
-	return plugin.Truth{Value: array.New(values), Extra: array.Bundle{"known": array.New(known)}}
-}

@@ -17,7 +17,8 @@ var extensions = []string{".csv", ".tsv"}
 
 // Info is what the instrument declares.
 var Info = plugin.Info{
-	Name: "sensors-replay", Domain: "sensors", Version: "1", Kind: plugin.KindInstrument, Models: []string{network.Model}, Lookup: true,
+	Name: "sensors-replay", Domain: "sensors", Version: "1", Kind: plugin.KindInstrument, Models: []string{network.Model},
+	Lookup: true, Light: true, Direct: true,
 	Summary: "replays a table of readings, with a row for each time and a column for each sensor",
 	Settings: []plugin.Setting{
 		{Name: "sensors", Type: plugin.Strings, Summary: "the columns of readings, in the order of their IDs; by default all of them, by name"},
@@ -28,6 +29,7 @@ var Info = plugin.Info{
 		{Name: "costs", Type: plugin.Strings, Summary: "sensors that do not cost 1, each as name=cost"},
 		{Name: "exclusive", Type: plugin.Strings, Summary: `sensors that only one run may use at a time, or "all"`},
 		{Name: "missing", Type: plugin.Floats, Summary: "values that mean no reading, as an empty cell does"},
+		{Name: "value", Type: plugin.String, Summary: "the column of readings, in a table with a row for each reading"},
 		{Name: "group", Type: plugin.String, Summary: `the column of groups; by default "group", if there is one`},
 		{Name: "group_rows", Type: plugin.Int, Default: 7, Min: new(1.0), Summary: "without that column, how many consecutive times form a group"},
 	},
@@ -41,6 +43,7 @@ type settings struct {
 	Costs       []string  `json:"costs"`
 	Exclusive   []string  `json:"exclusive"`
 	Missing     []float64 `json:"missing"`
+	Value       string    `json:"value"`
 	Group       string    `json:"group"`
 	GroupRows   int       `json:"group_rows"`
 
@@ -79,11 +82,15 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 			values[i] = 0
 		}
 	}
+	truthOf := func(row int) plugin.Truth {
+		truth, _ := plugin.TruthWithGaps(r.rows[row]) // every row has a reading
+		return truth
+	}
 	file := &recorded.File{
 		Case: c, Values: array.Bundle{network.Reading: array.New(values, len(r.rows), len(r.sensors))}, Digests: r.digests(), Times: r.times,
 		Down:  func(row, sensor int) bool { return math.IsNaN(r.rows[row][sensor]) },
-		Truth: func(row int) (array.Array, error) { return network.TruthOf(r.rows[row]).Value, nil },
-		Extra: func(row int) array.Bundle { return network.TruthOf(r.rows[row]).Extra },
+		Truth: func(row int) (array.Array, error) { return truthOf(row).Value, nil },
+		Extra: func(row int) array.Bundle { return truthOf(row).Extra },
 	}
 	file.Groups = recorded.NameGroups(r.groups(s.GroupRows), file.Digests)
 	return file, nil
@@ -92,7 +99,11 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 // describe gives the case that every row is.
 func (s settings) describe(sensors []string) (plugin.Case, error) {
 	if len(s.stations) > 0 {
-		if err := s.readStations("the table of stations", s.stations, sensors); err != nil {
+		t, err := open("the table of stations", s.stations)
+		if err == nil {
+			err = s.readStations(t, sensors)
+		}
+		if err != nil {
 			return plugin.Case{}, err
 		}
 	}

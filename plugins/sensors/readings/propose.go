@@ -23,7 +23,7 @@ func (in Instrument) Propose(_ context.Context, request plugin.ProposeRequest) (
 	if err != nil {
 		return plugin.Proposal{}, err
 	}
-	s.Sensors = all.sensors
+	s.Sensors, s.Missing = all.sensors, sortedSet(slices.Concat(s.Missing, all.marks))
 	stations, err := s.findStations(request.Data)
 	if err != nil {
 		return plugin.Proposal{}, err
@@ -71,29 +71,28 @@ func (s settings) readAll(data string) (*record, error) {
 			return nil, err
 		}
 		all.rows, all.labels = append(all.rows, pick(r.rows, r.inOrder())...), append(all.labels, r.labels...)
-		all.ignored = byName(append(all.ignored, r.ignored...))
+		all.ignored, all.marks = byName(append(all.ignored, r.ignored...)), append(all.marks, r.marks...)
 	}
 	return all, nil
 }
 
-// findStations copies into the settings a list of stations that lies beside the data and fits it. It returns its path.
-func (s *settings) findStations(data string) (string, error) {
-	path := stationsBeside(data)
-	if path == "" || len(s.stations) > 0 {
+// findStations copies into the settings the first list of stations that comes with the data and fits it. It says what it did.
+func (s *settings) findStations(data string) (finding string, _ error) {
+	if len(s.stations) > 0 {
 		return "", nil
 	}
-	content, err := table.Load(path)
-	if err != nil {
-		return "", err
+	for _, path := range stationLists(data) {
+		t, err := load(path)
+		if err != nil || !placesOf(t).describeSensors() {
+			continue
+		}
+		err = s.readStations(t, s.Sensors)
+		if !errors.Is(err, errOtherStations) {
+			return fmt.Sprintf("\nThe sensors are described by %s.", filepath.Base(path)), err
+		}
+		finding = fmt.Sprintf("\nNo positions or costs were taken, since %v.", err)
 	}
-	if t, err := open(path, content); err != nil || !isStations(t) {
-		return "", nil
-	}
-	err = s.readStations(path, content, s.Sensors)
-	if errors.Is(err, errOtherStations) {
-		return "", nil
-	}
-	return path, err
+	return finding, nil
 }
 
 func (s settings) instrument(inBlocks, live bool) string {
@@ -103,6 +102,9 @@ func (s settings) instrument(inBlocks, live bool) string {
 	}
 	if inBlocks {
 		text += fmt.Sprintf("  group_rows: %d  # neighbouring times are alike, so they stay on one side of a split\n", s.GroupRows)
+	}
+	if len(s.Missing) > 0 {
+		text += fmt.Sprintf("  missing: %s  # these mean no reading, in tables and in answers\n", recorded.List(s.Missing))
 	}
 	text += table.Setting("sensors", "their IDs count from 0, in this order", s.Sensors)
 	if len(s.Positions) > 0 {
@@ -138,9 +140,7 @@ func (r *record) describe(groupRows int, stations string) string {
 	gaps := cells - len(slices.DeleteFunc(slices.Concat(r.rows...), math.IsNaN))
 	seen := fmt.Sprintf("%d rows in %d groups; %d sensors, with %.0f %% of the readings missing.",
 		len(r.rows), len(r.groups(groupRows)), len(r.sensors), 100*float64(gaps)/float64(cells))
-	if stations != "" {
-		seen += fmt.Sprintf("\nThe sensors are described by %s.", filepath.Base(stations))
-	}
+	seen += stations
 	if len(r.ignored) > 0 {
 		seen += fmt.Sprintf("\nColumns not used: %.200q.", strings.Join(r.ignored, ", "))
 	}

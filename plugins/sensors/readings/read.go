@@ -2,30 +2,16 @@
 package readings
 
 import (
-	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/suffice-acq/suffice/plugins/recorded"
 	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
-// The keys of columns that hold no readings.
-var (
-	timeKey = regexp.MustCompile(`^(date_?time|time_?stamp|date|datum|day|time|zeit|epoch|utc|start|when)(_?\(.*|_(utc|gmt|local|start|begin|end|of_day))?$`)
-	nameKey = regexp.MustCompile(`^((sensor|station|site|device|node)(_?(id|name|code))?|name|id)$`)
-	restKey = regexp.MustCompile(`^(|#|unnamed.*|index|idx|row|no\.?|nr\.?|id|year|month|week|weekday|hour|minute|second|end|notes?|comments?|` +
-		`lat|latitude|lon|lng|long|longitude|flag|quality|total|sum|mean|average)$`)
-)
-
 func read(path string, s settings) (*record, error) {
-	content, err := table.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	t, err := open(path, content)
+	t, err := load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -36,37 +22,29 @@ func read(path string, s settings) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	date, name := max(slices.IndexFunc(t.Keys, timeKey.MatchString), 0), slices.IndexFunc(t.Keys, nameKey.MatchString)
-	clock := slices.Index(t.Keys, "time")
-	texts, err := t.ReadRows(date, clock, group, name)
+	name := nameColumn(t)
+	when := calendarOf(t, group, name)
+	texts, err := t.ReadRows(append([]int{group, name}, when.columns()...)...)
 	if err != nil {
 		return nil, err
 	}
-	dates, clocks, names := texts[0], texts[1], texts[3]
-	r := &record{path: path, labels: texts[2]}
+	r, names := &record{path: path, labels: texts[0]}, texts[1]
 	if at := slices.Index(r.labels, ""); at >= 0 {
 		return nil, input.Errorf("%s:%d: the row has no %s: give every row one, or remove the column", path, t.Lines[at], t.Header[group])
 	}
-	others := []int{group, name}
-	if timeKey.MatchString(t.Keys[date]) || table.IsDate(dates[0]) {
-		for i := range clocks {
-			if clock != date && strings.Contains(clocks[i], ":") {
-				dates[i] += " " + clocks[i]
-			}
-		}
-		if r.times, err = t.Times(date, dates); err != nil {
+	var dates []string
+	if when.date >= 0 {
+		dates = when.spell(t, texts[2:])
+		if r.times, err = t.Times(when.date, dates); err != nil {
 			return nil, err
 		}
-		others = append(others, date)
 	}
-	columns := r.findSensors(t, others, s.Sensors)
-	if err := t.CheckNumbers(columns); err != nil {
-		return nil, err
-	}
-	if len(columns) == 1 && names != nil && r.times != nil {
-		err = r.takeLong(t, dates, names, columns[0])
+	columns := r.findSensors(t, []int{group, name, when.date, when.month, when.day}, s.Sensors)
+	isListed := func(c int) bool { return slices.Contains(table.Keys(s.Sensors), t.Keys[c]) }
+	if names != nil && !slices.ContainsFunc(columns, isListed) && isLong(t.Keys[name], dates, names, len(columns)) {
+		err = r.takeLong(t, dates, names, columns, s.Value)
 	} else {
-		err = r.takeWide(t, columns)
+		err = r.takeWide(t, dates, columns)
 	}
 	if err != nil {
 		return nil, err
@@ -75,36 +53,23 @@ func read(path string, s settings) (*record, error) {
 	return r, r.dropEmptyRows()
 }
 
-// open finds the header: a row that names a time or a sensor, or else the first that is all names.
-func open(path string, content []byte) (*table.Table, error) {
-	isSplit := func(cells []string) bool { return !strings.ContainsAny(strings.Join(cells, ""), ";\t|") }
-	namesTime := func(cells []string) bool {
-		keys := table.Keys(cells)
-		named := slices.ContainsFunc(keys, timeKey.MatchString) || slices.ContainsFunc(keys, nameKey.MatchString)
-		return named && len(cells) >= 2 && cells[1] != "" && isSplit(cells) && !slices.ContainsFunc(cells, table.IsDate)
+func load(path string) (*table.Table, error) {
+	content, err := table.Load(path)
+	if err != nil {
+		return nil, err
 	}
-	allNames := func(cells []string) bool {
-		filled := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })
-		return len(filled) >= 2 && isSplit(cells) && !slices.ContainsFunc(filled, func(cell string) bool {
-			_, isNumber := table.Number(cell)
-			return isNumber || table.IsDate(cell)
-		})
-	}
-	t, err := table.Parse(path, content, namesTime)
-	if errors.Is(err, table.ErrNoHeader) {
-		t, err = table.Parse(path, content, allNames)
-	}
-	if errors.Is(err, table.ErrNoHeader) {
-		return nil, input.Errorf("%s has no header: save it as CSV, under a row that names the date and each sensor", path)
-	}
-	return t, err
+	return open(path, content)
 }
 
 // findSensors returns the columns of readings. One that is listed counts whatever it looks like.
 func (r *record) findSensors(t *table.Table, others []int, listed []string) (columns []int) {
 	listed = table.Keys(listed)
 	for c, key := range t.Keys {
-		looksLikeOne := t.Columns[c].Numeric() && !restKey.MatchString(key) && !timeKey.MatchString(key)
+		holdsNumbers := t.Columns[c].Numeric() && t.Columns[c].Numbers > 0
+		looksLikeOne := holdsNumbers && !restKey.MatchString(key) && !timeKey.MatchString(key)
+		if looksLikeOne && columns == nil && countsRows(t, c) {
+			looksLikeOne = false
+		}
 		switch {
 		case slices.Contains(others, c):
 		case looksLikeOne || slices.Contains(listed, key):
@@ -116,21 +81,57 @@ func (r *record) findSensors(t *table.Table, others []int, listed []string) (col
 	return columns
 }
 
-func (r *record) takeWide(t *table.Table, columns []int) error {
+// countsRows reports whether a column rises in every row, as a counter or a clock does, and unlike the next. Meters all rise.
+func countsRows(t *table.Table, column int) bool {
+	const fewest = 10 // rows, below which readings may rise by chance
+	rises := func(c int) bool {
+		for i := 1; i < len(t.Rows); i++ {
+			if !(t.Rows[i][c] > t.Rows[i-1][c]) {
+				return false
+			}
+		}
+		return true
+	}
+	return len(t.Rows) >= fewest && column+1 < len(t.Keys) && rises(column) && !rises(column+1)
+}
+
+// isLong reports whether a table has a row for each reading, given a column that may name their sensors.
+func isLong(nameKey string, dates, names []string, numberColumns int) bool {
+	if numberColumns <= 1 {
+		return numberColumns == 1
+	}
+	recur := distinct(names) > 1 && hasRepeats(names)
+	return recur && (sensorKey.MatchString(nameKey) || hasRepeats(dates))
+}
+
+func (r *record) takeWide(t *table.Table, dates []string, columns []int) error {
 	for _, c := range columns {
 		if _, err := t.Find(t.Header[c]); err != nil {
 			return err
 		}
 	}
+	if dates != nil && !table.IsDate(dates[0]) && hasRepeats(r.times) {
+		r.times = nil // they go round, like the days of a month, and would shuffle the rows
+	}
 	r.sensors = pick(t.Header, columns)
 	for _, row := range t.Rows {
 		r.rows = append(r.rows, pick(row, columns))
 	}
-	return nil
+	return t.CheckNumbers(columns)
 }
 
 // takeLong reads a table with a row for each reading.
-func (r *record) takeLong(t *table.Table, dates, names []string, column int) error {
+func (r *record) takeLong(t *table.Table, dates, names []string, columns []int, value string) error {
+	if dates == nil {
+		return input.Errorf(`%s seems to have a row for each reading, but has no times: call their column "time"`, t.Path)
+	}
+	column, err := valueColumn(t, columns, value)
+	if err != nil {
+		return err
+	}
+	if err := t.CheckNumbers([]int{column}); err != nil {
+		return err
+	}
 	wide, err := t.Pivot(dates, names, column)
 	if err != nil {
 		return err
@@ -138,4 +139,24 @@ func (r *record) takeLong(t *table.Table, dates, names []string, column int) err
 	r.times, r.labels = pick(r.times, wide.First), pick(r.labels, wide.First)
 	r.sensors, r.rows = wide.Sensors, wide.Values
 	return nil
+}
+
+var valueKey = regexp.MustCompile(`^(value|reading|measurement)s?$`)
+
+// valueColumn picks the readings from among the columns of numbers, unless the setting names them.
+func valueColumn(t *table.Table, columns []int, setting string) (int, error) {
+	if setting != "" {
+		return t.Find(setting)
+	}
+	if c := find(t, valueKey); c >= 0 {
+		return c, nil
+	}
+	places := placesOf(t)
+	columns = slices.DeleteFunc(columns, func(c int) bool { return c == places.first || c == places.second || c == places.cost })
+	if len(columns) != 1 {
+		return 0, input.Errorf("%s seems to have a row for each reading, and has numbers in the columns %.200q: "+
+			"name the one to use in the setting value, or list them in the setting sensors",
+			t.Path, pick(t.Header, columns))
+	}
+	return columns[0], nil
 }

@@ -22,6 +22,7 @@ type record struct {
 	times   []float64   // nil if the table has none
 	labels  []string    // from the column of groups, if there is one
 	ignored []string    // other columns
+	marks   []float64   // the values that were taken for gaps
 }
 
 // loggerMarks are what loggers write in place of a reading.
@@ -41,10 +42,15 @@ func (r *record) blankMarks(declared []float64) {
 	for _, row := range r.rows {
 		for j, x := range row {
 			if slices.Contains(declared, x) || slices.Contains(loggerMarks, x) && isImpossible(x) {
-				row[j] = math.NaN()
+				row[j], r.marks = math.NaN(), append(r.marks, x)
 			}
 		}
+		r.marks = sortedSet(r.marks)
 	}
+}
+
+func sortedSet(values []float64) []float64 {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
 // arrange gives the record the listed sensors, in that order, or by default its own by name. One that it lacks is down throughout.

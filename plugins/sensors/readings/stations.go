@@ -22,53 +22,75 @@ var (
 	xKey         = regexp.MustCompile(`^(x|easting)(_|\(|$)`)
 	yKey         = regexp.MustCompile(`^(y|northing)(_|\(|$)`)
 	costKey      = regexp.MustCompile(`^(cost|price)s?(_|\(|$)`)
-	stationsFile = regexp.MustCompile(`(?i)^(stations|sensors|sites|positions)\.[ct]sv$`)
+	stationsFile = regexp.MustCompile(`(?i)(stations|sensors|sites|positions|locations|coord).*\.[ct]sv$`)
 )
+
+// places are the columns that describe the sensor of each row. Each is -1 if the table lacks it.
+type places struct {
+	name, first, second, cost int
+	coordinates               string
+}
+
+func placesOf(t *table.Table) places {
+	p := places{nameColumn(t), find(t, latitudeKey), find(t, longitudeKey), find(t, costKey), degrees}
+	if !p.hasPositions() {
+		p.first, p.second, p.coordinates = find(t, xKey), find(t, yKey), metres
+	}
+	// Under any other header, names are text in the first column. A table of readings may have sensors called x and y.
+	if first := t.FirstRow(); p.name < 0 && p.hasPositions() && first != nil && isName(first[0]) && t.Keys[0] != "group" {
+		p.name = 0
+	}
+	return p
+}
+
+func isName(cell string) bool {
+	_, isNumber := table.Number(cell)
+	return !isNumber && !table.IsDate(cell)
+}
+
+func (p places) hasPositions() bool { return p.first >= 0 && p.second >= 0 }
+
+func (p places) describeSensors() bool { return p.name >= 0 && (p.hasPositions() || p.cost >= 0) }
 
 // isStations reports whether a table lists sensors with their positions or costs, and has no times.
 func isStations(t *table.Table) bool {
-	has := func(key *regexp.Regexp) bool { return slices.ContainsFunc(t.Keys, key.MatchString) }
-	describes := has(latitudeKey) || has(xKey) || has(costKey)
-	return has(nameKey) && describes && !has(timeKey)
+	return placesOf(t).describeSensors() && calendarOf(t, -1, -1).date < 0
 }
 
-// stationsBeside finds a list of stations in the data's folder, or gives "".
-func stationsBeside(data string) string {
+// stationLists gives the files that may list the stations: those with such a name in the data's folder, and the data itself.
+func stationLists(data string) (paths []string) {
 	folder := data
-	if info, err := os.Stat(data); err != nil || !info.IsDir() {
+	info, err := os.Stat(data)
+	isFile := err == nil && !info.IsDir()
+	if isFile {
 		folder = filepath.Dir(data)
 	}
 	entries, _ := os.ReadDir(folder) // a folder that cannot be listed has none to offer
 	for _, entry := range entries {
-		if stationsFile.MatchString(entry.Name()) {
-			return filepath.Join(folder, entry.Name())
+		if stationsFile.MatchString(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
 		}
 	}
-	return ""
+	if isFile {
+		paths = append(paths, data)
+	}
+	return paths
 }
 
 // errOtherStations marks a list that lacks one of the table's sensors.
 var errOtherStations = errors.New("does not list the sensor")
 
 // readStations fills in the positions and costs of the sensors, where the settings give none.
-func (s *settings) readStations(path string, content []byte, sensors []string) error {
-	t, err := open(path, content)
+func (s *settings) readStations(t *table.Table, sensors []string) error {
+	p := placesOf(t)
+	if !p.describeSensors() {
+		return input.Errorf("%s is no list of stations: it needs the columns name, and lat and lon, x and y, or cost", t.Path)
+	}
+	texts, err := t.ReadRows(p.name)
 	if err != nil {
 		return err
 	}
-	if !isStations(t) {
-		return input.Errorf("%s is no list of stations: it needs the columns name, and lat and lon, x and y, or cost", path)
-	}
-	find := func(key *regexp.Regexp) int { return slices.IndexFunc(t.Keys, key.MatchString) }
-	texts, err := t.ReadRows(find(nameKey))
-	if err != nil {
-		return err
-	}
-	coordinates, first, second, cost := degrees, find(latitudeKey), find(longitudeKey), find(costKey)
-	if min(first, second) < 0 {
-		coordinates, first, second = metres, find(xKey), find(yKey)
-	}
-	if err := t.CheckNumbers(slices.DeleteFunc([]int{first, second, cost}, func(c int) bool { return c < 0 })); err != nil {
+	if err := t.CheckNumbers(slices.DeleteFunc([]int{p.first, p.second, p.cost}, func(c int) bool { return c < 0 })); err != nil {
 		return err
 	}
 	var positions, costs []string
@@ -76,17 +98,17 @@ func (s *settings) readStations(path string, content []byte, sensors []string) e
 	for _, sensor := range sensors {
 		r := slices.Index(names, table.Key(sensor))
 		if r < 0 {
-			return input.Errorf("%s %w %q", path, errOtherStations, sensor)
+			return input.Errorf("%s %w %q", t.Path, errOtherStations, sensor)
 		}
-		if min(first, second) >= 0 {
-			positions = append(positions, fmt.Sprintf("%s=%v %v", sensor, t.Rows[r][first], t.Rows[r][second]))
+		if p.hasPositions() {
+			positions = append(positions, fmt.Sprintf("%s=%v %v", sensor, t.Rows[r][p.first], t.Rows[r][p.second]))
 		}
-		if cost >= 0 && !math.IsNaN(t.Rows[r][cost]) {
-			costs = append(costs, fmt.Sprintf("%s=%v", sensor, t.Rows[r][cost]))
+		if p.cost >= 0 && !math.IsNaN(t.Rows[r][p.cost]) {
+			costs = append(costs, fmt.Sprintf("%s=%v", sensor, t.Rows[r][p.cost]))
 		}
 	}
 	if s.Positions == nil {
-		s.Positions, s.Coordinates = positions, coordinates
+		s.Positions, s.Coordinates = positions, p.coordinates
 	}
 	if s.Costs == nil {
 		s.Costs = costs
@@ -112,7 +134,7 @@ func (s settings) layout(sensors []string) (l network.Layout, err error) {
 		at := strings.LastIndex(entry, "=")
 		_, err := fmt.Sscan(entry[at+1:], &p[0], &p[1])
 		if at < 0 || err != nil || !(math.Hypot(p[0], p[1]) < math.MaxFloat64) {
-			return l, input.Errorf("a position is written name=52.5 13.4, unlike %q", entry)
+			return l, input.Errorf("a position is written name=52.5 13.4, unlike %q; a file of them goes in the setting stations", entry)
 		}
 		if l.Degrees && (math.Abs(p[0]) > 90 || math.Abs(p[1]) > 360) {
 			return l, input.Errorf("%q is not a latitude and a longitude: correct it, or set coordinates to metres", entry)
