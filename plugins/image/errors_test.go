@@ -14,6 +14,27 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
+func TestPSNROfSignalsAndComplexImages(t *testing.T) {
+	metric := trial.Make(t, image.PSNR, nil, nil)
+	for _, c := range []struct {
+		request plugin.ScoreRequest
+		want    []float64
+	}{
+		{
+			plugin.ScoreRequest{Estimate: array.New([]float64{-1, 2}), References: array.New([]float64{-1, 3, 1, 2}, 2, 2)},
+			[]float64{10 * math.Log10(16/0.5), 10 * math.Log10(4.0/2)},
+		},
+		{
+			plugin.ScoreRequest{Estimate: array.New([]complex128{5, 0}, 1, 2), References: array.New([]complex128{3 + 4i, 0}, 1, 1, 2)},
+			[]float64{10 * math.Log10(25.0/10)}, // the phase counts
+		},
+	} {
+		if got := fixture.Must(metric.Score(t.Context(), c.request)); !floats.EqualApprox(got, c.want, 1e-9) {
+			t.Errorf("got %v, want %v", got, c.want)
+		}
+	}
+}
+
 // A change in these needs a new Version.
 func TestErrorsOfVectors(t *testing.T) {
 	request := plugin.ScoreRequest{Estimate: array.New([]float64{1, 0}), References: array.New([]complex128{4, 4i, 1, 0, 0, 0}, 3, 2)}

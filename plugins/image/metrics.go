@@ -1,5 +1,5 @@
-// Package image holds the metrics that serve any model: psnr, ssim and patch_error for real images and volumes, and
-// nmse, rmse, max-error and region_mean for any array.
+// Package image holds the metrics that serve any model: ssim and patch_error for real images and volumes, and
+// psnr, nmse, rmse, max-error and region_mean for any array.
 //
 // Those that scikit-image has are defined as there. Pixels are taken in single precision and summed in double.
 package image
@@ -131,8 +131,9 @@ func (m metric) Score(_ context.Context, request plugin.ScoreRequest) ([]float64
 	if err != nil {
 		return nil, input.Errorf("%s: %w", m.name, err)
 	}
-	isComplex := request.Estimate.DType().IsComplex() || request.References.DType().IsComplex()
-	if !m.hasPeak && (isComplex || !isImage(request.Estimate)) {
+	isRealImage := isImage(request.Estimate) && !isComplex(request)
+	needsRealImage := m.ofSums == nil || m.hasPeak && m.peakOfEstimate
+	if !isRealImage && !needsRealImage {
 		return m.scoreElements(request, mask)
 	}
 	estimate, references, err := pixelsOf(m.name, request)

@@ -2,6 +2,7 @@ package image
 
 import (
 	"math"
+	"math/cmplx"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -55,6 +56,10 @@ func (m metric) scoreElements(request plugin.ScoreRequest, mask []float64) ([]fl
 	if errEstimate != nil || errReferences != nil || !isBatch(request) {
 		return nil, input.Errorf("an estimate that is %v cannot be scored against references that are %v", request.Estimate, request.References)
 	}
+	peaks, err := m.peaks(request, estimate, references)
+	if err != nil {
+		return nil, err
+	}
 	var scores []float64
 	for reference := range slices.Chunk(references, len(estimate)) {
 		var s sums
@@ -64,9 +69,43 @@ func (m metric) scoreElements(request plugin.ScoreRequest, mask []float64) ([]fl
 				s = s.plus(sums{miss, square(y), miss, 1})
 			}
 		}
-		scores = append(scores, m.ofSums(s, 0))
+		scores = append(scores, m.ofSums(s, peaks[len(scores)]))
 	}
 	return scores, nil
+}
+
+// peaks has the data range for each reference, or zeros if the metric needs none. That of complex arrays is their magnitudes'.
+func (m metric) peaks(request plugin.ScoreRequest, estimate, references []complex128) ([]float64, error) {
+	peaks := make([]float64, request.References.Len())
+	if !m.hasPeak {
+		return peaks, nil
+	}
+	level := func(z complex128) float64 { return real(z) }
+	if isComplex(request) {
+		level = cmplx.Abs
+	}
+	levels := func(elements []complex128) []float32 {
+		values := make([]float32, len(elements))
+		for i, z := range elements {
+			values[i] = float32(level(z))
+		}
+		return values
+	}
+	all := levels(references)
+	peakOf, err := m.dataRange(request.Extra, levels(estimate), all)
+	if err != nil {
+		return nil, err
+	}
+	for i := range peaks {
+		if peaks[i], err = peakOf(all[i*len(estimate):][:len(estimate)]); err != nil {
+			return nil, err
+		}
+	}
+	return peaks, nil
+}
+
+func isComplex(request plugin.ScoreRequest) bool {
+	return request.Estimate.DType().IsComplex() || request.References.DType().IsComplex()
 }
 
 func square(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
