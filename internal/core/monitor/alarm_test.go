@@ -141,6 +141,18 @@ func TestAPauseComesBeforeTheAlarmAndEndsByItself(t *testing.T) {
 	}
 }
 
+func TestAFaultySensorPausesClaimsHoweverAlikeTheRunsAre(t *testing.T) {
+	s, state := newSite(1, 1, 0.98), State{}
+	b := s.calibrate(2000)
+	s.change = func(t *Trace) { t.Levels[0][2].Value += 10 }
+	for range 150 {
+		s.run(&state, b)
+	}
+	if d := s.run(&state, b); b.Block < 50 || !strings.Contains(d.Withheld, "south reads higher") {
+		t.Errorf("with blocks of %d: %+v", b.Block, d)
+	}
+}
+
 func TestTruthsRaiseTheAlarmOnlyIfClaimsFailTooOften(t *testing.T) {
 	for every, want := range map[int]bool{10: false, 2: true} {
 		state, b := State{}, &Baseline{Block: 1}

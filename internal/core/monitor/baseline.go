@@ -33,10 +33,15 @@ type tail struct {
 }
 
 // pauseAt is the score at which a watch pauses claims. Cases that come in blocks are somewhat alike from day to day,
-// even where the calibration is too small to show it.
+// even where the calibration is too small to show it. Along a route they are so alike that a faulty sensor would go
+// unheeded for a thousand runs, and a needless pause costs less than that.
 func (b *Baseline) pauseAt(w *watch) float64 {
-	const somewhat = 3
-	return max(w.Dependence, min(math.Sqrt(float64(b.Block)), somewhat)) * w.Limit
+	const somewhat, mostForSensor = 3, 12
+	dependence := max(w.Dependence, min(math.Sqrt(float64(b.Block)), somewhat))
+	if w.Sensor {
+		dependence = min(dependence, mostForSensor)
+	}
+	return dependence * w.Limit
 }
 
 // An Ordinary case is one of a calibration's.
