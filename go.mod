@@ -25,7 +25,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/suyashkumar/dicom v1.1.0 // indirect
+require github.com/suyashkumar/dicom v1.1.0
 
 require (
 	cel.dev/expr v0.25.2 // indirect
