@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -80,8 +81,11 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		if len(calibration.Geometries) > 1 {
 			return opened, input.Errorf("the calibration has %d geometries; give --data with a recorded case of the one to ask for", len(calibration.Geometries))
 		}
-		opened.Case = calibration.Geometries[0].Example
-		return opened, nil
+		example, err := r.Case(ctx, calibration.Geometries[0].Example)
+		if err == nil {
+			opened.Case, err = r.Blobs().PutCase(ctx, anotherLike(example))
+		}
+		return opened, err
 	}
 	opened.Source.Ticket = r.request.Ticket
 	opened.Source.Run = r.ID + "/" + r.request.Token // an ID alone may be used again once its run is deleted
@@ -93,6 +97,20 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		opened.Case, err = r.Blobs().PutCase(ctx, c)
 	}
 	return opened, err
+}
+
+// anotherLike describes a new case by an example, without what was that one's own: its subject's side data, its stratum,
+// and the sensors that were down.
+func anotherLike(example plugin.Case) plugin.Case {
+	c := example.WithoutSide()
+	if example.HasVolumePeak() {
+		c = c.WithVolumePeak()
+	}
+	c.Stratum, c.Actions = "", slices.Clone(c.Actions)
+	for i := range c.Actions {
+		c.Actions[i].Unavailable = false
+	}
+	return c
 }
 
 // withCalibratedShots gives a streaming case the shots of its calibration. The device was programmed with that order,
