@@ -12,8 +12,8 @@ const slopeTolerance = 2 * math.Pi * 0.6 / 440
 // that direction does. [Change] is slow to see it, because a line is strongest at the echo, where the turn is least.
 //
 // With p = again·conj(first) turned to a mean phase of zero, and d the distance from the echo, it fits Im p = slope·d·Re p.
+// A wide window sees small shifts and a narrow one large shifts, which turn the ends of a wide one too far.
 func slope(first, again []complex64, readout int) float64 {
-	const standardErrors, leastPoints = 5, 16
 	products, sum, echo := make([]complex128, readout), 0i, 0
 	for i, v := range first {
 		product := complex128(again[i]) * cmplx.Conj(complex128(v))
@@ -25,10 +25,17 @@ func slope(first, again []complex64, readout int) float64 {
 			echo = r
 		}
 	}
-	start, end := max(echo-readout/4, 0), min(echo+readout/4, readout)
+	for r := range products {
+		products[r] *= cmplx.Rect(1, -cmplx.Phase(sum))
+	}
+	return max(slopeWithin(products, echo, readout/4), slopeWithin(products, echo, readout/8), slopeWithin(products, echo, readout/16))
+}
+
+func slopeWithin(products []complex128, echo, reach int) float64 {
+	const standardErrors, leastPoints = 5, 16
+	start, end := max(echo-reach, 0), min(echo+reach, len(products))
 	var moment, inertia, scatter float64
 	for r := start; r < end; r++ {
-		products[r] *= cmplx.Rect(1, -cmplx.Phase(sum))
 		d := float64(r - echo)
 		moment += d * imag(products[r])
 		inertia += d * d * real(products[r])
@@ -42,6 +49,5 @@ func slope(first, again []complex64, readout int) float64 {
 		scatter += math.Pow(d*(imag(products[r])-fitted*d*real(products[r])), 2)
 	}
 	// In noise alone the inertia is as uncertain as the moment, so the error grows with the fitted slope.
-	reach := float64(readout) / 4
-	return math.Abs(fitted) - standardErrors*math.Sqrt(scatter)/inertia*math.Hypot(1, fitted*reach/2)
+	return math.Abs(fitted) - standardErrors*math.Sqrt(scatter)/inertia*math.Hypot(1, fitted*float64(reach)/2)
 }
