@@ -72,10 +72,8 @@ func (a *Activities) assess(ctx context.Context, r *run, step record.Step) (reco
 }
 
 func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (assessment record.Assessment, err error) {
-	if round == 0 {
-		if err := r.checkProbe(ctx); err != nil {
-			return assessment, err
-		}
+	if err := r.checkProbe(ctx); err != nil {
+		return assessment, err
 	}
 	state := r.request.Start
 	if round > 0 {

@@ -49,8 +49,7 @@ func (a *Activities) audit(ctx context.Context, r *run) (record.Audit, error) {
 // truth is that of a completed run, if its measurements or its instrument tell it.
 func (r *run) truth(ctx context.Context) (plugin.Truth, error) {
 	h, pipeline := r.history, r.request.Pipeline
-	isLive := r.request.Data == ""
-	if isLive && pipeline.Replay.Info.Direct {
+	if !r.request.IsReplay() && pipeline.Replay.Info.Direct {
 		all, err := h.Acquisition(ctx, h.Steps())
 		if err != nil {
 			return plugin.Truth{}, err
@@ -60,7 +59,7 @@ func (r *run) truth(ctx context.Context) (plugin.Truth, error) {
 		}
 	}
 	awaited := fmt.Errorf(`it awaits its truth: give that with "suffice runs truth %s"`, r.ID)
-	if isLive && pipeline.Asks {
+	if pipeline.Asks && !r.wasToldItsRecording(ctx) {
 		return plugin.Truth{}, awaited
 	}
 	truth, err := r.player.Truth(ctx, h.Opened.Source)
@@ -68,4 +67,17 @@ func (r *run) truth(ctx context.Context) (plugin.Truth, error) {
 		return truth, fmt.Errorf("%w, so %w", err, awaited)
 	}
 	return truth, nil
+}
+
+// wasToldItsRecording reports whether the recording that describes an asked run's case is that case itself.
+func (r *run) wasToldItsRecording(ctx context.Context) bool {
+	if r.request.Data == "" {
+		return false
+	}
+	told, err := r.history.Acquisition(ctx, r.history.Steps())
+	if err != nil {
+		return false
+	}
+	recorded, err := r.player.FromRecording(r.history.Opened.Source)(ctx, 0, told.Measured.Actions)
+	return err == nil && recorded.Values.Digest() == told.Measured.Values.Digest()
 }

@@ -16,7 +16,7 @@ import (
 // mostRetried limits the runs that a new calibration is tested against.
 const mostRetried = 1000
 
-// startMonitor opens the log of a calibration that someone has made. If its protocol's calibration had an alarm that
+// startMonitor opens the log of a calibration that someone has made. If one that it succeeds has a pause, or an alarm that
 // nobody reset, the new one inherits it, unless it finds ordinary the runs that raised it. Rule is empty if it has none.
 func (a *Activities) startMonitor(ctx context.Context, c *record.Calibration, rule record.Blob) error {
 	current, err := a.records.CurrentCalibrations(ctx)
@@ -25,18 +25,16 @@ func (a *Activities) startMonitor(ctx context.Context, c *record.Calibration, ru
 	}
 	var inherited *api.Alarm
 	for _, earlier := range current {
-		if earlier.Protocol != c.Protocol || earlier.ID == c.ID || inherited != nil {
+		succeeds := earlier.Protocol == c.Protocol || earlier.Data == c.Data // a new name for the same cases is no evidence
+		if !succeeds || earlier.ID == c.ID || inherited != nil {
 			continue
 		}
 		state, err := a.records.Monitor(earlier.Root()).State(ctx)
 		if err != nil {
 			return err
 		}
-		if len(state.Alarms) == 0 || record.IsReplaced(&earlier, state, current) {
-			continue
-		}
-		alarm := state.Alarms[len(state.Alarms)-1]
-		if alarm.ResetBy != "" {
+		alarm, found := state.Heritable()
+		if !found || record.IsReplaced(&earlier, state, current) {
 			continue
 		}
 		alarm.Inherited = cmp.Or(alarm.Inherited, earlier.Root())

@@ -21,7 +21,7 @@ type memory struct {
 func (r *run) acquisition(ctx context.Context, steps []record.Step, state record.Blob) (_ *round.Acquisition, err error) {
 	m := &r.memory
 	if m.acquisition == nil || m.steps > len(steps) {
-		*m = memory{}
+		*m = memory{state: r.request.Start}
 		m.acquisition, err = r.history.Acquisition(ctx, steps)
 	} else {
 		err = r.AddMeasurements(ctx, m.acquisition, steps[m.steps:])

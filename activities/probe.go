@@ -35,8 +35,13 @@ func (a *Activities) addProbe(ctx context.Context, study *Study) error {
 }
 
 // checkProbe withholds the claim of a run whose plugins have changed since they were calibrated.
+// Each worker that takes the run up asks once, since its plugins may not be those that played the earlier rounds.
 func (r *run) checkProbe(ctx context.Context) error {
+	if r.probed {
+		return nil
+	}
 	err := r.CheckProbe(ctx, r.player, &r.request.Pipeline)
+	r.probed = err == nil
 	if errors.Is(err, record.ErrChanged) {
 		return fmt.Errorf("%w: %s", plugin.ErrWithheld, err.Error())
 	}

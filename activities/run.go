@@ -22,6 +22,7 @@ type run struct {
 	history *record.History
 	player  round.Player
 	memory  memory
+	probed  bool // its plugins have passed their probe here
 }
 
 // An interruption says when an activity is no longer wanted.

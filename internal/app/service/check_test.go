@@ -25,6 +25,7 @@ func TestDamageToAnyKeyIsFoundAndBlocksNothingElse(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	s.wait(s.start("first", 0))
 	s.wait(s.start("second", 1))
+	fixture.Must(s.TuningScores(ctx, s.calibration))
 	sound := copyOf(ctx, s.Records.Store)
 	if damages := fixture.Must(s.Records.Check(ctx)); len(damages) > 0 {
 		t.Fatalf("a sound store has %+v", damages)
@@ -52,7 +53,8 @@ func TestDamageToAnyKeyIsFoundAndBlocksNothingElse(t *testing.T) {
 		}
 
 		top, _, _ := strings.Cut(key, "/")
-		derivable := key == rule || top == "cache" || top == "index" || path.Base(key) == "certificate.json" || strings.Contains(key, "/rules/")
+		derivable := key == rule || top == "cache" || top == "index" || strings.Contains(key, "/rules/") ||
+			path.Base(key) == "certificate.json" || path.Base(key) == "shown.json"
 		if repaired := fixture.Must(damaged.Records.Repair(ctx)); derivable && !repaired[0].Repaired {
 			t.Errorf("%s: repair gave %+v", key, repaired)
 		}

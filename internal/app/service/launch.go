@@ -33,7 +33,7 @@ const outageRestarts = 60
 func (b *backend) plan(r *record.Request, resumed bool) workflows.Plan {
 	plan := workflows.Plan{
 		ID: r.ID, Rounds: len(r.Pipeline.Rounds), Approval: r.NeedsApproval(), Audited: r.Audited,
-		Asks: r.Pipeline.Asks, Streams: r.Pipeline.Instrument.Info.Streams, Live: r.Data == "", Resumed: resumed,
+		Asks: r.Pipeline.Asks, Streams: r.Pipeline.Instrument.Info.Streams, Live: !r.IsReplay(), Resumed: resumed,
 	}
 	if plan.Streams || r.Unattended {
 		plan.OutageRestarts = outageRestarts

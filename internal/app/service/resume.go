@@ -83,5 +83,10 @@ func (s *Service) takeUp(ctx context.Context, id string) error {
 	if request.IsAttached() && !s.isOwn(h) {
 		return nil
 	}
+	if request.IsReplay() {
+		if err := s.sameRecording(ctx, request); err != nil {
+			return err
+		}
+	}
 	return s.resume(ctx, h)
 }

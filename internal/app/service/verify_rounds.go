@@ -1,9 +1,11 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/cmplxs"
 
@@ -55,6 +57,7 @@ func (v *verifier) compareDecision(rule *conformal.Rule, observations []conforma
 		v.differ("%s do not fit its calibration: %v", source, err)
 		return
 	}
+	reading.Unusual = cmp.Or(rule.Outage(v.history.Down(round)), reading.Unusual)
 	stop, err := rule.Corrected(request.Correction)
 	if err != nil {
 		v.differ("%v", err)
@@ -94,7 +97,6 @@ func (v *verifier) replay(ctx context.Context, rule *conformal.Rule) error {
 		return nil
 	}
 	player := v.player(pipeline)
-	player.Rounds = player.Rounds[:len(h.Decided())]
 	if v.anyChanged(ctx, "the choice of its actions", pipeline.Policy) {
 		player.Policy = nil
 	}
@@ -103,6 +105,16 @@ func (v *verifier) replay(ctx context.Context, rule *conformal.Rule) error {
 			player.Metrics = nil
 		}
 	}
+	repeats, err := v.Records.RepeatsProbe(ctx, player, pipeline)
+	if err != nil {
+		return err
+	}
+	if !repeats {
+		v.skip("its rounds against its measurements, since %s does not repeat the answer that it gave when it was calibrated",
+			strings.Join(pipeline.Added(), " or "))
+		return nil
+	}
+	player.Rounds = player.Rounds[:len(h.Decided())]
 	acquisition, err := h.Acquisition(ctx, nil)
 	if err != nil {
 		return err
@@ -131,9 +143,6 @@ func (v *verifier) replay(ctx context.Context, rule *conformal.Rule) error {
 		if objection != "" {
 			v.differ("by its measurements, %s", objection)
 		}
-	}
-	if outage := rule.Outage(acquisition.Down()); outage != "" {
-		v.differ("it makes a claim, although %s", outage)
 	}
 	result, err := v.Records.Bundle(ctx, h.Certificate.Estimate)
 	if err == nil && !nearArrays(result["estimate"], acquisition.Posterior.Estimate) {

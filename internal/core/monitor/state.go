@@ -163,6 +163,18 @@ func (s *State) Alarm() *api.Alarm {
 	return nil
 }
 
+// Heritable gives what a new calibration must explain: the pause, or else the latest alarm unless someone has reset it.
+func (s *State) Heritable() (alarm api.Alarm, found bool) {
+	if s.Paused != nil {
+		return *s.Paused, true
+	}
+	if len(s.Alarms) == 0 {
+		return alarm, false
+	}
+	alarm = s.Alarms[len(s.Alarms)-1]
+	return alarm, alarm.ResetBy == ""
+}
+
 func (s *State) raise(alarm api.Alarm) {
 	s.Alarms = latest(append(s.Alarms, alarm), remembered)
 	s.Paused, s.Bets = nil, nil

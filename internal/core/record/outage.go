@@ -25,6 +25,12 @@ func (h *History) caseAfter(steps []Step) plugin.Case {
 	return c
 }
 
+// Down is the share of the actions that were known to be unavailable once a round had been measured.
+func (h *History) Down(measured int) float64 {
+	a := round.Acquisition{Case: h.caseAfter(h.Rounds[:measured+1])}
+	return a.Down()
+}
+
 // Remaining lists the actions that the rounds have left, and that are not known to be unavailable.
 func (h *History) Remaining() []int { return h.caseAfter(h.Rounds).Available(Taken(h.Rounds)) }
 

@@ -67,6 +67,8 @@ func (p *Pipeline) StratumOf(source plugin.Source, c plugin.Case) string {
 		return ""
 	case p.Split.Strata == protocol.ByGeometry:
 		return c.Geometry
+	case p.Asks: // its case is only one of the same geometry
+		return p.Stratum
 	case source.Path == "":
 		return cmp.Or(p.Stratum, c.Stratum)
 	case p.Split.Strata == protocol.ByFolder:

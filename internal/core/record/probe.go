@@ -82,29 +82,48 @@ var ErrChanged = errors.New("no longer answers as it did when it was calibrated"
 
 // CheckProbe asks the plugins again.
 func (r Records) CheckProbe(ctx context.Context, player round.Player, pipeline *Pipeline) error {
-	probe := pipeline.Probe
-	if probe == nil {
+	if pipeline.Probe == nil {
 		return nil
 	}
-	c, err := r.Case(ctx, probe.Case)
+	then, now, err := r.answers(ctx, player, pipeline.Probe)
 	if err != nil {
 		return err
 	}
-	values, err := r.Bundle(ctx, probe.Values)
-	if err != nil {
-		return err
-	}
-	var then round.Answers
-	if err := r.JSON(ctx, probe.Answers, &then); err != nil {
-		return err
-	}
-	now, err := player.Answer(ctx, c, plugin.Measurements{Actions: probe.Actions, Values: values})
-	if err != nil {
-		return err
-	}
-	mustRepeat := probe.Machine == thisMachine()
+	mustRepeat := pipeline.Probe.Machine == thisMachine()
 	if then.Equal(now) || !mustRepeat && then.Resemble(now) {
 		return nil
 	}
 	return input.Errorf("%s %w, so something that it reads has changed; calibrate again", strings.Join(pipeline.Added(), " or "), ErrChanged)
+}
+
+// RepeatsProbe reports whether the plugins answer just as they did, as they must to play a stored run again.
+// The player may lack its policy or its metrics.
+func (r Records) RepeatsProbe(ctx context.Context, player round.Player, pipeline *Pipeline) (bool, error) {
+	if pipeline.Probe == nil {
+		return true, nil
+	}
+	then, now, err := r.answers(ctx, player, pipeline.Probe)
+	if player.Policy == nil {
+		then.Next = nil
+	}
+	if player.Metrics == nil {
+		then.Scores = nil
+	}
+	return then.Equal(now), err
+}
+
+func (r Records) answers(ctx context.Context, player round.Player, probe *Probe) (then, now round.Answers, err error) {
+	c, err := r.Case(ctx, probe.Case)
+	if err != nil {
+		return then, now, err
+	}
+	values, err := r.Bundle(ctx, probe.Values)
+	if err != nil {
+		return then, now, err
+	}
+	if err := r.JSON(ctx, probe.Answers, &then); err != nil {
+		return then, now, err
+	}
+	now, err = player.Answer(ctx, c, plugin.Measurements{Actions: probe.Actions, Values: values})
+	return then, now, err
 }

@@ -59,6 +59,10 @@ func isCurrentKey(key string) bool {
 	return strings.HasPrefix(key, protocolPrefix) && path.Base(path.Dir(key)) == "current"
 }
 
+func isShownKey(key string) bool {
+	return strings.HasPrefix(key, protocolPrefix) && path.Base(key) == "shown.json"
+}
+
 func isCertificateKey(key string) bool {
 	return strings.HasPrefix(key, runPrefix) && path.Base(key) == "certificate.json"
 }
@@ -77,7 +81,7 @@ func (in *inspector) remedy(key string) string {
 	users := in.users(key)
 	isSpare := blobKey.MatchString(key) && !slices.ContainsFunc(users, func(user string) bool { return !isDisposable(user) })
 	isRule := slices.ContainsFunc(users, isRuleKey)
-	if isSpare || isRule || isDisposable(key) || isCertificateKey(key) || strings.HasPrefix(key, indexPrefix) {
+	if isSpare || isRule || isDisposable(key) || isCertificateKey(key) || isShownKey(key) || strings.HasPrefix(key, indexPrefix) {
 		return `run "suffice check --repair"`
 	}
 	return lastResort(key)
@@ -101,6 +105,8 @@ func (in *inspector) repair(ctx context.Context, key string) error {
 		return in.repairIndex(ctx, key)
 	case isCertificateKey(key):
 		return in.Run(runOf(key)).repairCertificate(ctx)
+	case isShownKey(key):
+		return in.repairShown(ctx, key)
 	case blobKey.MatchString(key):
 		return in.dropBlob(ctx, key)
 	}
@@ -134,6 +140,27 @@ func (r Run) repairCertificate(ctx context.Context) error {
 		return err
 	}
 	return r.Certificate().Put(ctx, certificate)
+}
+
+// repairShown takes the tuning cases of every stored calibration of a protocol to have been shown. Too many only cost data.
+func (in *inspector) repairShown(ctx context.Context, key string) error {
+	var shown []string
+	for name := range in.names {
+		if path.Base(name) != "calibration.json" {
+			continue
+		}
+		var seen Seen
+		c, err := Document[Calibration]{in.Store, name}.Get(ctx)
+		if err == nil && in.Shown(c.Protocol).key == key {
+			err = in.JSON(ctx, c.Seen, &seen)
+		}
+		if err != nil && !IsLost(err) {
+			return err
+		}
+		shown = append(shown, seen.Tuning...)
+	}
+	slices.Sort(shown)
+	return Document[[]string]{in.Store, key}.Put(ctx, slices.Compact(shown))
 }
 
 // dropBlob removes a blob that is still bad, with the documents that name it, if all of those can be made again.

@@ -62,9 +62,10 @@ type Request struct {
 func (r *Request) Monitor() string { return cmp.Or(r.Root, r.Calibration) }
 
 // AuditChance is the probability with which the run was to be audited.
-func (r *Request) AuditChance() float64 {
-	return r.Oversight.AuditChance(r.Data != "" && !r.Pipeline.Asks)
-}
+func (r *Request) AuditChance() float64 { return r.Oversight.AuditChance(r.IsReplay()) }
+
+// IsReplay reports whether the run measures a recording. The data of an ask-and-tell run only describes its case.
+func (r *Request) IsReplay() bool { return r.Data != "" && !r.Pipeline.Asks }
 
 // Key is the idempotency key of a step's measurement.
 func (r *Request) Key(round int) string {

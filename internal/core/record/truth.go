@@ -60,7 +60,7 @@ func (h *History) MonitorLog() MonitorLog { return h.Run.Monitor(h.Request.Monit
 // IsRepeat reports whether another run has replayed the same recording since the monitor's tests last started
 // afresh, and shown the same: its "signals" or its "truth". A live case is never a repeat.
 func (h *History) IsRepeat(ctx context.Context, shown string, epoch int) (bool, error) {
-	if h.Request.Data == "" {
+	if !h.Request.IsReplay() {
 		return false, nil
 	}
 	// Two cases can read alike in their first round, and then their names tell them apart.
