@@ -123,3 +123,17 @@ func TestTheFirstEndingStandsAndAnUnstoredJournalStays(t *testing.T) {
 		t.Errorf("got %+v, %q; the journal was cleared: %v", c, fault, r.cleared)
 	}
 }
+
+func TestAnAskedRunBorrowsNoSetupThatVaries(t *testing.T) {
+	for varying, want := range map[bool]activities.FaultKind{false: "", true: activities.BadInput} {
+		r, ctx := newRig(t, false), t.Context()
+		request := fixture.Must(r.run.Request().Get(ctx))
+		request.Calibration, request.Pipeline.Sampler.Queue = "designs", "elsewhere" // so that no sampler is started
+		request.Pipeline.Replay.Settings = map[string]any{"varying": varying}
+		fixture.Must(0, r.run.Request().Put(ctx, request))
+		fixture.Must(0, r.run.Calibration("designs").Put(ctx, record.Calibration{Geometries: []record.Geometry{{}}}))
+		if _, got := r.execute("Open", "scan"); got != want {
+			t.Errorf("with varying %v, it gives the fault %q", varying, got)
+		}
+	}
+}

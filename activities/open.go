@@ -81,6 +81,9 @@ func (r *run) open(ctx context.Context, calibration *record.Calibration) (record
 		if len(calibration.Geometries) > 1 {
 			return opened, input.Errorf("the calibration has %d geometries; give --data with a recorded case of the one to ask for", len(calibration.Geometries))
 		}
+		if r.request.Pipeline.Replay.Settings["varying"] == true { // the example's setup would be wrong for these measurements
+			return opened, input.Errorf("each case of the calibration has a setup of its own; give --data with a file that has this case's")
+		}
 		example, err := r.Case(ctx, calibration.Geometries[0].Example)
 		if err == nil {
 			opened.Case, err = r.Blobs().PutCase(ctx, anotherLike(example))
