@@ -14,6 +14,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/array"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -100,4 +101,18 @@ func TestAServerTakesUpNoRunWhoseRecordingHasChanged(t *testing.T) {
 	s.restart()
 	s.must(os.Rename(filepath.Join(s.unseen, "patient-009.npy"), filepath.Join(s.unseen, "patient-000.npy")))
 	s.refused(s.TakeUp(ctx), "the data has changed")
+}
+
+func TestACalibrationAndItsThresholdsGiveOneTuningCost(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	c, spec := s.calibration, s.protocol().Spec
+	tuning := fixture.Must(s.TuningScores(ctx, c))
+	for _, anywhere := range []bool{false, true} { // which changes the predictor
+		c.Geometries[0].Example.Anywhere = anywhere
+		points := fixture.Must(conformal.Curves(tuning, c.Suited(spec), []float64{spec.Alpha}))[0].Points
+		own := points[slices.IndexFunc(points, func(p conformal.CurvePoint) bool { return p.Target == spec.Targets[0] })]
+		if got := fixture.Must(s.Summarise(ctx, c, spec)).TuningMeanCost; got != own.MeanCost {
+			t.Errorf("on new ground %v, the calibration says %v, and the thresholds %v", anywhere, got, own.MeanCost)
+		}
+	}
 }

@@ -57,7 +57,7 @@ func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec con
 	if err != nil {
 		return summary, err
 	}
-	e, err := conformal.EstimateCost(tuning, spec)
+	e, err := conformal.EstimateCost(tuning, c.Suited(spec))
 	if err != nil {
 		return summary, err
 	}
