@@ -39,12 +39,7 @@ func targetsOf(given []conformal.Target, pipeline *record.Pipeline, c plugin.Cas
 func (t target) String() string { return withUnit(t.Target.String(), t.Unit) }
 
 // claim rounds a bound towards the weaker claim.
-func (t target) claim(bound conformal.Number) string {
-	if !bound.IsFinite() {
-		return record.Claim(t.Target, bound)
-	}
-	return withUnit(record.Claim(t.Target, bound), t.Unit)
-}
+func (t target) claim(bound conformal.Number) string { return record.ClaimIn(t.Unit, t.Target, bound) }
 
 // progress is one target on its way to the threshold.
 type progress struct {

@@ -59,12 +59,21 @@ func saving(c Certificate) string {
 func claims(c Certificate) string {
 	claims := make([]string, len(c.Targets))
 	for i, target := range c.Targets {
-		claims[i] = target.String()
+		unit := c.Units[target.Metric]
+		claims[i] = withUnit(target.String(), unit)
 		if bound, ok := c.Bounds[target.Metric]; ok {
-			claims[i] = Claim(target, bound)
+			claims[i] = ClaimIn(unit, target, bound)
 		}
 	}
 	return strings.Join(claims, " and ")
+}
+
+// ClaimIn is a [Claim] with the unit of its metric.
+func ClaimIn(unit string, target conformal.Target, bound conformal.Number) string {
+	if !bound.IsFinite() {
+		return Claim(target, bound)
+	}
+	return withUnit(Claim(target, bound), unit)
 }
 
 // Claim writes a bound like a target, to four figures. It rounds towards the weaker claim.

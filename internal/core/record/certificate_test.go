@@ -27,6 +27,24 @@ func TestAPrintedClaimIsNeverStrongerThanItsBound(t *testing.T) {
 	}
 }
 
+func TestTheSentenceGivesUnits(t *testing.T) {
+	c := record.Certificate{
+		Outcome: record.Cleared, Guarantee: conformal.Thresholds, Units: map[string]string{"distance": "m"},
+		Targets: []conformal.Target{{Metric: "distance", AtMost: true, Threshold: 4}, {Metric: "ssim", Threshold: 0.9}},
+	}
+	says := func(want string) {
+		t.Helper()
+		if got := record.Sentence(c); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	says("distance <= 4 m and ssim >= 0.9 (")
+	c.Guarantee, c.Bounds = conformal.Bounds, map[string]conformal.Number{"distance": 3.5651, "ssim": 0.95}
+	says("distance <= 3.566 m and ssim >= 0.95 (")
+	c.Outcome, c.Bounds["distance"] = record.Exhausted, conformal.Number(math.Inf(1))
+	says("distance unbounded and ssim")
+}
+
 func TestEveryDamagedByteOfADocumentIsNoticed(t *testing.T) {
 	store, ctx := memory.New(), t.Context()
 	document := record.Records{Store: store}.Run("a").FirstActions()
