@@ -1,6 +1,8 @@
 package report
 
 import (
+	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/suffice-acq/suffice/sdk/api"
@@ -23,13 +25,18 @@ func compare[N ~float64](t target, bounds, truths map[string]N) comparison {
 	if finite(truth) {
 		c.Truth = withUnit(strconv.FormatFloat(truth, 'g', 6, 64), t.Unit)
 	}
+	const rounding = 1e-3                                                         // of a claim's four figures
+	if !c.Held && math.Abs(truth-t.Threshold) <= rounding*math.Abs(t.Threshold) { // rounded, it might seem to have held
+		c.Claim, c.Truth = t.String(), withUnit(fmt.Sprint(truth), t.Unit)
+	}
 	return c
 }
 
 type auditView struct {
 	*api.Audit
-	// False says that a claim was checked, and did not hold.
-	False       bool
+	// Claimed says that there was a claim, and False that it was checked and did not hold.
+	Claimed, False bool
+	// Comparisons are with the targets if there was none.
 	Comparisons []comparison
 }
 
@@ -38,6 +45,7 @@ func newAuditView(audit *api.Audit, targets []target) *auditView {
 		return nil
 	}
 	view := &auditView{Audit: audit, False: audit.Covered != nil && !*audit.Covered}
+	view.Claimed = audit.Outcome == api.Cleared || len(audit.Bounds) > 0
 	for _, t := range targets {
 		if _, known := audit.Truth[t.Metric]; known {
 			c := compare(t, audit.Bounds, audit.Truth)

@@ -58,7 +58,7 @@ func (v Views) summarise(ctx context.Context, c *record.Calibration) (view calib
 		case !e.InForce:
 		case view.Unseen == nil:
 			view.Unseen = &e
-		case view.Contrary == nil && (e.Broken() || e.Finding() != ""):
+		case view.Contrary == nil && e.Failed():
 			view.Contrary = &e
 		}
 	}

@@ -25,6 +25,9 @@ func evaluationsOf(c *record.Calibration, all []record.Evaluated, today promise)
 // Broken says that the coverage is below the promise by more than chance explains.
 func (e evaluation) Broken() bool { return e.CoverageInterval[1] < 1-e.Alpha }
 
+// Failed says that it broke the promise or raised the alarm.
+func (e evaluation) Failed() bool { return e.Broken() || e.Finding() != "" }
+
 // Short says that it is below the promise at all.
 func (e evaluation) Short() bool { return e.Coverage < 1-e.Alpha-1e-9 }
 

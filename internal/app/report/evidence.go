@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/internal/draw/chart"
 	"github.com/suffice-acq/suffice/sdk/api"
+	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -44,6 +45,26 @@ type cost struct {
 
 // Greatest is the length of the longest bar.
 func (e evidenceView) Greatest() float64 { return max(e.FullCost, e.Usual) }
+
+// Contrary is the newest other evaluation of the same promise that broke it or raised the alarm; nil if there is none.
+func (e evidenceView) Contrary() *evaluation {
+	for _, other := range e.Calibration.Evaluations {
+		samePromise := e.Promise.is(other.Spec) || other.Promise.is(e.Spec) // either may be only partly known
+		if other.ID != e.ID && samePromise && other.Failed() {
+			return &other
+		}
+	}
+	return nil
+}
+
+// WeakStrata are those whose coverage is below the promise by more than chance explains. The whole may hide them.
+func (e evidenceView) WeakStrata() []conformal.StratumEvaluation {
+	return slices.DeleteFunc(slices.Clone(e.Strata), func(s conformal.StratumEvaluation) bool { return s.CoverageInterval[1] >= 1-e.Alpha })
+}
+
+// SavesOnFixed says that the saving on the best fixed protocol is more than chance explains. A template cannot tell,
+// since it takes NaN, which stands for no interval, to be greater than anything.
+func (e evidenceView) SavesOnFixed() bool { return e.ValidFixed.Saving.Interval[0] > 0 }
 
 // Evidence draws the case for or against a protocol, from one evaluation, for readers who know nothing of the method.
 func (v Views) Evidence(ctx context.Context, request EvidenceRequest) (template.HTML, error) {
@@ -161,7 +182,8 @@ func claimChart(t target, rows []api.Row) template.HTML {
 		}
 		side.bounds, side.truths = append(side.bounds, bound), append(side.truths, row.Truth[t.Metric])
 	}
-	low, high := chart.Range(slices.Concat(held.bounds, missed.bounds))
+	// The line spans the truths too, or it would be a point where all cases state one bound.
+	low, high := chart.Range(slices.Concat(held.bounds, missed.bounds, held.truths, missed.truths))
 	if low > high {
 		return ""
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"html/template"
 	"math"
@@ -37,7 +38,8 @@ func claims(row api.Row) bool { return row.Outcome == api.Cleared || len(row.Bou
 // pick chooses by rule, so that nobody can choose flattering cases. Of those that made a claim, or of all if none did,
 // it takes the three whose truth is worst, the false claim that is furthest off, and the two in the middle.
 func pick(rows []api.Row, targets []target) (worst, typical []api.Row) {
-	ranked := slices.Clone(rows)
+	wasNotPlayed := func(row api.Row) bool { return len(row.Truth) == 0 } // as in a stream whose alarm was on
+	ranked := slices.DeleteFunc(slices.Clone(rows), wasNotPlayed)
 	if slices.ContainsFunc(rows, claims) {
 		ranked = slices.DeleteFunc(ranked, func(row api.Row) bool { return !claims(row) })
 	}
@@ -76,8 +78,16 @@ func slack(row api.Row, targets []target, limits map[string]float64) float64 {
 	return least
 }
 
+var errWithheld = errors.New(`its recording is not within this server's data roots; "suffice report --evidence" draws it`)
+
 func (v Views) exemplars(ctx context.Context, c *record.Calibration, e evaluation, rows []api.Row) (drawn []exemplar) {
 	for _, row := range rows {
+		if !v.shows(row.Path) {
+			x := newExemplar(c, e.Promise.Targets, row)
+			x.Problem = errWithheld
+			drawn = append(drawn, x)
+			continue
+		}
 		key := e.ID + row.Digest
 		x, known := v.replays.Get(key)
 		if !known {
@@ -91,10 +101,18 @@ func (v Views) exemplars(ctx context.Context, c *record.Calibration, e evaluatio
 	return drawn
 }
 
-func (v Views) exemplar(ctx context.Context, c *record.Calibration, targets []target, row api.Row) exemplar {
-	x, limits := exemplar{Row: row, Unit: exampleOf(c).Unit, Claimed: claims(row)}, map[string]float64{}
+// newExemplar has the figures of a case, and no picture.
+func newExemplar(c *record.Calibration, targets []target, row api.Row) exemplar {
+	x := exemplar{Row: row, Unit: exampleOf(c).Unit, Claimed: claims(row)}
 	for _, t := range targets {
 		x.Comparisons = append(x.Comparisons, compare(t, row.Bounds, row.Truth))
+	}
+	return x
+}
+
+func (v Views) exemplar(ctx context.Context, c *record.Calibration, targets []target, row api.Row) exemplar {
+	x, limits := newExemplar(c, targets, row), map[string]float64{}
+	for _, t := range targets {
 		if bound, bounded := row.Bounds[t.Metric]; bounded && finite(bound) {
 			limits[t.Metric] = bound
 		} else if row.Outcome == api.Cleared {

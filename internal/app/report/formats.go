@@ -22,6 +22,7 @@ var formats = template.FuncMap{
 	"sentence": record.Sentence,
 	"number":   number,
 	"percent":  percent,
+	"promised": promised,
 	"count":    count,
 	"when":     func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") },
 	"stamp":    func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
@@ -57,6 +58,9 @@ func percent(share float64) string {
 	}
 	return fmt.Sprintf("%.*f\u00a0%%", decimals, 100*share)
 }
+
+// promised is the coverage that an α promises. It is exact, since to round it might promise more.
+func promised(alpha float64) string { return record.Figure(100*(1-alpha)) + "\u00a0%" }
 
 // count writes an amount with its unit, which is given in the plural.
 func count(amount any, unit string) string {

@@ -32,6 +32,7 @@ func newHistory(m api.Monitor, alpha float64) (h history) {
 	if slices.ContainsFunc(corrections, func(correction float64) bool { return correction != 0 }) {
 		c := chart.New("", "run", "correction (standard deviations)")
 		c.Curve(chart.Main, runs, corrections)
+		c.Dots(chart.Main, 2, runs, corrections)
 		c.Include([]float64{0}, []float64{0})
 		h.Correction = withEvents(c, m, "By how much audits have widened the bounds, run by run")
 	}

@@ -34,24 +34,29 @@ type Views struct {
 	service *service.Service
 	// protocols gives the protocol files that are at hand. They say which promise is in force.
 	protocols func() []*protocol.Protocol
-	results   *results
-	replays   *lru.Cache[string, exemplar]
-	doubts    *lru.Cache[string, []string]
+	// shows reports whether the reader may see what a recording holds.
+	shows   func(path string) bool
+	results *results
+	replays *lru.Cache[string, exemplar]
+	doubts  *lru.Cache[string, []string]
 	// catalogue is that of a dashboard, whose views have links and controls. A file's have neither.
 	catalogue *service.Catalogue
 }
 
-// ForFiles gives the views that stand alone.
+// ForFiles gives the views that stand alone, for someone who can read the recordings anyway.
 func ForFiles(svc *service.Service, protocols ...*protocol.Protocol) Views {
-	return ForDashboard(svc, nil, func() []*protocol.Protocol { return protocols })
+	return ForDashboard(svc, nil, func() []*protocol.Protocol { return protocols }, func(string) bool { return true })
 }
 
-// ForDashboard gives the views that the dashboard's script keeps live.
-func ForDashboard(svc *service.Service, catalogue *service.Catalogue, protocols func() []*protocol.Protocol) Views {
+// ForDashboard gives the views that the dashboard's script keeps live. They draw only the recordings that shows admits.
+func ForDashboard(svc *service.Service, catalogue *service.Catalogue, protocols func() []*protocol.Protocol, shows func(path string) bool) Views {
 	// They fail only for a size below 1.
 	replays, _ := lru.New[string, exemplar](32)
 	doubts, _ := lru.New[string, []string](64)
-	return Views{service: svc, protocols: protocols, results: newResults(svc.Records), replays: replays, doubts: doubts, catalogue: catalogue}
+	return Views{
+		service: svc, protocols: protocols, shows: shows, catalogue: catalogue,
+		results: newResults(svc.Records), replays: replays, doubts: doubts,
+	}
 }
 
 func (v Views) live() bool { return v.catalogue != nil }

@@ -37,6 +37,7 @@ func TestOnlyACertificateCertifies(t *testing.T) {
 func TestFiguresSayNothingUntrue(t *testing.T) {
 	for _, c := range [][2]string{
 		{percent(0.99996), "99.996\u00a0%"}, {percent(0.0002), "0.02\u00a0%"}, {percent(1), "100.0\u00a0%"},
+		{promised(0.0123), "98.77\u00a0%"}, {promised(0.1), "90\u00a0%"},
 		{withSpread(429.71, 230), "430 ± 230"}, {withSpread(-111.84567891, 2.1e-5), "-111.8456789 ± 0.000021"},
 		{count(1.0, "receivers"), "1 receiver"}, {count(2, "receivers"), "2 receivers"}, {count(1.0, "s"), "1 s"}, {count(1, "ms"), "1 ms"},
 	} {

@@ -108,8 +108,12 @@ func (s *Server) tellTruth(r *http.Request) (api.Truth, error) {
 		return api.Truth{}, err
 	}
 	truth, err := s.service.TellTruth(r.Context(), r.PathValue("id"), values)
-	if err == nil {
-		s.service.RenewSoon(r.Context(), truth.Run)
+	if err != nil {
+		return truth, err
 	}
-	return truth, err
+	s.service.RenewSoon(r.Context(), truth.Run)
+	if !*truth.Covered {
+		s.catalogue.Relist() // so that the first screen shows it at once
+	}
+	return truth, nil
 }

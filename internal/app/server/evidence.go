@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"net/http"
+	"path/filepath"
 	"strconv"
 
 	"github.com/suffice-acq/suffice/internal/app/report"
@@ -16,6 +17,12 @@ func (s *Server) evidenceRoutes() []route {
 		query:   []parameter{{name: "usual", kind: "number", description: "The cost of the site's usual protocol; by default that of measuring everything."}},
 		reply:   media{"application/octet-stream": "One HTML file."},
 	}}
+}
+
+// shows admits the recordings that a caller could name. An evaluation by the command line may have read any others.
+func (s *Server) shows(recording string) bool {
+	_, err := s.findData(recording)
+	return err == nil && filepath.IsAbs(recording) // another would be found under a root, and read from elsewhere
 }
 
 func readEvidenceRequest(r *http.Request) (report.EvidenceRequest, error) {

@@ -62,7 +62,7 @@ type Server struct {
 func Listen(ctx context.Context, svc *service.Service, options Options) (_ *Server, err error) {
 	s := &Server{service: svc, options: options, protocols: options.Protocols, meters: newMeters(svc), sites: map[net.Listener]http.Handler{}}
 	s.catalogue = service.NewCatalogue(svc)
-	s.dashboard = report.ForDashboard(svc, s.catalogue, s.protocols.all)
+	s.dashboard = report.ForDashboard(svc, s.catalogue, s.protocols.all, s.shows)
 	if s.roots, err = newRoots(options.DataRoots); err != nil {
 		return nil, err
 	}

@@ -38,6 +38,11 @@ func TestRootsConfineCallers(t *testing.T) {
 			t.Errorf("find(%q) = %q, %v; want %q", name, got, err, want)
 		}
 	}
+	for recording, want := range map[string]bool{at("alias/scans/a"): true, at("data-private/a"): false, at("data/far/a"): false, "scans/a": false} {
+		if (&Server{roots: r}).shows(recording) != want || new(Server).shows(recording) {
+			t.Errorf("shows(%q) is not %v, or is true without any root", recording, want)
+		}
+	}
 	one := fixture.Must(newRoots([]string{at("alias")}))
 	for typed, want := range map[string][]string{
 		"": {"leaky/", "scans/"}, "SC": {"scans/"}, "scans/": {"", "scans/a", "scans/loop/"}, "scans/a": {"", "scans/a", "scans/loop/"},

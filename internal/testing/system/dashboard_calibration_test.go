@@ -2,8 +2,12 @@ package system
 
 import (
 	"fmt"
+	"os"
+	"strings"
+	"testing"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/client"
 )
 
@@ -66,6 +70,14 @@ func testEveryEvaluation(c console) {
 	c.report("evidence-report", "tested", "--evidence")
 	c.sees("#summary", "80 recorded cases", "less than a complete acquisition", "Another test of this promise")
 	c.lacks("conformal|quantile")
+
+	// A caller may not name data outside the roots, and so may not see it through an evaluation either.
+	c.write("private/new.npz", string(fixture.Must(os.ReadFile(c.path("data/new.npz")))))
+	c.site.run("evaluate", "protocols/tested.yaml", "--data", "private/new.npz")
+	_, page := c.api.send(c.TB.(*testing.T), "GET /api/v1/calibrations/"+calibration+"/evaluations/latest/report", "")
+	if !strings.Contains(page, "data roots") || strings.Contains(page, "<th>Element") {
+		c.Error("the evidence report shows cases from outside the data roots")
+	}
 	c.refuses("unknown evaluation", "report", "tested", "--evidence=other", "--out=none.html")
 	c.refuses("has not been evaluated", "report", "auto", "--evidence", "--out=none.html")
 	c.refuses("no run, calibration", "report", "none", "--out=none.html")
