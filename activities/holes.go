@@ -51,9 +51,12 @@ func enoughToFit(outside, training []summary) bool {
 	return 4*len(outside) >= len(training) && slices.ContainsFunc(outside, func(c summary) bool { return c.Group != outside[0].Group })
 }
 
+// isHoled reports whether a case is played with a fit that lacks the ground around it.
+func (s *Study) isHoled(i int) bool { return s.HoleOf != nil && s.HoleOf[i] != split.NoHole }
+
 // forCase is the study with the fit that plays one of its cases.
 func (s *Study) forCase(i int) *Study {
-	if s.HoleOf == nil || s.HoleOf[i] == split.NoHole {
+	if !s.isHoled(i) {
 		return s
 	}
 	holed := *s

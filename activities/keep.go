@@ -98,7 +98,7 @@ func (a *Activities) putScores(ctx context.Context, c *record.Calibration, study
 	for at, i := range order {
 		scores.Cases[at] = rollouts[i].Scores
 		scores.Cases[at].Tuning = i < study.Tuning
-		readings[at] = record.Reading{Position: study.Positions[i], Levels: rollouts[i].Levels}
+		readings[at] = record.Reading{Position: study.Positions[i], Levels: rollouts[i].Levels, Holed: study.isHoled(i)}
 	}
 	var err error
 	if c.Scores, err = a.records.Shared().PutBundle(ctx, scores.Bundle()); err != nil {

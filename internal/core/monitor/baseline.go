@@ -50,6 +50,8 @@ type Ordinary struct {
 	Group    string
 	Position int // in the data
 	Tuning   bool
+	// Holed says that it was played with a fit that lacked the ground around it, which no run is.
+	Holed bool
 }
 
 // A point is one case's value of a signal.
@@ -57,6 +59,7 @@ type point struct {
 	value    float64
 	group    string
 	position int
+	holed    bool
 }
 
 // NewBaseline takes the tuning and calibration cases in the order of the data.
@@ -66,7 +69,7 @@ func NewBaseline(cases []Ordinary) *Baseline {
 		for cause, value := range c.Signals {
 			// The distance is measured from the tuning cases, so theirs is too small.
 			if !math.IsNaN(value) && (cause != further || !c.Tuning) {
-				series[cause] = append(series[cause], point{value, c.Group, c.Position})
+				series[cause] = append(series[cause], point{value, c.Group, c.Position, c.Holed})
 			}
 		}
 	}
@@ -121,11 +124,11 @@ func tailsOf(cause api.Cause, points []point) (tails []tail) {
 		useless = 0.8  // a bet on a larger share can hardly win
 		unusual = 0.01 // the share of ordinary runs that are found unusual, which no case of the calibration is
 	)
-	values, groups := make([]float64, len(points)), make([]string, len(points))
+	sorted := make([]float64, len(points))
 	for i, p := range points {
-		values[i], groups[i] = p.value, p.group
+		sorted[i] = p.value
 	}
-	sorted := slices.Sorted(slices.Values(values))
+	slices.Sort(sorted)
 	beyond := func(share float64) float64 { return sorted[len(sorted)-1-int(share*float64(len(sorted)))] }
 	limits := []float64{beyond(0.1), beyond(0)}
 	switch {
@@ -134,10 +137,10 @@ func tailsOf(cause api.Cause, points []point) (tails []tail) {
 	case cause.Change == silent:
 		limits = []float64{0}
 	}
-	// A tail that few cases reached may belong to whole groups that the calibration happens to lack.
-	least := conformal.ShareInterval(groups, func(int) bool { return false })[1]
+	// Runs on surveyed ground are like the cases with no hole alone, and may crowd into what is a tail of all the cases.
+	whole := slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.holed })
 	for _, limit := range slices.Compact(limits) {
-		share := max(conformal.ShareInterval(groups, func(i int) bool { return values[i] > limit })[1], least)
+		share := max(shareAbove(points, limit), shareAbove(whole, limit))
 		if cause == further {
 			share += unusual
 		}
@@ -146,4 +149,18 @@ func tailsOf(cause api.Cause, points []point) (tails []tail) {
 		}
 	}
 	return tails
+}
+
+// shareAbove is an upper 97.5 % confidence limit on the share of cases like these that exceed a value.
+func shareAbove(points []point, limit float64) float64 {
+	if len(points) == 0 {
+		return 1
+	}
+	groups := make([]string, len(points))
+	for i, p := range points {
+		groups[i] = p.group
+	}
+	// A tail that few cases reached may belong to whole groups that the calibration happens to lack.
+	least := conformal.ShareInterval(groups, func(int) bool { return false })[1]
+	return max(conformal.ShareInterval(groups, func(i int) bool { return points[i].value > limit })[1], least)
 }

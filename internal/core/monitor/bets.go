@@ -74,7 +74,7 @@ func limit(bets int, weight float64) float64 {
 
 // watch bets on a run's signals, and raises the alarm or sets the pause.
 func (s *State) watch(b *Baseline, signals Signals, run api.Mark) {
-	if s.Alarm() != nil {
+	if s.Alarm() != nil || len(signals) == 0 { // a run that a fault cut short shows nothing, so it ends no pause
 		return
 	}
 	watches := map[api.Cause]*watch{}

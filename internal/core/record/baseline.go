@@ -69,7 +69,7 @@ func (r Records) newBaseline(ctx context.Context, c *Calibration, blob Blob) (*m
 	cases := make([]monitor.Ordinary, len(scores.Cases))
 	for i, one := range scores.Cases {
 		trace := monitor.TraceOf(scores.Metrics, scores.Features, one, readings[i].Levels, evaluation.Results[i])
-		cases[i] = monitor.Ordinary{Signals: trace.Signals(), Group: one.Group, Position: readings[i].Position, Tuning: one.Tuning}
+		cases[i] = monitor.Ordinary{Signals: trace.Signals(), Group: one.Group, Position: readings[i].Position, Tuning: one.Tuning, Holed: readings[i].Holed}
 	}
 	baseline := monitor.NewBaseline(cases)
 	if c.Renewal != nil {

@@ -64,10 +64,17 @@ func (c *Calibration) Root() string {
 // Cases counts the cases on all sides.
 func (c *Calibration) Cases() int { return c.Training.Cases + c.Tuning.Cases + c.Calibration.Cases }
 
+// LongestSeries is how many runs may follow each other: the mean length of the series that calibrated, rounded up.
+func (c *Calibration) LongestSeries() int {
+	groups := max(c.Calibration.Groups, 1)
+	return (c.Calibration.Cases + groups - 1) / groups
+}
+
 // A Reading is what the sensors gave in one of a calibration's scored cases.
 type Reading struct {
 	Position int             // of the case in the data, training cases included
 	Levels   [][]round.Level // by round
+	Holed    bool            `json:",omitempty"` // see [monitor.Ordinary]
 }
 
 // A Count is the size of one side of the split.
