@@ -12,6 +12,7 @@ type casePlayer struct {
 	activities *Activities
 	study      *Study
 	starts     map[int]array.Bundle // by case, as far as they have been worked out
+	before     []int                // see [Study.predecessors]; nil until a case of a series needs it
 	probed     bool
 }
 
@@ -62,22 +63,35 @@ func (p *casePlayer) prepare(ctx context.Context, i int) (c readyCase, err error
 	return c, nil
 }
 
-// start is the state that the case before the i-th in its group hands over. It is empty for the first.
+// start is the state that the case before the i-th in its series hands over. It is empty for the first.
 func (p *casePlayer) start(ctx context.Context, i int) (array.Bundle, error) {
 	if start, ok := p.starts[i]; ok {
 		return start, nil
 	}
-	before := i - 1
-	for before >= 0 && p.study.Played[before].Group != p.study.Played[i].Group {
-		before--
+	if p.before == nil {
+		p.before = p.study.predecessors()
 	}
-	if before < 0 {
+	if p.before[i] < 0 {
 		return nil, nil
 	}
-	c, err := p.prepare(ctx, before)
+	c, err := p.prepare(ctx, p.before[i])
 	if err != nil {
 		return nil, err
 	}
 	p.starts[i], err = c.player.HandOver(ctx, c.Case, c.measure)
 	return p.starts[i], err
+}
+
+// predecessors gives, for each played case, the one before it in its series, or -1 if it begins one.
+func (s *Study) predecessors() []int {
+	before, series := make([]int, len(s.Played)), map[string][]int{}
+	for i, recording := range s.Played {
+		sofar := series[recording.Group]
+		if len(sofar) == 0 || len(sofar) == s.LongestSeries {
+			before[i], series[recording.Group] = -1, []int{i}
+			continue
+		}
+		before[i], series[recording.Group] = sofar[len(sofar)-1], append(sofar, i)
+	}
+	return before
 }

@@ -138,9 +138,7 @@ func (a *Activities) playAhead(ctx context.Context, study *Study, s *stream, rul
 		return nil, err
 	}
 	if s.cases == nil {
-		current := *study
-		current.Pipeline = withLearned(study.Pipeline, learnedBy(&s.Calibration.Pipeline))
-		s.cases = a.newCasePlayer(&current)
+		s.cases = a.newCasePlayer(study.under(&s.Calibration))
 	}
 	rollouts := make([]round.Rollout, end-s.Done)
 	work, ctx := errgroup.WithContext(ctx)
@@ -172,11 +170,16 @@ func (a *Activities) playAhead(ctx context.Context, study *Study, s *stream, rul
 	return rollouts, work.Wait()
 }
 
-func learnedBy(p *record.Pipeline) (learned []record.Blob) {
-	for _, fitter := range p.Fitters() {
+// under is the study with the plugins as a calibration fitted and probed them, which a renewal does afresh.
+func (s *Study) under(c *record.Calibration) *Study {
+	var learned []record.Blob
+	for _, fitter := range c.Pipeline.Fitters() {
 		learned = append(learned, fitter.Learned)
 	}
-	return learned
+	current := *s
+	current.Pipeline, current.LongestSeries = withLearned(s.Pipeline, learned), c.LongestSeries()
+	current.Pipeline.Probe = c.Pipeline.Probe
+	return &current
 }
 
 // meet takes the next case through the monitor.

@@ -36,6 +36,8 @@ type Study struct {
 	// Holes has what each fitter learned without each hole, and HoleOf the hole of each played case of a calibration.
 	Holes  [][]record.Blob `json:",omitempty"`
 	HoleOf []int           `json:",omitempty"`
+	// LongestSeries is where an evaluation starts a series afresh, as runs do. It is 0 in a calibration.
+	LongestSeries int `json:",omitempty"`
 	// SeenGroups counts the evaluated groups that share a subject or place with the calibration.
 	SeenGroups int
 }
@@ -170,6 +172,7 @@ func (a *Activities) Admit(ctx context.Context, plan record.Blob) (Survey, error
 			study.SeenGroups++
 		}
 	}
+	study.LongestSeries = calibration.LongestSeries()
 	return a.survey(ctx, study)
 }
 

@@ -29,8 +29,8 @@ func (s *Service) followOn(ctx context.Context, run record.Run, request *record.
 	case len(previous.Decided()) == 0 && previous.Certificate == nil:
 		return refuse(ErrConflict, "the run %q has not finished its first round; wait for it", after)
 	}
-	place, counted := previous.Request.Place+1, calibration.Calibration
-	if len(previous.Decided()) == 0 || previous.Request.Calibration != request.Calibration || place*counted.Groups >= counted.Cases {
+	place := previous.Request.Place + 1
+	if len(previous.Decided()) == 0 || previous.Request.Calibration != request.Calibration || place >= calibration.LongestSeries() {
 		return nil
 	}
 	state, err := previous.Run.Bundle(ctx, previous.Rounds[0].Assessment.State)
