@@ -21,7 +21,7 @@ func (a *Activities) monitor(ctx context.Context, r *run, ending record.Ending) 
 	}
 	ended := monitor.Run{
 		Calibration: request.Calibration, Spec: request.Spec, Claims: r.history.Claims(ending.Outcome), Alarm: request.Alarm,
-		Chance: request.AuditChance(), Drawn: request.Audited && request.Alarm == "",
+		Chance: request.Oversight.Audit, Spared: request.AuditChance() == 0, Drawn: request.Audited && request.Alarm == "",
 	}
 	if ended.Signals, err = a.signals(ctx, r); err != nil {
 		return nil, err

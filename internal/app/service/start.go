@@ -129,7 +129,7 @@ func (s *Service) oversee(ctx context.Context, request *record.Request, rule *co
 	if request.Unattended && state.Due(request.Spec) != nil {
 		s.renewSoon(*request)
 	}
-	request.Correction = state.Correction(request.Spec, request.AuditChance())
+	request.Correction = state.Correction(request.Spec, request.Oversight.Audit)
 	request.Stop, err = rule.Corrected(request.Correction)
 	return err
 }

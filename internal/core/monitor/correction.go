@@ -11,9 +11,9 @@ import (
 // drawn independently of its case. Every run takes α off D, down to 0, and an audit that finds a false claim adds 1/p.
 // Runs use ζ + δ in place of ζ, with δ = gain · max(0, pD − slack), and claim nothing while pD is above ceiling.
 //
-// So D is at least Σ audited·wrong/p − αT after T runs, and at most (ceiling + 1 + L)/p, where L is the most audits
-// that ever await their truth. Since audited/p has mean 1, the expected share of false claims is at most
-// α + (ceiling + 1 + L)/(pT), for any sequence of cases. This is the quantile tracking of Angelopoulos, Candès and
+// So D is at least Σ audited·wrong/p − αT after T runs, and at most (ceiling + L)/p, where L is the most audited
+// claims that await their truths at once. Since audited/p has mean 1, the expected share of false claims is at most
+// α + (ceiling + L)/(pT), for any sequence of cases. This is the quantile tracking of Angelopoulos, Candès and
 // Tibshirani (2023), with inverse-probability weights.
 const (
 	gain    = 0.2 // standard deviations for each false claim found
@@ -30,7 +30,7 @@ type Ledger struct {
 	Volunteered int            `json:"volunteered"`
 
 	Debt   float64  `json:"debt"`
-	Chance float64  `json:"chance"`         // p, at the latest run that had one
+	Chance float64  `json:"chance"`         // p, at the latest run
 	Since  api.Mark `json:"since,omitzero"` // the run whose false claim began the debt
 }
 
@@ -47,7 +47,7 @@ func sameClaims(a, b conformal.Spec) bool {
 	return slices.Equal(a.Targets, b.Targets) && a.Alpha == b.Alpha && a.Guarantee == b.Guarantee && a.Otherwise == b.Otherwise
 }
 
-// Correction is δ for a run that is about to start, and will be audited with the given chance.
+// Correction is δ for a run that is about to start, under a protocol that audits the given share.
 func (s *State) Correction(spec conformal.Spec, chance float64) float64 {
 	return s.ledger(spec).correction(chance)
 }
@@ -58,10 +58,10 @@ func (l *Ledger) correction(chance float64) float64 {
 
 func (l *Ledger) capped(chance float64) bool { return chance*l.Debt > ceiling }
 
-func (l *Ledger) addRun(chance float64) {
-	l.Runs++
-	if chance > 0 { // a run that no audit could check pays nothing off
-		l.Debt, l.Chance = max(0, l.Debt-l.Spec.Alpha), chance
+func (l *Ledger) addRun(r Run) {
+	l.Runs, l.Chance = l.Runs+1, r.Chance
+	if r.Chance > 0 && !r.Spared { // a run that no audit could check pays nothing off
+		l.Debt = max(0, l.Debt-l.Spec.Alpha)
 	}
 }
 

@@ -74,3 +74,19 @@ func TestTheCorrectionIsSmallWhileNothingChangesAndFollowsAChange(t *testing.T) 
 		}
 	}
 }
+
+func TestASparedReplayBearsTheDebtAndPaysNoneOff(t *testing.T) {
+	state, b := State{}, &Baseline{Block: 1000} // so that the coverage alarm bets once
+	for range ceiling + 1 {
+		state.Learn(b, Truth{Run: state.End(b, Run{Spec: spec, Claims: true, Chance: 0.1, Drawn: true}), Spec: spec})
+	}
+	for run := range 1000 {
+		if d := state.End(b, Run{Spec: spec, Claims: true, Chance: 0.1, Spared: true}); d.Claimed {
+			t.Fatalf("replay %d made a claim, with a debt of %v", run, state.ledger(spec).Debt)
+		}
+	}
+	state.End(b, Run{Spec: spec, Claims: true})
+	if delta := state.Report("", spec).Correction; delta != 0 {
+		t.Errorf("with audits turned off, runs have no correction, and %v is reported", delta)
+	}
+}

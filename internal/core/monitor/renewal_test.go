@@ -66,3 +66,19 @@ func TestABriefPauseBringsNoRenewal(t *testing.T) {
 		t.Errorf("a pause whose evidence is old, but which has only begun, gave %+v", plan)
 	}
 }
+
+func TestRunsThatAreCompleteBecauseTheyDidNotClearServeNoRenewal(t *testing.T) {
+	state, b := State{Change: &api.Mark{Event: 1}}, &Baseline{Block: 1}
+	var audited []int
+	for run := 0; state.Due(spec) == nil; run++ {
+		clears := run%3 > 0
+		d := state.End(b, Run{Spec: spec, Claims: clears, Chance: 0.1, Drawn: run%10 == 0})
+		if d.Audited {
+			audited = append(audited, d.Event)
+		}
+		state.Learn(b, Truth{Run: d, Spec: spec, Covered: true, Complete: d.Audited || !clears})
+	}
+	if runs := state.Due(spec).Runs; !slices.Equal(runs, audited) {
+		t.Errorf("the renewal takes the runs %v, and the audited ones are %v", runs, audited)
+	}
+}

@@ -42,7 +42,7 @@ type State struct {
 	Ledgers []Ledger `json:"ledgers,omitempty"`
 
 	Change   *api.Mark     `json:"change,omitempty"`   // since which runs are gathered for renewals
-	Labelled []int         `json:"labelled,omitempty"` // the events at which complete runs with a truth ended
+	Labelled []int         `json:"labelled,omitempty"` // the events at which audited runs with a truth ended
 	Tried    int           `json:"tried,omitempty"`    // how many of them the last renewal had
 	Renewals []api.Renewal `json:"renewals,omitempty"`
 
@@ -57,9 +57,11 @@ type Run struct {
 	Signals     Signals
 	// Claims says that its rule would claim something.
 	Claims bool
-	// Chance is the probability with which it was to be audited, and Drawn whether it was.
+	// Chance is the share of its protocol's runs that are audited, and Drawn whether it was.
 	Chance float64
 	Drawn  bool
+	// Spared marks a replay that audits pass over. It is corrected like any other run, and pays off no debt.
+	Spared bool
 	// Alarm is the reason of the alarm that was on when it started, if one was.
 	Alarm string
 	// Repeat marks a recording that has been replayed before, which is no new evidence.
@@ -113,7 +115,7 @@ func (s *State) End(b *Baseline, r Run) Decision {
 		d.Weight = 1 / r.Chance
 	}
 	s.History.addRun(d, ledger.correction(r.Chance), s.Evidence)
-	ledger.addRun(r.Chance)
+	ledger.addRun(r)
 	s.gather(r.Spec)
 	return d
 }
@@ -125,13 +127,15 @@ type Truth struct {
 	Spec conformal.Spec
 	// Covered says that the run's claim held, or would have. A run whose rule claims nothing is covered.
 	Covered bool
-	// Complete says that every action was taken, so that a renewal can use the run.
+	// Complete says that every action was taken.
 	Complete bool
 	// Repeat marks a recording whose truth has been counted before.
 	Repeat bool
 }
 
 // Learn counts a truth. Only one that was drawn by chance moves the correction, since the others may be biased.
+// Only an audited run serves a renewal: any other is complete because it did not clear, and a calibration on those
+// would seldom see a claim go wrong.
 func (s *State) Learn(b *Baseline, t Truth) api.Mark {
 	mark, ledger := s.mark(t.At), s.ledger(t.Spec)
 	if !t.Covered {
@@ -147,7 +151,7 @@ func (s *State) Learn(b *Baseline, t Truth) api.Mark {
 	if t.Run.Epoch == s.Epoch && !t.Run.Stale {
 		s.test(b, t, mark)
 	}
-	if t.Complete {
+	if t.Complete && t.Run.Audited {
 		at, _ := slices.BinarySearch(s.Labelled, t.Run.Event)
 		s.Labelled = slices.Insert(s.Labelled, at, t.Run.Event)
 	}
