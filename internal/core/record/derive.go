@@ -226,15 +226,15 @@ func promise(spec conformal.Spec) string {
 func (h *History) furtherPromises(stratum string) (text string) {
 	request := h.Request
 	if len(request.Stop.Strata) > 0 && stratum != "" {
-		text += fmt.Sprintf(" That holds within the stratum %q alone.", stratum)
+		text += fmt.Sprintf(" That also holds within the stratum %q, taken alone.", stratum)
 	} else if len(request.Stop.Strata) > 0 {
 		text += " That holds within each stratum of the calibration."
 	}
 	if confidence := request.Stop.Within(stratum).ClearedConfidence; confidence > 0 {
-		text += fmt.Sprintf(" With confidence %v, the same limit holds among the runs whose bounds clear.", confidence)
+		text += fmt.Sprintf(" With confidence %v, the same limit holds among the runs whose bounds clear, counting any whose claim is then withheld.", confidence)
 	}
 	if chance := request.AuditChance(); chance > 0 && h.Monitored() != nil {
-		text += fmt.Sprintf(" A share of %v of the runs is audited: so long as their truths come, the limit holds in the long run for any cases.", chance)
+		text += fmt.Sprintf(" A share of %v of the runs is audited: so long as their truths come, the limit over all runs together holds in the long run for any cases.", chance)
 	}
 	return text
 }

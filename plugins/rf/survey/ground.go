@@ -15,12 +15,12 @@ const (
 // caveats says what a certificate rests on.
 func (s settings) caveats() []string {
 	caveats := []string{map[string]string{
-		anywhere: "the transmitter may be off the survey's route, but is near the receivers: within about half the survey's width of it",
+		anywhere: "the transmitter may be off the survey's route, but near the receivers: the promise is an average over gaps that the calibration cut in the survey, and is not proved for ground beyond it",
 		area:     "ground: area, so the bounds hold within the area that the survey's grid fills, and not beyond its edge",
 		surveyed: "ground: surveyed, so the bounds hold only for a transmitter on ground that the survey covered",
 	}[s.Ground]}
 	if s.Track {
-		caveats = append(caveats, "the promise is for a fix drawn at random from a track whose fixes follow each other as the survey's rows do; errors come in runs")
+		caveats = append(caveats, "the promise is for a fix drawn at random from a track as long as the survey's groups, whose fixes follow each other as their rows do; errors come in runs")
 	}
 	return caveats
 }
