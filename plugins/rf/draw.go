@@ -26,14 +26,15 @@ func (in surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (
 		return plugin.Scene{}, err
 	}
 	at := estimate[0]
-	scene, plane, place := plugin.Scene{Axes: metreAxes}, rss.Plane{}, fmt.Sprintf("x = %.1f, y = %.1f", at[0], at[1])
+	shown := rounded(at, 1e1)
+	scene, plane, place := plugin.Scene{Axes: metreAxes}, rss.Plane{}, fmt.Sprintf("x = %.1f, y = %.1f", shown[0], shown[1])
 	if coordinates == rss.Degrees {
 		origin := at
 		if truth, err := rss.Positions(request.Truth); err == nil {
 			origin = truth[0]
 		}
-		origin = [2]float64{math.Round(origin[0]*10) / 10, math.Round(origin[1]*10) / 10}
-		plane, place = rss.NewPlane(coordinates, origin), fmt.Sprintf("latitude %.7f°, longitude %.7f°", at[0], at[1])
+		origin, shown = rounded(origin, 1e1), rounded(at, 1e7)
+		plane, place = rss.NewPlane(coordinates, origin), fmt.Sprintf("latitude %.7f°, longitude %.7f°", shown[0], shown[1])
 		scene.Axes = [2]plugin.Component{{Name: fmt.Sprintf("east of %g°", origin[1]), Unit: "m"}, {Name: fmt.Sprintf("north of %g°", origin[0]), Unit: "m"}}
 	}
 	scene.Sentence = "estimated at " + place
@@ -41,7 +42,8 @@ func (in surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (
 	surveyed, _ := rss.Positions(request.Case.Setup[rss.SurveyedPlaces]) // not every sampler gives them
 	radius, bounded := request.Bounds[rss.Distance.Info.Name]
 	if bounded {
-		scene.Sentence = fmt.Sprintf("within %s m of %s", roundedUp(radius), place)
+		// The circle around the printed position must hold the certified one.
+		scene.Sentence = fmt.Sprintf("within %s m of %s", roundedUp(radius+coordinates.Distance(at, shown)), place)
 	}
 	// An early circle around the whole survey would only make the map small.
 	tells := surveyed == nil || slices.ContainsFunc(surveyed, func(p [2]float64) bool { return coordinates.Distance(at, p) > radius })
@@ -73,13 +75,15 @@ func (antennaInstrument) Draw(_ context.Context, request plugin.DrawRequest) (pl
 		return plugin.Scene{}, err
 	}
 	radius, bearing := polar(estimate[0])
-	place := fmt.Sprintf("a bearing of %.1f° and a range of %.1f m", bearing, radius)
+	shown := rounded([2]float64{bearing, radius}, 1e1)
+	place := fmt.Sprintf("a bearing of %.1f° and a range of %.1f m", shown[0], shown[1])
 	scene := plugin.Scene{Axes: metreAxes, Sentence: "estimated at " + place}
 	label := "transmitter"
 	if sector, bounded := sectorAround(estimate[0], request.Bounds); bounded {
 		region, half, metres := regionLayer(request), min(request.Bounds[antenna.Angle.Info.Name], 180), request.Bounds[antenna.Radius.Info.Name]
 		region.Sectors = []plugin.Sector{sector}
-		scene.Sentence, scene.Layers = fmt.Sprintf("within %s° and %s m of %s", roundedUp(half), roundedUp(metres), place), []plugin.Layer{region}
+		scene.Sentence = fmt.Sprintf("within %s° and %s m of %s", roundedUp(half+math.Abs(bearing-shown[0])), roundedUp(metres+math.Abs(radius-shown[1])), place)
+		scene.Layers = []plugin.Layer{region}
 		if truth, err := rss.Positions(request.Truth); err == nil {
 			trueRadius, trueBearing := polar(truth[0])
 			if math.Abs(trueRadius-radius) > metres || math.Abs(math.Remainder(trueBearing-bearing, 360)) > half {
@@ -91,6 +95,11 @@ func (antennaInstrument) Draw(_ context.Context, request plugin.DrawRequest) (pl
 	scene.Layers = append(scene.Layers, plugin.Layer{Label: "antenna array", Role: plugin.RoleMeasured, Points: []plugin.Point{{}}})
 	scene.Layers = append(scene.Layers, positionLayers(request, label, rss.Plane{})...)
 	return scene, nil
+}
+
+// rounded rounds a pair to multiples of 1/steps.
+func rounded(pair [2]float64, steps float64) [2]float64 {
+	return [2]float64{math.Round(pair[0]*steps) / steps, math.Round(pair[1]*steps) / steps}
 }
 
 func polar(position [2]float64) (radius, degrees float64) {

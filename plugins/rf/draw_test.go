@@ -18,10 +18,15 @@ func TestTheSectorReachesItsLimitsAndNoFurther(t *testing.T) {
 }
 
 func TestTheSentenceNeverTightensABound(t *testing.T) {
-	scene := fixture.Must(surveyInstrument{}.Draw(t.Context(), plugin.DrawRequest{
-		Case: plugin.Case{Setup: rss.Metres.Bundle()}, Estimate: array.New([]float64{429.7, 333}), Bounds: map[string]float64{"distance": 114.2},
-	}))
-	if want := "within 115 m of x = 429.7, y = 333.0"; scene.Sentence != want {
-		t.Errorf("got %q, want %q", scene.Sentence, want)
+	for want, c := range map[string]struct{ x, bound float64 }{
+		"within 115 m of x = 429.7, y = 333.0": {429.7, 114.2},
+		"within 2.05 m of x = 1.0, y = 333.0":  {1.044, 2},
+	} {
+		scene := fixture.Must(surveyInstrument{}.Draw(t.Context(), plugin.DrawRequest{
+			Case: plugin.Case{Setup: rss.Metres.Bundle()}, Estimate: array.New([]float64{c.x, 333}), Bounds: map[string]float64{"distance": c.bound},
+		}))
+		if scene.Sentence != want {
+			t.Errorf("got %q, want %q", scene.Sentence, want)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -63,9 +64,9 @@ func (h *History) IsRepeat(ctx context.Context, shown string, epoch int) (bool, 
 	if !h.Request.IsReplay() {
 		return false, nil
 	}
-	// Two cases can read alike in their first round, and then their names tell them apart.
-	first := h.Rounds[0]
-	return h.MonitorLog().IsRepeat(ctx, h.Request.Token, shown, epoch, h.Opened.Name, path.Base(string(first.Values)))
+	// Two cases can read alike in their first round, and then their places in their files tell them apart.
+	first, file := h.Rounds[0], cmp.Or(h.Opened.Stamp, h.Opened.Content, h.Opened.Name)
+	return h.MonitorLog().IsRepeat(ctx, h.Request.Token, shown, epoch, file, h.Opened.Source.Index, path.Base(string(first.Values)))
 }
 
 // Claim is the audit of a run whose rounds have ended, but for the truth, and the estimate that it is about.
