@@ -90,5 +90,5 @@ func (r *run) signals(ctx context.Context, rounds []record.Step) (monitor.Signal
 
 // levelsOf gives the readings of the step that has just been assessed.
 func levelsOf(a *round.Acquisition, step record.Step) []round.Level {
-	return round.Levels(a.Case, a.Measured, len(a.Measured.Actions)-len(step.Actions), a.Posterior.Surprise)
+	return round.Levels(a.Case, a.Measured, len(a.Measured.Actions)-len(step.Actions), a.Posterior)
 }

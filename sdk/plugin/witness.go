@@ -11,6 +11,11 @@ import (
 // SurpriseFeature names the root mean square of a round's [Posterior.Surprise] among the features.
 const SurpriseFeature = "the surprise of the round in sd"
 
+// Residuals names an optional array of a [Posterior.State], with a number for each measurement so far: how many standard
+// deviations it lies above what this posterior expects of it, or 0 for no opinion. A changed gain is found by it.
+// Without it the surprise serves, which says little of a sensor that is asked before the others.
+const Residuals = "sensor_residuals"
+
 // A Witness is an untaken action whose result a posterior predicts firmly, such as a receiver that should be loud.
 // It is measured only to test a claim, and can only withhold it.
 type Witness struct {

@@ -12,8 +12,9 @@ import (
 // A Baseline is what ordinary runs show under one rule.
 type Baseline struct {
 	// Block is how far apart runs must be to count as independent. See [blockOf].
-	Block   int     `json:"block"`
-	Watches []watch `json:"watches"`
+	Block   int       `json:"block"`
+	Watches []watch   `json:"watches"`
+	Gains   gainWatch `json:"gains,omitzero"`
 }
 
 // A watch is the tails of one signal.
@@ -74,6 +75,7 @@ func NewBaseline(cases []Ordinary) *Baseline {
 		}
 	}
 
+	gains := takeGains(series)
 	longest, dependences := 1, map[api.Cause]float64{}
 	for cause, points := range series {
 		var reach int
@@ -83,7 +85,7 @@ func NewBaseline(cases []Ordinary) *Baseline {
 		}
 	}
 	largest, stretch := groupSizes(cases)
-	b := &Baseline{Block: blockOf(largest, stretch, longest)}
+	b := &Baseline{Block: blockOf(largest, stretch, longest), Gains: gains}
 	for cause, points := range series {
 		if b.Block > largest {
 			regroup(points, b.Block)
@@ -93,11 +95,13 @@ func NewBaseline(cases []Ordinary) *Baseline {
 			b.Watches = append(b.Watches, watch{Cause: cause, Tails: tails, Dependence: dependence})
 		}
 	}
-	slices.SortFunc(b.Watches, func(x, y watch) int {
-		return cmp.Or(cmp.Compare(x.Subject, y.Subject), cmp.Compare(x.Change, y.Change))
-	})
+	slices.SortFunc(b.Watches, func(x, y watch) int { return compareCauses(x.Cause, y.Cause) })
 	b.setLimits()
 	return b
+}
+
+func compareCauses(x, y api.Cause) int {
+	return cmp.Or(cmp.Compare(x.Subject, y.Subject), cmp.Compare(x.Change, y.Change))
 }
 
 // setLimits gives half of the false alarms to the whole run, and shares the other half among its parts.

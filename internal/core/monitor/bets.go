@@ -52,12 +52,17 @@ func (s *State) place(key betKey, share float64, inside bool, run api.Mark) bet 
 	if inside {
 		payoff += stakes[key.Stake] / share
 	}
+	return s.settle(key, math.Log(payoff), math.Inf(1), run)
+}
+
+// settle adds to a bet's score, up to a ceiling.
+func (s *State) settle(key betKey, won, ceiling float64, run api.Mark) bet {
 	b := bet{betKey: key, Since: run}
 	if at := slices.IndexFunc(s.Bets, func(b bet) bool { return b.betKey == key }); at >= 0 {
 		b = s.Bets[at]
 		s.Bets = slices.Delete(s.Bets, at, at+1)
 	}
-	b.Score += math.Log(payoff)
+	b.Score = min(b.Score+won, ceiling)
 	if run.Event < b.Since.Event { // a truth that came late
 		b.Since = run
 	}
@@ -91,6 +96,7 @@ func (s *State) watch(b *Baseline, signals Signals, run api.Mark) {
 			}
 		}
 	}
+	s.watchGains(b, signals, run)
 
 	towardsAlarm := func(one bet) float64 {
 		if w := watches[one.Cause]; w != nil {
@@ -100,7 +106,11 @@ func (s *State) watch(b *Baseline, signals Signals, run api.Mark) {
 	}
 	// The score of a sensor that is no longer asked cannot fade, so only the signals of this run can pause it.
 	towardsPause := func(one bet) float64 {
-		if _, shown := signals[one.Cause]; !shown || one.Stake != bold || watches[one.Cause] == nil {
+		_, shown := signals[one.Cause]
+		if shown && isGain(one.Cause) {
+			return one.Score
+		}
+		if !shown || one.Stake != bold || watches[one.Cause] == nil {
 			return 0
 		}
 		return one.Score / b.pauseAt(watches[one.Cause])
@@ -177,13 +187,19 @@ func Explains(b *Baseline, runs []Run, covered []*bool) bool {
 	for _, w := range b.Watches {
 		halfWay[w.Cause] = b.pauseAt(&w) / 2
 	}
+	isHalfWay := func(one bet) bool {
+		if isGain(one.Cause) {
+			return one.Score > 0.5
+		}
+		return one.Score > halfWay[one.Cause]
+	}
 	var s State
 	for i, run := range runs {
 		d := s.End(b, run)
 		if covered[i] != nil {
 			s.Learn(b, Truth{Run: d, Spec: run.Spec, Covered: *covered[i]})
 		}
-		if s.Alarm() != nil || slices.ContainsFunc(s.Bets, func(b bet) bool { return b.Score > halfWay[b.Cause] }) {
+		if s.Alarm() != nil || slices.ContainsFunc(s.Bets, isHalfWay) {
 			return false
 		}
 	}

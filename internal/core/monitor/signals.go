@@ -52,12 +52,20 @@ func (t Trace) Signals() Signals {
 }
 
 func (s Signals) sensor(level round.Level) {
+	if level.Residual != 0 { // that of a later round takes its place
+		s[api.Cause{Subject: level.Name, Change: gainHigher, Sensor: true}] = level.Residual
+		s[api.Cause{Subject: level.Name, Change: gainLower, Sensor: true}] = -level.Residual
+	}
+	if level.Earlier {
+		return
+	}
 	silence := api.Cause{Subject: level.Name, Change: silent, Sensor: true}
 	if level.Missing {
 		s[silence] = 1
 		return
 	}
 	s[silence] = 0
+	s[api.Cause{Subject: level.Name, Change: reading, Sensor: true}] = level.Value
 	// A surprise allows for what the other sensors said of the case, so it tells a changed sensor from a changed case.
 	sensor := api.Cause{Subject: level.Name, Sensor: true}
 	if level.Surprise != 0 {

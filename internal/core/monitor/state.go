@@ -38,6 +38,7 @@ type State struct {
 	Paused   *api.Alarm  `json:"paused,omitempty"`
 	Alarms   []api.Alarm `json:"alarms,omitempty"`
 	Tested   []int       `json:"tested,omitempty"` // the latest runs whose truths were bet on
+	Novelty  novelty     `json:"novelty,omitzero"`
 
 	Ledgers []Ledger `json:"ledgers,omitempty"`
 

@@ -8,7 +8,7 @@ import (
 )
 
 // baselineFormat changes whenever a baseline would be made differently.
-const baselineFormat = 3
+const baselineFormat = 4
 
 // BaselineFor gives the [monitor.Baseline] of a calibration's cases under one of its rules, and keeps it for the next time.
 func (r Records) BaselineFor(ctx context.Context, c *Calibration, rule Blob) (Blob, error) {

@@ -3,6 +3,7 @@ package round
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -16,11 +17,15 @@ type Level struct {
 	Missing bool // the sensor listened, and heard nothing
 	// Surprise is the sampler's, from [plugin.Posterior]; 0 if it gives none.
 	Surprise float64 `json:",omitempty"`
+	// Residual is the sampler's, from [plugin.Residuals], or else the surprise; 0 if there is neither.
+	Residual float64 `json:",omitempty"`
+	// Earlier marks a reading of an earlier round, which is listed again only for its new Residual.
+	Earlier bool `json:",omitempty"`
 }
 
-// Levels reads the measurements from some row on. There are none unless the model has one array, besides "missing",
-// with one real number for each action.
-func Levels(c plugin.Case, measured plugin.Measurements, from int, surprise map[int]float64) []Level {
+// Levels reads the measurements from some row on, and the residuals of those before. There are none unless the model
+// has one array, besides "missing", with one real number for each action.
+func Levels(c plugin.Case, measured plugin.Measurements, from int, posterior plugin.Posterior) []Level {
 	names := slices.DeleteFunc(measured.Values.Names(), func(name string) bool { return name == "missing" })
 	if len(names) != 1 {
 		return nil
@@ -33,11 +38,23 @@ func Levels(c plugin.Case, measured plugin.Measurements, from int, surprise map[
 	if err != nil {
 		return nil
 	}
-	missing, _ := array.Get[float64](measured.Values, "missing", len(values)) // most models have none
+	missing, _ := array.Get[float64](measured.Values, "missing", len(values))          // most models have none
+	residuals, _ := array.Get[float64](posterior.State, plugin.Residuals, len(values)) // nor have most samplers
 	var levels []Level
-	for row := from; row < len(values); row++ {
-		action := measured.Actions[row]
-		levels = append(levels, Level{ActionName(c, action), values[row], missing != nil && missing[row] != 0, surprise[action]})
+	for row, action := range measured.Actions {
+		silent, surprise := missing != nil && missing[row] != 0, posterior.Surprise[action]
+		residual := surprise
+		if residuals != nil {
+			residual = residuals[row]
+		}
+		if silent || math.IsNaN(residual) || math.IsInf(residual, 0) {
+			residual = 0
+		}
+		if row >= from {
+			levels = append(levels, Level{Name: ActionName(c, action), Value: values[row], Missing: silent, Surprise: surprise, Residual: residual})
+		} else if residual != 0 {
+			levels = append(levels, Level{Name: ActionName(c, action), Residual: residual, Earlier: true})
+		}
 	}
 	return levels
 }

@@ -51,7 +51,7 @@ func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Tr
 			return r, err
 		}
 		r.Scores.Checks = append(r.Scores.Checks, conformal.Check{Down: a.Down(), Testimony: testimony})
-		r.Levels = append(r.Levels, Levels(c, a.Measured, len(r.Actions), a.Posterior.Surprise))
+		r.Levels = append(r.Levels, Levels(c, a.Measured, len(r.Actions), a.Posterior))
 		r.Features, r.Actions = a.Features(), a.Measured.Actions
 		r.Scores.Rounds = append(r.Scores.Rounds, observation)
 		r.Scores.Truth = append(r.Scores.Truth, accuracy)

@@ -65,6 +65,7 @@ func (s sampler) Sample(_ context.Context, request plugin.SampleRequest) (plugin
 		Samples: s.positions(s.scatter(evenly(drawn, s.Samples), rng)), Estimate: array.New(estimate[:]),
 		Features: features(posterior, forecaster), Surprise: s.surprise(before, readings), State: s.remember(before, particles, len(readings)),
 	}
+	reply.State[plugin.Residuals] = residuals(forecaster, readings)
 	// In a series the first round already tests the fix before it.
 	if s.Witness && !before.tracking {
 		reply.Witness = s.witness(request.Case.Available(request.Measured.Actions), forecaster, particles)
@@ -113,6 +114,15 @@ func (s sampler) surprise(before memory, readings []rss.Reading) map[int]float64
 		surprise[r.Sensor] = forecaster.Surprise(r)
 	}
 	return surprise
+}
+
+// residuals judges every reading by the latest posterior.
+func residuals(forecaster radiomap.Forecaster, readings []rss.Reading) array.Array {
+	bySensor, values := forecaster.Residuals(), make([]float64, len(readings))
+	for i, r := range readings {
+		values[i] = bySensor[r.Sensor]
+	}
+	return array.New(values)
 }
 
 // resample picks n cells at evenly spaced quantiles of their weights, which add up to 1.

@@ -84,6 +84,19 @@ func (f Forecaster) Errors() (mean, rms float64) {
 	return mean / n, math.Sqrt(rms / n)
 }
 
+// Residuals gives the mean error over the cells of each sensor that heard, in spreads.
+func (f Forecaster) Residuals() map[int]float64 {
+	residuals := make(map[int]float64, len(f.heard))
+	for i, r := range f.heard {
+		sum := 0.0
+		for _, e := range f.errors[i*len(f.cells):][:len(f.cells)] {
+			sum += float64(e)
+		}
+		residuals[r.Sensor] = sum / float64(len(f.cells))
+	}
+	return residuals
+}
+
 // Shortfall is by how many standard deviations fewer sensors heard than the cells let expect. It tells of dead sensors.
 func (f Forecaster) Shortfall() float64 {
 	expected, variance := 0.0, 1.0
