@@ -53,14 +53,16 @@ type Ordinary struct {
 	Tuning   bool
 	// Holed says that it was played with a fit that lacked the ground around it, which no run is.
 	Holed bool
+	// Rehearsed says that its sampler made its own model stale, which no run's does.
+	Rehearsed bool
 }
 
 // A point is one case's value of a signal.
 type point struct {
-	value    float64
-	group    string
-	position int
-	holed    bool
+	value            float64
+	group            string
+	position         int
+	holed, rehearsed bool
 }
 
 // NewBaseline takes the tuning and calibration cases in the order of the data.
@@ -70,7 +72,7 @@ func NewBaseline(cases []Ordinary) *Baseline {
 		for cause, value := range c.Signals {
 			// The distance is measured from the tuning cases, so theirs is too small.
 			if !math.IsNaN(value) && (cause != further || !c.Tuning) {
-				series[cause] = append(series[cause], point{value, c.Group, c.Position, c.Holed})
+				series[cause] = append(series[cause], point{value, c.Group, c.Position, c.Holed, c.Rehearsed})
 			}
 		}
 	}
@@ -140,6 +142,8 @@ func tailsOf(cause api.Cause, points []point) (tails []tail) {
 		limits = []float64{beyond(0.5), beyond(0.2), beyond(0.05), beyond(0)}
 	case cause.Change == silent:
 		limits = []float64{0}
+	case points[0].rehearsed && !cause.Sensor: // a stale model shifts a feature, so ordinary runs crowd into its nearer tail
+		limits = []float64{beyond(0)}
 	}
 	// Runs on surveyed ground are like the cases with no hole alone, and may crowd into what is a tail of all the cases.
 	whole := slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.holed })

@@ -35,6 +35,29 @@ func TestRunsLikeTheCasesWithNoHoleRaiseNoAlarm(t *testing.T) {
 	}
 }
 
+func TestRunsWithoutTheRehearsedDriftRaiseNoAlarm(t *testing.T) {
+	s := newSite(1, 1, 0)
+	s.change = func(t *Trace) { t.Rounds[0].Features[0]++ }
+	ordinary := make([]Ordinary, 500)
+	for i := range ordinary {
+		ordinary[i] = Ordinary{Signals: s.next(), Group: fmt.Sprint(i), Position: i, Rehearsed: true}
+	}
+	b, state := NewBaseline(ordinary), State{}
+	s.change = nil
+	for run := range conformal.DriftHorizon {
+		if d := s.run(&state, b); d.Withheld != "" {
+			t.Fatalf("run %d with a fresh model: %s", run, d.Withheld)
+		}
+	}
+	s.change = func(t *Trace) { t.Rounds[0].Features[0] += 6 }
+	for range 30 {
+		s.run(&state, b)
+	}
+	if objection := state.Objection(""); !strings.Contains(objection, "the noise is higher") {
+		t.Errorf("30 runs with far more noise gave %q", objection)
+	}
+}
+
 func TestARunThatShowsNothingEndsNoPause(t *testing.T) {
 	s, state := newSite(1, 1, 0), State{}
 	b := s.calibrate(100)

@@ -8,7 +8,7 @@ import (
 )
 
 // baselineFormat changes whenever a baseline would be made differently.
-const baselineFormat = 4
+const baselineFormat = 5
 
 // BaselineFor gives the [monitor.Baseline] of a calibration's cases under one of its rules, and keeps it for the next time.
 func (r Records) BaselineFor(ctx context.Context, c *Calibration, rule Blob) (Blob, error) {
@@ -69,7 +69,10 @@ func (r Records) newBaseline(ctx context.Context, c *Calibration, blob Blob) (*m
 	cases := make([]monitor.Ordinary, len(scores.Cases))
 	for i, one := range scores.Cases {
 		trace := monitor.TraceOf(scores.Metrics, scores.Features, one, readings[i].Levels, evaluation.Results[i])
-		cases[i] = monitor.Ordinary{Signals: trace.Signals(), Group: one.Group, Position: readings[i].Position, Tuning: one.Tuning, Holed: readings[i].Holed}
+		cases[i] = monitor.Ordinary{
+			Signals: trace.Signals(), Group: one.Group, Position: readings[i].Position, Tuning: one.Tuning,
+			Holed: readings[i].Holed, Rehearsed: c.Pipeline.Sampler.Info.Rehearses,
+		}
 	}
 	baseline := monitor.NewBaseline(cases)
 	if c.Renewal != nil {
