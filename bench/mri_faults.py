@@ -64,7 +64,7 @@ def main() -> None:
     def when() -> str:
         return f"--fault-after={random.integers(1, LAST_FAULT)}"
 
-    kinds = {
+    kinds: dict[str, list[tuple[Path, list[str]]]] = {
         "None": [(scan, []) for scan in unseen],
         "A shift of 2 to 4 mm": [(scan, [f"--motion={random.uniform(2, 4)}", f"--motion-angle={random.uniform(0, 360)}", when()]) for scan in unseen],
         "A spike": [(scan, ["--spike", when()]) for scan in unseen[::3]],

@@ -36,7 +36,8 @@ def play(day: np.ndarray, places: np.ndarray, usual: np.ndarray, kernel: Kernel,
     """Gives the posterior's 90 % quantile of the rmse, and the true rmse, after each station."""
     up = np.flatnonzero(~np.isnan(day))
     day, places, usual = day[up], places[up], usual[up]
-    read, sd, rounds = [], np.ones(len(up)), []
+    read: list[int] = []
+    sd, rounds = np.ones(len(up)), []
     while len(read) < len(up):
         read.append(int(np.argmax(sd)))
         process = GaussianProcessRegressor(kernel, optimizer=None).fit(places[read], (np.log1p(day) - usual)[read])
