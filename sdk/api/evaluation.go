@@ -73,7 +73,7 @@ func (e Evaluation) CasesCSV() ([]byte, error) {
 	}
 	table := [][]string{header}
 	for _, row := range e.Rows {
-		cells := []string{TextCell(row.Case), TextCell(row.Group), string(row.Outcome), numberCell(row.Cost), strconv.FormatBool(row.Covered)}
+		cells := []string{TextCell(row.Case), TextCell(row.Group), row.Outcome, numberCell(row.Cost), strconv.FormatBool(row.Covered)}
 		for _, metric := range e.Metrics {
 			cells = append(cells, optionalCell(row.Bounds, metric), optionalCell(row.Truth, metric))
 		}

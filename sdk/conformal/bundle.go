@@ -125,7 +125,7 @@ func (p *parser) checkNames(cases int) {
 		if p.err != nil || slices.Contains(known, name) {
 			continue
 		}
-		for start, meant := range map[string]string{"group": "group", "strat": "stratum", "tun": "tuning", "feat": "features"} {
+		for start, meant := range map[string]string{"group": "group", "strata": "stratum", "stratu": "stratum", "tun": "tuning", "feat": "features"} {
 			if strings.HasPrefix(strings.ToLower(name), start) && !p.has(meant) {
 				p.err = input.Unknown("array", name, []string{meant})
 			}
