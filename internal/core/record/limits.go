@@ -63,7 +63,7 @@ func Findings(c Certificate) (findings []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Tasks)) {
 		task := c.Tasks[name]
-		text := fmt.Sprintf("%s is %s", name, withUnit(conformal.Number(task.Value).String(), task.Unit))
+		text := fmt.Sprintf("%s is estimated at %s, with no bound", name, withUnit(conformal.Number(task.Value).String(), task.Unit))
 		if task.Low != nil && task.High != nil {
 			low, value, high := outwards(*task.Low, task.Value, *task.High)
 			text = fmt.Sprintf("%s is %s, and certified to lie between %s and %s", name, withUnit(value, task.Unit), low, withUnit(high, task.Unit))
