@@ -11,7 +11,7 @@ var Python embed.FS
 
 // Go is the packages that a plugin and its tests import, each under its path within this folder.
 //
-//go:embed array/*.go input/*.go launch/*.go plugin/*.go plugintest/*.go proto/pluginv1/*.go
+//go:embed array/*.go input/*.go launch/*.go plugin/*.go plugintest/*.go proto/pluginv1/*.go ram/*.go
 var Go embed.FS
 
 // API is the package api, whose comments describe the HTTP API.

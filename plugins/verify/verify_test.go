@@ -48,7 +48,7 @@ func TestEveryBuiltinPasses(t *testing.T) {
 			if len(info.Models) == 0 && info.Kind == plugin.KindMetric { // most of them need images
 				options.Instrument = "mri-replay"
 			}
-			if info.Task {
+			if info.Task && info.Declares("mask") {
 				mask := filepath.Join(t.TempDir(), "mask.npy")
 				options.Instrument, options.Settings = "", map[string]any{"mask": mask}
 				if err := array.Save(mask, array.Ints(0, 1, 1, 0)); err != nil {

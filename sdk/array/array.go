@@ -9,7 +9,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/suffice-acq/suffice/internal/ram"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // A DType is an element type, under its NumPy name.

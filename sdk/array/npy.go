@@ -11,7 +11,7 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/suffice-acq/suffice/internal/ram"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // ReadNPY reads a .npy file in either byte order and either axis order.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/ram"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // Reshape gives the same elements another shape.

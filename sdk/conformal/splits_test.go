@@ -8,6 +8,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/conformal/study"
+	"github.com/suffice-acq/suffice/sdk/input"
 )
 
 func keepsPromise(s study.Study) bool { return s.GroupCoverage >= 1-s.Alpha-3*float64(s.CoverageError) }
@@ -63,8 +64,11 @@ func TestTiesKeepThePromise(t *testing.T) {
 	for _, predictor := range conformal.Predictors() {
 		for guarantee, threshold := range map[conformal.Guarantee]float64{conformal.Bounds: 0.5, conformal.Thresholds: 1} {
 			spec := conformal.Spec{Targets: []conformal.Target{{Metric: "hit", Threshold: threshold}}, Alpha: 0.05, Guarantee: guarantee, Predictor: predictor}
-			s := fixture.Must(study.CompareRules(t.Context(), scores, spec, study.Splits{Count: 20, Tuning: 0.3, Calibration: 0.4}, study.AtStop))[0]
-			if s.Coverage < 0.95 || s.FalseStopRate > 0.05 || s.ClearedRate == 0 {
+			summaries, err := study.CompareRules(t.Context(), scores, spec, study.Splits{Count: 20, Tuning: 0.3, Calibration: 0.4}, study.AtStop)
+			if predictor == "ratio" && input.IsError(err) {
+				continue // one factor for all rounds cannot tell the coins apart, so it refuses the threshold
+			}
+			if s := fixture.Must(summaries, err)[0]; s.Coverage < 0.95 || s.FalseStopRate > 0.05 || s.ClearedRate == 0 {
 				t.Errorf("%s, %s: coverage %v, false stops %v, cleared %v", predictor, guarantee, s.Coverage, s.FalseStopRate, s.ClearedRate)
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/ram"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // An Acquisition is a case, and how far its measurement has come. It has no name, so no name can change a result.

@@ -9,12 +9,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/suffice-acq/suffice/internal/ram"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // Definition is the plugin.

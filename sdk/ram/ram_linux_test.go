@@ -4,8 +4,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/ram"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 func TestOnlyWhatCannotFitIsRefused(t *testing.T) {
