@@ -28,6 +28,9 @@ func withinReach(pilots []pilot) []conformal.Target {
 	psnr, ssim, patch := &targets[0].Threshold, &targets[1].Threshold, &targets[2].Threshold
 	for _, p := range pilots {
 		top := p.rungs[len(p.rungs)-1]
+		if top.lines >= p.full && len(p.rungs) > 1 { // long echo trains can reach the complete scan, which shows no noise
+			top = p.rungs[len(p.rungs)-2]
+		}
 		if top.lines <= p.full/2 || top.lines >= p.full {
 			continue
 		}

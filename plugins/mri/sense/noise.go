@@ -20,7 +20,8 @@ func (d *lines) noiseCovariance(hybrid []complex64) matrix {
 	if d.gaps {
 		spread = 1
 	}
-	if scan, err := array.Values[complex64](d.Noise); err == nil && d.Noise.Len() == d.Coils && len(scan) >= 64*d.Coils {
+	blank := d.unit == 0
+	if scan, err := array.Values[complex64](d.Noise); !blank && err == nil && d.Noise.Len() == d.Coils && len(scan) >= 64*d.Coils {
 		points := len(scan) / d.Coils
 		if c := covariance(scan, d.Coils, points, kernel.Offsets(points, 1)); c.trace() > 0 {
 			return c.shrunk(points).scaled(spread / (d.unit * d.unit))

@@ -140,7 +140,17 @@ func TestMapsFromASeparateReference(t *testing.T) {
 }
 
 func TestABlankSliceStaysBlankAndChangesNoFeature(t *testing.T) {
+	t.Run("alone", func(t *testing.T) { testBlankSlice(t, array.Array{}) })
+	noise := make([]complex64, plain(1).Coils*256)
+	for i := range noise {
+		noise[i] = complex(float32(i*i%17-8), float32(i*i%13-6)) / 1e3
+	}
+	t.Run("with a noise scan", func(t *testing.T) { testBlankSlice(t, array.New(noise, plain(1).Coils, 256)) })
+}
+
+func testBlankSlice(t *testing.T, noise array.Array) {
 	alone, volume := plain(1), plain(1)
+	alone.Noise, volume.Noise = noise, noise
 	volume.Slices, volume.Volume, volume.kspace = 2, true, append(volume.kspace, make([]complex64, len(volume.kspace))...)
 	want, got := sample(t, alone.request(alone.some(3))), sample(t, volume.request(alone.some(3)))
 	if blank := pixels(got.Estimate.Row(1)); slices.Max(blank) != 0 || array.New(blank).NonFinite() >= 0 {
