@@ -49,3 +49,15 @@ func (t *Table) Pivot(events, sensors []string, valueColumn int) (Wide, error) {
 	}
 	return wide, nil
 }
+
+// Pick returns the items at some indices, such as some rows or columns. A list that a table lacks stays nil.
+func Pick[T any](items []T, indices []int) []T {
+	if items == nil {
+		return nil
+	}
+	picked := make([]T, len(indices))
+	for i, index := range indices {
+		picked[i] = items[index]
+	}
+	return picked
+}

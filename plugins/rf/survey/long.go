@@ -50,7 +50,7 @@ func (v *survey) takeLong(t *table.Table, position pair, level int, sensors, sta
 	}
 	places := make([]string, len(t.Rows))
 	for r, row := range t.Rows {
-		places[r] = fmt.Sprint(pick(row, position.columns[:]))
+		places[r] = fmt.Sprint(table.Pick(row, position.columns[:]))
 		if v.labels != nil {
 			places[r] += v.labels[r]
 		}
@@ -71,7 +71,7 @@ func (v *survey) takeLong(t *table.Table, position pair, level int, sensors, sta
 	}
 	v.sensors, v.long = names, true
 	for i, first := range wide.First {
-		v.positions = append(v.positions, [2]float64(pick(t.Rows[first], position.columns[:])))
+		v.positions = append(v.positions, [2]float64(table.Pick(t.Rows[first], position.columns[:])))
 		v.levels = append(v.levels, pickOr(wide.Values[i], columns, math.NaN()))
 	}
 	return wide.First, nil

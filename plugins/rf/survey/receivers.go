@@ -36,7 +36,7 @@ func ParseReceivers(content []byte) (map[string][2]float64, error) {
 	}
 	v := &survey{path: path, lines: t.Lines}
 	for _, row := range t.Rows {
-		v.positions = append(v.positions, [2]float64(pick(row, position.columns[:])))
+		v.positions = append(v.positions, [2]float64(table.Pick(row, position.columns[:])))
 	}
 	if err := v.settleCoordinates(t, position, ""); err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func read(path string, s settings) (*survey, error) {
 	} else {
 		var firsts []int
 		firsts, err = v.takeLong(t, position, level, sensors, stamps, s.Sensors)
-		v.lines, v.labels = pick(v.lines, firsts), pick(v.labels, firsts)
+		v.lines, v.labels = table.Pick(v.lines, firsts), table.Pick(v.labels, firsts)
 	}
 	if err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func (v *survey) chooseSensors(t *table.Table, names []string, used []int) ([]in
 	if len(found) == 0 && !anyNamed {
 		return nil, input.Errorf("%s %w: it needs a column of signal levels for each sensor", t.Path, recorded.ErrStray)
 	}
-	spare := slices.DeleteFunc(pick(t.Header, found), func(name string) bool { return slices.Contains(keys, table.Key(name)) })
+	spare := slices.DeleteFunc(table.Pick(t.Header, found), func(name string) bool { return slices.Contains(keys, table.Key(name)) })
 	v.sensors = names
 	if len(names) == 0 {
 		v.sensors, v.moving = spare, moving
@@ -175,9 +175,9 @@ func (v *survey) byName() []int {
 
 // reorder keeps the listed sensors, in that order.
 func (v *survey) reorder(sensors []int) {
-	v.sensors = pick(v.sensors, sensors)
+	v.sensors = table.Pick(v.sensors, sensors)
 	for r, row := range v.levels {
-		v.levels[r] = pick(row, sensors)
+		v.levels[r] = table.Pick(row, sensors)
 	}
 }
 
@@ -188,18 +188,6 @@ func pickOr(values []float64, indices []int, absent float64) []float64 {
 		if index >= 0 {
 			picked[i] = values[index]
 		}
-	}
-	return picked
-}
-
-// pick returns some of the items, or nil if there are none to pick from.
-func pick[T any](items []T, indices []int) []T {
-	if items == nil {
-		return nil
-	}
-	picked := make([]T, len(indices))
-	for i, index := range indices {
-		picked[i] = items[index]
 	}
 	return picked
 }

@@ -70,7 +70,7 @@ func (s settings) readAll(data string) (*record, error) {
 		if err := r.arrange(all.sensors); err != nil {
 			return nil, err
 		}
-		all.rows, all.labels = append(all.rows, pick(r.rows, r.inOrder())...), append(all.labels, r.labels...)
+		all.rows, all.labels = append(all.rows, table.Pick(r.rows, r.inOrder())...), append(all.labels, r.labels...)
 		all.ignored, all.marks = byName(append(all.ignored, r.ignored...)), append(all.marks, r.marks...)
 	}
 	return all, nil

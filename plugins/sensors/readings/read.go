@@ -39,8 +39,9 @@ func read(path string, s settings) (*record, error) {
 			return nil, err
 		}
 	}
-	columns := r.findSensors(t, []int{group, name, when.date, when.month, when.day}, s.Sensors)
-	isListed := func(c int) bool { return slices.Contains(table.Keys(s.Sensors), t.Keys[c]) }
+	listed := table.Keys(s.Sensors)
+	columns := r.findSensors(t, []int{group, name, when.date, when.month, when.day}, listed)
+	isListed := func(c int) bool { return slices.Contains(listed, t.Keys[c]) }
 	if names != nil && !slices.ContainsFunc(columns, isListed) && isLong(t.Keys[name], dates, names, len(columns)) {
 		err = r.takeLong(t, dates, names, columns, s.Value)
 	} else {
@@ -61,9 +62,8 @@ func load(path string) (*table.Table, error) {
 	return open(path, content)
 }
 
-// findSensors returns the columns of readings. One that is listed counts whatever it looks like.
+// findSensors returns the columns of readings. One whose key is listed counts whatever it looks like.
 func (r *record) findSensors(t *table.Table, others []int, listed []string) (columns []int) {
-	listed = table.Keys(listed)
 	for c, key := range t.Keys {
 		holdsNumbers := t.Columns[c].Numeric() && t.Columns[c].Numbers > 0
 		looksLikeOne := holdsNumbers && !restKey.MatchString(key) && !timeKey.MatchString(key)
@@ -113,9 +113,9 @@ func (r *record) takeWide(t *table.Table, dates []string, columns []int) error {
 	if dates != nil && !table.IsDate(dates[0]) && hasRepeats(r.times) {
 		r.times = nil // they go round, like the days of a month, and would shuffle the rows
 	}
-	r.sensors = pick(t.Header, columns)
+	r.sensors = table.Pick(t.Header, columns)
 	for _, row := range t.Rows {
-		r.rows = append(r.rows, pick(row, columns))
+		r.rows = append(r.rows, table.Pick(row, columns))
 	}
 	return t.CheckNumbers(columns)
 }
@@ -136,7 +136,7 @@ func (r *record) takeLong(t *table.Table, dates, names []string, columns []int, 
 	if err != nil {
 		return err
 	}
-	r.times, r.labels = pick(r.times, wide.First), pick(r.labels, wide.First)
+	r.times, r.labels = table.Pick(r.times, wide.First), table.Pick(r.labels, wide.First)
 	r.sensors, r.rows = wide.Sensors, wide.Values
 	return nil
 }
@@ -156,7 +156,7 @@ func valueColumn(t *table.Table, columns []int, setting string) (int, error) {
 	if len(columns) != 1 {
 		return 0, input.Errorf("%s seems to have a row for each reading, and has numbers in the columns %.200q: "+
 			"name the one to use in the setting value, or list them in the setting sensors",
-			t.Path, pick(t.Header, columns))
+			t.Path, table.Pick(t.Header, columns))
 	}
 	return columns[0], nil
 }

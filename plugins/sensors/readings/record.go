@@ -45,8 +45,8 @@ func (r *record) blankMarks(declared []float64) {
 				row[j], r.marks = math.NaN(), append(r.marks, x)
 			}
 		}
-		r.marks = sortedSet(r.marks)
 	}
+	r.marks = sortedSet(r.marks)
 }
 
 func sortedSet(values []float64) []float64 {
@@ -97,22 +97,11 @@ func (r *record) dropEmptyRows() error {
 	if kept == nil {
 		return input.Errorf("%s %w: it needs a column of numbers for each sensor", r.path, recorded.ErrStray)
 	}
-	r.rows, r.times, r.labels = pick(r.rows, kept), pick(r.times, kept), pick(r.labels, kept)
+	r.rows, r.times, r.labels = table.Pick(r.rows, kept), table.Pick(r.times, kept), table.Pick(r.labels, kept)
 	return nil
 }
 
 func isReading(x float64) bool { return !math.IsNaN(x) }
-
-// pick returns some of the items, or nil if there are none to pick from.
-func pick[T any](items []T, indices []int) (picked []T) {
-	if items == nil {
-		return nil
-	}
-	for _, i := range indices {
-		picked = append(picked, items[i])
-	}
-	return picked
-}
 
 // inOrder lists the rows by their times, or as they stand.
 func (r *record) inOrder() []int {
