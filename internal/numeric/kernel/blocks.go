@@ -34,7 +34,7 @@ func Blocks(x []float32) []Block {
 
 // blockwise runs the assembly if it can, and reports whether it did.
 func blockwise(assembly func(dst, x, y []float32), dst, x, y []Block) bool {
-	if !useAVX2 || len(dst) == 0 {
+	if !useAsm || len(dst) == 0 {
 		return false
 	}
 	assembly(Floats(dst), Floats(x[:len(dst)]), Floats(y[:len(dst)]))
@@ -43,7 +43,7 @@ func blockwise(assembly func(dst, x, y []float32), dst, x, y []Block) bool {
 
 // Product sets dst = x·y.
 func Product(dst, x, y []Block) {
-	if blockwise(productAVX2, dst, x, y) {
+	if blockwise(productAsm, dst, x, y) {
 		return
 	}
 	for i := range dst {
@@ -56,7 +56,7 @@ func Product(dst, x, y []Block) {
 
 // ConjProduct sets dst = conj(x)·y.
 func ConjProduct(dst, x, y []Block) {
-	if blockwise(conjProductAVX2, dst, x, y) {
+	if blockwise(conjProductAsm, dst, x, y) {
 		return
 	}
 	for i := range dst {
@@ -69,7 +69,7 @@ func ConjProduct(dst, x, y []Block) {
 
 // ConjProductAdd adds conj(x)·y to dst.
 func ConjProductAdd(dst, x, y []Block) {
-	if blockwise(conjProductAddAVX2, dst, x, y) {
+	if blockwise(conjProductAddAsm, dst, x, y) {
 		return
 	}
 	for i := range dst {
@@ -82,8 +82,8 @@ func ConjProductAdd(dst, x, y []Block) {
 
 // Weigh multiplies each block of x by its weight.
 func Weigh(x []Block, weights []float32) {
-	if useAVX2 && len(x) > 0 {
-		weighAVX2(Floats(x), weights[:len(x)])
+	if useAsm && len(x) > 0 {
+		weighAsm(Floats(x), weights[:len(x)])
 		return
 	}
 	for i := range x {
@@ -97,8 +97,8 @@ func Weigh(x []Block, weights []float32) {
 // Fold replaces x and y by x + y and x − y.
 func Fold(x, y []Block) {
 	a, b := Floats(x), Floats(y[:len(x)])
-	if useAVX2 && len(x) > 0 {
-		foldAVX2(a, b)
+	if useAsm && len(x) > 0 {
+		foldAsm(a, b)
 		return
 	}
 	for i := range a {
@@ -108,8 +108,8 @@ func Fold(x, y []Block) {
 
 // Turn replaces x and y by x − iy and x + iy.
 func Turn(x, y []Block) {
-	if useAVX2 && len(x) > 0 {
-		turnAVX2(Floats(x), Floats(y[:len(x)]))
+	if useAsm && len(x) > 0 {
+		turnAsm(Floats(x), Floats(y[:len(x)]))
 		return
 	}
 	for i := range x {
@@ -124,8 +124,8 @@ func Turn(x, y []Block) {
 func Flip(dst, src []Block) {
 	to, from := Floats(dst[:Lanes]), Floats(src[:Lanes])
 	for part := 0; part < BlockFloats; part += Lanes {
-		if useAVX2 {
-			transposeAVX2(to[part:], from[part:], BlockFloats, BlockFloats)
+		if useAsm {
+			transposeAsm(to[part:], from[part:], BlockFloats, BlockFloats)
 		} else {
 			Transpose(to[part:], BlockFloats, Rows{from[part:], Lanes, Lanes, BlockFloats})
 		}

@@ -4,8 +4,8 @@ package kernel
 const MaxRadix = 5
 
 var (
-	forward = [...]func(x, twiddles []float32, groups, span int){2: forward2AVX2, forward3AVX2, forward4AVX2, forward5AVX2}
-	adjoint = [...]func(x, twiddles []float32, groups, span int){2: inverse2AVX2, inverse3AVX2, inverse4AVX2, inverse5AVX2}
+	forward = [...]func(x, twiddles []float32, groups, span int){2: forward2Asm, forward3Asm, forward4Asm, forward5Asm}
+	adjoint = [...]func(x, twiddles []float32, groups, span int){2: inverse2Asm, inverse3Asm, inverse4Asm, inverse5Asm}
 )
 
 // Butterflies is one pass of a Fourier transform by decimation in frequency. In each group of radix·span blocks and
@@ -13,7 +13,7 @@ var (
 // Twiddles are pairs of real and imaginary part, and those of i = 0 are 1. The inverse is the adjoint.
 func Butterflies(x []Block, twiddles []float32, radix, span int, inverse bool) {
 	groups, twiddles := len(x)/(radix*span), twiddles[:2*(radix-1)*span]
-	if useAVX2 && groups > 0 {
+	if useAsm && groups > 0 {
 		pass := forward[radix]
 		if inverse {
 			pass = adjoint[radix]

@@ -4,4 +4,4 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var useAsm = cpu.X86.HasAVX2 && cpu.X86.HasFMA

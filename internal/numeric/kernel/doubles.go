@@ -26,8 +26,8 @@ func (m Matrix) Block(i, j, rows, cols int) Matrix {
 // Dot64 is the inner product of x and y.
 func Dot64(x, y []float64) (sum float64) {
 	y = y[:len(x)]
-	if useAVX2 {
-		return dot64AVX2(x, y)
+	if useAsm {
+		return dot64Asm(x, y)
 	}
 	for i, v := range x {
 		sum += v * y[i]
@@ -38,8 +38,8 @@ func Dot64(x, y []float64) (sum float64) {
 // AddScaled adds a·x to dst.
 func AddScaled(dst []float64, a float64, x []float64) {
 	x = x[:len(dst)]
-	if useAVX2 {
-		accumulate1x1AVX2(dst, []float64{a}, x, 0, 0, 0, len(dst))
+	if useAsm {
+		accumulate1x1Asm(dst, []float64{a}, x, 0, 0, 0, len(dst))
 		return
 	}
 	for i, v := range x {
@@ -73,11 +73,11 @@ func addProducts(dst Matrix, alpha float64, x, y Matrix) {
 	switch {
 	case done == 0 || x.Cols == 0:
 	case x.Rows == 1:
-		products1AVX2(dst.Data, x.Data, y.Data, dst.Stride, x.Stride, y.Stride, done/4, x.Cols, alpha)
+		products1Asm(dst.Data, x.Data, y.Data, dst.Stride, x.Stride, y.Stride, done/4, x.Cols, alpha)
 	case x.Rows == 2:
-		products2AVX2(dst.Data, x.Data, y.Data, dst.Stride, x.Stride, y.Stride, done/4, x.Cols, alpha)
+		products2Asm(dst.Data, x.Data, y.Data, dst.Stride, x.Stride, y.Stride, done/4, x.Cols, alpha)
 	case x.Rows == 3:
-		products3AVX2(dst.Data, x.Data, y.Data, dst.Stride, x.Stride, y.Stride, done/4, x.Cols, alpha)
+		products3Asm(dst.Data, x.Data, y.Data, dst.Stride, x.Stride, y.Stride, done/4, x.Cols, alpha)
 	}
 	for i := done; i < y.Rows; i++ {
 		for j := range x.Rows {
@@ -97,9 +97,9 @@ func AddCombinations(dst, weights, y Matrix) {
 	for j := 0; j < dst.Rows; j += 2 {
 		for i := 0; i < done; i += 4 {
 			if j+1 < dst.Rows {
-				accumulate4x2AVX2(dst.Row(j), weights.Row(j)[i:], y.Row(i), dst.Stride, weights.Stride, y.Stride, y.Cols)
+				accumulate4x2Asm(dst.Row(j), weights.Row(j)[i:], y.Row(i), dst.Stride, weights.Stride, y.Stride, y.Cols)
 			} else {
-				accumulate4x1AVX2(dst.Row(j), weights.Row(j)[i:], y.Row(i), 0, 0, y.Stride, y.Cols)
+				accumulate4x1Asm(dst.Row(j), weights.Row(j)[i:], y.Row(i), 0, 0, y.Stride, y.Cols)
 			}
 		}
 	}

@@ -18,9 +18,9 @@ func padded(rng *rand.Rand, rows, cols int) Matrix {
 }
 
 func TestDoublesFollowTheirFormulas(t *testing.T) {
-	defer func(was bool) { useAVX2 = was }(useAVX2)
+	defer func(was bool) { useAsm = was }(useAsm)
 	rng := rand.New(rand.NewPCG(1, 2))
-	for _, useAVX2 = range []bool{useAVX2, false} {
+	for _, useAsm = range []bool{useAsm, false} {
 		for trial := range 300 {
 			rows, inner, cols := rng.IntN(9), rng.IntN(40)+600*(trial%50/49), rng.IntN(75)
 			x, y, z, dst := padded(rng, rows, inner), padded(rng, cols, inner), padded(rng, inner, cols), padded(rng, rows, cols)
@@ -35,7 +35,7 @@ func TestDoublesFollowTheirFormulas(t *testing.T) {
 			AddProducts(dst, -2, x, y)
 			AddCombinations(dst, x, z)
 			if !slices.EqualFunc(dst.Data, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-10 }) {
-				t.Fatalf("AVX2 %v, %d×%d×%d: got %v, want %v", useAVX2, rows, inner, cols, dst.Data, want)
+				t.Fatalf("assembly %v, %d×%d×%d: got %v, want %v", useAsm, rows, inner, cols, dst.Data, want)
 			}
 		}
 	}

@@ -14,7 +14,7 @@ func elementwise(assembly func(dst, x, y []float32), dst, x, y []float32) (_, _,
 
 // Mul sets dst = x·y. Here and below, dst may be one of the operands.
 func Mul(dst, x, y []float32) {
-	dst, x, y = elementwise(mulAVX2, dst, x, y)
+	dst, x, y = elementwise(mulAsm, dst, x, y)
 	for i := range dst {
 		dst[i] = x[i] * y[i]
 	}
@@ -22,7 +22,7 @@ func Mul(dst, x, y []float32) {
 
 // Div sets dst = x/y.
 func Div(dst, x, y []float32) {
-	dst, x, y = elementwise(divAVX2, dst, x, y)
+	dst, x, y = elementwise(divAsm, dst, x, y)
 	for i := range dst {
 		dst[i] = x[i] / y[i]
 	}
@@ -30,7 +30,7 @@ func Div(dst, x, y []float32) {
 
 // MulAdd adds x·y to dst.
 func MulAdd(dst, x, y []float32) {
-	dst, x, y = elementwise(mulAddAVX2, dst, x, y)
+	dst, x, y = elementwise(mulAddAsm, dst, x, y)
 	for i := range dst {
 		dst[i] += x[i] * y[i]
 	}
@@ -38,7 +38,7 @@ func MulAdd(dst, x, y []float32) {
 
 // Gate sets dst = x where y is positive, and 0 elsewhere.
 func Gate(dst, x, y []float32) {
-	dst, x, y = elementwise(gateAVX2, dst, x, y)
+	dst, x, y = elementwise(gateAsm, dst, x, y)
 	for i := range dst {
 		if y[i] > 0 {
 			dst[i] = x[i]
@@ -50,7 +50,7 @@ func Gate(dst, x, y []float32) {
 
 // Root sets dst = √max(x, 0).
 func Root(dst, x []float32) {
-	dst, x, _ = elementwise(rootAVX2, dst, x, x)
+	dst, x, _ = elementwise(rootAsm, dst, x, x)
 	for i := range dst {
 		dst[i] = float32(math.Sqrt(float64(max(x[i], 0))))
 	}
@@ -61,7 +61,7 @@ func Combine(dst []float32, a float32, x []float32, b float32, y []float32, c fl
 	x, y = x[:len(dst)], y[:len(dst)]
 	n := vectors(len(dst), Lanes)
 	if n > 0 {
-		combineAVX2(dst[:n], x, y, a, b, c)
+		combineAsm(dst[:n], x, y, a, b, c)
 	}
 	for i := n; i < len(dst); i++ {
 		dst[i] = a*x[i] + c + b*y[i]
@@ -77,7 +77,7 @@ func Dot(x, y []float32) float64 {
 	y = y[:len(x)]
 	n, sum := vectors(len(x), step), 0.0
 	for i := 0; i < n; i += chunk {
-		sum += float64(dotAVX2(x[i:min(i+chunk, n)], y[i:]))
+		sum += float64(dotAsm(x[i:min(i+chunk, n)], y[i:]))
 	}
 	for i := n; i < len(x); i++ {
 		sum += float64(x[i]) * float64(y[i])
@@ -102,7 +102,7 @@ func Couple(dst, x, w []float32, n int) {
 	first, inner := min(n, size), vectors(max(size-2*n, 0), Lanes)
 	plain(0, first)
 	if inner > 0 {
-		coupleAVX2(dst[n:n+inner], x, w, n)
+		coupleAsm(dst[n:n+inner], x, w, n)
 	}
 	plain(first+inner, size)
 }

@@ -1,18 +1,19 @@
-// Package kernel holds the inner loops. Each has an AVX2 form, written by the avo program in
-// generate, and a plain Go twin that serves other processors and the ends of slices.
+// Package kernel holds the inner loops. Each is described once, by the avo program in generate, which writes its
+// AVX2 form; the program in neon translates that for arm64. A plain Go twin serves other processors and the ends of slices.
 //
 // The twins agree to round-off, not to the bit. Either gives the same bits for the same arguments.
 // Like indexing, a kernel panics if a slice is too short.
 package kernel
 
-//go:generate go run -C generate . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg kernel
+//go:generate go run -C generate . -out ../avx2_amd64.s -stubs ../stubs.go -pkg kernel
+//go:generate go run ./neon avx2_amd64.s neon_arm64.s
 
-// Lanes is the number of float32 values in a vector register.
+// Lanes is the number of float32 values in a vector: one AVX2 register, or two of NEON.
 const Lanes = 8
 
-// vectors is how many of n values AVX2 will take in steps of the given size.
+// vectors is how many of n values the assembly will take in steps of the given size.
 func vectors(n, step int) int {
-	if !useAVX2 {
+	if !useAsm {
 		return 0
 	}
 	return n - n%step

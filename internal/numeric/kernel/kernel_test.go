@@ -9,19 +9,17 @@ import (
 
 type draws struct{ *rand.Rand }
 
+// floats starts anywhere within a vector.
 func (d draws) floats(n int) []float32 {
-	x := make([]float32, n)
+	skip := d.IntN(Lanes)
+	x := make([]float32, skip+n)[skip:]
 	for i := range x {
 		x[i] = float32(d.NormFloat64())
 	}
 	return x
 }
 
-func (d draws) blocks(n int) []Block {
-	x := make([]Block, n)
-	copy(Floats(x), d.floats(n*BlockFloats))
-	return x
-}
+func (d draws) blocks(n int) []Block { return Blocks(d.floats(n * BlockFloats)) }
 
 func (d draws) offsets(n int) []int { return d.Perm(40)[:n] }
 
@@ -97,15 +95,15 @@ func trials() map[string]trial {
 }
 
 func TestAssemblyAgreesWithItsTwin(t *testing.T) {
-	if !useAVX2 {
-		t.Skip("the processor has no AVX2")
+	if !useAsm {
+		t.Skip("there is no assembly for this processor")
 	}
-	defer func() { useAVX2 = true }()
+	defer func() { useAsm = true }()
 	for name, run := range trials() {
 		for n := range 100 {
 			var results [2][]float32
 			for i := range results {
-				useAVX2 = i == 0
+				useAsm = i == 0
 				results[i] = run(draws{rand.New(rand.NewPCG(1, uint64(n)))}, n)
 			}
 			for i, want := range results[1] {

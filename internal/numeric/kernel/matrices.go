@@ -35,16 +35,16 @@ func reach(src []float32, offsets []int, width int) {
 func Mix(dst Rows, weights, src []float32, offsets []int) {
 	const tile, wide, chunk = 2 * Lanes, 8 * Lanes, 32 * Lanes
 	terms := len(offsets)
-	if !useAVX2 || dst.Width < tile {
+	if !useAsm || dst.Width < tile {
 		mixPlain(dst, weights, src, offsets)
 		return
 	}
 	reach(src, offsets, dst.Width)
 	_, _ = dst.Row(dst.Count-1), weights[dst.Count*terms-1]
-	assembly, rows, width := mix4x16AVX2, 4, tile
+	assembly, rows, width := mix4x16Asm, 4, tile
 	if dst.Count < rows {
-		if assembly, rows = mix1x16AVX2, 1; dst.Width >= wide {
-			assembly, width = mix1x64AVX2, wide
+		if assembly, rows = mix1x16Asm, 1; dst.Width >= wide {
+			assembly, width = mix1x64Asm, wide
 		}
 	}
 	// The last tile of either axis overlaps the one before. Chunks keep the source in the cache for all rows.
@@ -97,7 +97,7 @@ func Correlate(dst []float32, x Rows, src []float32, offsets []int) {
 		k := min(k, terms-columns)
 		for i := 0; i < x.Count; i += rows {
 			i := min(i, x.Count-rows)
-			correlateAVX2(&sums, x.Data[i*x.Stride:], src[offsets[k]:], src[offsets[k+1]:], src[offsets[k+2]:], x.Stride, n/Lanes)
+			correlateAsm(&sums, x.Data[i*x.Stride:], src[offsets[k]:], src[offsets[k+1]:], src[offsets[k+2]:], x.Stride, n/Lanes)
 			for j, sum := range sums {
 				row, term := i+j/columns, k+j%columns
 				for p := n; p < x.Width; p++ {
@@ -111,7 +111,7 @@ func Correlate(dst []float32, x Rows, src []float32, offsets []int) {
 
 // Transpose writes the columns of src to dst as rows that start stride values apart.
 func Transpose(dst []float32, stride int, src Rows) {
-	if !useAVX2 || src.Count < Lanes || src.Width < Lanes {
+	if !useAsm || src.Count < Lanes || src.Width < Lanes {
 		for i := range src.Count {
 			for j, v := range src.Row(i) {
 				dst[j*stride+i] = v
@@ -123,7 +123,7 @@ func Transpose(dst []float32, stride int, src Rows) {
 	for i := 0; i < src.Count; i += Lanes {
 		for j := 0; j < src.Width; j += Lanes {
 			i, j := min(i, src.Count-Lanes), min(j, src.Width-Lanes)
-			transposeAVX2(dst[j*stride+i:], src.Data[i*src.Stride+j:], stride, src.Stride)
+			transposeAsm(dst[j*stride+i:], src.Data[i*src.Stride+j:], stride, src.Stride)
 		}
 	}
 }

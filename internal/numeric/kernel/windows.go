@@ -18,7 +18,7 @@ func (c Columns) Slide(x, y, oldX, oldY []float32) {
 	x, y, oldX, oldY = x[:n], y[:n], oldX[:n], oldY[:n]
 	done := vectors(n, doubleLanes)
 	if done > 0 {
-		slideAVX2(c, n, x[:done], y, oldX, oldY)
+		slideAsm(c, n, x[:done], y, oldX, oldY)
 	}
 	for i := done; i < n; i++ {
 		u, v, oldU, oldV := float64(x[i]), float64(y[i]), float64(oldX[i]), float64(oldY[i])
@@ -39,7 +39,7 @@ func (c Columns) Similarity(from, to int, c1, c2 float64) (total float64) {
 	x, y, squares, products := c[:n:n], c[n:2*n:2*n], c[2*n:3*n:3*n], c[3*n:4*n:4*n]
 	_ = x[from : to+Window-1]
 	if done := vectors(to-from, doubleLanes); done > 0 {
-		total = similarityAVX2(c[from:from+done], n, c1, c2, Window*Window)
+		total = similarityAsm(c[from:from+done], n, c1, c2, Window*Window)
 		from += done
 	}
 	var sx, sy, square, product float64

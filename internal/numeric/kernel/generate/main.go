@@ -14,7 +14,7 @@ const (
 )
 
 func main() {
-	ConstraintExpr("!purego")
+	ConstraintExpr("amd64,!purego arm64,!purego")
 	floats()
 	blocks()
 	butterflies()
@@ -26,7 +26,7 @@ func main() {
 
 // function starts a kernel that keeps none of its pointers.
 func function(name, signature string) {
-	TEXT(name+"AVX2", NOSPLIT, signature)
+	TEXT(name+"Asm", NOSPLIT, signature)
 	Pragma("noescape")
 }
 
