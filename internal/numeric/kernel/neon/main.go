@@ -39,21 +39,28 @@ const header = `// Code generated from the AVX2 assembly by the program in neon.
 `
 
 // translate takes assembly as avo prints it, in which each function has one RET, at its end.
+// A function that needs AVX-512 is never called on arm64, and becomes one that traps.
 func translate(avx2 string) (string, error) {
 	var out strings.Builder
 	var f *function
+	var amd64Only bool
 	out.WriteString(header)
 	for i, line := range strings.Split(avx2, "\n") {
 		line = strings.TrimSpace(line)
 		opcode, operands, _ := strings.Cut(line, " ")
 		var err error
 		switch {
+		case strings.HasPrefix(line, "// Requires:"):
+			amd64Only = strings.Contains(line, "AVX512")
 		case opcode == "", opcode == "//", opcode == "//go:build", opcode == "#include", opcode == "VZEROUPPER":
 		case opcode == "DATA", opcode == "GLOBL":
 			fmt.Fprintln(&out, line)
 		case opcode == "TEXT":
 			fmt.Fprintf(&out, "\n%s\n", line)
 			f = new(function)
+		case amd64Only && opcode == "RET":
+			fmt.Fprintln(&out, "\tUNDEF")
+		case amd64Only:
 		case strings.HasSuffix(opcode, ":"):
 			f.label(strings.TrimSuffix(opcode, ":"))
 		case opcode == "RET":
