@@ -21,7 +21,7 @@ func findCredentials(ctx context.Context, tokenService string) (*credentials.Cre
 	loaded, err := config.LoadDefaultConfig(ctx,
 		config.WithEC2IMDSClientEnableState(metadata), config.WithBaseEndpoint(tokenService), config.WithDefaultRegion("us-east-1"))
 	if err != nil {
-		return nil, err
+		return nil, unreadable(err)
 	}
 	keys := credentials.New(chain{loaded.Credentials})
 	if _, err := keys.GetWithContext(nil); err != nil {

@@ -47,20 +47,28 @@ func readSettings(ctx context.Context) (host string, options minio.Options, err 
 }
 
 func loadSettings(ctx context.Context) (s settings, err error) {
-	// This fails for a profile that is named and missing, which must not fall back to Amazon's endpoint.
-	loaded, err := config.LoadDefaultConfig(ctx)
-	if err != nil {
-		return s, fmt.Errorf("reading the AWS_* variables and the profile: %w", err)
+	if s.variables, err = config.NewEnvConfig(); err != nil {
+		return s, unreadable(err)
 	}
-	for _, source := range loaded.ConfigSources {
-		switch source := source.(type) {
-		case config.EnvConfig:
-			s.variables = source
-		case config.SharedConfig:
-			s.profile = source
-		}
+	named := s.variables.SharedConfigProfile
+	s.profile, err = config.LoadSharedConfigProfile(ctx, cmp.Or(named, "default"), func(files *config.LoadSharedConfigOptions) {
+		files.ConfigFiles = []string{s.configFile()}
+		files.CredentialsFiles = []string{cmp.Or(s.variables.SharedCredentialsFile, config.DefaultSharedCredentialsFilename())}
+	})
+	// A profile that is named and missing must not fall back to Amazon's endpoint.
+	needsNone := named == "" && errors.As(err, new(config.SharedConfigProfileNotExistError))
+	if err != nil && !needsNone {
+		return s, unreadable(err)
 	}
 	return s, nil
+}
+
+func unreadable(err error) error {
+	return fmt.Errorf("reading the AWS_* variables and the profile: %w", err)
+}
+
+func (s settings) configFile() string {
+	return cmp.Or(s.variables.SharedConfigFile, config.DefaultSharedConfigFilename())
 }
 
 // endpoint is the URL that the user gave for a service, in Amazon's order of precedence, or empty.
@@ -73,8 +81,7 @@ func (s settings) endpoint(ctx context.Context, service string) string {
 // nestedEndpoint is an endpoint_url indented under the profile's "s3 =". Many vendors' guides write it there, for a
 // plugin of Amazon's command line. Amazon's library passes over it, and would go to Amazon.
 func (s settings) nestedEndpoint() string {
-	path := cmp.Or(s.variables.SharedConfigFile, config.DefaultSharedConfigFilename())
-	file, err := ini.LoadSources(ini.LoadOptions{AllowNestedValues: true, SkipUnrecognizableLines: true}, path)
+	file, err := ini.LoadSources(ini.LoadOptions{AllowNestedValues: true, SkipUnrecognizableLines: true}, s.configFile())
 	if err != nil {
 		return ""
 	}
@@ -109,9 +116,9 @@ func newTransport(secure bool, bundle string) (*http.Transport, error) {
 	}
 	pem, err := os.ReadFile(bundle)
 	if err != nil {
-		return nil, err
+		return nil, unreadable(err)
 	}
 	transport.TLSClientConfig.RootCAs = x509.NewCertPool()
-	transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(pem) // loadSettings has seen that it holds one
+	transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(pem) // findCredentials refuses a file that holds none
 	return transport, nil
 }
