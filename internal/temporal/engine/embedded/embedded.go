@@ -4,29 +4,22 @@
 package embedded
 
 import (
+	"context"
 	"crypto/tls"
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
-	"go.temporal.io/server/common/authorization"
-	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
 	"go.temporal.io/server/common/membership/static"
-	"go.temporal.io/server/common/metrics"
 	"go.temporal.io/server/common/primitives"
-	"go.temporal.io/server/temporal"
+	"go.uber.org/fx"
 )
 
-const (
-	loopback    = "127.0.0.1"
-	clusterName = "suffice" // it is stored in the database, so it can never change
-)
-
-// Temporal's fourth service, its own worker, runs only features that suffice does not use.
-var services = []primitives.ServiceName{primitives.FrontendService, primitives.HistoryService, primitives.MatchingService}
+const loopback = "127.0.0.1"
 
 // Start is an [engine.Starter].
 func Start(folder string, owner *tls.Config) (address string, stop func(), err error) {
@@ -53,36 +46,36 @@ func Start(folder string, owner *tls.Config) (address string, stop func(), err e
 
 func start(database *config.SQL, ports []int, owner *tls.Config, logger serverLog) (address string, stop func(), err error) {
 	defer recoverFatal(&err)
+	ctx := context.Background()
 	logger.stopping = new(atomic.Bool)
-	address = hostPort(ports[0])
+	address = hostPort(ports[len(ports)-1])
 	settings := newConfig(database, address)
-	hosts := map[primitives.ServiceName]static.Hosts{primitives.WorkerService: static.SingleLocalHost(address)} // required, and never called
-	var names []string
-	for i, service := range services {
-		names = append(names, string(service))
-		settings.Services[string(service)] = config.Service{RPC: config.RPC{GRPCPort: ports[i], BindOnIP: loopback}}
-		hosts[service] = static.SingleLocalHost(hostPort(ports[i]))
-	}
-	server, err := temporal.NewServer(
-		temporal.WithConfig(settings),
-		temporal.ForServices(names),
-		temporal.WithStaticHosts(hosts), // gossip would wait most of a minute for the hosts of a killed server
-		temporal.WithDynamicConfigClient(tuning()),
-		temporal.WithLogger(logger),
-		temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
-		temporal.WithTLSConfigFactory(ownerOnly{owner}),
-		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()), // TLS has admitted only the owner
-	)
-	if err != nil {
+	if settings.ClusterMetadata, err = registerCluster(ctx, database, address); err != nil {
 		return "", nil, err
+	}
+	hosts := map[primitives.ServiceName]static.Hosts{primitives.WorkerService: static.SingleLocalHost(address)} // required, and never called
+	for i, service := range services {
+		settings.Services[string(service.name)] = config.Service{RPC: config.RPC{GRPCPort: ports[i], BindOnIP: loopback}}
+		hosts[service.name] = static.SingleLocalHost(hostPort(ports[i]))
+	}
+	if err := settings.Validate(); err != nil { // which also fills in defaults
+		return "", nil, err
+	}
+	var apps []*fx.App
+	for _, service := range services {
+		apps = append(apps, service.assemble(settings, hosts, ownerOnly{owner}, logger))
 	}
 	stop = func() {
 		logger.stopping.Store(true)
-		_ = server.Stop() // it may be killed at any moment without harm
+		for _, app := range slices.Backward(apps) {
+			_ = app.Stop(ctx) // it may be killed at any moment without harm
+		}
 	}
-	if err := server.Start(); err != nil {
-		stop()
-		return "", nil, err
+	for _, app := range apps {
+		if err := app.Start(ctx); err != nil {
+			stop()
+			return "", nil, err
+		}
 	}
 	return address, stop, nil
 }
@@ -94,16 +87,8 @@ func newConfig(database *config.SQL, address string) *config.Config {
 		Persistence: config.Persistence{
 			DefaultStore:     store,
 			VisibilityStore:  store,
-			NumHistoryShards: 1,
+			NumHistoryShards: historyShards,
 			DataStores:       map[string]config.DataStore{store: {SQL: database}},
-		},
-		ClusterMetadata: &cluster.Config{
-			FailoverVersionIncrement: 10,
-			MasterClusterName:        clusterName,
-			CurrentClusterName:       clusterName,
-			ClusterInformation: map[string]cluster.ClusterInformation{
-				clusterName: {Enabled: true, InitialFailoverVersion: 1, RPCAddress: address},
-			},
 		},
 		DCRedirectionPolicy: config.DCRedirectionPolicy{Policy: "noop"},
 		PublicClient:        config.PublicClient{HostPort: address},

@@ -20,7 +20,7 @@ func TestATakenPortIsAnErrorAndNoObstacleToTheNextStart(t *testing.T) {
 		}
 		defer fixture.Must(net.Listen("tcp", hostPort(ports[taken]))).Close()
 		if _, _, err := start(database, ports, new(tls.Config), logger); err == nil {
-			t.Fatalf("the server started without the port of %s", services[taken])
+			t.Fatalf("the server started without the port of %s", services[taken].name)
 		}
 	}
 	_, stop, err := Start(folder, new(tls.Config))
