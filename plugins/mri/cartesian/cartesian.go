@@ -10,6 +10,9 @@
 // action reaches), cropped about the centre to the image size. It has shape (rows, columns), or
 // (slice, rows, columns) if the case is a volume. Rows run along the readout. Truth.Extra holds the scalar "peak",
 // the maximum of the file's whole volume.
+//
+// A 3-D scan has a second phase axis, its [Slab]. A line is then one readout, with the ID that [Setup.Line] gives, so
+// the slice axis of kspace has length 1. The case is the volume, whose truth is transformed and cropped along all three axes.
 package cartesian
 
 import (
@@ -48,6 +51,7 @@ type Setup struct {
 	Echoes []int
 	// FirstStep is the scanner's number for line 0 of the grid. It is 0 unless the scanner's numbers run beyond the grid.
 	FirstStep int
+	Slab      Slab
 }
 
 // Bundle lays the setup out for [plugin.Case.Setup].
@@ -73,6 +77,9 @@ func (s Setup) Bundle() array.Bundle {
 	}
 	if s.FirstStep != 0 {
 		b["first_step"] = array.Ints(s.FirstStep)
+	}
+	if s.Is3D() {
+		b[slabName] = s.Slab.array()
 	}
 	return b
 }
@@ -121,6 +128,9 @@ func ParseSetup(b array.Bundle) (Setup, error) {
 	if !b["first_step"].IsZero() {
 		s.FirstStep = ints("first_step", 1)[0]
 	}
+	if !b[slabName].IsZero() {
+		s.Slab = parseSlab(ints(slabName, slabValues))
+	}
 	if !b["reference"].IsZero() {
 		s.Reference, s.ReferenceLines = b["reference"], ints("reference_lines", b["reference"].Len())
 	}
@@ -143,9 +153,9 @@ func (s Setup) check() error {
 		return fmt.Errorf("%d coils, %d slices and echo %v hold no data", s.Coils, s.Slices, s.Echo)
 	}
 	if s.Reference.IsZero() {
-		return nil
+		return s.checkSlab()
 	}
-	fits := slices.Equal(s.Reference.Shape(), []int{len(s.ReferenceLines), s.Slices, s.Coils, s.Grid[0]})
+	fits := !s.Is3D() && slices.Equal(s.Reference.Shape(), []int{len(s.ReferenceLines), s.Slices, s.Coils, s.Grid[0]})
 	if !fits || slices.ContainsFunc(s.ReferenceLines, func(line int) bool { return line < 0 || line >= s.Grid[1] }) {
 		return fmt.Errorf("the reference scan %v of lines %v does not lie on grid %v", s.Reference, s.ReferenceLines, s.Grid)
 	}

@@ -19,9 +19,9 @@ func (l Span) Len() int { return l[1] - l[0] }
 
 // Case describes a scan with this setup. Every instrument uses it, so that a calibration by replay serves a live scan.
 func (s Setup) Case(lines Span) plugin.Case {
-	actions := make([]plugin.Action, lines.Len())
-	for i := range actions {
-		actions[i] = plugin.Action{ID: lines[0] + i, Cost: 1}
+	var actions []plugin.Action
+	for _, line := range s.Actions(lines) {
+		actions = append(actions, plugin.Action{ID: line, Cost: 1})
 	}
 	c := plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Shape: s.Shape(), Setup: s.Bundle()}
 	c.Spacing = s.spacing()
@@ -55,21 +55,35 @@ func (s Setup) geometry(lines Span) string {
 	if s.Simulated { // so that a calibration on simulated scans never serves a scanner's
 		coil = "simulated coil"
 	}
-	text := fmt.Sprintf("%dx%d", s.Image[0], s.Image[1]) + count(s.Coils, coil)
-	if s.Volume {
+	axes := func(separator string, inPlane [2]int, across int) string {
+		text := fmt.Sprint(inPlane[0], separator, inPlane[1])
+		if s.Is3D() {
+			text += fmt.Sprint(separator, across)
+		}
+		return text
+	}
+	image, grid := axes("x", s.Image, s.Slices), axes("x", s.Grid, s.Slab.Grid)
+	text := image + count(s.Coils, coil)
+	if s.Volume && !s.Is3D() {
 		text += count(s.Slices, "slice")
 	}
-	if s.Grid != s.Image {
-		text += fmt.Sprintf(", k-space %dx%d", s.Grid[0], s.Grid[1])
+	if grid != image {
+		text += ", k-space " + grid
 	}
-	if s.Centre != [2]int{s.Grid[0] / 2, s.Grid[1] / 2} {
-		text += fmt.Sprintf(", centre at %d/%d", s.Centre[0], s.Centre[1])
+	if s.Centre != [2]int{s.Grid[0] / 2, s.Grid[1] / 2} || s.Slab.Centre != s.Slab.Grid/2 {
+		text += ", centre at " + axes("/", s.Centre, s.Slab.Centre)
 	}
 	if s.Echo != [2]int{0, s.Grid[0]} {
 		text += fmt.Sprintf(", samples %d-%d", s.Echo[0], s.Echo[1]-1)
 	}
 	if lines.Len() != s.Grid[1] {
 		text += fmt.Sprintf(", lines %d-%d", lines[0], lines[1]-1)
+	}
+	if partitions := s.Slab.Partitions; partitions.Len() != s.Slab.Grid {
+		text += fmt.Sprintf(", partitions %d-%d", partitions[0], partitions[1]-1)
+	}
+	if s.Slab.Elliptical {
+		text += ", elliptical"
 	}
 	if !s.Reference.IsZero() {
 		text += count(len(s.ReferenceLines), "reference line")
@@ -94,6 +108,10 @@ func (s Setup) CheckSize() error {
 		8*s.Grid[0]*s.Grid[1]*s.Coils > MaxSliceBytes {
 		return fmt.Errorf("its k-space of shape (%d, %d, %d, %d) is over the limits: %d slices, %d coils, %d points on an axis, %d MiB a slice",
 			s.Slices, s.Coils, s.Grid[0], s.Grid[1], MaxSlices, MaxCoils, MaxLength, MaxSliceBytes>>20)
+	}
+	if s.Is3D() && (s.Slab.Grid > MaxSlices || 8*s.Grid[0]*s.Points()*s.Coils > MaxVolumeBytes) {
+		return fmt.Errorf("its 3-D k-space of %dx%dx%d points and %d coils is over the limits: %d partitions, %d GiB",
+			s.Grid[0], s.Grid[1], s.Slab.Grid, s.Coils, MaxSlices, MaxVolumeBytes>>30)
 	}
 	return s.check()
 }

@@ -17,18 +17,34 @@ func SetupOf(c plugin.Case) (Setup, error) {
 		return Setup{}, err
 	}
 	for _, a := range c.Actions {
-		if a.ID < 0 || a.ID >= setup.Grid[1] {
-			return Setup{}, input.Errorf("action %d is not one of the grid's %d lines", a.ID, setup.Grid[1])
+		if a.ID < 0 || a.ID >= setup.Points() {
+			return Setup{}, input.Errorf("action %d is not one of the grid's %d lines", a.ID, setup.Points())
 		}
 	}
 	return setup, nil
 }
 
-// Steps gives the scanner's numbers for lines of the grid.
+// Counters gives a line's kspace_encode_step_1 and kspace_encode_step_2.
+func (s Setup) Counters(line int) (step1, step2 int) {
+	phase, partition := s.Point(line)
+	return s.FirstStep + phase, s.Slab.FirstStep + partition
+}
+
+// Step is the scanner's number for a line of the grid: its kspace_encode_step_1, plus [Setup.StepsPerPartition] times
+// its kspace_encode_step_2.
+func (s Setup) Step(line int) int {
+	step1, step2 := s.Counters(line)
+	return step1 + s.StepsPerPartition()*step2
+}
+
+// StepsPerPartition is one more than the kspace_encode_step_1 of the grid's last line.
+func (s Setup) StepsPerPartition() int { return s.FirstStep + s.Grid[1] }
+
+// Steps gives the [Setup.Step] of each line.
 func (s Setup) Steps(lines []int) []int {
 	steps := make([]int, len(lines))
 	for i, line := range lines {
-		steps[i] = s.FirstStep + line
+		steps[i] = s.Step(line)
 	}
 	return steps
 }
@@ -39,6 +55,9 @@ func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, err
 	if err != nil {
 		return Setup{}, nil, err
 	}
+	if setup.Is3D() {
+		return Setup{}, nil, input.Errorf("the sampler takes only 2-D slices, and this scan is 3-D")
+	}
 	count := len(measured.Actions)
 	if count == 0 {
 		return Setup{}, nil, input.Errorf("no line has been measured; an image needs at least one")
@@ -46,7 +65,7 @@ func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, err
 	if len(c.Untaken(measured.Actions))+count != len(c.Actions) {
 		return Setup{}, nil, input.Errorf("the measured lines %v must be distinct actions of the case", measured.Actions)
 	}
-	kspace, err := array.Get[complex64](measured.Values, "kspace", count, setup.Slices, setup.Coils, setup.Grid[0])
+	kspace, err := array.Get[complex64](measured.Values, "kspace", count, setup.Slabs(), setup.Coils, setup.Grid[0])
 	if err != nil {
 		return Setup{}, nil, input.Errorf("the measurements do not follow %s: %w", Model, err)
 	}

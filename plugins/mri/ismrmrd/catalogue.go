@@ -114,7 +114,7 @@ func (c *Catalogue) file(lines []int) error {
 			return fmt.Errorf("acquisition %d: %w", i, err)
 		}
 		key, line := sliceOfFrame{c.frameOf(i), head.Index.Slice}, c.Index(head)
-		if !c.Lines.Has(line) {
+		if !c.Holds(head) {
 			continue
 		}
 		if c.rows[key] == nil {
@@ -129,7 +129,11 @@ func (c *Catalogue) file(lines []int) error {
 		frames[key.Frame], c.rows[key][line] = true, append(c.rows[key][line], i)
 	}
 	c.Frames, c.Stack = slices.SortedFunc(maps.Keys(frames), Frame.compare), Stack(places)
-	c.Setup.Slices = len(c.Stack)
+	if !c.Setup.Is3D() {
+		c.Setup.Slices = len(c.Stack)
+	} else if len(c.Stack) > 1 {
+		return errSlabs
+	}
 	return nil
 }
 
@@ -137,19 +141,23 @@ func (c *Catalogue) linesOf(slice int) map[int][]int {
 	return c.rows[sliceOfFrame{c.Frames[slice/len(c.Stack)], c.Stack[slice%len(c.Stack)].Index.Slice}]
 }
 
-// Place says where a slice was when its first line was taken.
-func (c *Catalogue) Place(slice int) cartesian.Place {
-	first := len(c.Heads)
-	for _, rows := range c.linesOf(slice) {
-		first = min(first, rows[0])
+// Places says where each slice of each frame was when its first line was taken.
+func (c *Catalogue) Places() (places []cartesian.Place) {
+	for slice := range len(c.Frames) * len(c.Stack) {
+		first, head := len(c.Heads), Head{}
+		for _, rows := range c.linesOf(slice) {
+			if rows[0] < first {
+				first, head = rows[0], c.Heads[rows[0]]
+			}
+		}
+		for _, head := range c.Header.Slices(c.Setup, head) {
+			places = append(places, c.Header.Place(head))
+		}
 	}
-	if first == len(c.Heads) {
-		return cartesian.Place{}
-	}
-	return c.Header.Place(c.Heads[first])
+	return places
 }
 
-// KSpace reads a slice, as (coil, readout, phase) on the grid.
+// KSpace reads a slice of a 2-D scan, as (coil, readout, phase) on the grid.
 func (c *Catalogue) KSpace(slice int) ([]complex64, error) {
 	s, lines := c.Setup, c.linesOf(slice)
 	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])

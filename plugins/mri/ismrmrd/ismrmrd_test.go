@@ -141,7 +141,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		`"epi"`:            edited("cartesian", "epi"),
 		"ConventionalEPI":  edited("</trajectory>", "</trajectory><trajectoryDescription><identifier>ConventionalEPI</identifier></trajectoryDescription>"),
 		"multiband":        edited("</encoding>", "<parallelImaging><multiband><multiband_factor>2</multiband_factor></multiband></parallelImaging></encoding>"),
-		"3-D":              edited("<slice>", "<kspace_encoding_step_2><maximum>7</maximum></kspace_encoding_step_2><slice>"),
+		"several slabs":    edited("<slice>", "<kspace_encoding_step_2><maximum>7</maximum></kspace_encoding_step_2><slice>"),
 		"over the limits":  edited("<x>6</x>", "<x>1099511627776</x>"),
 		"cannot be read":   edited("</encoding>", ""),
 		"NaN":              noisy,

@@ -2,7 +2,6 @@ package ismrmrd
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,8 +16,8 @@ type Layout struct {
 	Lines    cartesian.Span
 	Averages int // how often the header says that each line is taken
 
-	steps cartesian.Span // that the header declares
-	first Head
+	steps, partitions cartesian.Span // that the header declares
+	first             Head
 }
 
 // NewLayout needs only what a scanner has sent by its first line: the header, that line's head, and the noise scans
@@ -28,13 +27,10 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 	if err := e.Check(); err != nil {
 		return Layout{}, err
 	}
-	if e.Limits.Partition.Count() > 1 {
-		return Layout{}, errThreeDimensional
-	}
 	if first.kept() < 1 || first.Channels == 0 {
 		return Layout{}, fmt.Errorf("the first line has %d channels and %d samples to keep", first.Channels, first.kept())
 	}
-	l := Layout{Averages: h.averages(), steps: cartesian.Span{0, e.Encoded.Matrix.Y}, first: first}
+	l := Layout{Averages: h.averages(), steps: cartesian.Span{0, e.Encoded.Matrix.Y}, partitions: cartesian.Span{0, 1}, first: first}
 	if limit := e.Limits.Line; limit.Count() > 1 {
 		l.steps = cartesian.Span{int(limit.Minimum), int(limit.Maximum) + 1}
 	}
@@ -49,15 +45,18 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 	}
 	start := max(0, min(s.Grid[0]/2-first.centre(), s.Grid[0]-first.kept()))
 	s.Echo, s.Centre[0] = [2]int{start, start + first.kept()}, start+first.centre()
-	l.setLines(h.centreStep(first, l.steps))
+	centre := h.centreStep(first.Index.User[5], e.Limits.Line, e.Encoded.Matrix.Y, l.steps)
+	s.FirstStep, l.Lines = placeSteps(l.steps, s.Grid[1], centre)
+	s.Centre[1] = centre - s.FirstStep
+	if err := l.setSlab(h); err != nil {
+		return Layout{}, err
+	}
 	err := s.CheckSize()
 	if err == nil {
 		s.Noise, err = joinNoise(noise, first, l.Averages, given(h.NoiseBandwidth))
 	}
 	return l, err
 }
-
-var errThreeDimensional = errors.New("3-D Cartesian encoding (kspace_encoding_step_2) is not supported, only 2-D slices")
 
 // setGrid finds the grid whose transform has the pixels of the header's image.
 func (l *Layout) setGrid(e Encoding) {
@@ -73,44 +72,57 @@ func (l *Layout) setGrid(e Encoding) {
 	}
 	for axis, image := range [2]int{e.Recon.Matrix.X, e.Recon.Matrix.Y} {
 		s.Image[axis] = cmp.Or(image, sampled[axis])
-		s.Grid[axis] = max(sampled[axis], s.Image[axis])
-		// Finer pixels than were encoded come from zero-filling: field of view = grid × pixel.
-		if view[axis] > 0 && s.Voxel[axis] > 0 {
-			// Within 1 % they are the same pixels, with phase oversampling rounded to an even number of lines.
-			if filled := int(min(math.Round(view[axis]/s.Voxel[axis]), math.MaxInt32)); filled > s.Grid[axis]+s.Grid[axis]/100 {
-				s.Grid[axis] = filled
-			}
-			s.Voxel[axis] = view[axis] / float64(s.Grid[axis])
-		}
+		s.Grid[axis], s.Voxel[axis] = zeroFill(max(sampled[axis], s.Image[axis]), view[axis], s.Voxel[axis])
 	}
 }
 
-// setLines puts the declared steps on the grid. Whole echo trains may give more than it holds. They are as far apart
+// zeroFill gives the grid and the pixel along an axis. Finer pixels than were encoded come from zero-filling:
+// field of view = grid × pixel.
+func zeroFill(grid int, view, pixel float64) (int, float64) {
+	if view <= 0 || pixel <= 0 {
+		return grid, pixel
+	}
+	// Within 1 % they are the same pixels, with phase oversampling rounded to an even number of lines.
+	if filled := int(min(math.Round(view/pixel), math.MaxInt32)); filled > grid+grid/100 {
+		grid = filled
+	}
+	return grid, view / float64(grid)
+}
+
+// placeSteps puts the declared steps of a phase axis on the grid. Whole echo trains may give more than it holds. They are as far apart
 // as the others, so the outer ones hold only detail that is finer than the image's pixels, and are left out.
-func (l *Layout) setLines(centreStep int) {
-	s, size := &l.Setup, l.Setup.Grid[1]
-	s.FirstStep = max(0, l.steps[1]-size)
-	if l.steps.Len() > size {
-		s.FirstStep = min(max(centreStep-size/2, l.steps[0]), l.steps[1]-size)
+func placeSteps(steps cartesian.Span, size, centreStep int) (firstStep int, onGrid cartesian.Span) {
+	firstStep = max(0, steps[1]-size)
+	if steps.Len() > size {
+		firstStep = min(max(centreStep-size/2, steps[0]), steps[1]-size)
 	}
-	l.Lines = cartesian.Span{max(l.steps[0]-s.FirstStep, 0), min(l.steps[1]-s.FirstStep, size)}
-	s.Centre[1] = centreStep - s.FirstStep
+	return firstStep, cartesian.Span{max(steps[0]-firstStep, 0), min(steps[1]-firstStep, size)}
 }
 
-// centreStep is the step at zero frequency. Siemens' converter keeps the scanner's own word for it in user_5.
-func (h Header) centreStep(first Head, steps cartesian.Span) int {
-	e, scanners := h.Encodings[0], int(first.Index.User[5])
+// centreStep is the step at zero frequency. Siemens' converter keeps the scanner's own word for it in a user counter:
+// user_5 for the lines, and user_6 for the partitions.
+func (h Header) centreStep(scanners uint16, limit *Limit, matrix int, steps cartesian.Span) int {
 	switch {
-	case h.isSiemens() && scanners > 0 && steps.Has(scanners):
-		return scanners
-	case e.Limits.Line.Count() > 1 && e.Limits.Line.Centre > 0:
-		return int(e.Limits.Line.Centre)
+	case h.isSiemens() && scanners > 0 && steps.Has(int(scanners)):
+		return int(scanners)
+	case limit.Count() > 1 && limit.Centre > 0:
+		return int(limit.Centre)
 	}
-	return max(e.Encoded.Matrix.Y, steps[1]) / 2
+	return max(matrix, steps[1]) / 2
 }
 
-// Index is the line of the grid that an acquisition belongs to. It may lie outside [Layout.Lines].
-func (l Layout) Index(h Head) int { return int(h.Index.Line) - l.Setup.FirstStep }
+func (l Layout) point(h Head) (phase, partition int) {
+	return int(h.Index.Line) - l.Setup.FirstStep, int(h.Index.Partition) - l.Setup.Slab.FirstStep
+}
+
+// Holds reports whether an acquisition lies on the grid.
+func (l Layout) Holds(h Head) bool {
+	phase, partition := l.point(h)
+	return l.Lines.Has(phase) && l.Setup.Partitions().Has(partition)
+}
+
+// Index is the line of the grid that an acquisition belongs to, if the layout holds it.
+func (l Layout) Index(h Head) int { return l.Setup.Line(l.point(h)) }
 
 // readoutLength is the length of a whole echo. More samples than declared are oversampling that the header left out.
 func readoutLength(declared int, first Head) int {
@@ -128,8 +140,9 @@ func readoutLength(declared int, first Head) int {
 func (l Layout) Check(h Head) error {
 	line, kept, centre := h.Index.Line, l.first.kept(), l.first.centre()
 	switch {
-	case h.Index.Partition != 0:
-		return errThreeDimensional
+	case !l.partitions.Has(int(h.Index.Partition)):
+		return fmt.Errorf("line %d has a kspace_encode_step_2 of %d, outside the header's encoding limits, %d to %d",
+			line, h.Index.Partition, l.partitions[0], l.partitions[1]-1)
 	case h.Flags.Has(Compressed):
 		return fmt.Errorf("line %d is compressed (flag %d), which is not supported", line, (h.Flags & Compressed).lowest())
 	case h.Flags.Has(undefinedFlags):

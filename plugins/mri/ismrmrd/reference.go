@@ -16,6 +16,9 @@ const maxReferenceBytes = 2 << 30
 // Reference reads the separate reference scan as a setup with this centre line holds it. It is the zero Array if there is none,
 // or if no line is missing between the first and the last, so that the scan needs none.
 func (c *Catalogue) Reference(centre int) (array.Array, []int, error) {
+	if c.Setup.Is3D() {
+		return array.Array{}, nil, c.checkOwnCentre()
+	}
 	if len(c.reference) == 0 || !c.hasGaps() {
 		return array.Array{}, nil, nil
 	}
@@ -83,7 +86,7 @@ func (c *Catalogue) referenceRows() (map[int]map[uint16]int, error) {
 		case head.Channels != c.first.Channels || head.kept() < 1:
 			return nil, fmt.Errorf("it has %d channels of %d samples, and the scan %d channels", head.Channels, head.kept(), c.first.Channels)
 		case head.Index.Partition != 0:
-			return nil, errThreeDimensional
+			return nil, errors.New("it is 3-D, and the scan is not")
 		case !c.Header.sameView(int(head.EncodingSpace)):
 			return nil, fmt.Errorf("its encoding space %d has another field of view", head.EncodingSpace)
 		}

@@ -9,17 +9,18 @@ import "slices"
 func (c *Catalogue) echoes(lines []int) []int {
 	var heads []Head
 	var segments []uint16 // in the order in which they first come
-	seenLines, seenSegments := map[uint16]bool{}, map[uint16]bool{}
+	seenLines, seenSegments := map[[2]uint16]bool{}, map[uint16]bool{}
 	for _, i := range lines {
 		index := c.Heads[i].Index
-		if index.Slice != c.first.Index.Slice || c.frameOf(i) != c.frameOf(lines[0]) || seenLines[index.Line] {
+		line := [2]uint16{index.Line, index.Partition}
+		if index.Slice != c.first.Index.Slice || c.frameOf(i) != c.frameOf(lines[0]) || seenLines[line] {
 			continue
 		}
 		if !seenSegments[index.Segment] {
 			segments = append(segments, index.Segment)
 		}
 		heads = append(heads, c.Heads[i])
-		seenLines[index.Line], seenSegments[index.Segment] = true, true
+		seenLines[line], seenSegments[index.Segment] = true, true
 	}
 	length, inTurn := given(c.Header.Encodings[0].TrainLength), cycles(heads, segments)
 	if length < 2 && inTurn {
@@ -34,14 +35,14 @@ func (c *Catalogue) echoes(lines []int) []int {
 	if !inTurn { // the file may be sorted by line, and then only the counter's values tell the echoes' order
 		slices.Sort(segments)
 	}
-	echoes := make([]int, c.Setup.Grid[1])
+	echoes := make([]int, c.Setup.Points())
 	for n, head := range heads {
 		echo := n % length
 		if segmentIsEcho {
 			echo = slices.Index(segments, head.Index.Segment)
 		}
-		if line := c.Index(head); c.Lines.Has(line) {
-			echoes[line] = echo
+		if c.Holds(head) {
+			echoes[c.Index(head)] = echo
 		}
 	}
 	return echoes

@@ -24,6 +24,7 @@ type lines struct {
 	frame      ismrmrd.Frame // the one that is the case
 	first      ismrmrd.Head
 	firstSlice int
+	actions    []int // the lines that the scan may take
 
 	mu       sync.Mutex
 	changed  *sync.Cond
@@ -52,7 +53,7 @@ func newLines(settings Settings, o opening) (*lines, error) {
 		return nil, err
 	}
 	s, limits := &layout.Setup, header.Encodings[0].Limits
-	size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Slices) * float64(layout.Averages)
+	size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Partitions().Len()*s.Slabs()) * float64(layout.Averages)
 	if size > maxScanBytes {
 		return nil, fmt.Errorf("its header declares %.1f GiB of data, and the limit is %d GiB", size/(1<<30), maxScanBytes>>30)
 	}
@@ -60,7 +61,7 @@ func newLines(settings Settings, o opening) (*lines, error) {
 		header: header, settings: settings, first: first.Head, frame: header.Frame(first.Head.Index), firstSlice: int(first.Head.Index.Slice),
 		byNumber: map[int]*line{}, repeats: map[int]*line{}, places: map[uint16]ismrmrd.Head{}, asked: map[int]bool{}, room: 2*int(size) + 64<<20,
 	}
-	if s.Slices > 1 {
+	if s.Slabs() > 1 {
 		l.firstSlice = int(limits.Slice.Minimum)
 	}
 	if settings.Centre != nil {
@@ -71,7 +72,8 @@ func newLines(settings Settings, o opening) (*lines, error) {
 	}
 	// A stop ends every slice, so several are a volume whatever the settings say.
 	s.Volume = settings.Case == "volume" || s.Slices > 1
-	l.Layout, l.changed = layout, sync.NewCond(&l.mu)
+	s.Slab.Elliptical = s.Is3D() && settings.Elliptical
+	l.Layout, l.actions, l.changed = layout, s.Actions(layout.Lines), sync.NewCond(&l.mu)
 	l.fault = l.checkScope(limits)
 	l.add(first, nil)
 	return l, nil
@@ -80,7 +82,7 @@ func newLines(settings Settings, o opening) (*lines, error) {
 // checkScope objects to a scan of which a stop would cut short more than the case.
 func (l *lines) checkScope(limits ismrmrd.Limits) error {
 	switch {
-	case l.Setup.Volume && l.settings.Case != "volume":
+	case l.Setup.Slabs() > 1 && l.settings.Case != "volume":
 		return fmt.Errorf("the scan has %d slices, which stop together; calibrate and run with case: volume", l.Setup.Slices)
 	case limits.Repetition.Count() > 1 && l.settings.Repetition == nil:
 		return errors.New("the scan has several repetitions; name the one to judge with the setting repetition")
@@ -109,7 +111,7 @@ func (l *lines) add(a ismrmrd.Acquisition, j *journal) {
 	defer l.mu.Unlock()
 	defer l.changed.Broadcast()
 	err := l.check(a)
-	if err == nil && l.Lines.Has(l.Index(a.Head)) {
+	if err == nil && l.Holds(a.Head) {
 		j.add(a)
 		err = l.keep(a)
 	}
@@ -122,7 +124,7 @@ func (l *lines) check(a ismrmrd.Acquisition) error {
 	switch slice := int(index.Slice) - l.firstSlice; {
 	case l.header.Frame(index) != l.frame:
 		return errors.New("the scanner went on to another repetition, contrast, phase, set or the like")
-	case slice < 0 || slice >= l.Setup.Slices:
+	case slice < 0 || slice >= l.Setup.Slabs():
 		return fmt.Errorf("the scanner sent slice %d, which its header does not declare", index.Slice)
 	case array.New(a.Data).NonFinite() >= 0:
 		return fmt.Errorf("line %d holds NaN or infinite samples", index.Line)
@@ -162,7 +164,7 @@ func (l *lines) keep(a ismrmrd.Acquisition) error {
 }
 
 func (l *lines) newLine() *line {
-	return &line{bySlice: map[uint16][]ismrmrd.Acquisition{}, missing: l.Setup.Slices * l.Averages, begun: l.count}
+	return &line{bySlice: map[uint16][]ismrmrd.Acquisition{}, missing: l.Setup.Slabs() * l.Averages, begun: l.count}
 }
 
 var errEnded = errors.New("the scan ended")
@@ -181,12 +183,20 @@ func (l *lines) firstFault() error {
 	return l.fault
 }
 
-// stack has a head for each slice, in the order of the volume. It is settled once a line is complete, or the scan over.
+// slices has a head for each slice of the image.
+func (l *lines) slices() (heads []ismrmrd.Head) {
+	for _, head := range l.stack() {
+		heads = append(heads, l.header.Slices(l.Setup, head)...)
+	}
+	return heads
+}
+
+// stack has a head for each slice or slab that is excited, in the order of the volume. It is settled once a line is complete, or the scan over.
 func (l *lines) stack() []ismrmrd.Head {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	places := maps.Clone(l.places)
-	for i := range l.Setup.Slices {
+	for i := range l.Setup.Slabs() {
 		slice := uint16(l.firstSlice + i)
 		if _, seen := places[slice]; !seen {
 			places[slice] = ismrmrd.Head{Index: ismrmrd.Counters{Slice: slice}}

@@ -57,6 +57,7 @@ var linkSettings = []plugin.Setting{
 		Summary: "the type of the pixels that the scanner gets",
 	},
 	{Name: "repeats", Type: plugin.Bool, Default: true, Operational: true, Summary: "whether the order takes one line again now and then, to show motion"},
+	{Name: "elliptical", Type: plugin.Bool, Default: false, Operational: true, Summary: "whether a 3-D scan leaves out the corners of k-space, which no header says"},
 	{
 		Name: "stall_seconds", Type: plugin.Float, Default: 60, Min: new(0.01), Max: new(86400.0), Operational: true,
 		Summary: "how long a connected scanner may be silent",
@@ -78,6 +79,7 @@ type Settings struct {
 	StopPayload   []byte  `json:"stop_payload"`
 	Images        string  `json:"images"`
 	Repeats       bool    `json:"repeats"`
+	Elliptical    bool    `json:"elliptical"`
 	StallSeconds  float64 `json:"stall_seconds"`
 	ResultSeconds float64 `json:"result_seconds"`
 }
@@ -177,7 +179,7 @@ func (i *instrument) Sequence(_ context.Context, request plugin.SequenceRequest)
 	for _, end := range request.RoundEnds {
 		rounds, start = append(rounds, request.Order[start:end]), end
 	}
-	return setup.Steps(append(repeat.Order(rounds, setup.Centre[1]), request.Order[start:]...)), nil
+	return setup.Steps(append(repeat.Order(rounds, setup), request.Order[start:]...)), nil
 }
 
 func wait(ctx context.Context, event <-chan struct{}) error {

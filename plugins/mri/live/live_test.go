@@ -158,7 +158,7 @@ func TestAnUnusableScanIsRefusedByNameAndTheRunWaitsOn(t *testing.T) {
 	for want, first := range map[string]mrd.Message{
 		`"spiral"`:        header(func(e *ismrmrd.Encoding) { e.Trajectory = "spiral" }),
 		`"radial"`:        header(func(e *ismrmrd.Encoding) { e.Trajectory = "radial" }),
-		"3-D":             header(func(e *ismrmrd.Encoding) { e.Limits.Partition = &ismrmrd.Limit{Maximum: 9} }),
+		"several slabs":   header(func(e *ismrmrd.Encoding) { e.Limits.Partition, e.Limits.Slice.Maximum = &ismrmrd.Limit{Maximum: 9}, 1 }),
 		"over the limits": header(func(e *ismrmrd.Encoding) { e.Encoded.Matrix.X = 1 << 40 }),
 		"limit is 4 GiB": header(func(e *ismrmrd.Encoding) {
 			e.Limits.Average, e.Limits.Slice.Maximum = &ismrmrd.Limit{Maximum: 60000}, 4000

@@ -18,10 +18,10 @@ import (
 func (l *lines) describe(ctx context.Context) (plugin.Case, error) {
 	err := l.until(ctx, func() bool {
 		unplaced := !l.header.Place(l.first).Known()
-		return unplaced || len(l.places) == l.Setup.Slices || l.fault != nil || l.ending != nil
+		return unplaced || len(l.places) == l.Setup.Slabs() || l.fault != nil || l.ending != nil
 	})
 	setup := l.Setup
-	for _, head := range l.stack() {
+	for _, head := range l.slices() {
 		setup.Places = append(setup.Places, l.header.Place(head))
 	}
 	c := setup.Case(l.Lines)
@@ -73,13 +73,27 @@ func (l *lines) rest(ctx context.Context, numbers []int) (plugin.Measurements, e
 	return measured, err
 }
 
-func (l *lines) isOver() bool { return l.ending != nil || l.complete == l.Lines.Len() }
+func (l *lines) isOver() bool { return l.ending != nil || l.complete == len(l.actions) }
+
+// lacks gives a line that a complete scan has, and that is not in. An elliptical scan need not have any in the corners.
+func (l *lines) lacks() (number int, found bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, number := range l.actions {
+		kept := l.byNumber[number]
+		optional := l.Setup.Slab.Elliptical && l.Setup.InCorner(number, l.Lines)
+		if !optional && (kept == nil || kept.missing > 0) {
+			return number, true
+		}
+	}
+	return 0, false
+}
 
 // awaitEnd waits until the scan is complete or over. It fails if the link broke first: the scanner may have gone on.
 func (l *lines) awaitEnd(ctx context.Context) error {
 	var broken error
 	err := l.until(ctx, func() bool {
-		if l.complete < l.Lines.Len() && !errors.Is(l.ending, errEnded) {
+		if l.complete < len(l.actions) && !errors.Is(l.ending, errEnded) {
 			broken = l.ending
 		}
 		return l.isOver()
@@ -88,12 +102,10 @@ func (l *lines) awaitEnd(ctx context.Context) error {
 }
 
 // ranToItsEnd waits until the scan is complete or over, and reports which.
-func (l *lines) ranToItsEnd() (complete bool) {
-	_ = l.until(context.Background(), func() bool { // the scan ends, if only by stalling
-		complete = l.complete == l.Lines.Len()
-		return l.isOver()
-	})
-	return complete
+func (l *lines) ranToItsEnd() bool {
+	_ = l.until(context.Background(), l.isOver) // the scan ends, if only by stalling
+	_, lacking := l.lacks()
+	return !lacking
 }
 
 // until calls ready, under the lock, whenever something has arrived.
@@ -135,9 +147,9 @@ func (l *lines) progress(numbers []int) (complete bool, err error) {
 	switch {
 	case early >= 0:
 		return false, fmt.Errorf("the scanner took line %d before it had finished line %d, which is not the calibrated order "+
-			"(`suffice order` prints that)", early+l.Setup.FirstStep, awaited+l.Setup.FirstStep)
+			"(`suffice order` prints that)", l.Setup.Step(early), l.Setup.Step(awaited))
 	case finished == math.MaxInt && l.ending != nil:
-		return false, fmt.Errorf("%w before line %d was in", l.ending, awaited+l.Setup.FirstStep)
+		return false, fmt.Errorf("%w before line %d was in", l.ending, l.Setup.Step(awaited))
 	}
 	return finished < math.MaxInt, nil
 }
@@ -145,8 +157,8 @@ func (l *lines) progress(numbers []int) (complete bool, err error) {
 // held returns those of the lines of which anything has arrived. The slices that one lacks are zero.
 func (l *lines) held(numbers []int) (plugin.Measurements, error) {
 	s := l.Setup
-	numbers = slices.DeleteFunc(slices.Clone(numbers), func(number int) bool { return l.missing(number) == s.Slices*l.Averages })
-	kspace := make([]complex64, 0, len(numbers)*s.Slices*s.Coils*s.Grid[0])
+	numbers = slices.DeleteFunc(slices.Clone(numbers), func(number int) bool { return l.missing(number) == s.Slabs()*l.Averages })
+	kspace := make([]complex64, 0, len(numbers)*s.Slabs()*s.Coils*s.Grid[0])
 	stack := l.stack()
 	for _, number := range numbers {
 		for _, place := range stack {
@@ -157,7 +169,7 @@ func (l *lines) held(numbers []int) (plugin.Measurements, error) {
 			kspace = append(kspace, values...)
 		}
 	}
-	return plugin.Measurements{Actions: numbers, Values: array.Bundle{"kspace": array.New(kspace, len(numbers), s.Slices, s.Coils, s.Grid[0])}}, nil
+	return plugin.Measurements{Actions: numbers, Values: array.Bundle{"kspace": array.New(kspace, len(numbers), s.Slabs(), s.Coils, s.Grid[0])}}, nil
 }
 
 // missing is how many acquisitions a line still needs.
@@ -167,7 +179,7 @@ func (l *lines) missing(number int) int {
 	if kept := l.byNumber[number]; kept != nil {
 		return kept.missing
 	}
-	return l.Setup.Slices * l.Averages
+	return l.Setup.Slabs() * l.Averages
 }
 
 // values is one line of one slice, as (coil, readout).
@@ -186,6 +198,13 @@ func (l *lines) images(ctx context.Context) (array.Array, error) {
 		return array.Array{}, err
 	}
 	s := l.Setup
+	if s.Is3D() {
+		volume, err := scan.SlabImage(s, l.actions, func(number int) ([]complex64, error) { return l.values(number, uint16(l.firstSlice)) })
+		if err != nil {
+			return array.Array{}, err
+		}
+		return array.New(volume, s.Shape()...), nil
+	}
 	var images []float32
 	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
 	for _, place := range l.stack() {
@@ -208,10 +227,8 @@ func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
 	if err != nil {
 		return plugin.Truth{}, err
 	}
-	for number := l.Lines[0]; number < l.Lines[1]; number++ {
-		if l.missing(number) > 0 {
-			return plugin.Truth{}, input.Errorf("line %d never arrived, so the scan's truth is unknown", number)
-		}
+	if number, lacking := l.lacks(); lacking {
+		return plugin.Truth{}, input.Errorf("line %d never arrived, so the scan's truth is unknown", l.Setup.Step(number))
 	}
 	pixels, err := array.Values[float32](images)
 	peak := cmp.Or(l.volumePeak(), float64(slices.Max(pixels)))

@@ -9,7 +9,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/repeat"
 )
 
-// maxRepeatedLines tells checks from averages that the header leaves out. `suffice order` repeats only one.
+// maxRepeatedLines tells checks from averages that the header leaves out. `suffice order` repeats only one, or two in 3-D.
 const maxRepeatedLines = 3
 
 // keepRepeat takes an acquisition of a line that is in already. Once the line has come again in every slice and
@@ -37,7 +37,7 @@ func (l *lines) keepRepeat(a ismrmrd.Acquisition, first *line) error {
 	if err != nil {
 		return err
 	}
-	return repeat.Check(int(a.Head.Index.Line), before, after, l.Setup.Grid[0])
+	return repeat.Check(l.Setup.Step(number), before, after, l.Setup.Grid[0])
 }
 
 // allSlices is a complete line as (slice, coil, readout).

@@ -36,7 +36,7 @@ func (s *session) sendSeries(values array.Array, series uint16, comment string) 
 		levels.Slope = 1
 	}
 	size := setup.Image[0] * setup.Image[1]
-	for slice, head := range s.lines.stack() {
+	for slice, head := range s.lines.slices() {
 		attributes := describeSeries(series, comment, levels)
 		if place := header.Place(head); place.Known() {
 			attributes["ImageRowDir"], attributes["ImageColumnDir"] = direction(place.Readout), direction(place.Phase)

@@ -10,42 +10,60 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 )
 
 // Order is the order in which a scanner takes the lines of these rounds. One line of the first round moves to the
 // front, and comes again just before the last line of some rounds: of the first that can afford it, and then whenever
 // the scan has grown by a quarter. A round is never complete before its repeat, so the link need not wait for one.
 // At the end of every round the repeats are at most a tenth of the lines.
-func Order(rounds [][]int, centre int) []int {
-	const linesPerRepeat, growth = 10, 1.25
+//
+// A 3-D scan repeats a line on each phase axis, since one line is blind to a shift at right angles to it. It has so
+// many lines that it does that in every round.
+func Order(rounds [][]int, s cartesian.Setup) []int {
+	const linesPerRepeat = 10
 	if len(rounds) == 0 || len(rounds[0]) < 3 {
 		return slices.Concat(rounds...)
 	}
-	repeated := choose(rounds[0], centre)
-	order := []int{repeated}
+	repeated, growth := choose(rounds[0], s), 1.25
+	if s.Is3D() {
+		growth = 1
+	}
+	order := slices.Clone(repeated)
 	lines, repeats, linesAtRepeat := 0, 0, 0
 	for _, round := range rounds {
 		lines += len(round)
-		order = append(order, slices.DeleteFunc(slices.Clone(round), func(line int) bool { return line == repeated })...)
-		affordable := (repeats+1)*linesPerRepeat <= lines
+		order = append(order, slices.DeleteFunc(slices.Clone(round), func(line int) bool { return slices.Contains(repeated, line) })...)
+		affordable := (repeats+len(repeated))*linesPerRepeat <= lines
 		due := float64(lines) >= growth*float64(linesAtRepeat)
 		if affordable && due && len(round) > 0 {
-			order = slices.Insert(order, len(order)-1, repeated)
-			repeats, linesAtRepeat = repeats+1, lines
+			order = slices.Insert(order, len(order)-1, repeated...)
+			repeats, linesAtRepeat = repeats+len(repeated), lines
 		}
 	}
 	return order
 }
 
-// choose takes a line near enough to the centre to be strong, and far enough out to show a shift along the phase
-// axis, which turns line k by 2π·k·shift / (field of view).
-func choose(lines []int, centre int) int {
+// choose takes, for each phase axis, a line near enough to the centre to be strong, and far enough out to show a shift
+// along that axis, which turns line k by 2π·k·shift / (field of view).
+func choose(lines []int, s cartesian.Setup) []int {
 	const best = 6
-	miss := func(line int) int {
-		k := max(line-centre, centre-line)
-		return max(k-best, 2*(best-k))
+	nearest := func(wanted [2]int) int {
+		miss := func(line int) (sum int) {
+			phase, partition := s.Frequency(line)
+			for axis, k := range [2]int{max(phase, -phase), max(partition, -partition)} {
+				sum += max(k-wanted[axis], 2*(wanted[axis]-k))
+			}
+			return sum
+		}
+		return slices.MinFunc(lines, func(a, b int) int { return cmp.Compare(miss(a), miss(b)) })
 	}
-	return slices.MinFunc(lines, func(a, b int) int { return cmp.Compare(miss(a), miss(b)) })
+	if !s.Is3D() {
+		return []int{nearest([2]int{best, 0})}
+	}
+	across := min(int(math.Ceil(best*s.SlabOverPhase())), best)
+	return slices.Compact([]int{nearest([2]int{best, 0}), nearest([2]int{0, across})})
 }
 
 // Tolerance is the change that a still subject may show, from pulsation and the scanner's drift. A shift of 0.6 mm

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/repeat"
 )
@@ -14,7 +15,7 @@ import (
 func TestOrderRepeatsOneLineWithinItsRounds(t *testing.T) {
 	rounds := [][]int{{20, 21, 19, 23, 17, 26, 14, 30, 9, 35, 3}, {22}, {18, 24, 16, 25, 15, 27, 13, 28}, {29}}
 	want := []int{26, 20, 21, 19, 23, 17, 14, 30, 9, 35, 26, 3, 22, 18, 24, 16, 25, 15, 27, 13, 26, 28, 29}
-	if got := repeat.Order(rounds, 20); !slices.Equal(got, want) {
+	if got := repeat.Order(rounds, cartesian.Setup{Grid: [2]int{8, 64}, Centre: [2]int{4, 20}}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

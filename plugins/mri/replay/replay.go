@@ -75,11 +75,14 @@ type instrument struct {
 
 // slicesPerCase is how many consecutive slices of a file make one case.
 func (s settings) slicesPerCase(d scan.Description) int {
-	if s.Case == "volume" {
+	if s.isVolume(d) {
 		return d.Setup.Slices
 	}
 	return 1
 }
+
+// isVolume reports whether a case is all the slices of a scan. Those of a 3-D scan cannot stop one by one.
+func (s settings) isVolume(d scan.Description) bool { return s.Case == "volume" || d.Setup.Is3D() }
 
 func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case, error) {
 	v, err := r.visit(source)
@@ -88,9 +91,14 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 	}
 	defer v.close()
 	// The instrument and the run hold the k-space at the same time, at 8 bytes a value.
-	values := v.setup.Slices * v.setup.Coils * v.setup.Grid[0] * (v.Lines[1] - v.Lines[0])
+	values := v.setup.Slabs() * v.setup.Coils * v.setup.Grid[0] * len(v.setup.Actions(v.Lines))
 	if err := ram.Check(2 * 8 * values); err != nil {
 		return plugin.Case{}, input.Errorf("%s: %w", v.Path, err)
+	}
+	if v.setup.Is3D() {
+		c := v.setup.Case(v.Lines)
+		c.Side, err = v.side()
+		return c, err
 	}
 	for i := range v.setup.Slices {
 		slice, err := v.slice(i)
@@ -115,6 +123,9 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 		return plugin.Measurements{}, err
 	}
 	defer v.close()
+	if v.setup.Is3D() {
+		return v.measureSlab(ctx, request)
+	}
 	s, lines := v.setup, request.Actions
 	if i := slices.IndexFunc(lines, func(line int) bool { return !v.Lines.Has(line) }); i >= 0 {
 		return plugin.Measurements{}, input.Errorf("%s has lines %d to %d, so no line %d", v.Path, v.Lines[0], v.Lines[1]-1, lines[i])
@@ -154,8 +165,7 @@ func (v *visit) copyLines(kspace array.Array, acquired []bool, i int, request pl
 		values, _ := array.Values[complex64](kspace.Row(n).Row(i)) // the array's own memory
 		held, err := slice.Line(values, line)
 		if err == nil && !held && !request.Completing {
-			err = fmt.Errorf("line %d is all zeros, so it was not acquired; replay needs complete scans, "+
-				"and `suffice reconstruct` reads undersampled ones", line)
+			err = errNotAcquired(line)
 		}
 		if err != nil {
 			return input.Errorf("%s, slice %d: %w", v.Path, v.first+i, err)
@@ -163,6 +173,11 @@ func (v *visit) copyLines(kspace array.Array, acquired []bool, i int, request pl
 		acquired[n] = acquired[n] || held
 	}
 	return nil
+}
+
+func errNotAcquired(line int) error {
+	return fmt.Errorf("line %d is all zeros, so it was not acquired; replay needs complete scans, "+
+		"and `suffice reconstruct` reads undersampled ones", line)
 }
 
 func (r *instrument) Truth(ctx context.Context, source plugin.Source) (plugin.Truth, error) {

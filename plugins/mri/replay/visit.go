@@ -44,8 +44,15 @@ func (r *instrument) visit(source plugin.Source) (*visit, error) {
 	}
 	v.first = source.Index * depth
 	v.setup = v.Part(v.first, depth)
-	v.setup.Volume = r.Case == "volume"
+	v.setup.Volume = r.isVolume(v.Description)
 	return v, nil
+}
+
+func (v *visit) open() (err error) {
+	if v.scan == nil {
+		v.scan, err = v.idle.open(v.Version, v.Options)
+	}
+	return err
 }
 
 func (v *visit) close() {
@@ -60,10 +67,8 @@ func remember[T any](v *visit, part string, index int, read func(*scan.Scan) (T,
 	if known, ok := v.cache.get(k); ok {
 		return known.(T), nil
 	}
-	if v.scan == nil {
-		if v.scan, err = v.idle.open(v.Version, v.Options); err != nil {
-			return value, err
-		}
+	if err := v.open(); err != nil {
+		return value, err
 	}
 	value, size, err := read(v.scan)
 	if err == nil {

@@ -5,24 +5,26 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 )
 
-// centreLine is the line at zero frequency: the declared one, unless the data plainly show another. Converters of
-// partial Fourier scans often declare the middle of the lines, or of the matrix.
-func (s Slice) centreLine() int {
+func (s Slice) centreLine() int { return centreOf(s.linePower(), s.Unpadded(), s.Setup.Centre[1]) }
+
+// centreOf finds zero frequency, given the power along a phase axis: at the declared line, unless the data plainly
+// show another. Converters of partial Fourier scans often declare the middle of the lines, or of the matrix.
+func centreOf(power []float64, lines cartesian.Span, declared int) int {
 	const fewestLines = 16
-	declared, lines := s.Setup.Centre[1], s.Unpadded()
 	if lines.Len() < fewestLines {
 		return declared
 	}
-	power := s.linePower()
 	strongest := strongestLine(power)
 	around := func(line, reach int) float64 {
 		return floats.Sum(power[max(line-reach, 0):min(line+reach+1, len(power))])
 	}
 	// A field gradient moves the echo of a complete scan by a line or two, and differently in each subject.
 	leeway := 1
-	if lines.Len() == s.Setup.Grid[1] {
+	if lines.Len() == len(power) {
 		leeway = max(2, lines.Len()/16-1)
 	}
 	far := max(strongest-declared, declared-strongest) > leeway
@@ -32,7 +34,7 @@ func (s Slice) centreLine() int {
 	}
 	// So that every subject gets the same geometry, a usual centre is taken if it is within a line.
 	taken := float64(lines.Len())
-	for _, whole := range []float64{float64(s.Setup.Grid[1]), taken * 8 / 6, taken * 8 / 7, taken * 8 / 5, taken} {
+	for _, whole := range []float64{float64(len(power)), taken * 8 / 6, taken * 8 / 7, taken * 8 / 5, taken} {
 		half := int(math.Round(whole / 2))
 		for _, usual := range []int{lines[1] - half, lines[0] + half} {
 			if max(usual-strongest, strongest-usual) <= 1 && lines.Has(usual) {

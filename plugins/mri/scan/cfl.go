@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -27,19 +28,14 @@ func openCFL(f file) (*Scan, error) {
 	}
 	// A slice of 3-D data has its two phase axes in dimensions 1 and 2.
 	size := slices.DeleteFunc(slices.Clone(dims[:bartCoil]), func(n int) bool { return n == 1 })
+	if len(size) == 3 {
+		return openVolumeCFL(f, dims)
+	}
 	if len(size) != 2 {
-		return nil, fmt.Errorf("its first dimensions are %v, but only 2-D Cartesian k-space is supported, not 3-D or non-Cartesian; "+
-			"slices belong in dimension %d (bart fft -iu 4, then bart transpose 2 %[2]d)", dims[:bartCoil], bartSlice)
+		return nil, fmt.Errorf("its first dimensions are %v, but Cartesian k-space has two or three of them", dims[:bartCoil])
 	}
-	count := func(dims []int) int {
-		n := 1
-		for _, length := range dims {
-			n *= length
-		}
-		return n
-	}
-	coils, inner, depth := dims[bartCoil], count(dims[bartCoil+1:bartSlice]), dims[bartSlice]
-	s := &Scan{Description: whole([2]int(size), coils, depth, inner*count(dims[bartSlice+1:])), bare: true}
+	coils, inner, depth := dims[bartCoil], product(dims[bartCoil+1:bartSlice]), dims[bartSlice]
+	s := &Scan{Description: whole([2]int(size), coils, depth, inner*product(dims[bartSlice+1:])), bare: true}
 	s.kspace = func(i int) ([]complex64, error) {
 		volume, values := i/depth, make([]complex64, coils*size[0]*size[1])
 		position := (volume/inner*depth+i%depth)*inner + volume%inner
@@ -49,6 +45,35 @@ func openCFL(f file) (*Scan, error) {
 		return transposed(values, size[1], size[0]), nil
 	}
 	return s, s.selectRepetition(f.Options)
+}
+
+// openVolumeCFL reads 3-D k-space, as (readout, phase, partition, coil).
+func openVolumeCFL(f file, dims []int) (*Scan, error) {
+	if dims[bartSlice] > 1 {
+		return nil, fmt.Errorf("it has %d slabs of 3-D k-space in dimension %d, and only one is supported", dims[bartSlice], bartSlice)
+	}
+	readout, partitions, coils := dims[0], dims[2], dims[bartCoil]
+	s := &Scan{Description: whole([2]int(dims), coils, partitions, product(dims[bartCoil+1:])), bare: true}
+	s.Setup.Slab = cartesian.Slab{Grid: partitions, Centre: partitions / 2, Partitions: cartesian.Span{0, partitions}}
+	s.line = func(volume, line int) ([]complex64, error) {
+		values := make([]complex64, coils*readout)
+		for coil := range coils {
+			position := (volume*coils+coil)*s.Setup.Points() + line
+			if _, err := f.ReadAt(array.New(values[coil*readout:][:readout]).Bytes(), 8*int64(position*readout)); err != nil {
+				return nil, err
+			}
+		}
+		return values, nil
+	}
+	return s, s.selectRepetition(f.Options)
+}
+
+func product(lengths []int) int {
+	n := 1
+	for _, length := range lengths {
+		n *= length
+	}
+	return n
 }
 
 // readDimensions reads the .hdr file beside a .cfl file, and checks it against that file's size.

@@ -12,8 +12,15 @@ import (
 type Digest = [16]byte
 
 // Digest stands for the k-space of a slice, whatever the file's name, attributes, format or compression.
-// Blank says that it is all zeros.
+// Blank says that it is all zeros. The slices of a 3-D scan all have those of their volume.
 func (s *Scan) Digest(i int) (digest Digest, blank bool, err error) {
+	if s.Setup.Is3D() {
+		volume, err := s.survey(i / s.Setup.Slices)
+		if err != nil {
+			return Digest{}, false, err
+		}
+		return volume.digest, volume.isBlank(), nil
+	}
 	if s.digest != nil {
 		digest, err := s.digest(i)
 		return digest, false, s.fault(i, err)

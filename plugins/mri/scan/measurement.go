@@ -48,10 +48,7 @@ func openMeasurement(m ismrmrd.Measurement, selection ismrmrd.Selection, noise f
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	for i := range s.Len() {
-		s.Places = append(s.Places, c.Place(i))
-	}
-	s.coilReference = c.Reference
+	s.Places, s.line, s.coilReference = c.Places(), c.SlabLine, c.Reference
 	return s, nil
 }
 

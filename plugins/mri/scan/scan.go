@@ -65,6 +65,8 @@ type Scan struct {
 	kspace    func(slice int) ([]complex64, error) // (coil, readout, phase) on the grid
 	reference func(slice int) ([]float32, error)   // nil if there is none
 	digest    func(slice int) (Digest, error)      // nil if it is that of kspace
+	// line takes the place of kspace in a 3-D scan. It gives (coil, readout) on the grid, and zeros for a line that is missing.
+	line func(volume, line int) ([]complex64, error)
 	// bare is set if nothing in the file says what its array is, or where the centre lies.
 	bare bool
 	// centreIsDeclared is set if the centre line rests on a header that a converter may have got wrong.
@@ -76,6 +78,8 @@ type Scan struct {
 	// The slice that was last read, which a compressed stream could give again only by starting over.
 	last      Slice
 	lastIndex int
+	// The 3-D volume that was last surveyed.
+	slab *slab
 }
 
 // Options say how to read what a file leaves open.
@@ -99,6 +103,9 @@ func (s *Scan) selectRepetition(o Options) error {
 	}
 	kspace, digest, first := s.kspace, s.digest, *o.Repetition*s.Setup.Slices
 	s.Volumes, s.kspace = 1, func(i int) ([]complex64, error) { return kspace(first + i) }
+	if read := s.line; read != nil {
+		s.line = func(_, line int) ([]complex64, error) { return read(*o.Repetition, line) }
+	}
 	if s.Places != nil {
 		s.Places = s.Places[first:][:s.Setup.Slices]
 	}
@@ -146,12 +153,19 @@ func (s *Scan) Describe() (Description, error) {
 		if !d.Lines.Has(d.Setup.Centre[1]) {
 			return d, input.Errorf("%s has no line %d, which the setting centre names", s.path, *s.options.Centre)
 		}
-	case s.centreIsDeclared:
+	case s.centreIsDeclared && !d.Setup.Is3D():
 		middle, err := s.Slice(d.Setup.Slices / 2)
 		if err != nil {
 			return d, err
 		}
 		d.Setup.Centre[1] = middle.centreLine()
+	}
+	if d.Setup.Is3D() {
+		first, err := s.survey(0)
+		if err != nil {
+			return d, err
+		}
+		d = first.narrow(d, s.centreIsDeclared && s.options.Centre == nil, s.centreIsDeclared)
 	}
 	if s.coilReference == nil {
 		return d, nil
@@ -180,10 +194,13 @@ func (d Description) check() error {
 // Close closes the file. Slices that were read stay valid.
 func (s *Scan) Close() error { return s.file.Close() }
 
-// Slice reads the k-space of a slice.
+// Slice reads the k-space of a slice. A 3-D scan has none, and gives its [Scan.Line] instead.
 func (s *Scan) Slice(i int) (Slice, error) {
 	if i < 0 || i >= s.Len() {
 		return Slice{}, input.Errorf("%s has %d slices, so no slice %d", s.path, s.Len(), i)
+	}
+	if s.Setup.Is3D() {
+		return Slice{}, input.Errorf("%s is a 3-D scan, so its slices have no k-space of their own", s.path)
 	}
 	if s.last.Values == nil || s.lastIndex != i {
 		values, err := s.kspace(i)
@@ -197,6 +214,9 @@ func (s *Scan) Slice(i int) (Slice, error) {
 
 // Truth is the image of a slice: the file's reference if it has one, else what its complete k-space gives.
 func (s *Scan) Truth(i int) ([]float32, error) {
+	if s.Setup.Is3D() {
+		return s.truthInSlab(i)
+	}
 	if s.reference != nil {
 		image, err := s.reference(i)
 		return image, s.fault(i, err)

@@ -235,7 +235,7 @@ func TestBARTHeaders(t *testing.T) {
 	}
 	for header, want := range map[string]string{
 		"\ufeff# Dimensions\r\n1 10 7 4 \r\n# Command\r\n": "",
-		"# Dimensions\n10 7 2 2":                           "3-D",
+		"# Dimensions\n70 1 1 4":                           "two or three",
 		"# Dimensions\n10 7 1 1099511627776":               "truncated",
 		"# Dimensions\n10 -7":                              "positive",
 		"10 7 1 4":                                         "# Dimensions",

@@ -54,15 +54,24 @@ func (s Slice) holds(line int) bool {
 // Outer lines of zeros are padding only if the rest is one block, without gaps, of over half the declared lines.
 // Anything else is undersampling, which must not change what a case is.
 func (s Slice) Unpadded() cartesian.Span {
-	block := s.Lines
-	for block.Len() > 0 && !s.holds(block[0]) {
+	block := heldBlock(s.Lines, s.holds)
+	if block == s.Lines || !s.fills(block) {
+		return s.Lines
+	}
+	return block
+}
+
+// heldBlock leaves out the outer lines that hold nothing, unless they are half of the lines or more.
+func heldBlock(lines cartesian.Span, holds func(line int) bool) cartesian.Span {
+	block := lines
+	for block.Len() > 0 && !holds(block[0]) {
 		block[0]++
 	}
-	for block.Len() > 0 && !s.holds(block[1]-1) {
+	for block.Len() > 0 && !holds(block[1]-1) {
 		block[1]--
 	}
-	if block == s.Lines || 2*block.Len() <= s.Lines.Len() || !s.fills(block) {
-		return s.Lines
+	if 2*block.Len() <= lines.Len() {
+		return lines
 	}
 	return block
 }
@@ -84,11 +93,13 @@ func (s Slice) checkComplete() error {
 		return errNotFinite(i % s.Setup.Grid[1])
 	}
 	if !s.fills(s.Unpadded()) {
-		return errors.New("it is undersampled and has no reference image, so its truth is unknown; " +
-			"calibrate and evaluate on complete scans, and read this one with `suffice reconstruct`")
+		return errUndersampled
 	}
 	return nil
 }
+
+var errUndersampled = errors.New("it is undersampled and has no reference image, so its truth is unknown; " +
+	"calibrate and evaluate on complete scans, and read this one with `suffice reconstruct`")
 
 // density is the share of points that hold data, in those readout positions that hold any.
 func (s Slice) density(lines cartesian.Span) float64 {

@@ -17,6 +17,8 @@ type Faults struct {
 	Shift float64
 	// Angle is the direction of the shift, in degrees from the phase axis towards the readout.
 	Angle float64
+	// Tilt turns that direction towards the partitions of a 3-D scan, in degrees.
+	Tilt float64
 	// Spike is the height of one bad sample in the next line, over that of the greatest sample of the scan.
 	Spike float64
 	// DeadCoils, counted from 0, give nothing but noise from then on.
@@ -58,8 +60,12 @@ func (p player) take(values []complex64, line, n int, again bool) {
 func (p player) turn(sample, line int) complex64 {
 	s, cycles := p.setup, 0.0
 	alongReadout, alongPhase := math.Sincos(p.Angle * math.Pi / 180)
-	for axis, part := range [2]float64{alongReadout * float64(sample-s.Centre[0]), alongPhase * float64(line-s.Centre[1])} {
-		cycles += p.Shift * part / (cmp.Or(s.Voxel[axis], 1) * float64(s.Grid[axis]))
+	across, inPlane := math.Sincos(p.Tilt * math.Pi / 180)
+	phase, partition := s.Frequency(line)
+	direction := [3]float64{inPlane * alongReadout, inPlane * alongPhase, across}
+	grid := [3]int{s.Grid[0], s.Grid[1], s.Depth()}
+	for axis, k := range [3]int{sample - s.Centre[0], phase, partition} {
+		cycles += p.Shift * direction[axis] * float64(k) / (cmp.Or(s.Voxel[axis], 1) * float64(grid[axis]))
 	}
 	return complex64(cmplx.Rect(1, -2*math.Pi*cycles))
 }

@@ -45,7 +45,7 @@ func ReadOrder(path string) ([]int, error) {
 		var lines []int
 		for _, word := range words {
 			value, err := strconv.ParseFloat(word, 64)
-			if err != nil || value != math.Round(value) || math.Abs(value) > math.MaxUint16 {
+			if err != nil || value != math.Round(value) || math.Abs(value) > math.MaxInt32 {
 				return nil, input.Errorf("%s:%d: %.60q is not a line number; the order is whole numbers, as text", path, n+1, word)
 			}
 			lines = append(lines, int(value))

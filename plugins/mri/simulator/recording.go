@@ -69,14 +69,13 @@ func Load(ctx context.Context, r Request) (Recording, error) {
 	if err != nil {
 		return Recording{}, err
 	}
-	lines := cartesian.Span{c.Actions[0].ID, c.Actions[0].ID + len(c.Actions)}
-	order, err := r.lineOrder(setup, lines, name)
+	order, err := r.lineOrder(setup, c.Untaken(nil), name)
 	if err != nil {
 		return Recording{}, err
 	}
-	order = slices.DeleteFunc(append(order, c.Untaken(order)...), func(line int) bool { return !slices.Contains(measured.Actions, line) })
+	order = append(order, c.Untaken(order)...)
 
-	header := ismrmrd.Describe(setup, lines)
+	header := ismrmrd.Describe(setup, setup.Phases(c.Untaken(nil)))
 	header.Switches = append(header.Switches, ismrmrd.FloatImages)
 	if c.HasVolumePeak() {
 		header = header.WithPeak(peakOf(ctx, instrument, source))
@@ -86,12 +85,14 @@ func Load(ctx context.Context, r Request) (Recording, error) {
 }
 
 // lineOrder checks the request against the case, and gives its order as lines of the grid.
-func (r Request) lineOrder(s cartesian.Setup, lines cartesian.Span, name string) (order []int, err error) {
+func (r Request) lineOrder(s cartesian.Setup, lines []int, name string) (order []int, err error) {
+	steps := s.Steps(lines)
 	for _, step := range r.Order {
-		if !lines.Has(step - s.FirstStep) {
-			return nil, input.Errorf("the order has line %d, but %s has lines %d to %d", step, name, s.FirstStep+lines[0], s.FirstStep+lines[1]-1)
+		at, found := slices.BinarySearch(steps, step)
+		if !found {
+			return nil, input.Errorf("the order has line %d, but %s has lines %d to %d, and not that one", step, name, steps[0], steps[len(steps)-1])
 		}
-		order = append(order, step-s.FirstStep)
+		order = append(order, lines[at])
 	}
 	for _, coil := range r.Faults.DeadCoils {
 		if coil < 0 || coil >= s.Coils {
@@ -132,12 +133,17 @@ func (r Request) encode(s cartesian.Setup, measured plugin.Measurements, order [
 	// Where the settings pick one repetition or contrast, the link takes only acquisitions that carry its number.
 	repetition, _ := r.Config.Settings["repetition"].(float64)
 	contrast, _ := r.Config.Settings["contrast"].(float64)
-	width := s.Coils * s.Grid[0]
+	width, held, taken := s.Coils*s.Grid[0], map[int][]complex64{}, map[int]bool{}
+	for n, line := range measured.Actions {
+		held[line] = kspace[n*s.Slabs()*width:][:s.Slabs()*width]
+	}
+	order = slices.DeleteFunc(order, func(line int) bool { return held[line] == nil })
 	for n, line := range order {
-		values := slices.Clone(kspace[slices.Index(measured.Actions, line)*s.Slices*width:][:s.Slices*width])
-		p.take(values, line, n, slices.Index(order, line) < n)
+		values := slices.Clone(held[line])
+		p.take(values, line, n, taken[line])
+		taken[line] = true
 		var acquisitions []mrd.Message
-		for slice := range s.Slices {
+		for slice := range s.Slabs() {
 			a := ismrmrd.Record(s, slice, line, values[slice*width:])
 			a.Head.Index.Repetition, a.Head.Index.Contrast = uint16(repetition), uint16(contrast)
 			if n == len(order)-1 {

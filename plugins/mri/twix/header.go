@@ -58,6 +58,9 @@ func (m measurement) header() ismrmrd.Header {
 	if lines := m.lines(); len(lines) > 0 {
 		e.Limits = limitsOf(lines)
 		e.Encoded, e.Recon = p.spaces(lines[0], *e.Limits.Line)
+		if e.Limits.Partition.Count() > 1 {
+			p.addSlab(&e)
+		}
 	}
 	return ismrmrd.Header{
 		Patient: new(p.text("PatientID")), Vendor: new(ismrmrd.Siemens), NoiseBandwidth: new(noiseBandwidth),
@@ -82,6 +85,23 @@ func limitsOf(lines []readout) ismrmrd.Limits {
 	}
 }
 
+func (p protocol) isPulseq() bool {
+	return strings.Contains(strings.ToLower(p.text("tSequenceFileName")), "pulseq") || p.number("iNoOfFourierLines") == 1
+}
+
+// addSlab gives the spaces of a 3-D scan their third axis. The slab's thickness is that of its images, and the
+// partitions cover that and the slice oversampling.
+func (p protocol) addSlab(e *ismrmrd.Encoding) {
+	images, partitions := int(p.number("sKSpace.lImagesPerSlab")), int(p.number("sKSpace.lPartitions"))
+	if p.isPulseq() || images < 2 || partitions < 2 {
+		e.Encoded.Matrix.Z = int(e.Limits.Partition.Maximum) + 1
+		e.Recon.Matrix.Z = e.Encoded.Matrix.Z
+		return
+	}
+	e.Encoded.Matrix.Z, e.Recon.Matrix.Z = partitions, images
+	e.Encoded.FieldOfView.Z *= 1 + p.number("sKSpace.dSliceOversamplingForDialog")
+}
+
 // spaces gives what was encoded, and the image, which has square pixels and no oversampling.
 //
 // A Pulseq sequence leaves the protocol's matrix as the operator had it. There the readouts give the matrix, and nothing is cropped.
@@ -90,8 +110,7 @@ func (p protocol) spaces(first readout, lines ismrmrd.Limit) (encoded, recon ism
 		X: p.number("sSliceArray.asSlice[0].dReadoutFOV"), Y: p.number("sSliceArray.asSlice[0].dPhaseFOV"), Z: p.number("sSliceArray.asSlice[0].dThickness"),
 	}
 	view, base, steps := recon.FieldOfView, p.number("sKSpace.lBaseResolution"), p.number("sKSpace.lPhaseEncodingLines")
-	pulseq := strings.Contains(strings.ToLower(p.text("tSequenceFileName")), "pulseq") || p.number("iNoOfFourierLines") == 1
-	if pulseq || min(view.X, view.Y, base, steps) <= 0 {
+	if p.isPulseq() || min(view.X, view.Y, base, steps) <= 0 {
 		recon.Matrix = ismrmrd.XYZ[int]{X: int(first.Samples) - int(first.CutPre) - int(first.CutPost), Y: int(lines.Maximum) + 1, Z: 1}
 		return recon, recon
 	}

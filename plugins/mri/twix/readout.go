@@ -33,7 +33,7 @@ type scanHeader struct {
 	CoilSelect        uint16
 	_                 [8]byte
 	CentreLine        uint16
-	_                 uint16
+	CentrePartition   uint16
 	Position          [3]float32
 	Quaternion        [4]float32 // the real part first
 	_                 [64]byte
@@ -131,7 +131,7 @@ func (h scanHeader) head() ismrmrd.Head {
 		DiscardPre: h.CutPre, DiscardPost: h.CutPost, CentreSample: h.CentreSample, Position: h.Position,
 		Index: ismrmrd.Counters{
 			Line: h.Line, Partition: h.Partition, Average: h.Average, Slice: h.Slice, Contrast: h.Echo, Phase: h.Phase,
-			Repetition: h.Repetition, Set: h.Set, Segment: h.Segment, User: [8]uint16(append(h.Free[:], h.CentreLine, 0, 0)),
+			Repetition: h.Repetition, Set: h.Set, Segment: h.Segment, User: [8]uint16(append(h.Free[:], h.CentreLine, h.CentrePartition, 0)),
 		},
 	}
 	for bit, flag := range flags {

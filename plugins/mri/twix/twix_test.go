@@ -77,7 +77,7 @@ func TestAScanAfterItsAdjustment(t *testing.T) {
 	if got := fixture.Must(c.KSpace(0))[8*6:][:6]; !slices.Equal(got, []complex64{2, 3, 4, 5, 6, 0}) {
 		t.Errorf("the second coil starts with %v", got)
 	}
-	if p := c.Place(0); r3.Norm(r3.Sub(p.Readout, r3.Vec{X: 1}))+r3.Norm(r3.Sub(p.Phase, r3.Vec{Y: -1})) > 1e-6 || p.Centre.Z != 3 {
+	if p := c.Places()[0]; r3.Norm(r3.Sub(p.Readout, r3.Vec{X: 1}))+r3.Norm(r3.Sub(p.Phase, r3.Vec{Y: -1})) > 1e-6 || p.Centre.Z != 3 {
 		t.Errorf("it lies at %+v", p)
 	}
 }
@@ -105,6 +105,10 @@ func TestRefusals(t *testing.T) {
 func FuzzFile(f *testing.F) {
 	fixture.Fuzz(f, [][]byte{file(productProtocol, 0)}, 1000, 600<<20, func(_ *testing.T, data []byte) {
 		if c, err := catalogue(data); err == nil && len(c.Stack) > 0 {
+			if c.Setup.Is3D() {
+				_, _ = c.SlabLine(0, 0)
+				return
+			}
 			_, _ = c.KSpace(0)
 		}
 	})
