@@ -40,6 +40,9 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 		evaluation.Scores = &scores
 	}
 	for i, rollout := range rollouts {
+		if rollout.Neighbour {
+			evaluation.NearGeometry++
+		}
 		if _, err := calibration.Geometry(rollout.Geometry); err != nil {
 			scores.Cases[i].Unusual = true
 			if evaluation.OtherGeometry == len(rollouts)-1 {

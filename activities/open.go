@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -33,7 +34,11 @@ func (a *Activities) Open(ctx context.Context, id string) error {
 			return nil, err
 		}
 		r.history.Opened = &opened
-		geometry, err := calibration.Geometry(opened.Case.Geometry)
+		name := opened.Case.Geometry
+		if r.request.Pipeline.Asks { // answers must have the layout of a geometry that was seen
+			name = cmp.Or(opened.Case.OwnGeometry, name)
+		}
+		geometry, err := calibration.Geometry(name)
 		if err == nil {
 			return nil, r.checkPeak(ctx, opened.Case, geometry)
 		}
@@ -64,7 +69,7 @@ func (r *run) openWithOutages(ctx context.Context, calibration *record.Calibrati
 		return opened, err
 	}
 	down, err := record.FindActions(opened.Case.Case, r.request.Down)
-	opened.Case.Case = opened.Case.WithUnavailable(down)
+	opened.Case.Case, opened.SecondsPerCost = opened.Case.WithUnavailable(down), opened.Case.SecondsPerCost
 	return opened, err
 }
 
@@ -129,7 +134,7 @@ func (r *run) withCalibratedShots(ctx context.Context, c plugin.Case, calibratio
 		maps.Copy(setup, c.Setup)
 		c.Setup = setup
 	}
-	return c, err
+	return c.CountingShots(), err
 }
 
 // Choose picks the actions of a run's first round.

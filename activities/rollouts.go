@@ -80,7 +80,7 @@ func (a *Activities) rolloutUntil(ctx context.Context, c readyCase, enough func(
 }
 
 // rolloutFormat changes whenever a cached rollout would lack something.
-const rolloutFormat = 3
+const rolloutFormat = 4
 
 // rolloutKey covers all in a pipeline that shapes a rollout.
 func rolloutKey(p *record.Pipeline) string {

@@ -41,7 +41,7 @@ func newRow(recording plugin.Recording, c conformal.Case, metrics []string, spec
 func (a *Activities) keepEvaluation(ctx context.Context, study *Study, e Evaluation) error {
 	kept := record.Evaluated{
 		Evaluation: e.Evaluation, At: time.Now().UTC(), Data: study.Data, Spec: study.Spec, Stream: study.Stream, Monitor: e.Stream,
-		Drift: e.Drift, Alarm: e.Alarm, SeenGroups: e.SeenGroups, OtherGeometry: e.OtherGeometry,
+		Drift: e.Drift, Alarm: e.Alarm, SeenGroups: e.SeenGroups, OtherGeometry: e.OtherGeometry, NearGeometry: e.NearGeometry,
 	}
 	if !study.Stream {
 		kept.ValidFixed = &e.ValidFixed

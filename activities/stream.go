@@ -34,11 +34,12 @@ type stream struct {
 
 // streamed is what became of one case of a stream.
 type streamed struct {
-	Case     conformal.Case // without its rounds
-	Result   conformal.Result
-	Row      Row
-	Decision monitor.Decision
-	Geometry string
+	Case      conformal.Case // without its rounds
+	Result    conformal.Result
+	Row       Row
+	Decision  monitor.Decision
+	Geometry  string
+	Neighbour bool
 }
 
 // Stream goes on with a stream, which is empty at first, up to a case. It returns the stream as it is then.
@@ -148,7 +149,7 @@ func (a *Activities) playAhead(ctx context.Context, study *Study, s *stream, rul
 		if err != nil {
 			return nil, cmp.Or(work.Wait(), fmt.Errorf("playing %s: %w", recording.Name, err))
 		}
-		rollouts[at] = round.Rollout{Scores: conformal.Case{FullCost: c.Case.FullCost(), Stratum: c.Case.Stratum}, Geometry: c.Case.Geometry}
+		rollouts[at] = round.NewRollout(c.Case)
 		study.name(&rollouts[at], recording)
 		ignored := s.Monitor.Alarm() != nil && !study.shown(s.Done+at)
 		if _, unseen := s.Calibration.Geometry(c.Case.Geometry); ignored || unseen != nil {
@@ -218,7 +219,7 @@ func (s *stream) meet(study *Study, rule *conformal.Rule, baseline *monitor.Base
 	}
 	row.Audited, row.Correction, row.Withheld = run.Drawn, delta, decision.Withheld != ""
 	c.Rounds, c.Truth, c.Checks = nil, nil, nil
-	return streamed{c, result, row, decision, rollout.Geometry}, nil
+	return streamed{c, result, row, decision, rollout.Geometry, rollout.Neighbour}, nil
 }
 
 // signalsOf gives the signals of the run that a played case would be.

@@ -30,6 +30,9 @@ func (a *Activities) JudgeStream(ctx context.Context, survey Survey, ended recor
 		for _, met := range batch {
 			met.Row.Doubtful = s.Monitor.Doubts(met.Decision) != nil
 			e.Rows, cases, results = append(e.Rows, met.Row), append(cases, &met.Case), append(results, met.Result)
+			if met.Neighbour {
+				e.NearGeometry++
+			}
 			if slices.Contains(study.Pipeline.Geometries, met.Geometry) {
 				continue
 			}

@@ -43,10 +43,13 @@ type Certificate struct {
 	// Cost is that of the round which the certificate is about, or of the completed acquisition.
 	Cost float64 `json:"cost"`
 	// Spent is what the instrument really took, from which savings are worked out. Format 1 lacks it.
-	Spent    *float64           `json:"spent,omitempty"`
-	FullCost float64            `json:"full_cost"`
-	Unit     string             `json:"unit,omitempty"`
-	Rounds   []CertificateRound `json:"rounds"`
+	Spent    *float64 `json:"spent,omitempty"`
+	FullCost float64  `json:"full_cost"`
+	Unit     string   `json:"unit,omitempty"`
+	// SpentSeconds and FullSeconds are Spent and FullCost as times, if the instrument gives them.
+	SpentSeconds float64            `json:"spent_seconds,omitempty"`
+	FullSeconds  float64            `json:"full_seconds,omitempty"`
+	Rounds       []CertificateRound `json:"rounds"`
 	// Unavailable names the actions that were down. They cost nothing.
 	Unavailable []string `json:"unavailable,omitempty"`
 	// After is the run of a series whose posterior this one started from.

@@ -26,6 +26,8 @@ type Evaluation struct {
 	SeenGroups int `json:"seen_groups"`
 	// OtherGeometry counts the cases of a geometry that the calibration has not seen. They are taken as unusual.
 	OtherGeometry int `json:"other_geometry"`
+	// NearGeometry counts those that it serves although it has seen only a geometry near theirs, such as with one more coil.
+	NearGeometry int `json:"near_geometry,omitempty"`
 	// Metrics names every metric that was scored.
 	Metrics []string `json:"metrics"`
 	// Rows are in the order of the data.

@@ -22,17 +22,20 @@ const (
 
 // A Summary is a run as a list shows it.
 type Summary struct {
-	ID       string    `json:"id"`
-	Protocol string    `json:"protocol"`
-	Case     string    `json:"case,omitempty"`
-	State    State     `json:"state"`
-	Outcome  Outcome   `json:"outcome,omitempty"` // once it has ended
-	Cost     float64   `json:"cost"`
-	Spent    float64   `json:"spent"` // what the instrument really took
-	FullCost float64   `json:"full_cost"`
-	Unit     string    `json:"unit,omitempty"`
-	Started  time.Time `json:"started"`
-	Deadline time.Time `json:"deadline,omitzero"` // of the approval that it awaits
+	ID       string  `json:"id"`
+	Protocol string  `json:"protocol"`
+	Case     string  `json:"case,omitempty"`
+	State    State   `json:"state"`
+	Outcome  Outcome `json:"outcome,omitempty"` // once it has ended
+	Cost     float64 `json:"cost"`
+	Spent    float64 `json:"spent"` // what the instrument really took
+	FullCost float64 `json:"full_cost"`
+	Unit     string  `json:"unit,omitempty"`
+	// SpentSeconds and FullSeconds are Spent and FullCost as times, if the instrument gives them.
+	SpentSeconds float64   `json:"spent_seconds,omitempty"`
+	FullSeconds  float64   `json:"full_seconds,omitempty"`
+	Started      time.Time `json:"started"`
+	Deadline     time.Time `json:"deadline,omitzero"` // of the approval that it awaits
 }
 
 // A Run is all there is to show of a run, ended or not.

@@ -1,5 +1,7 @@
 package conformal
 
+import "slices"
+
 // An Evaluation is how a rule did on test cases. Rates are over all cases, but for ErrorAmongCleared, and a case
 // with no claim counts as covered. Intervals are at 95 % and allow for cases of one group being alike.
 type Evaluation struct {
@@ -19,6 +21,9 @@ type Evaluation struct {
 	Acceleration      Number     `json:"acceleration"`         // FullCost over MeanCost
 	FixedCost         float64    `json:"fixed_cost,omitzero"`  // of the cheapest round whose truth meets the thresholds on 1 − α of the cases
 	OracleCost        float64    `json:"oracle_cost,omitzero"` // of stopping when the truth first meets the thresholds
+	// MeanSeconds and FullSeconds are MeanCost and FullCost as times, if every case says how long a unit of cost takes.
+	MeanSeconds float64 `json:"mean_seconds,omitzero"`
+	FullSeconds float64 `json:"full_seconds,omitzero"`
 
 	Targets []TargetEvaluation  `json:"targets"`
 	Stops   []RoundEvaluation   `json:"stops"`
@@ -42,7 +47,7 @@ type RoundEvaluation struct {
 }
 
 // Tally sums up what runs did with some cases, given the cost of each round. Of a case it reads only the group, the
-// stratum and the full cost, so it leaves FixedCost and OracleCost at 0.
+// stratum, the full cost and its time, so it leaves FixedCost and OracleCost at 0.
 func Tally(spec Spec, costs []float64, cases []*Case, results []Result) Evaluation {
 	groups := groupBy(len(cases), func(i int) string { return cases[i].Group })
 	e := Evaluation{Cases: len(results), Groups: len(groups), Alpha: spec.Alpha, Guarantee: spec.withDefaults().Guarantee, Results: results}
@@ -61,6 +66,10 @@ func Tally(spec Spec, costs []float64, cases []*Case, results []Result) Evaluati
 	e.MeanCost = meanOf(len(cases), func(i int) float64 { return results[i].Cost })
 	e.FullCost = meanOf(len(cases), func(i int) float64 { return cases[i].FullCost })
 	e.Acceleration = Number(e.FullCost / e.MeanCost)
+	if !slices.ContainsFunc(cases, func(c *Case) bool { return c.SecondsPerCost == 0 }) {
+		e.MeanSeconds = meanOf(len(cases), func(i int) float64 { return results[i].Cost * cases[i].SecondsPerCost })
+		e.FullSeconds = meanOf(len(cases), func(i int) float64 { return cases[i].FullCost * cases[i].SecondsPerCost })
+	}
 	for r, cost := range costs {
 		e.Stops = append(e.Stops, RoundEvaluation{cost, groups.rate(func(i int) bool { return results[i].Cleared && results[i].Round == r })})
 	}

@@ -18,15 +18,16 @@ type Observation struct {
 
 // A Case is one acquisition, taken through every round, with its truth.
 type Case struct {
-	Name, Group string // a case with no Group is a group of its own
-	Stratum     string // optional: the scanner, site or sensor set within which the promise is to hold
-	Rounds      []Observation
-	Truth       [][]float64 // by round and metric
-	Cost        []float64   // the total by the end of each round
-	Checks      []Check     // optional, by round
-	FullCost    float64
-	Tuning      bool // marks, in stored scores, the cases that no calibration will use
-	Unusual     bool // marks a test case that is known to be unlike the calibration's, so that it falls back at once
+	Name, Group    string // a case with no Group is a group of its own
+	Stratum        string // optional: the scanner, site or sensor set within which the promise is to hold
+	Rounds         []Observation
+	Truth          [][]float64 // by round and metric
+	Cost           []float64   // the total by the end of each round
+	Checks         []Check     // optional, by round
+	FullCost       float64
+	SecondsPerCost float64 // optional: how long a unit of cost takes. Stored scores leave it out.
+	Tuning         bool    // marks, in stored scores, the cases that no calibration will use
+	Unusual        bool    // marks a test case that is known to be unlike the calibration's, so that it falls back at once
 }
 
 // Scores are cases with the same rounds, metrics and features.

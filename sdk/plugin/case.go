@@ -54,7 +54,7 @@ type Component struct {
 type Case struct {
 	Model string `json:"model"`
 	// Geometry says in a short line what a calibration must have seen to serve this case, such as "120x90, 8 coils".
-	// If it ends in ", with NAME", the array NAME of Setup is optional: see [Case.Within].
+	// If it ends in ", with NAME", the array NAME of Setup is optional, and its counts may be [Flexible]: see [Case.Within].
 	Geometry string   `json:"geometry"`
 	Unit     string   `json:"unit,omitempty"` // of cost, in the plural: "lines"
 	Actions  []Action `json:"actions"`
@@ -80,6 +80,13 @@ type Case struct {
 	// Series says that the cases of a group follow each other, in the order listed, as the fixes of a track do.
 	// Each then starts from the State that the first round of the one before it left, with [Previous] before each name.
 	Series bool `json:"series,omitempty"`
+
+	// The host sets these two, and neither passes to or from a plugin's process.
+
+	// OwnGeometry is the instrument's Geometry, where [Case.Within] has put a neighbouring one in its place.
+	OwnGeometry string `json:"own_geometry,omitempty"`
+	// ShotPositions is [ShotPosition], where cost is counted in shots: see [Case.CountingShots].
+	ShotPositions []int `json:"shot_positions,omitempty"`
 }
 
 // VolumePeak names the array of Side that marks a slice whose truth has the "peak" of its whole volume. Bounds that were
@@ -131,21 +138,6 @@ func (c Case) WithArrays(all array.Bundle) Case {
 	return c
 }
 
-// Within gives the case a form that a calibration has seen, if leaving out its optional array does that. So a scan that
-// brings a noise scan is assessed exactly like calibration cases that had none.
-func (c Case) Within(geometries []string) Case {
-	const mark = ", with "
-	at := strings.LastIndex(c.Geometry, mark)
-	if at < 0 || slices.Contains(geometries, c.Geometry) || !slices.Contains(geometries, c.Geometry[:at]) {
-		return c
-	}
-	if name := c.Geometry[at+len(mark):]; !c.Setup[name].IsZero() {
-		c.Geometry, c.Setup = c.Geometry[:at], maps.Clone(c.Setup)
-		delete(c.Setup, name)
-	}
-	return c
-}
-
 // FullCost is the cost of taking every action.
 func (c Case) FullCost() float64 {
 	return c.Cost(c.Untaken(nil))
@@ -153,6 +145,9 @@ func (c Case) FullCost() float64 {
 
 // Cost is the total cost of the given actions.
 func (c Case) Cost(ids []int) float64 {
+	if c.ShotPositions != nil {
+		return c.countShots(ids)
+	}
 	wanted, total := set(ids), 0.0
 	for _, a := range c.Actions {
 		if wanted[a.ID] {

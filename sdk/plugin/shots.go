@@ -11,6 +11,34 @@ import (
 // A policy is then asked to rank all the actions, and each round takes whole shots of those that it prefers.
 const ShotPosition = "shot_position"
 
+// ShotUnit is the Unit of a case with shots whose cost is their number, however full each is. Its rounds are in shots too.
+const ShotUnit = "shots"
+
+// CountingShots is the case with its cost in shots, if its Unit is [ShotUnit].
+func (c Case) CountingShots() Case {
+	positions, err := array.Get[int64](c.Setup, ShotPosition, array.Any)
+	if err != nil || c.Unit != ShotUnit {
+		return c
+	}
+	c.ShotPositions = make([]int, len(positions))
+	for id, position := range positions {
+		c.ShotPositions[id] = int(position)
+	}
+	return c
+}
+
+// countShots is the fewest shots that hold the actions: as many as come at the busiest position.
+func (c Case) countShots(ids []int) float64 {
+	counts, most := map[int]int{}, 0
+	for id := range set(ids) {
+		if id >= 0 && id < len(c.ShotPositions) {
+			counts[c.ShotPositions[id]]++
+			most = max(most, counts[c.ShotPositions[id]])
+		}
+	}
+	return float64(most)
+}
+
 // ShotSize is the number of actions in a full shot; 0 if the case has no shots.
 func (c Case) ShotSize() int { return len(c.byPosition(nil, nil)) }
 

@@ -22,3 +22,15 @@ func TestShotsAreWholeAndKeepEachActionAtItsPosition(t *testing.T) {
 		t.Errorf("the second shot is %v", got)
 	}
 }
+
+func TestACostInShotsCountsAShortOneAsWhole(t *testing.T) {
+	c := plugin.Case{Unit: plugin.ShotUnit, Setup: array.Bundle{plugin.ShotPosition: array.Ints(0, 0, 0, 1, 1, 1, 2)}}
+	for id := range 7 {
+		c.Actions = append(c.Actions, plugin.Action{ID: id, Cost: 1})
+	}
+	c = c.CountingShots()
+	two := c.Shots(nil, nil, 2)
+	if c.FullCost() != 3 || !slices.Equal(two, []int{0, 3, 6, 1, 4}) || c.Cost(two) != 2 || c.Cost([]int{0, 3, 6, 1}) != 2 {
+		t.Errorf("all cost %v, and two shots are %v at a cost of %v", c.FullCost(), two, c.Cost(two))
+	}
+}

@@ -44,6 +44,9 @@ func (a *app) evaluateCommand() *cobra.Command {
 				if e.OtherGeometry > 0 {
 					fmt.Fprintf(w, "%d of the cases have a geometry that the calibration has not seen. They count as unusual, and claim nothing.\n", e.OtherGeometry)
 				}
+				if e.NearGeometry > 0 {
+					fmt.Fprintf(w, "%d of the cases have a geometry that is only near one that the calibration has seen. Their certificates would say so.\n", e.NearGeometry)
+				}
 				if e.SeenGroups > 0 {
 					fmt.Fprintf(w, "%d of the groups share a subject or place with the calibration, which flatters these figures.\n", e.SeenGroups)
 				}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
@@ -16,7 +17,8 @@ func printEvaluation(w io.Writer, e conformal.Evaluation) {
 	if e.UnusualRate > 0 {
 		fmt.Fprintf(table, "Unusual\t%s, acquired completely\n", asPercent(e.UnusualRate))
 	}
-	fmt.Fprintf(table, "Mean cost\t%v of %v, an acceleration of %.2f\n", conformal.Number(e.MeanCost), conformal.Number(e.FullCost), e.Acceleration)
+	fmt.Fprintf(table, "Mean cost\t%v of %v%s, an acceleration of %.2f\n",
+		conformal.Number(e.MeanCost), conformal.Number(e.FullCost), record.InSeconds(e.MeanSeconds, e.FullSeconds), e.Acceleration)
 	if e.OracleCost > 0 {
 		fmt.Fprintf(table, "Knowing the truth\t%v for one fixed round, %v for an oracle\n", conformal.Number(e.FixedCost), conformal.Number(e.OracleCost))
 	}

@@ -101,7 +101,7 @@ func printTrial(w io.Writer, t service.Trial, path string) {
 	for _, c := range t.Cases[:min(len(t.Cases), mostRows)] {
 		met := "no round"
 		if c.MetAt != nil {
-			met = fmt.Sprintf("%s of %s %s", record.Figure(*c.MetAt), record.Figure(c.FullCost), c.Unit)
+			met = fmt.Sprintf("%s of %s %s", record.Figure(*c.MetAt), record.Figure(c.FullCost), c.Unit) + record.InSeconds(c.MetAtSeconds, c.FullSeconds)
 		}
 		fmt.Fprintf(table, "%s\t%s\n", plain(c.Name), plain(met))
 	}

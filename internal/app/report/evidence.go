@@ -40,6 +40,7 @@ type evidenceView struct {
 type cost struct {
 	Name, Note string
 	Mean       float64
+	Seconds    float64 // 0 if unknown
 	Own        bool
 }
 
@@ -137,6 +138,10 @@ func (e evidenceView) costs() []cost {
 		costs = append(costs, cost{Name: "The best fixed protocol", Mean: fixed.Cost, Note: note})
 	}
 	costs = append(costs, cost{Name: "Stopping when it is enough", Mean: e.MeanCost, Own: true, Note: "The mean over all cases, those that were measured completely included."})
+	for i := range costs {
+		costs[i].Seconds = costs[i].Mean * e.FullSeconds / e.FullCost
+	}
+	costs[len(costs)-1].Seconds = e.MeanSeconds
 	return costs
 }
 

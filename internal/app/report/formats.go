@@ -21,6 +21,7 @@ var formats = template.FuncMap{
 	"figure":   record.Figure,
 	"sentence": record.Sentence,
 	"number":   number,
+	"seconds":  record.Seconds,
 	"percent":  percent,
 	"promised": promised,
 	"count":    count,

@@ -170,17 +170,22 @@ func baselineNames(t service.Trial) (names []string) {
 
 // TrialFindings says in a few sentences what a trial showed.
 func TrialFindings(t service.Trial) []string {
-	var met, full []float64
+	var met, full, metSeconds, fullSeconds []float64
 	for _, c := range t.Cases {
-		if full = append(full, c.FullCost); c.MetAt != nil {
-			met = append(met, *c.MetAt)
+		full, fullSeconds = append(full, c.FullCost), append(fullSeconds, c.FullSeconds)
+		if c.MetAt != nil {
+			met, metSeconds = append(met, *c.MetAt), append(metSeconds, c.MetAtSeconds)
 		}
 	}
 	unit := t.Cases[0].Unit
 	findings := []string{"No round met the targets in any case. Add later rounds, or ease the targets."}
 	if len(met) > 0 {
-		findings[0] = fmt.Sprintf("The truth met the targets in %d of %s, at a median cost of %s of %s. A run cannot see the truth, and stops later.",
-			len(met), count(len(t.Cases), "cases"), record.Figure(median(met)), count(median(full), unit))
+		times := ""
+		if slices.Min(fullSeconds) > 0 {
+			times = record.InSeconds(median(metSeconds), median(fullSeconds))
+		}
+		findings[0] = fmt.Sprintf("The truth met the targets in %d of %s, at a median cost of %s of %s%s. A run cannot see the truth, and stops later.",
+			len(met), count(len(t.Cases), "cases"), record.Figure(median(met)), count(median(full), unit), times)
 	}
 	for _, name := range baselineNames(t) {
 		var costs []float64

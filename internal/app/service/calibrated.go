@@ -172,7 +172,11 @@ func (s *Service) sequence(ctx context.Context, pipeline *record.Pipeline, geome
 	}
 	request := plugin.SequenceRequest{Case: c, Order: slices.Concat(geometry.Order, rest)}
 	for _, budget := range pipeline.Rounds {
-		request.RoundEnds = append(request.RoundEnds, len(c.Afford(geometry.Order, nil, budget)))
+		taken := c.Afford(geometry.Order, nil, budget)
+		if c.ShotSize() > 0 {
+			taken = c.Shots(geometry.Order, nil, budget)
+		}
+		request.RoundEnds = append(request.RoundEnds, len(taken))
 	}
 	order, err := s.plugins.Plugin(s.Records.Spec(pipeline.Instrument)).Sequence(ctx, request)
 	if errors.Is(err, errors.ErrUnsupported) {

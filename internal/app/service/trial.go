@@ -33,11 +33,14 @@ type TrialCase struct {
 	Name   string `json:"name"`
 	Digest string `json:"digest"`
 	// MetAt is the cost of the first round whose truth meets every target.
-	MetAt     *float64     `json:"met_at"`
-	FullCost  float64      `json:"full_cost"`
-	Unit      string       `json:"unit,omitempty"`
-	Rounds    []TrialRound `json:"rounds"`
-	Baselines []TrialRound `json:"baselines,omitempty"` // the field's usual ways to measure less
+	MetAt    *float64 `json:"met_at"`
+	FullCost float64  `json:"full_cost"`
+	Unit     string   `json:"unit,omitempty"`
+	// MetAtSeconds and FullSeconds are those costs as times, if the instrument gives them.
+	MetAtSeconds float64      `json:"met_at_seconds,omitempty"`
+	FullSeconds  float64      `json:"full_seconds,omitempty"`
+	Rounds       []TrialRound `json:"rounds"`
+	Baselines    []TrialRound `json:"baselines,omitempty"` // the field's usual ways to measure less
 }
 
 // A TrialRound is an estimate, judged against the truth.
@@ -129,6 +132,7 @@ func (s *Service) PlayCase(
 	played := PlayedCase{
 		TrialCase: TrialCase{Name: c.Name, Digest: c.Digest, FullCost: c.Case.FullCost(), Unit: c.Case.Unit}, Case: c.Case, Truth: truth,
 	}
+	played.FullSeconds = played.FullCost * c.Case.SecondsPerCost
 	judge := func(name string, cost float64, estimate array.Array) (TrialRound, error) {
 		scores, err := player.Accuracy(ctx, c.Case, estimate, c.Truth)
 		judged := TrialRound{name, cost, map[string]conformal.Number{}}
@@ -151,7 +155,7 @@ func (s *Service) PlayCase(
 		}
 		played.Rounds, played.Estimates, played.SDs = append(played.Rounds, judged), append(played.Estimates, result["estimate"]), append(played.SDs, result["sd"])
 		if played.MetAt == nil && judged.Meets(targets) {
-			played.MetAt = &judged.Cost
+			played.MetAt, played.MetAtSeconds = &judged.Cost, judged.Cost*c.Case.SecondsPerCost
 		}
 		if !drawn {
 			continue

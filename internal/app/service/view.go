@@ -63,6 +63,7 @@ func summarise(c *record.Certificate) Summary {
 	return Summary{
 		ID: c.ID, Protocol: c.Protocol, Case: c.Case, State: record.Ended, Outcome: c.Outcome,
 		Cost: c.Cost, Spent: record.Spent(*c), FullCost: c.FullCost, Unit: c.Unit, Started: c.Started,
+		SpentSeconds: c.SpentSeconds, FullSeconds: c.FullSeconds,
 	}
 }
 
@@ -98,11 +99,12 @@ func (s *Service) view(ctx context.Context, h *record.History, earlier []Round) 
 		run.Summary, run.Events, run.Certificate = summarise(h.Certificate), h.Certificate.Events, h.Certificate
 		return run, nil
 	}
-	if h.Opened != nil {
-		run.FullCost, run.Unit = h.Opened.Case.FullCost(), h.Opened.Case.Unit
-	}
 	if n := len(run.Rounds); n > 0 {
 		run.Cost, run.Spent = run.Rounds[n-1].Cost, run.Rounds[n-1].Cost
+	}
+	if opened := h.Opened; opened != nil {
+		run.FullCost, run.Unit = opened.Case.FullCost(), opened.Case.Unit
+		run.SpentSeconds, run.FullSeconds = run.Spent*opened.SecondsPerCost, run.FullCost*opened.SecondsPerCost
 	}
 	if h.Status.AwaitsApproval(now) {
 		run.Deadline = h.Status.Approval.Due

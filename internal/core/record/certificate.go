@@ -12,6 +12,7 @@ import (
 // Sentence says what is certified, and what it saved.
 func Sentence(c Certificate) string {
 	spent := strings.TrimSpace(fmt.Sprintf("%s of %s %s", Figure(c.Cost), Figure(c.FullCost), c.Unit))
+	spent += InSeconds(c.FullSeconds*c.Cost/c.FullCost, c.FullSeconds)
 	saved := spent + ", " + saving(c)
 	odds := fmt.Sprintf("wrong in at most %s %% of runs", Figure(100*c.Alpha))
 	switch {
@@ -93,6 +94,17 @@ func fourFigures(v float64) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 4, 64), 64)
 	return rounded
 }
+
+// InSeconds is " (12 s of 45 s)", to follow a cost. It is empty if the full time is 0, which stands for unknown.
+func InSeconds(part, full float64) string {
+	if full == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%s of %s)", Seconds(part), Seconds(full))
+}
+
+// Seconds writes a time to four figures.
+func Seconds(s float64) string { return Figure(fourFigures(s)) + " s" }
 
 // Figure writes a cost or a share without the round-off of its sum.
 func Figure(v float64) string { return strconv.FormatFloat(v, 'g', 9, 64) }

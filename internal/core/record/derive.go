@@ -81,6 +81,7 @@ func (h *History) certificate(ctx context.Context, ending Ending, closing Closin
 	if err := h.addSpending(ctx, &c, closing); err != nil {
 		return c, err
 	}
+	c.SpentSeconds, c.FullSeconds = *c.Spent*h.Opened.SecondsPerCost, c.FullCost*h.Opened.SecondsPerCost
 	var result Assessment
 	switch {
 	case closing.Estimated:

@@ -21,10 +21,11 @@ type Evaluated struct {
 	At time.Time `json:"at"`
 	// Spec has only the targets, α and guarantee for an evaluation that version 1 stored.
 	Spec conformal.Spec `json:"spec"`
-	// These three are as in [api.Evaluation].
+	// These four are as in [api.Evaluation].
 	Drift         conformal.DriftState `json:"drift"`
 	SeenGroups    int                  `json:"seen_groups,omitempty"`
 	OtherGeometry int                  `json:"other_geometry,omitempty"`
+	NearGeometry  int                  `json:"near_geometry,omitempty"`
 	// Data is the path of the cases. It is empty for an evaluation that version 1 stored.
 	Data string `json:"data"`
 	// ValidFixed is the rule's fairest rival. It is nil for an evaluation that version 1 stored.

@@ -120,6 +120,8 @@ type Opened struct {
 	Stamp   string        `json:"stamp,omitempty"`   // of the source's file
 	Content string        `json:"content,omitempty"` // likewise; see [ContentOf]
 	Case    Case          `json:"case"`
+	// SecondsPerCost is the case's. A run that was stored without it has no times on its certificate.
+	SecondsPerCost float64 `json:"seconds_per_cost,omitempty"`
 }
 
 // A Question asks a program to measure.

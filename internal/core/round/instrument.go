@@ -46,7 +46,7 @@ func (p Player) Find(ctx context.Context, path string, number int) (plugin.Recor
 // Open describes a case.
 func (p Player) Open(ctx context.Context, source plugin.Source) (plugin.Case, error) {
 	c, err := p.Instrument.Open(ctx, source)
-	return c.Within(p.Geometries), err
+	return c.Within(p.Geometries).CountingShots(), err
 }
 
 // Measure takes actions. With none to take it leaves the instrument alone.

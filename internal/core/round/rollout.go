@@ -19,6 +19,16 @@ type Rollout struct {
 	Caveats  []string
 	// VolumePeak is set if the case has the mark [plugin.VolumePeak].
 	VolumePeak bool
+	// Neighbour is set if Geometry is only near the case's own.
+	Neighbour bool
+}
+
+// NewRollout has what is known of a case before its first round.
+func NewRollout(c plugin.Case) Rollout {
+	return Rollout{
+		Scores:   conformal.Case{FullCost: c.FullCost(), SecondsPerCost: c.SecondsPerCost, Stratum: c.Stratum},
+		Geometry: c.Geometry, Caveats: c.Caveats, VolumePeak: c.HasVolumePeak(), Neighbour: c.OwnGeometry != "",
+	}
 }
 
 // Rollout plays every round of a case whose truth is known.
@@ -29,9 +39,7 @@ func (p Player) Rollout(ctx context.Context, c plugin.Case, truth plugin.Truth, 
 // RolloutUntil is [Player.Rollout], but ends as soon as the rounds so far are enough.
 // Without a truth every accuracy is 0.
 func (p Player) RolloutUntil(ctx context.Context, c plugin.Case, truth plugin.Truth, measure MeasureFunc, enough func(Rollout) bool) (Rollout, error) {
-	a := p.Begin(c)
-	r := Rollout{Scores: conformal.Case{FullCost: c.FullCost(), Stratum: c.Stratum}, Geometry: c.Geometry, Caveats: c.Caveats}
-	r.VolumePeak = c.HasVolumePeak()
+	a, r := p.Begin(c), NewRollout(c)
 	for observation, err := range p.Play(ctx, a, measure) {
 		if err != nil {
 			return r, err

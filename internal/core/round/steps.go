@@ -36,12 +36,16 @@ func (p Player) Choose(ctx context.Context, a *Acquisition, round int) ([]int, e
 // chooseShots has the policy rank all that is left, so that it need not know of shots.
 func (p Player) chooseShots(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {
 	c, taken, budget := request.Case, request.Measured.Actions, request.Budget
-	request.Budget = c.Cost(c.Untaken(taken))
+	request.Case.ShotPositions = nil
+	request.Budget = request.Case.Cost(c.Untaken(taken))
 	ranked, err := p.Policy.Choose(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	actions := c.Shots(ranked, taken, budget)
+	if len(taken)+len(actions) == 0 && c.ShotPositions != nil {
+		return nil, input.Errorf("the first round has %v shots; give each round a whole number of them", budget)
+	}
 	if len(taken)+len(actions) == 0 {
 		return nil, input.Errorf("the first round has %v %s, but a shot has %d; make each round a multiple of that", budget, c.Unit, c.ShotSize())
 	}

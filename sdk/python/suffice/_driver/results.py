@@ -107,6 +107,8 @@ class Evaluation(Result):
             ("Cleared", f"{self.cleared_rate:.0%}, of which {self.error_among_cleared:.1%} wrongly"),
             ("Mean cost", f"{self.mean_cost:.4g} of {self.full_cost:.4g}" + (f"; an oracle needs {oracle:.4g}" if oracle else "")),
         ]
+        if "full_seconds" in self.json:
+            lines.append(("Mean time", f"{self.json['mean_seconds']:.4g} of {self.json['full_seconds']:.4g} s"))
         if fixed := self.json.get("valid_fixed"):
             lines.append(("Valid fixed", f"{fixed['cost']:.4g}. {fixed['verdict']}"))
         if self.unusual_rate:
