@@ -21,7 +21,7 @@ type readyCase struct {
 	round.LabelledCase
 	player  round.Player
 	measure round.MeasureFunc
-	key     []any // covers all that shapes the rollout; nil if that is not worth caching
+	key     func() []any // covers all that shapes the rollout; nil if that is not worth caching
 }
 
 func (a *Activities) newCasePlayer(study *Study) *casePlayer {
@@ -57,7 +57,10 @@ func (p *casePlayer) prepare(ctx context.Context, i int) (c readyCase, err error
 		c.player.Start = round.WithRehearsal(c.player.Start, name)
 	}
 	if !study.Pipeline.IsLight() {
-		c.key = []any{rolloutKey(&study.Pipeline), c.Content(), c.player.Start.Digest(), outages, name}
+		labelled, start := c.LabelledCase, c.player.Start
+		c.key = func() []any {
+			return []any{rolloutKey(&study.Pipeline), labelled.Content(), start.Digest(), outages, name}
+		}
 	}
 	c.Case, c.measure = round.WithOutages(c.Case, c.player.FromRecording(recording.Source), outages, name)
 	return c, nil

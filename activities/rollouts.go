@@ -21,13 +21,15 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 		return "", err
 	}
 	cases := a.newCasePlayer(study)
-	var batch [][]byte
-	for i := from; i < to; i++ {
-		encoded, err := a.rollout(ctx, cases, i)
-		if err != nil {
-			return "", fmt.Errorf("playing %s: %w", study.Played[i].Name, err)
+	batch := make([][]byte, to-from)
+	err = inWaves(from, to, study.widestWave(), func(i int, quick bool) (played bool, err error) {
+		if batch[i-from], played, err = a.rollout(ctx, cases, i, quick); err != nil {
+			return false, fmt.Errorf("playing %s: %w", study.Played[i].Name, err)
 		}
-		batch = append(batch, encoded)
+		return played, nil
+	})
+	if err != nil {
+		return "", err
 	}
 	encoded, err := encode(batch)
 	if err != nil {
@@ -36,22 +38,26 @@ func (a *Activities) Play(ctx context.Context, survey Survey, from, to int) (rec
 	return a.records.Shared().Put(ctx, encoded, ".gob")
 }
 
-func (a *Activities) rollout(ctx context.Context, cases *casePlayer, i int) ([]byte, error) {
+// rollout gives the encoded rollout of a case, and whether it had to be played. A quick case is not worth caching.
+func (a *Activities) rollout(ctx context.Context, cases *casePlayer, i int, quick bool) (encoded []byte, played bool, err error) {
 	c, err := cases.prepare(ctx, i)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	play := func() ([]byte, error) {
+		played = true
 		rollout, err := c.player.Rollout(ctx, c.Case, c.Truth, c.measure)
 		if err != nil {
 			return nil, err
 		}
 		return encode(rollout)
 	}
-	if c.key == nil {
-		return play()
+	if c.key == nil || quick {
+		encoded, err = play()
+	} else {
+		encoded, err = once(ctx, a.records.CachedBytes("rollout", c.key()), play)
 	}
-	return once(ctx, a.records.CachedBytes("rollout", c.key), play)
+	return encoded, played, err
 }
 
 // rolloutUntil plays a case until its rounds are enough, unless a cached rollout has come that far.
@@ -59,8 +65,8 @@ func (a *Activities) rolloutUntil(ctx context.Context, c readyCase, enough func(
 	if c.key == nil {
 		return c.player.RolloutUntil(ctx, c.Case, c.Truth, c.measure, enough)
 	}
-	begun := a.records.CachedBytes("first rounds", c.key)
-	for _, cached := range []record.Document[[]byte]{begun, a.records.CachedBytes("rollout", c.key)} {
+	begun := a.records.CachedBytes("first rounds", c.key())
+	for _, cached := range []record.Document[[]byte]{begun, a.records.CachedBytes("rollout", c.key())} {
 		encoded, err := cached.Get(ctx)
 		if isOutage(err) {
 			return rollout, err

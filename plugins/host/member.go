@@ -83,6 +83,9 @@ func (m *member) start(ctx context.Context, p *Pool, spec Spec, config plugin.Co
 	} else if err != nil {
 		return m.process.Explain(err)
 	}
+	if spec.Entry.IsHosted() {
+		m.concurrent = true // its link queues the calls
+	}
 	m.instances[spec.instance()], m.live = remote, remote.Has("open") && !remote.Has("list")
 	if !m.live {
 		m.processes = program.Processes

@@ -26,7 +26,7 @@ type spread struct{ circular bool }
 
 func (s spread) Choose(_ context.Context, request plugin.ChooseRequest) ([]int, error) {
 	actions := request.Case.Actions
-	gaps := gaps{place: map[int]int{}, nearest: slices.Repeat([]float64{math.MaxFloat32}, len(actions)), circular: s.circular}
+	gaps := gaps{place: make(map[int]int, len(actions)), nearest: slices.Repeat([]float64{math.MaxFloat32}, len(actions)), circular: s.circular}
 	for i, a := range actions {
 		gaps.place[a.ID] = i
 	}
@@ -46,8 +46,9 @@ type gaps struct {
 func (g gaps) Gain(id int) float64 { return g.nearest[g.place[id]] }
 
 func (g gaps) Plan(id int) {
+	place := g.place[id]
 	for i := range g.nearest {
-		distance := math.Abs(float64(i - g.place[id]))
+		distance := math.Abs(float64(i - place))
 		if g.circular {
 			distance = min(distance, float64(len(g.nearest))-distance)
 		}

@@ -26,8 +26,8 @@ type Draft struct {
 
 const (
 	platform = runtime.GOOS + "/" + runtime.GOARCH
-	// binary is where a Go plugin's program goes in its package. Windows needs the ending, and no other system minds it.
-	binary = ".suffice/plugin.exe"
+	// programFile is where a Go plugin's program goes in its package. Windows needs the ending, and no other system minds it.
+	programFile = ".suffice/plugin.exe"
 )
 
 // Build copies the plugin in dir, and compiles it or installs its dependencies. It reports on long steps to log.
@@ -70,7 +70,7 @@ func (r *Registry) fill(ctx context.Context, d *Draft, source string) (err error
 	}
 	switch m := p.Manifest; {
 	case m.Go != "":
-		p.Platform, err = platform, compile(ctx, source, m.Go, filepath.Join(d.dir, binary), d.log)
+		p.Platform, err = platform, compile(ctx, source, m.Go, filepath.Join(d.dir, programFile), d.log)
 	case m.Python != "":
 		err = supplyPython(d.dir, m.Python)
 	default:

@@ -74,7 +74,7 @@ func (p Package) program(dir, python string, variables ...string) Program {
 	command := launch.Command{Args: m.Command, Dir: dir, Env: launch.Environment(m.Env...)}
 	switch {
 	case m.Go != "":
-		command.Args = []string{filepath.Join(dir, binary)}
+		command.Args = []string{filepath.Join(dir, programFile)}
 	case m.Python != "":
 		command = p.pythonCommand(dir, python, "start.py", append([]string{filepath.Join(dir, m.Python)}, m.Unchecked...)...)
 	}

@@ -41,6 +41,9 @@ func (a Attachment) Connect() (*Process, error) {
 	return &Process{Client: plugin.NewClient(conn, a.Token), close: func() { _ = conn.Close() }}, nil
 }
 
+// Reached is a plugin that client already reaches. Closing or killing it does nothing.
+func Reached(client *plugin.Client) *Process { return &Process{Client: client, close: func() {}} }
+
 func isLoopback(address string) bool {
 	parsed, err := netip.ParseAddrPort(address)
 	return err == nil && parsed.Addr().IsLoopback()

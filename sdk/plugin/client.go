@@ -18,18 +18,37 @@ var ErrBroken = errors.New("the channel to the plugin broke")
 
 // A Client calls a plugin in another process. Package launch starts one.
 type Client struct {
-	conn  grpc.ClientConnInterface
+	open  func(ctx context.Context, token string) (Stream, error)
 	token string
 	idle  chan *stream
 }
 
+// A Stream carries the messages of calls, one call after another. If it has ended, Send returns [io.EOF] and Recv says why.
+type Stream interface {
+	Send(*pb.CallRequest) error
+	Recv() (*pb.CallResponse, error)
+}
+
 // NewClient returns a client that presents token on conn. It lasts until conn is closed.
 func NewClient(conn grpc.ClientConnInterface, token string) *Client {
-	return &Client{conn: conn, token: token, idle: make(chan *stream, 64)}
+	return newClient(token, func(ctx context.Context, token string) (Stream, error) {
+		ctx = metadata.AppendToOutgoingContext(ctx, pb.TokenHeader, token)
+		opened, err := conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, "/"+pb.ServiceName+"/"+pb.CallName)
+		return &grpc.GenericClientStream[pb.CallRequest, pb.CallResponse]{ClientStream: opened}, err
+	})
+}
+
+// NewStreamClient returns a client that calls over something other than gRPC. A stream lasts until its context ends.
+func NewStreamClient(open func(context.Context) (Stream, error)) *Client {
+	return newClient("", func(ctx context.Context, _ string) (Stream, error) { return open(ctx) })
+}
+
+func newClient(token string, open func(context.Context, string) (Stream, error)) *Client {
+	return &Client{open: open, token: token, idle: make(chan *stream, 128)}
 }
 
 // WithToken returns a client that presents another token, to check that the plugin refuses it.
-func (c *Client) WithToken(token string) *Client { return NewClient(c.conn, token) }
+func (c *Client) WithToken(token string) *Client { return newClient(token, c.open) }
 
 // Describe asks what the process's first plugin declares, and whether it takes several calls at once.
 func (c *Client) Describe(ctx context.Context) (info Info, concurrent bool, err error) {
@@ -112,8 +131,8 @@ func (c *Client) stream() *stream {
 	case s := <-c.idle:
 		return s
 	default:
-		ctx, cancel := context.WithCancel(metadata.AppendToOutgoingContext(context.Background(), pb.TokenHeader, c.token))
-		return &stream{conn: c.conn, life: ctx, cancel: cancel}
+		ctx, cancel := context.WithCancel(context.Background())
+		return &stream{client: c, life: ctx, cancel: cancel}
 	}
 }
 
@@ -130,19 +149,19 @@ func (c *Client) release(s *stream, reusable bool) {
 
 // A stream carries one call at a time. It is opened by the first, so that the call's context can interrupt that too.
 type stream struct {
-	conn   grpc.ClientConnInterface
+	client *Client
 	life   context.Context
 	cancel context.CancelFunc
-	open   grpc.BidiStreamingClient[pb.CallRequest, pb.CallResponse]
+	open   Stream
 }
 
 func (s *stream) exchange(request *pb.CallRequest, e *encoder) (*pb.CallResponse, *decoder, error) {
 	if s.open == nil {
-		opened, err := s.conn.NewStream(s.life, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, "/"+pb.ServiceName+"/"+pb.CallName)
+		opened, err := s.client.open(s.life, s.client.token)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%w: %w", ErrBroken, err)
 		}
-		s.open = &grpc.GenericClientStream[pb.CallRequest, pb.CallResponse]{ClientStream: opened}
+		s.open = opened
 	}
 	err := e.send(func(chunk *pb.Chunk) error {
 		message := request

@@ -35,8 +35,10 @@ func decodeRecordings(m *pb.ListResponse) []Recording {
 func (e *encoder) aCase(c Case) *pb.Case {
 	m := &pb.Case{Model: c.Model, Geometry: c.Geometry, Unit: c.Unit, Caveats: c.Caveats, Setup: e.bundle(c.Setup)}
 	m.Shape, m.Actions = converted[int64](c.Shape), make([]*pb.Action, len(c.Actions))
+	actions := make([]pb.Action, len(c.Actions)) // in one allocation
 	for i, a := range c.Actions {
-		m.Actions[i] = &pb.Action{Id: int64(a.ID), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive, Unavailable: a.Unavailable}
+		actions[i] = pb.Action{Id: int64(a.ID), Cost: a.Cost, Name: a.Name, Exclusive: a.Exclusive, Unavailable: a.Unavailable}
+		m.Actions[i] = &actions[i]
 	}
 	m.Side, m.Spacing, m.Stratum, m.SecondsPerCost = e.bundle(c.Side), c.Spacing, c.Stratum, c.SecondsPerCost
 	m.Anywhere, m.Series = c.Anywhere, c.Series

@@ -4,7 +4,6 @@ import (
 	"net/http"
 
 	"github.com/suffice-acq/suffice/plugins/registry"
-	"github.com/suffice-acq/suffice/sdk/launch"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
@@ -15,6 +14,7 @@ func (s *Server) sidecarRoutes() []route {
 	}
 	rules := newRuleFiles()
 	return []route{
+		{pattern: "POST /sidecar/link", name: "openLink", summary: "Carry calls to the caller's plugins", handler: http.HandlerFunc(s.openLink)},
 		{pattern: "POST /sidecar/plugins", name: "hostPlugin", summary: "Use a plugin that the caller serves", handler: answer(s.hostPlugin)},
 		{pattern: "POST /sidecar/rules", name: "fitRule", summary: "Calibrate a rule on a file of scores", handler: answer(fitRule)},
 		{pattern: "POST /sidecar/rules/check", name: "checkRule", summary: "Assess the rounds so far", handler: answer(rules.check)},
@@ -22,12 +22,21 @@ func (s *Server) sidecarRoutes() []route {
 	}
 }
 
+func (s *Server) openLink(w http.ResponseWriter, _ *http.Request) {
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	s.service.Registry.ServeLink(conn, "HTTP/1.1 101 Switching Protocols\r\n\r\n")
+}
+
 func (s *Server) hostPlugin(r *http.Request) (registry.Entry, error) {
-	var attachment launch.Attachment
-	if err := decode(r, &attachment); err != nil {
+	var hosted struct{ Number uint32 }
+	if err := decode(r, &hosted); err != nil {
 		return registry.Entry{}, err
 	}
-	return s.service.Registry.Host(r.Context(), attachment)
+	return s.service.Registry.Host(r.Context(), hosted.Number)
 }
 
 // findProtocol takes the name of one that is served, or in a sidecar the path of any.

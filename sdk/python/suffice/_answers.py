@@ -105,12 +105,12 @@ def _reading_data(allowed: bool) -> Iterator[None]:
         sys.audit("suffice.reading", False)
 
 
-def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call: Call) -> Fields:
+def _dispatch(plugin: Any, method: str, m: Message, d: Decoder, e: Encoder, call: Call) -> Fields | Message:
     match method:
         case "open":
             return e.case(plugin.open(d.source(m)))
         case "measure":
-            request = MeasureRequest(d.source(m.source), list(m.actions), m.key, m.repeat, m.completing)
+            request = MeasureRequest(d.source(m.source), m.actions[:], m.key, m.repeat, m.completing)
             return e.measurements(plugin.measure(request))
         case "list":
             return {"recordings": [asdict(r) for r in plugin.list(m.path)]}

@@ -17,21 +17,32 @@ Fields = dict[str, Any]
 
 CHUNK_SIZE = 1 << 20
 _ALIGNMENT = 16
+#: The numeric types of the protocol, with their names, which NumPy would work out anew each time.
+_DTYPES = {np.dtype(code): np.dtype(code).name for code in ("u1", "<i8", "<f4", "<f8", "<c8", "<c16")}
 
 
 @cache
 def message_class(name: str) -> Any:
     """A class built from the protocol's descriptors. Generated code would tie plugins to one release of protobuf."""
-    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+    from google.protobuf import message_factory
+
+    return message_factory.GetMessageClass(_descriptors().FindMessageTypeByName(f"suffice.plugin.v1.{name}"))
+
+
+@cache
+def _descriptors() -> Any:
+    from google.protobuf import descriptor_pb2, descriptor_pool
 
     pool = descriptor_pool.DescriptorPool()
     for file in descriptor_pb2.FileDescriptorSet.FromString(Path(__file__).with_name("protocol.binpb").read_bytes()).file:
         pool.Add(file)
-    return message_factory.GetMessageClass(pool.FindMessageTypeByName(f"suffice.plugin.v1.{name}"))
+    return pool
 
 
 def as_array(value: Any) -> Array:
     """A NumPy array of a type that the protocol has, from anything array-like, PyTorch and JAX tensors included."""
+    if type(value) is np.ndarray and value.dtype in _DTYPES and value.flags.c_contiguous:
+        return value
     if hasattr(value, "detach"):
         value = value.detach().cpu().resolve_conj().resolve_neg()
         if value.is_floating_point() and value.element_size() < 4:  # NumPy has no bfloat16
@@ -50,16 +61,22 @@ def as_array(value: Any) -> Array:
     return np.asarray(array, narrow.get(kind, "<c8" if size == 8 else "<c16"), order="C")
 
 
-@cache
-def _name_of(dtype: np.dtype[Any]) -> str:
-    """NumPy works it out anew each time."""
-    return dtype.name
+@lru_cache(8)
+def _encoded_actions(actions: tuple[Action, ...]) -> bytes:
+    """A case with nothing but actions. Most cases of an instrument have the same."""
+    return bytes(message_class("Case")(actions=[a._asdict() for a in actions]).SerializeToString())
 
 
 @lru_cache(8)
-def _actions_of(case: bytes) -> tuple[Action, ...]:
-    """Every call brings its case, whose actions take longer to read than all the rest of a small request."""
-    return tuple(Action(a.id, a.cost, a.name, a.exclusive, a.unavailable) for a in message_class("Case").FromString(case).actions)
+def _without_arrays(encoded: bytes) -> Case:
+    """Every call brings its case, which takes longer to read than all the rest of a small request."""
+    m = message_class("Case").FromString(encoded)
+    actions = [Action(a.id, a.cost, a.name, a.exclusive, a.unavailable) for a in m.actions]
+    case = Case(m.model, m.geometry, actions, unit=m.unit, caveats=list(m.caveats), shape=tuple(m.shape))
+    case.components = [Component(c.name, c.unit) for c in m.components]
+    case.spacing, case.stratum, case.seconds_per_cost = tuple(m.spacing), m.stratum, m.seconds_per_cost
+    case.anywhere, case.series = m.anywhere, m.series
+    return case
 
 
 class Encoder:
@@ -73,19 +90,23 @@ class Encoder:
         array = as_array(value)
         if array.dtype.kind == "U":
             return {"dtype": "str", "shape": array.shape, "text": array.ravel().tolist()}
-        fields = {"dtype": _name_of(array.dtype), "shape": array.shape, "offset": self._size}
+        fields = {"dtype": _DTYPES[array.dtype], "shape": array.shape, "offset": self._size}
         gap = -array.nbytes % _ALIGNMENT
-        self._parts += [array.reshape(-1).view(np.uint8).data, memoryview(bytes(gap))]
+        self._parts.append(array.reshape(-1).view(np.uint8).data)
+        if gap:
+            self._parts.append(memoryview(bytes(gap)))
         self._size += array.nbytes + gap
         return fields
 
     def bundle(self, bundle: Mapping[str, Any]) -> Fields:
         return {name: self.array(value) for name, value in bundle.items()}
 
-    def case(self, case: Case) -> Fields:
-        actions = [a._asdict() for a in case.actions]
+    def case(self, case: Case) -> Message:
         components = [Component(*c)._asdict() for c in case.components]
-        return {**vars(case), "actions": actions, "components": components, "setup": self.bundle(case.setup), "side": self.bundle(case.side)}
+        arrays = {"setup": self.bundle(case.setup), "side": self.bundle(case.side)}
+        message = message_class("Case")(**vars(case) | arrays | {"actions": (), "components": components})
+        message.MergeFromString(_encoded_actions(tuple(case.actions)))
+        return message
 
     def measurements(self, measured: Measurements) -> Fields:
         actions, unavailable = as_array(measured.actions).tolist(), as_array(measured.unavailable).tolist()
@@ -114,7 +135,9 @@ class Encoder:
     def response(self, result: str, fields: Fields) -> Iterator[bytes]:
         """The serialized messages of a response. Each copies its part of the arrays only when it is asked for."""
         first = message_class("CallResponse")(**{result: fields}).SerializeToString()
-        return self._messages(first) if self._size else iter([first])
+        if self._size > CHUNK_SIZE:
+            return self._messages(first)
+        return iter([b"".join([first, _chunk_head(self._size, False), *self._parts])])
 
     def _messages(self, first: bytes) -> Iterator[bytes]:
         pieces: list[memoryview] = []
@@ -129,6 +152,7 @@ class Encoder:
                     first, pieces, room = b"", [], CHUNK_SIZE
 
 
+@lru_cache(64)
 def _chunk_head(size: int, more: bool) -> bytes:
     """The encoding of the field `chunk` up to its data. Going through protobuf would copy the data twice more."""
     inner = b"\x10\x01" * more + b"\x0a" + _varint(size)
@@ -152,7 +176,7 @@ class Decoder:
         raise Cancelled  # the stream ended within the request
 
     def array(self, message: Message) -> Array:
-        shape = tuple(message.shape)
+        shape = message.shape[:]
         if message.dtype == "str":
             return np.array(list(message.text), str).reshape(shape)
         array: Array = np.frombuffer(self._data, message.dtype, math.prod(shape), message.offset)
@@ -163,21 +187,18 @@ class Decoder:
 
     def bundle(self, messages: Mapping[str, Message]) -> Bundle:
         # A map arrives in any order, and a result must not depend on it.
-        return {name: self.array(messages[name]) for name in sorted(messages)}
+        return {name: self.array(messages[name]) for name in sorted(messages)} if messages else {}
 
     def source(self, m: Message) -> Source:
         return Source(m.path, m.index, m.run, m.ticket)
 
     def case(self, m: Message) -> Case:
-        actions = list(_actions_of(m.SerializeToString()))
-        case = Case(m.model, m.geometry, actions, self.bundle(m.setup), m.unit, list(m.caveats), tuple(m.shape), self.bundle(m.side))
-        case.components = [Component(c.name, c.unit) for c in m.components]
-        case.spacing, case.stratum, case.seconds_per_cost = tuple(m.spacing), m.stratum, m.seconds_per_cost
-        case.anywhere, case.series = m.anywhere, m.series
-        return case
+        plain = _without_arrays(m.SerializeToString())
+        lists = {"actions": list(plain.actions), "caveats": list(plain.caveats), "components": list(plain.components)}
+        return Case(**vars(plain) | lists | {"setup": self.bundle(m.setup), "side": self.bundle(m.side)})
 
     def measurements(self, m: Message) -> Measurements:
-        return Measurements(list(m.actions), self.bundle(m.values), list(m.unavailable))
+        return Measurements(m.actions[:], self.bundle(m.values), m.unavailable[:])
 
     def posterior(self, m: Message) -> Posterior | None:
         if not m.HasField("samples"):

@@ -12,6 +12,7 @@ import toy
 from conftest import need
 
 import suffice as sf
+from suffice._driver.link import Link
 from suffice._driver.sidecar import sidecar
 from suffice.client import Client
 
@@ -141,10 +142,8 @@ def test_a_sampler_may_ignore_its_generator():
 
 
 def test_other_users_of_the_machine_get_nothing(calibrated):
-    grpc = need("grpc")
-    with grpc.insecure_channel(sidecar().host.address, [("grpc.enable_http_proxy", 0)]) as channel, pytest.raises(grpc.RpcError) as refusal:
-        list(channel.stream_stream("/suffice.plugin.v1.PluginService/Call")(iter([b""])))
-    assert refusal.value.code() == grpc.StatusCode.UNAUTHENTICATED
+    with pytest.raises(ConnectionError, match="401"):
+        Link(sidecar().client._address, "a guess")
     assert (sidecar().notes / "samples.sqlite").exists() and sidecar().notes.stat().st_mode & 0o077 == 0
 
 

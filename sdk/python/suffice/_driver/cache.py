@@ -15,6 +15,7 @@ from .._data import Posterior
 from .._wire import as_array
 
 _DEFAULT_GIGABYTES = "4"
+_WRITE_INTERVAL = 0.05  # seconds; a transaction takes longer than a small sampler
 # The arrays come last, so that the other columns can be read without them.
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
@@ -34,6 +35,8 @@ class SampleCache:
     def __init__(self, folder: Path) -> None:
         self._limit = float(os.environ.get("SUFFICE_SAMPLE_CACHE") or _DEFAULT_GIGABYTES) * 1e9
         self._used = 0
+        self._unwritten: list[tuple[Any, ...]] = []
+        self._written_at = time.monotonic()
         self._database = sqlite3.connect(folder / "samples.sqlite", isolation_level=None)
         with contextlib.suppress(sqlite3.Error):
             self._database.executescript(_SCHEMA)
@@ -47,6 +50,7 @@ class SampleCache:
         return posterior
 
     def close(self) -> None:
+        self._write()
         self._execute(_TRIM, self._limit)
         self._database.close()
 
@@ -61,8 +65,17 @@ class SampleCache:
     def _store(self, key: str, posterior: Posterior) -> None:
         features = {name: as_array(value).item() for name, value in posterior.features.items()}
         layouts, data = zip(_pack(posterior.estimate), _pack(posterior.samples), strict=True)
-        row = key, time.time(), posterior.samples.nbytes, json.dumps([features, *layouts]), *data
-        self._execute("INSERT INTO draws VALUES (?, ?, ?, ?, ?, ?)", *row)
+        self._unwritten.append((key, time.time(), posterior.samples.nbytes, json.dumps([features, *layouts]), *data))
+        if time.monotonic() - self._written_at > _WRITE_INTERVAL:
+            self._write()
+
+    def _write(self) -> None:
+        rows, self._unwritten = self._unwritten, []
+        with contextlib.suppress(sqlite3.Error), self._database:
+            self._database.execute("BEGIN")
+            for row in rows:
+                self._execute("INSERT INTO draws VALUES (?, ?, ?, ?, ?, ?)", *row)
+        self._written_at = time.monotonic()
 
     def _execute(self, statement: str, *values: Any) -> Any:
         try:

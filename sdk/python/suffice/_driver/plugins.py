@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +15,7 @@ from .._requests import ChooseRequest, MeasureRequest, SampleRequest, ScoreReque
 from .._wire import as_array
 from .cache import SampleCache
 from .cases import Cases, as_bundle, from_bundle
-from .fingerprint import hash_array, hash_of
+from .fingerprint import hash_of
 from .problem import Function, Problem, is_task, metric_role
 
 
@@ -28,6 +28,10 @@ class Binding:
     cases: Mapping[str, Cases] = field(default_factory=dict)  # by path; any other path is a file
     cache: SampleCache | None = None
     playing: set[int] = field(default_factory=set)  # the cases that have been begun since they were listed
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        return [Action(i, cost) for i, cost in enumerate(self.problem.costs or [1.0] * self.problem.actions)]
 
 
 class Bound(Plugin):
@@ -52,9 +56,8 @@ class _Instrument(Bound, Instrument):
 
     def open(self, source: Source) -> Case:
         problem, truth = self.binding.problem, self._cases(source.path).truth(source.index)
-        actions = [Action(i, cost) for i, cost in enumerate(problem.costs or [1.0] * problem.actions)]
         geometry = f"{problem.actions} actions, and a truth of shape {truth.shape}"
-        return Case(self.models[0], geometry, actions, unit=problem.unit, shape=truth.shape)
+        return Case(self.models[0], geometry, self.binding.actions, unit=problem.unit, shape=truth.shape)
 
     def measure(self, request: MeasureRequest) -> Measurements:
         cases, index, actions = self._cases(request.source.path), request.source.index, np.array(request.actions)
@@ -110,8 +113,7 @@ class _Sampler(Bound, Sampler):
     def sample(self, request: SampleRequest) -> Posterior:
         if self.binding.cache is None:
             return self._draw(request)
-        measured = [(name, hash_array(values)) for name, values in request.measured.values.items()]
-        key = hash_of(self.version, request.seed, request.measured.actions, measured, request.case.shape)
+        key = f"{self.version} {request.case.shape} {request.seed}"  # the seed is a hash of the actions and the measurements
         return self.binding.cache.get(key, lambda: self._draw(request))
 
     def _draw(self, request: SampleRequest) -> Posterior:

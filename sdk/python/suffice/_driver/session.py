@@ -87,8 +87,8 @@ class Session:
         versions = versions_of(problem, {role: function.version for role, function in watched.items()})
         self._higher_is_better.update(higher_is_better)
         plugins = define(Binding(problem, watched, self._cases, self._cache, self._playing), versions, self._higher_is_better)
-        tokens = [host.offer(plugin) for plugin in plugins]
-        self.do(lambda: [self.client._json("POST", ["sidecar", "plugins"], body={"address": host.address, "token": t}) for t in tokens])
+        numbers = [host.offer(plugin) for plugin in plugins]
+        self.do(lambda: [self.client._json("POST", ["sidecar", "plugins"], body={"number": number}) for number in numbers])
         return versions
 
     def do(self, request: Callable[[], _T]) -> _T:
@@ -118,7 +118,7 @@ class Session:
         except ServerError as refusal:
             failure = translate(refusal)
         except OSError as error:
-            if not self._sidecar or self._sidecar.is_current():
+            if not self._sidecar or not self._sidecar.has_ended():
                 raise
             failure = RuntimeError(f"the suffice program has ended ({error}); try again. {self._sidecar.last_words()}")
         # The user's own exception says more than what the program made of it.

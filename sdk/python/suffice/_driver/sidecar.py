@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import threading
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +59,7 @@ class Sidecar:
             raise RuntimeError(f"{program} did not start: {reason}")
         told = json.loads(line)
         self.client = _Client(told["url"], told["token"], patience=0)
+        self.host = Host(told["url"], told["token"])
         self.notes = Path(told["home"], "python")
         self.notes.mkdir(0o700, exist_ok=True)  # it holds samples of the user's cases, and the home may be open to others
         atexit.register(self.close)
@@ -68,16 +68,18 @@ class Sidecar:
         with self._process.stdout as greeting:
             return bytes(greeting.readline())
 
-    @cached_property
-    def host(self) -> Host:
-        return Host()
-
     def warm(self) -> None:
         """Have the engine start while Python does other things. A failure will show when it is needed."""
         threading.Thread(target=self.client.ready, daemon=True).start()
 
     def last_words(self) -> str:
         return self._log.read_text(errors="replace")[-2000:].strip()
+
+    def has_ended(self) -> bool:
+        """It may close its connections a moment before it ends."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        return self._process.poll() is not None
 
     def is_current(self) -> bool:
         return self._owner == _owner() and self._process.poll() is None
@@ -86,8 +88,6 @@ class Sidecar:
         if self._owner[0] != os.getpid():  # a fork
             return
         atexit.unregister(self.close)
-        if "host" in vars(self):
-            self.host.close()
         self._process.stdin.close()
         try:
             self._process.wait(10)
