@@ -193,9 +193,10 @@ class Decoder:
         return Source(m.path, m.index, m.run, m.ticket)
 
     def case(self, m: Message) -> Case:
-        plain = _without_arrays(m.SerializeToString())
-        lists = {"actions": list(plain.actions), "caveats": list(plain.caveats), "components": list(plain.components)}
-        return Case(**vars(plain) | lists | {"setup": self.bundle(m.setup), "side": self.bundle(m.side)})
+        case = Case(**vars(_without_arrays(m.SerializeToString())))
+        case.actions, case.caveats, case.components = list(case.actions), list(case.caveats), list(case.components)  # the plugin's own
+        case.setup, case.side = self.bundle(m.setup), self.bundle(m.side)
+        return case
 
     def measurements(self, m: Message) -> Measurements:
         return Measurements(m.actions[:], self.bundle(m.values), m.unavailable[:])

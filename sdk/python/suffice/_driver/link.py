@@ -22,7 +22,9 @@ class Link:
         self._socket = socket.create_connection((server.hostname, server.port or 0), timeout=None)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._received, self._unsent, self._sent_at = bytearray(), bytearray(), 0.0
-        self._socket.sendall(f"POST /api/v1/sidecar/link HTTP/1.1\r\nHost: {server.netloc}\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
+        self._socket.sendall(
+            f"POST /api/v1/sidecar/link HTTP/1.1\r\nHost: {server.netloc}\r\nAuthorization: Bearer {token}\r\n\r\n".encode()
+        )
         greeting = b""
         while not greeting.endswith(b"\r\n\r\n"):
             greeting += self._read(1)
