@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/client"
 )
@@ -20,11 +21,11 @@ import (
 // A caller does jobs at a site, with the protocols "small" and "asked", on the first case of data/new.npz.
 type caller struct {
 	site
-	api server
-	y   []float64
+	api  server
+	x, y []float64
 }
 
-// An offer is the jobs of one interface, by name. Each takes the ID of a run.
+// An offer is the jobs of one interface, by name. Each takes the ID of a run, or for a study the name of a protocol.
 type offer map[string]func(id string)
 
 // time does a job through each interface that offers it. A job that makes a run gets a new ID for each.
@@ -37,6 +38,9 @@ func (c caller) time(t *table, title, job, id string) {
 			c.resetPeak()
 			t.add(title+": "+way.name, timed(func() { do(strings.ReplaceAll(id, "*", way.name)) }).Seconds(), megabytes(c.api, "VmHWM"))
 		}
+	}
+	if c.byGo()[job] == nil {
+		return // the two clients offer the same jobs
 	}
 	c.resetPeak()
 	script := filepath.Join(fixture.Root(), "internal", "testing", "system", "testdata", "interfaces.py")
@@ -102,10 +106,21 @@ func (c caller) answerByCommands(id string) {
 }
 
 func (c caller) byCurl() offer {
-	curl := func(path string, args ...string) []byte {
-		return c.program("curl", slices.Concat([]string{"-sSf", "--oauth2-bearer", c.api.Token, c.api.URL + "/api/v1/runs" + path}, args)...)
+	request := func(path string, args ...string) []byte {
+		return c.program("curl", slices.Concat([]string{"-sSf", "--oauth2-bearer", c.api.Token, c.api.URL + "/api/v1" + path}, args)...)
 	}
+	curl := func(path string, args ...string) []byte { return request("/runs"+path, args...) }
+	post := func(path, format string, args ...any) { request(path, "--json", fmt.Sprintf(format, args...)) }
 	return offer{
+		"calibrate": func(name string) { post("/calibrations", `{"protocol": %q, "data": "known.npz"}`, name) },
+		"evaluate":  func(name string) { post("/evaluations", `{"protocol": %q, "data": "new.npz"}`, name) },
+		"stream": func(name string) {
+			post("/evaluations", `{"protocol": %q, "data": "new.npz", "stream": true, "truths": 0.1}`, name)
+		},
+		"compare":  func(name string) { post("/comparisons", `{"protocols": ["small", %q], "data": "new.npz"}`, name) },
+		"truth":    func(id string) { post("/runs/"+id+"/truth", "%s", fixture.Must(json.Marshal(c.x))) },
+		"search":   func(string) { curl("?q=no-such-run") },
+		"overview": func(string) { request("/calibrations") },
 		"run": func(id string) {
 			curl("", "--json", fmt.Sprintf(`{"protocol": "small", "data": "new.npz", "id": %q}`, id))
 			curl("/" + id + "/events")
@@ -132,7 +147,19 @@ func (c caller) byGo() offer {
 			}
 		}
 	}
+	evaluate := func(name string, stream bool, truths float64) {
+		fixture.Must(c.api.Evaluate(ctx, api.EvaluationRequest{Study: api.Study{Protocol: name, Data: "new.npz"}, Stream: stream, Truths: truths}, nil))
+	}
 	return offer{
+		"calibrate": func(name string) {
+			fixture.Must(c.api.Calibrate(ctx, api.Study{Protocol: name, Data: "known.npz"}, nil))
+		},
+		"evaluate": func(name string) { evaluate(name, false, 0) },
+		"stream":   func(name string) { evaluate(name, true, 0.1) },
+		"compare": func(name string) {
+			fixture.Must(c.api.Compare(ctx, api.ComparisonRequest{Protocols: []string{"small", name}, Data: "new.npz"}, nil))
+		},
+		"truth": func(id string) { fixture.Must(c.api.Truth(ctx, id, array.New(c.x), nil)) },
 		"run": func(id string) {
 			fixture.Must(c.api.Start(ctx, client.Start{Protocol: "small", Data: "new.npz", ID: id}))
 			fixture.Must(c.api.Wait(ctx, id))

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -58,8 +60,7 @@ func BenchmarkSizeOfData(b *testing.B) {
 		s.check(survey.NewCampus(800, 7).Write(s.path("survey.csv"), cases/3, 3, 8))
 		s.check(phantom.Write(s.path("scans"), cases/10, 1, 9))
 		s.timeCommands(t, "--help", "init linear: --data data/known.npz", "init rf: --data survey.csv", "init mri: --data scans",
-			"calibrate: small.yaml --data data/known.npz", "evaluate: small.yaml --data data/new.npz",
-			"run: small.yaml --data data/new.npz", "reconstruct: small.yaml --data data/new.npz --out result",
+			"calibrate: small.yaml --data data/known.npz", "run: small.yaml --data data/new.npz", "reconstruct: small.yaml --data data/new.npz --out result",
 			"calibrations show: small.yaml --scores scores.npz", "thresholds: small.yaml", "report: small --out report.html",
 			"bounds: scores.npz --target rmse<=0.12 --alpha 0.2", "collect: --older-than 0s")
 	})
@@ -74,7 +75,59 @@ func BenchmarkSizeOfProblem(b *testing.B) {
 }
 
 func (s site) newCaller(problems array.Bundle) caller {
-	return caller{s, s.serve("protocols", "--data-root=data"), fixture.Must(array.Values[float64](problems["y"].Row(0)))}
+	first := func(name string) []float64 { return fixture.Must(array.Values[float64](problems[name].Row(0))) }
+	return caller{s, s.serve("protocols", "--data-root=data"), first("x"), first("y")}
+}
+
+func BenchmarkSizeOfStudy(b *testing.B) {
+	tabulate(b, "Cases in a study", [3]int{30, 300, 3000}, func(s site, t *table, cases int) {
+		problems := s.writeProblemsOf(cases, 60, 9)
+		s.calibrate("protocols/small.yaml")
+		// Each interface has a sampler of its own, so that none finds its cases in the cache.
+		for i, name := range []string{"command", "Go", "curl", "Python"} {
+			s.writeProtocol("protocols/"+name+".yaml", "name: "+name, fmt.Sprintf("sampler: {use: linear, samples: %d}", 33+i))
+		}
+		s.timeCommands(t, "calibrate: protocols/command.yaml --data data/known.npz", "evaluate: protocols/command.yaml --data data/new.npz --cases cases.csv",
+			"evaluate --stream: protocols/command.yaml --data data/new.npz --truths 0.1", "compare: protocols/small.yaml protocols/command.yaml --data data/new.npz",
+			"trial: protocols/small.yaml --data data/new.npz --out trial", "report --evidence: protocols/command.yaml --out evidence.html")
+		c := s.newCaller(problems)
+		c.time(t, "Calibrate", "calibrate", "*")
+		c.time(t, "Evaluate", "evaluate", "*")
+		c.time(t, "Evaluate as a stream", "stream", "*")
+		c.time(t, "Compare", "compare", "*")
+		s.check(c.api.cmd.Process.Kill())
+	})
+}
+
+// writeReadings leaves a table of a network whose sensors share three hidden causes.
+func (s site) writeReadings(file string, rows, sensors int, seed uint64) {
+	rng := rand.New(rand.NewPCG(seed, 3))
+	var text strings.Builder
+	text.WriteString("date")
+	for j := range sensors {
+		fmt.Fprintf(&text, ",s%d", j)
+	}
+	for i := range rows {
+		text.WriteString("\n" + time.Date(2020+int(seed), 1, 1, i, 0, 0, 0, time.UTC).Format(time.DateTime))
+		level, sine, cosine := rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()
+		for j := range sensors {
+			sin, cos := math.Sincos(float64(j))
+			fmt.Fprintf(&text, ",%.2f", 50+8*level+4*sine*sin+4*cosine*cos+rng.NormFloat64())
+		}
+	}
+	s.write(file, text.String())
+}
+
+func BenchmarkSizeOfNetwork(b *testing.B) {
+	tabulate(b, "Sensors, with 1,000 rows", [3]int{10, 100, 1000}, func(s site, t *table, sensors int) {
+		s.writeReadings("past.csv", 1000, sensors, 1)
+		s.writeReadings("later.csv", 1000, sensors, 2)
+		const init = "init sensors --data past.csv --target rmse<=2"
+		s.timeCommand(t, "`init sensors`", init)
+		s.write("air.yaml", string(s.run(strings.Fields(init)...)))
+		s.timeCommands(t, "calibrate: air.yaml --data past.csv", "evaluate: air.yaml --data later.csv", "run: air.yaml --data later.csv --id first --out day",
+			"runs map: first --out map.png")
+	})
 }
 
 func BenchmarkSizeOfRun(b *testing.B) {
@@ -95,6 +148,8 @@ func BenchmarkSizeOfRun(b *testing.B) {
 		c.time(t, "Read the run", "show", "first")
 		c.time(t, "Its estimate", "artifact", "first")
 		c.time(t, "Its report", "report", "first")
+		c.time(t, "Give its truth", "truth", "ask-*")
+		s.timeCommands(t, "runs truth: asked --values "+string(fixture.Must(json.Marshal(c.x))), "check")
 		for run, err := range c.api.Runs(s.Context()) {
 			if run := fixture.Must(c.api.Run(s.Context(), fixture.Must(run, err).ID)); len(run.Rounds) != rounds || run.Outcome != "exhausted" {
 				s.Fatalf("a run did not play every round: %+v", run.Certificate)
@@ -134,6 +189,8 @@ func BenchmarkSizeOfStore(b *testing.B) {
 		c.time(t, "Start, and follow the events", "run", "run-*")
 		c.time(t, "The first page of runs", "page", "")
 		c.time(t, "Every run", "list", "")
+		c.time(t, "A search that finds nothing", "search", "")
+		c.time(t, "The calibrations", "overview", "")
 		scrape := timed(func() { s.program("curl", "-sSf", "--oauth2-bearer", c.api.Token, c.api.URL+"/metrics") })
 		t.add("`/metrics`: curl", scrape.Seconds(), megabytes(c.api, "VmHWM"))
 		s.check(c.api.cmd.Process.Kill())
