@@ -2,12 +2,11 @@ package image
 
 import (
 	"math"
-	"math/cmplx"
-	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
 
 // sums are Σ |x − y|², Σ |y|² and the greatest |x − y|², over count elements of an estimate x and a reference y.
@@ -51,8 +50,8 @@ func sumPlane(x plane, y []float32) sums {
 
 // scoreElements judges what is no real image, as a whole and in double precision. A nil mask covers everything.
 func (m metric) scoreElements(request plugin.ScoreRequest, mask []float64) ([]float64, error) {
-	estimate, errEstimate := array.Values[complex128](request.Estimate)
-	references, errReferences := array.Values[complex128](request.References)
+	estimate, errEstimate := elementsOf(request.Estimate, isComplex(request))
+	references, errReferences := elementsOf(request.References, isComplex(request))
 	if errEstimate != nil || errReferences != nil || !isBatch(request) {
 		return nil, input.Errorf("an estimate that is %v cannot be scored against references that are %v", request.Estimate, request.References)
 	}
@@ -60,44 +59,74 @@ func (m metric) scoreElements(request plugin.ScoreRequest, mask []float64) ([]fl
 	if err != nil {
 		return nil, err
 	}
-	var scores []float64
-	for reference := range slices.Chunk(references, len(estimate)) {
-		var s sums
-		for i, y := range reference {
-			if mask == nil || mask[i] != 0 {
-				miss := square(estimate[i] - y)
-				s = s.plus(sums{miss, square(y), miss, 1})
-			}
-		}
-		scores = append(scores, m.ofSums(s, peaks[len(scores)]))
+	scores := make([]float64, len(peaks))
+	for i, peak := range peaks {
+		scores[i] = m.ofSums(estimate.sumsAgainst(references.parts[i*len(estimate.parts):], mask), peak)
 	}
 	return scores, nil
 }
 
-// peaks has the data range for each reference, or zeros if the metric needs none. That of complex arrays is their magnitudes'.
-func (m metric) peaks(request plugin.ScoreRequest, estimate, references []complex128) ([]float64, error) {
+// elements are real numbers, or complex ones with their two parts in turn.
+type elements struct {
+	parts []float64
+	width int // the parts of one element
+}
+
+func elementsOf(a array.Array, asComplex bool) (elements, error) {
+	if asComplex {
+		values, err := array.Values[complex128](a)
+		return elements{operator.Reals(values), 2}, err
+	}
+	values, err := array.Values[float64](a)
+	return elements{values, 1}, err
+}
+
+func (e elements) sumsAgainst(reference, mask []float64) (s sums) {
+	for i := range len(e.parts) / e.width {
+		if mask != nil && mask[i] == 0 {
+			continue
+		}
+		var miss float64
+		for k := i * e.width; k < (i+1)*e.width; k++ {
+			x, y := e.parts[k], reference[k]
+			miss += (x - y) * (x - y)
+			s.energy += y * y
+		}
+		s.misfit += miss
+		s.count++
+		if miss > s.worst {
+			s.worst = miss
+		}
+	}
+	return s
+}
+
+// levels are the values that a data range is taken over: magnitudes, if they are complex.
+func (e elements) levels() []float32 {
+	levels := make([]float32, len(e.parts)/e.width)
+	for i := range levels {
+		if e.width == 2 {
+			levels[i] = float32(math.Hypot(e.parts[2*i], e.parts[2*i+1]))
+		} else {
+			levels[i] = float32(e.parts[i])
+		}
+	}
+	return levels
+}
+
+// peaks has the data range for each reference, or zeros if the metric needs none.
+func (m metric) peaks(request plugin.ScoreRequest, estimate, references elements) ([]float64, error) {
 	peaks := make([]float64, request.References.Len())
 	if !m.hasPeak {
 		return peaks, nil
 	}
-	level := func(z complex128) float64 { return real(z) }
-	if isComplex(request) {
-		level = cmplx.Abs
-	}
-	levels := func(elements []complex128) []float32 {
-		values := make([]float32, len(elements))
-		for i, z := range elements {
-			values[i] = float32(level(z))
-		}
-		return values
-	}
-	all := levels(references)
-	peakOf, err := m.dataRange(request.Extra, levels(estimate), all)
+	own, all := estimate.levels(), references.levels()
+	peakOf, err := m.dataRange(request.Extra, own, all)
 	if err != nil {
 		return nil, err
 	}
 	for i := range peaks {
-		if peaks[i], err = peakOf(all[i*len(estimate):][:len(estimate)]); err != nil {
+		if peaks[i], err = peakOf(all[i*len(own):][:len(own)]); err != nil {
 			return nil, err
 		}
 	}
@@ -107,5 +136,3 @@ func (m metric) peaks(request plugin.ScoreRequest, estimate, references []comple
 func isComplex(request plugin.ScoreRequest) bool {
 	return request.Estimate.DType().IsComplex() || request.References.DType().IsComplex()
 }
-
-func square(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }

@@ -12,7 +12,7 @@ import (
 // training rows would not see that, and would promise too much. Drift is counted in a sensor's standard deviations.
 
 func (m *model) sd(j int) float64 {
-	shared := m.loadings.RawRowView(j)
+	shared := m.loadings.Row(j)
 	return math.Sqrt(floats.Dot(shared, shared) + m.own[j])
 }
 

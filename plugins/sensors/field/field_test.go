@@ -6,13 +6,18 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 )
 
 func randomModel(random *rand.Rand, sensors, factors int) *model {
-	m := &model{warp: warp{1, 1}, loadings: mat.NewDense(sensors, factors, nil)}
-	m.loadings.Apply(func(int, int, float64) float64 { return random.NormFloat64() }, m.loadings)
+	m := &model{warp: warp{1, 1}, loadings: kernel.NewMatrix(sensors, factors)}
+	for i := range m.loadings.Data {
+		m.loadings.Data[i] = random.NormFloat64()
+	}
 	for range sensors {
 		m.mean, m.own = append(m.mean, random.NormFloat64()), append(m.own, 0.1+random.Float64())
 	}
@@ -22,7 +27,8 @@ func randomModel(random *rand.Rand, sensors, factors int) *model {
 // textbook conditions the full covariance on some sensors, and gives sensor j's mean and variance.
 func textbook(m *model, read []int, readings []float64, j int) (mean, variance float64) {
 	var full mat.Dense
-	full.Mul(m.loadings, m.loadings.T())
+	loadings := mat.NewDense(m.loadings.Rows, m.loadings.Cols, m.loadings.Data)
+	full.Mul(loadings, loadings.T())
 	for i, own := range m.own {
 		full.Set(i, i, full.At(i, i)+own)
 	}
@@ -57,12 +63,13 @@ func TestTheFilterAgreesWithTheTextbook(t *testing.T) {
 
 func TestAGainIsTheVarianceRemoved(t *testing.T) {
 	m := randomModel(rand.New(rand.NewPCG(3, 4)), 6, 3)
-	d := &design{belief: m.prior(), weights: []float64{1, 2, 3, 4, 5, 6}}
+	d := newDesign(m.given([]int{0}, []float64{0}), []float64{0, 2, 3, 4, 5, 6})
 	d.Plan(1)
+	d.Plan(3)
 	var want float64
 	for j, weight := range d.weights {
-		_, before := textbook(m, []int{1}, []float64{0}, j)
-		_, after := textbook(m, []int{1, 4}, []float64{0, 0}, j)
+		_, before := textbook(m, []int{0, 1, 3}, []float64{0, 0, 0}, j)
+		_, after := textbook(m, []int{0, 1, 3, 4}, []float64{0, 0, 0, 0}, j)
 		want += weight * (before - after)
 	}
 	if !near(d.Gain(4), want) {
@@ -88,9 +95,9 @@ func TestAFitRecoversTheSpreadDespiteGaps(t *testing.T) {
 	for j := range sensors {
 		truth.mean[j], truth.own[j] = 0, 0.01
 	}
-	truth.loadings.Scale(0.4, truth.loadings)
+	floats.Scale(0.4, truth.loadings.Data)
 	var h history
-	for i, row := range slices.Collect(slices.Chunk(truth.prior().draw(600, random), sensors)) {
+	for i, row := range slices.Collect(slices.Chunk(truth.given(nil, nil).draw(600, random), sensors)) {
 		row[random.IntN(sensors)] = math.NaN()
 		h.rows, h.folds = append(h.rows, row), append(h.folds, i%folds)
 	}
@@ -104,7 +111,7 @@ func TestAFitRecoversTheSpreadDespiteGaps(t *testing.T) {
 		t.Fatal(err)
 	}
 	var errors []float64
-	for row := range slices.Chunk(truth.prior().draw(2000, random), sensors) {
+	for row := range slices.Chunk(truth.given(nil, nil).draw(2000, random), sensors) {
 		z := fitted.given([]int{0, 1, 2, 3}, row).forecast(9)
 		errors = append(errors, (w.forward(row[9])-z.Mu)/z.StdDev())
 	}

@@ -146,11 +146,10 @@ func (h history) split(fold int) (kept, held [][]float64) {
 // logDensity is that of the rows' readings, in their own unit, so that warps can be compared.
 func (m *model) logDensity(rows [][]float64) (sum float64) {
 	for _, row := range rows {
-		b := m.prior()
+		f := m.newFilter()
 		for j, x := range row {
 			if !math.IsNaN(x) {
-				sum += b.forecast(j).LogProb(m.warp.forward(x)) - math.Log(m.warp.slope(x))
-				b.observe(j, x)
+				sum += f.observe(j, x).LogProb(m.warp.forward(x)) - math.Log(m.warp.slope(x))
 			}
 		}
 	}

@@ -9,8 +9,7 @@ import (
 	"cmp"
 	"math"
 
-	"gonum.org/v1/gonum/mat"
-
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -20,16 +19,15 @@ const nu = 8
 
 type model struct {
 	warp     warp
-	mean     []float64  // μ
-	loadings *mat.Dense // W, a row for each sensor
-	own      []float64  // D
+	mean     []float64     // μ
+	loadings kernel.Matrix // W, a row for each sensor
+	own      []float64     // D
 }
 
 func (m *model) bundle() array.Bundle {
-	sensors, factors := m.loadings.Dims()
 	return array.Bundle{
 		"warp": array.New([]float64{m.warp.power, m.warp.level}), "mean": array.New(m.mean),
-		"loadings": array.New(m.loadings.RawMatrix().Data, sensors, factors), "own": array.New(m.own),
+		"loadings": array.New(m.loadings.Data, m.loadings.Rows, m.loadings.Cols), "own": array.New(m.own),
 	}
 }
 
@@ -46,7 +44,8 @@ func modelOf(learned array.Bundle) (*model, error) {
 	if err := cmp.Or(warpErr, meanErr, ownErr, loadingsErr); err != nil {
 		return nil, err
 	}
-	return &model{warp{w[0], w[1]}, mean, mat.NewDense(sensors, len(loadings)/sensors, loadings), own}, nil
+	factors := len(loadings) / sensors
+	return &model{warp{w[0], w[1]}, mean, kernel.Matrix{Data: loadings, Rows: sensors, Cols: factors, Stride: factors}, own}, nil
 }
 
 func (m *model) check(sensors int) error {
@@ -61,6 +60,7 @@ func (m *model) check(sensors int) error {
 
 // A warp is the Box-Cox transform z = (uᵖ − 1)/p of u = x/level + offset. A power p below 1 suits concentrations,
 // which vary most where they are high. Below x = 0 it goes on in a straight line, so any reading has a z.
+// 1/p is a whole number, since the inverse is most of the time of a draw.
 type warp struct{ power, level float64 }
 
 const offset = 0.05
@@ -74,7 +74,10 @@ func (w warp) inverse(z float64) float64 {
 	if w.power == 1 {
 		return (z + 1 - offset) * w.level
 	}
-	u := math.Pow(max(w.power*z+1, 0), 1/w.power)
+	u, base := 1.0, max(w.power*z+1, 0)
+	for range int(math.Round(1 / w.power)) {
+		u *= base
+	}
 	if u < offset {
 		return (z - w.forward(0)) * w.slope(0)
 	}

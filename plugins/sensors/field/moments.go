@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 )
 
 const (
@@ -131,9 +133,9 @@ func (m moments) model(smoothed func(i, j int) float64, priorRows float64) (*mod
 	// Correlations from different rows need not agree, which shows as a negative eigenvalue. Nothing finer is trusted.
 	floor := max(leastOwn, -2*values[0])
 
-	fitted := &model{warp: m.warp, mean: m.mean, loadings: mat.NewDense(sensors, factors, nil), own: make([]float64, sensors)}
+	fitted := &model{warp: m.warp, mean: m.mean, loadings: kernel.NewMatrix(sensors, factors), own: make([]float64, sensors)}
 	for j, sd := range m.sd {
-		row := fitted.loadings.RawRowView(j)
+		row := fitted.loadings.Row(j)
 		for k := range row {
 			row[k] = vectors.At(j, sensors-1-k) * math.Sqrt(max(values[sensors-1-k]-max(rest, floor), 0))
 		}

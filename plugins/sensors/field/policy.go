@@ -2,11 +2,7 @@ package field
 
 import (
 	"context"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/suffice-acq/suffice/plugins/policy"
 	"github.com/suffice-acq/suffice/plugins/sensors/network"
@@ -62,41 +58,10 @@ func (c chooser) Choose(_ context.Context, request plugin.ChooseRequest) ([]int,
 	if err != nil {
 		return nil, err
 	}
-	d := &design{belief: c.given(request.Measured.Actions, readings)}
-	d.weights = c.weigh(d.belief)
+	b := c.given(request.Measured.Actions, readings)
+	weights := c.weigh(b)
 	for _, j := range request.Measured.Actions {
-		d.weights[j] = 0
+		weights[j] = 0
 	}
-	d.update()
-	return policy.Greedy(request, d), nil
-}
-
-// A design is a [policy.Design]. With C = BBᵀ + D and weights g, reading sensor j removes Σᵢ gᵢCᵢⱼ²/Cⱼⱼ.
-type design struct {
-	*belief
-	weights  []float64 // g; zero for a sensor that is read or planned
-	weighted mat.Dense // B(BᵀGB), whose row j times that of B is Σᵢ gᵢ(BBᵀ)ᵢⱼ²
-}
-
-func (d *design) update() {
-	scaled := mat.DenseCopyOf(d.root)
-	for j, weight := range d.weights {
-		floats.Scale(math.Sqrt(weight), scaled.RawRowView(j))
-	}
-	var gram mat.Dense
-	gram.Mul(scaled.T(), scaled)
-	d.weighted.Mul(d.root, &gram)
-}
-
-func (d *design) Gain(j int) float64 {
-	variance := d.variance(j)
-	shared := variance - d.model.own[j]
-	removed := floats.Dot(d.weighted.RawRowView(j), d.root.RawRowView(j)) + d.weights[j]*(variance*variance-shared*shared)
-	return max(removed, 0) / variance
-}
-
-func (d *design) Plan(j int) {
-	d.condition(j, 0)
-	d.weights[j] = 0
-	d.update()
+	return policy.Greedy(request, newDesign(b, weights)), nil
 }
