@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/antenna"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -17,7 +18,7 @@ var metreAxes = [2]plugin.Component{{Name: "x", Unit: "m"}, {Name: "y", Unit: "m
 // Draw shows the circle of a bound on the distance. Degrees are drawn as metres from a round place nearby, which
 // the rounds of a run nearly always share.
 func (in surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (plugin.Scene, error) {
-	coordinates, err := rss.ParseSetup(request.Case.Setup)
+	coordinates, err := geo.ParseSetup(request.Case.Setup)
 	if err != nil {
 		return plugin.Scene{}, err
 	}
@@ -27,14 +28,14 @@ func (in surveyInstrument) Draw(_ context.Context, request plugin.DrawRequest) (
 	}
 	at := estimate[0]
 	shown := rounded(at, 1e1)
-	scene, plane, place := plugin.Scene{Axes: metreAxes}, rss.Plane{}, fmt.Sprintf("x = %.1f, y = %.1f", shown[0], shown[1])
-	if coordinates == rss.Degrees {
+	scene, plane, place := plugin.Scene{Axes: metreAxes}, geo.Plane{}, fmt.Sprintf("x = %.1f, y = %.1f", shown[0], shown[1])
+	if coordinates == geo.Degrees {
 		origin := at
 		if truth, err := rss.Positions(request.Truth); err == nil {
 			origin = truth[0]
 		}
 		origin, shown = rounded(origin, 1e1), rounded(at, 1e7)
-		plane, place = rss.NewPlane(coordinates, origin), fmt.Sprintf("latitude %.7f°, longitude %.7f°", shown[0], shown[1])
+		plane, place = geo.NewPlane(coordinates, origin), fmt.Sprintf("latitude %.7f°, longitude %.7f°", shown[0], shown[1])
 		scene.Axes = [2]plugin.Component{{Name: fmt.Sprintf("east of %g°", origin[1]), Unit: "m"}, {Name: fmt.Sprintf("north of %g°", origin[0]), Unit: "m"}}
 	}
 	scene.Sentence = "estimated at " + place
@@ -93,7 +94,7 @@ func (antennaInstrument) Draw(_ context.Context, request plugin.DrawRequest) (pl
 		}
 	}
 	scene.Layers = append(scene.Layers, plugin.Layer{Label: "antenna array", Role: plugin.RoleMeasured, Points: []plugin.Point{{}}})
-	scene.Layers = append(scene.Layers, positionLayers(request, label, rss.Plane{})...)
+	scene.Layers = append(scene.Layers, positionLayers(request, label, geo.Plane{})...)
 	return scene, nil
 }
 
@@ -131,14 +132,14 @@ func regionLayer(request plugin.DrawRequest) plugin.Layer {
 	return plugin.Layer{Label: "provisional region", Role: plugin.RoleRegion}
 }
 
-func positionLayers(request plugin.DrawRequest, truthLabel string, plane rss.Plane) []plugin.Layer {
+func positionLayers(request plugin.DrawRequest, truthLabel string, plane geo.Plane) []plugin.Layer {
 	layers := addPositions(nil, "posterior sample", plugin.RoleSample, request.Samples, plane)
 	layers = addPositions(layers, truthLabel, plugin.RoleTruth, request.Truth, plane)
 	return addPositions(layers, "estimate", plugin.RoleEstimate, request.Estimate, plane)
 }
 
 // addPositions adds a layer of points, unless the array is missing.
-func addPositions(layers []plugin.Layer, label string, role plugin.Role, a array.Array, plane rss.Plane) []plugin.Layer {
+func addPositions(layers []plugin.Layer, label string, role plugin.Role, a array.Array, plane geo.Plane) []plugin.Layer {
 	positions, err := rss.Positions(a)
 	if err != nil {
 		return layers

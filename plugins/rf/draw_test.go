@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -23,7 +23,7 @@ func TestTheSentenceNeverTightensABound(t *testing.T) {
 		"within 2.05 m of x = 1.0, y = 333.0":  {1.044, 2},
 	} {
 		scene := fixture.Must(surveyInstrument{}.Draw(t.Context(), plugin.DrawRequest{
-			Case: plugin.Case{Setup: rss.Metres.Bundle()}, Estimate: array.New([]float64{c.x, 333}), Bounds: map[string]float64{"distance": c.bound},
+			Case: plugin.Case{Setup: geo.Metres.Bundle()}, Estimate: array.New([]float64{c.x, 333}), Bounds: map[string]float64{"distance": c.bound},
 		}))
 		if scene.Sentence != want {
 			t.Errorf("got %q, want %q", scene.Sentence, want)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/antenna"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/api"
@@ -14,36 +15,20 @@ import (
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-// A geoFeature is a feature of RFC 7946. Its property "role" says what it is.
-type geoFeature struct {
-	Type       string         `json:"type"`
-	Geometry   *geometry      `json:"geometry"`
-	Properties map[string]any `json:"properties"`
-}
-
-type geometry struct {
-	Type        string `json:"type"`
-	Coordinates any    `json:"coordinates"`
-}
-
-func newFeature(role string, g *geometry, properties map[string]any) geoFeature {
+// newFeature says in the property "role" what the feature is.
+func newFeature(role string, g *geo.Geometry, properties map[string]any) geo.Feature {
 	properties["role"] = role
-	return geoFeature{"Feature", g, properties}
-}
-
-// geoPoint puts the longitude first.
-func geoPoint(position [2]float64) *geometry {
-	return &geometry{"Point", [2]float64{position[1], position[0]}}
+	return geo.NewFeature(g, properties)
 }
 
 // geoSector is a polygon that encloses a sector around the origin of a plane.
-func geoSector(s plugin.Sector, plane rss.Plane) *geometry {
+func geoSector(s plugin.Sector, plane geo.Plane) *geo.Geometry {
 	const steps = 72
 	step := (s.End - s.Start) / steps * math.Pi / 180
 	arc := func(radius float64) (corners [][2]float64) {
 		for i := range steps + 1 {
 			sin, cos := math.Sincos(s.Start*math.Pi/180 + float64(i)*step)
-			position := plane.Position(rss.Point{X: radius * cos, Y: radius * sin})
+			position := plane.Position(geo.Point{X: radius * cos, Y: radius * sin})
 			// Longitudes go on past 180°, so that the ring does not wrap round the globe.
 			corners = append(corners, [2]float64{plane.Origin[1] + math.Remainder(position[1]-plane.Origin[1], 360), position[0]})
 		}
@@ -52,14 +37,14 @@ func geoSector(s plugin.Sector, plane rss.Plane) *geometry {
 	outer, inner := arc(s.Outer/math.Cos(step/2)), arc(s.Inner)
 	slices.Reverse(inner)
 	if s.End-s.Start < 360 {
-		return &geometry{"Polygon", [][][2]float64{slices.Concat(outer, inner, outer[:1])}}
+		return geo.Polygon(slices.Concat(outer, inner, outer[:1]))
 	}
 	outer[steps], inner[steps] = outer[0], inner[0]
 	rings := [][][2]float64{outer}
 	if s.Inner > 0 {
 		rings = append(rings, inner)
 	}
-	return &geometry{"Polygon", rings}
+	return geo.Polygon(rings...)
 }
 
 // A result is what an export says of a run. A reconstruction has only its estimate.
@@ -95,12 +80,12 @@ func parseResult(request plugin.ExportRequest) (r result, err error) {
 }
 
 // features are the estimate at a position, and the certified region if there is one.
-func (r result) features(position [2]float64, region *geometry, size map[string]any) []geoFeature {
+func (r result) features(position [2]float64, region *geo.Geometry, size map[string]any) []geo.Feature {
 	c, about := r.certificate, map[string]any{"certified": region != nil}
 	if c.ID != "" {
 		about["run"], about["outcome"] = c.ID, c.Outcome
 	}
-	features := []geoFeature{newFeature("estimate", geoPoint(position), about)}
+	features := []geo.Feature{newFeature("estimate", geo.PointAt(position), about)}
 	if region == nil {
 		return features
 	}
@@ -108,15 +93,15 @@ func (r result) features(position [2]float64, region *geometry, size map[string]
 	return append(features, newFeature("region", region, size))
 }
 
-func geoJSON(features []geoFeature) (plugin.Files, error) {
-	encoded, err := json.Marshal(map[string]any{"type": "FeatureCollection", "features": features})
-	return plugin.Files{"estimate.geojson": append(encoded, '\n')}, err
+func geoJSON(features []geo.Feature) (plugin.Files, error) {
+	encoded, err := geo.Collection(features)
+	return plugin.Files{"estimate.geojson": encoded}, err
 }
 
 // Export writes a position in degrees as GeoJSON, with the certified circle and the receivers that were asked.
 func (in surveyInstrument) Export(_ context.Context, request plugin.ExportRequest) (plugin.Files, error) {
-	coordinates, err := rss.ParseSetup(request.Case.Setup)
-	if err != nil || coordinates != rss.Degrees {
+	coordinates, err := geo.ParseSetup(request.Case.Setup)
+	if err != nil || coordinates != geo.Degrees {
 		return nil, err
 	}
 	r, err := parseResult(request)
@@ -127,10 +112,10 @@ func (in surveyInstrument) Export(_ context.Context, request plugin.ExportReques
 	if err != nil {
 		return nil, err
 	}
-	var circle *geometry
+	var circle *geo.Geometry
 	radius, bounded := r.bounds[rss.Distance.Info.Name]
 	if bounded {
-		circle = geoSector(plugin.Sector{Outer: max(radius, 0), End: 360}, rss.NewPlane(rss.Degrees, r.estimate))
+		circle = geoSector(plugin.Sector{Outer: max(radius, 0), End: 360}, geo.NewPlane(geo.Degrees, r.estimate))
 	}
 	features := r.features(r.estimate, circle, map[string]any{"radius_m": radius})
 	for _, id := range request.Measured.Actions {
@@ -139,7 +124,7 @@ func (in surveyInstrument) Export(_ context.Context, request plugin.ExportReques
 	return geoJSON(features)
 }
 
-func (r receiver) feature() geoFeature {
+func (r receiver) feature() geo.Feature {
 	properties := map[string]any{"name": r.Name, "level_db": nil}
 	if !r.reading.Missing {
 		properties["level_db"] = r.reading.Level
@@ -148,7 +133,7 @@ func (r receiver) feature() geoFeature {
 		return newFeature("receiver", nil, properties)
 	}
 	properties["position_inferred"] = r.inferred
-	return newFeature("receiver", geoPoint(*r.position), properties)
+	return newFeature("receiver", geo.PointAt(*r.position), properties)
 }
 
 // Export writes the position and the certified sector as GeoJSON, if the recording says where the array stands.
@@ -164,12 +149,12 @@ func (antennaInstrument) Export(_ context.Context, request plugin.ExportRequest)
 	if err != nil {
 		return nil, err
 	}
-	plane := rss.NewPlane(rss.Degrees, [2]float64(origin))
-	var region *geometry
+	plane := geo.NewPlane(geo.Degrees, [2]float64(origin))
+	var region *geo.Geometry
 	if sector, bounded := sectorAround(r.estimate, r.bounds); bounded {
 		region = geoSector(sector, plane)
 	}
 	size := map[string]any{"angle_deg": r.bounds[antenna.Angle.Info.Name], "radius_m": r.bounds[antenna.Radius.Info.Name]}
-	features := r.features(plane.Position(rss.Point{X: r.estimate[0], Y: r.estimate[1]}), region, size)
-	return geoJSON(append(features, newFeature("receiver", geoPoint(plane.Origin), map[string]any{"name": "antenna array"})))
+	features := r.features(plane.Position(geo.Point{X: r.estimate[0], Y: r.estimate[1]}), region, size)
+	return geoJSON(append(features, newFeature("receiver", geo.PointAt(plane.Origin), map[string]any{"name": "antenna array"})))
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/plugins/rf/survey"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -15,7 +16,7 @@ import (
 
 func TestGeoJSONEnclosesTheCertifiedCircle(t *testing.T) {
 	estimate := [2]float64{60, 179.999}
-	c := plugin.Case{Setup: rss.Degrees.Bundle(), Actions: []plugin.Action{{ID: 0, Name: "door"}, {ID: 1, Name: "roof"}}}
+	c := plugin.Case{Setup: geo.Degrees.Bundle(), Actions: []plugin.Action{{ID: 0, Name: "door"}, {ID: 1, Name: "roof"}}}
 	in := surveyInstrument{positions: fixture.Must(survey.ParseReceivers([]byte("Name;Lat;Lon\nROOF;60,001;179,9\n")))}
 	files := fixture.Must(in.Export(t.Context(), plugin.ExportRequest{
 		Case: c, Estimate: array.New(estimate[:]), Certificate: []byte(`{"id": "a", "outcome": "cleared", "bounds": {"distance": 250}}`),
@@ -40,7 +41,7 @@ func TestGeoJSONEnclosesTheCertifiedCircle(t *testing.T) {
 	}
 	for i, a := range rings[0][1:] {
 		b := rings[0][i]
-		metres := rss.Degrees.Distance(estimate, [2]float64{(a[1] + b[1]) / 2, (a[0] + b[0]) / 2})
+		metres := geo.Degrees.Distance(estimate, [2]float64{(a[1] + b[1]) / 2, (a[0] + b[0]) / 2})
 		if math.Abs(metres-250) > 0.05 {
 			t.Fatalf("the side from %v to %v passes at %v m", a, b, metres)
 		}
@@ -48,7 +49,7 @@ func TestGeoJSONEnclosesTheCertifiedCircle(t *testing.T) {
 }
 
 func TestASceneSaysWhenTheTruthLiesOutside(t *testing.T) {
-	setup := rss.Metres.Bundle()
+	setup := geo.Metres.Bundle()
 	setup[rss.SurveyedPlaces] = array.New([]float64{0, 0, 10, 0, 20, 0}, 3, 2)
 	for x, want := range map[float64]string{
 		15:  "x = 10.0, y = 0.0",

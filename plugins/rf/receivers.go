@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -43,7 +44,7 @@ func (in surveyInstrument) receivers(c plugin.Case, measured plugin.Measurements
 }
 
 // receiverLayers shows those that were asked, were not, and were down. Only those are named, or names would hide the map.
-func receiverLayers(receivers []receiver, plane rss.Plane) []plugin.Layer {
+func receiverLayers(receivers []receiver, plane geo.Plane) []plugin.Layer {
 	layers := []plugin.Layer{
 		{Label: "receiver not asked", Role: plugin.RoleUnmeasured},
 		{Label: "receiver down", Role: plugin.RoleUnavailable},
@@ -76,12 +77,12 @@ func receiverLayers(receivers []receiver, plane rss.Plane) []plugin.Layer {
 }
 
 // offSurvey is how far a position lies from the surveyed places, if that is farther than they ever lie from each other.
-func offSurvey(position [2]float64, surveyed [][2]float64, plane rss.Plane) (metres float64, off bool) {
-	points := make([]rss.Point, len(surveyed))
+func offSurvey(position [2]float64, surveyed [][2]float64, plane geo.Plane) (metres float64, off bool) {
+	points := make([]geo.Point, len(surveyed))
 	for i, place := range surveyed {
 		points[i] = plane.Point(place)
 	}
-	nearest := func(to rss.Point, but int) float64 {
+	nearest := func(to geo.Point, but int) float64 {
 		least := math.Inf(1)
 		for i, p := range points {
 			if i != but {

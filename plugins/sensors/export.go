@@ -5,10 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
-	"math"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/sensors/network"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -54,11 +53,9 @@ func asCSV(stations []station) ([]byte, error) {
 }
 
 func asGeoJSON(stations []station, positions [][2]float64) ([]byte, error) {
-	type object = map[string]any
-	var features []object
+	var features []geo.Feature
 	for j, s := range stations {
-		point := object{"type": "Point", "coordinates": []float64{math.Remainder(positions[j][1], 360), positions[j][0]}}
-		features = append(features, object{"type": "Feature", "geometry": point, "properties": s})
+		features = append(features, geo.NewFeature(geo.PointAt(positions[j]), s))
 	}
-	return json.MarshalIndent(object{"type": "FeatureCollection", "features": features}, "", " ")
+	return geo.Collection(features)
 }

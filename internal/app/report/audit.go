@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
@@ -23,11 +24,11 @@ func compare[N ~float64](t target, bounds, truths map[string]N) comparison {
 	}
 	c.Held = t.Met(truth) || !finite(t.Threshold)
 	if finite(truth) {
-		c.Truth = withUnit(strconv.FormatFloat(truth, 'g', 6, 64), t.Unit)
+		c.Truth = record.WithUnit(strconv.FormatFloat(truth, 'g', 6, 64), t.Unit)
 	}
 	const rounding = 1e-3                                                         // of a claim's four figures
 	if !c.Held && math.Abs(truth-t.Threshold) <= rounding*math.Abs(t.Threshold) { // rounded, it might seem to have held
-		c.Claim, c.Truth = t.String(), withUnit(fmt.Sprint(truth), t.Unit)
+		c.Claim, c.Truth = t.String(), record.WithUnit(fmt.Sprint(truth), t.Unit)
 	}
 	return c
 }

@@ -47,7 +47,7 @@ func (v Views) curves(ctx context.Context, c *record.Calibration, spec conformal
 }
 
 func costChart(t target, points []conformal.CurvePoint, unit string) template.HTML {
-	c := chart.New("", withUnit("threshold of "+t.Metric, bracketed(t.Unit)), withUnit("mean cost", bracketed(unit)))
+	c := chart.New("", record.WithUnit("threshold of "+t.Metric, bracketed(t.Unit)), record.WithUnit("mean cost", bracketed(unit)))
 	var thresholds, costs, oracle []float64
 	for _, p := range points {
 		thresholds, costs, oracle = append(thresholds, p.Target.Threshold), append(costs, p.MeanCost), append(oracle, p.OracleCost)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/draw/chart"
 	"github.com/suffice-acq/suffice/sdk/api"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -193,7 +194,7 @@ func claimChart(t target, rows []api.Row) template.HTML {
 		return ""
 	}
 	const mostDots = 2000
-	c := chart.New("", withUnit("stated bound on "+t.Metric, bracketed(t.Unit)), withUnit("true "+t.Metric, bracketed(t.Unit)))
+	c := chart.New("", record.WithUnit("stated bound on "+t.Metric, bracketed(t.Unit)), record.WithUnit("true "+t.Metric, bracketed(t.Unit)))
 	c.Guide("", []float64{low, high}, []float64{low, high})
 	c.Dots(chart.Main, 2, thinned(held.bounds, mostDots), thinned(held.truths, mostDots))
 	c.Dots(chart.Bad, 3, thinned(missed.bounds, mostDots), thinned(missed.truths, mostDots))

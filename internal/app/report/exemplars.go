@@ -137,7 +137,7 @@ func (x *exemplar) draw(r service.Replayed) (err error) {
 		truths := elements(r.Truth)
 		for i, value := range elements(r.Estimate) {
 			named := component(r.Case, i)
-			x.Values = append(x.Values, [3]string{withUnit(named.Name, bracketed(named.Unit)), fmt.Sprintf("%.8g", value), fmt.Sprintf("%.8g", truths[i])})
+			x.Values = append(x.Values, [3]string{record.WithUnit(named.Name, bracketed(named.Unit)), fmt.Sprintf("%.8g", value), fmt.Sprintf("%.8g", truths[i])})
 		}
 	default:
 		xs := thinned(indices(r.Estimate.Size()), mostPoints)

@@ -73,10 +73,8 @@ func count(amount any, unit string) string {
 	if text == "1" && !isSymbol {
 		unit = strings.TrimSuffix(unit, "s")
 	}
-	return withUnit(text, unit)
+	return record.WithUnit(text, unit)
 }
-
-func withUnit(text, unit string) string { return strings.TrimSpace(text + " " + unit) }
 
 // withSpread writes a value to a hundredth of its standard deviation, however many digits that takes.
 func withSpread(value, sd float64) string {

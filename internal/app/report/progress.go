@@ -36,7 +36,7 @@ func targetsOf(given []conformal.Target, pipeline *record.Pipeline, c plugin.Cas
 	return targets
 }
 
-func (t target) String() string { return withUnit(t.Target.String(), t.Unit) }
+func (t target) String() string { return record.WithUnit(t.Target.String(), t.Unit) }
 
 // claim rounds a bound towards the weaker claim.
 func (t target) claim(bound conformal.Number) string { return record.ClaimIn(t.Unit, t.Target, bound) }
@@ -102,7 +102,7 @@ func newProgress(run service.Run, t target, mayCertify bool) progress {
 }
 
 func progressChart(run service.Run, rounds []service.Round, t target) template.HTML {
-	label, threshold, lowerIsBetter := withUnit("bound on "+t.Metric, bracketed(t.Unit)), t.Threshold, t.AtMost
+	label, threshold, lowerIsBetter := record.WithUnit("bound on "+t.Metric, bracketed(t.Unit)), t.Threshold, t.AtMost
 	if run.Guarantee == conformal.Thresholds {
 		label, threshold, lowerIsBetter = "margin", 0, false
 	}

@@ -29,7 +29,7 @@ func (p promise) Goal() string {
 		if t.AtMost {
 			comparison = "at most"
 		}
-		goals[i] = fmt.Sprintf("%s is %s %s", t.Metric, comparison, withUnit(record.Figure(t.Threshold), t.Unit))
+		goals[i] = fmt.Sprintf("%s is %s %s", t.Metric, comparison, record.WithUnit(record.Figure(t.Threshold), t.Unit))
 	}
 	return strings.Join(goals, " and ")
 }

@@ -61,7 +61,7 @@ func claims(c Certificate) string {
 	claims := make([]string, len(c.Targets))
 	for i, target := range c.Targets {
 		unit := c.Units[target.Metric]
-		claims[i] = withUnit(target.String(), unit)
+		claims[i] = WithUnit(target.String(), unit)
 		if bound, ok := c.Bounds[target.Metric]; ok {
 			claims[i] = ClaimIn(unit, target, bound)
 		}
@@ -74,7 +74,7 @@ func ClaimIn(unit string, target conformal.Target, bound conformal.Number) strin
 	if !bound.IsFinite() {
 		return Claim(target, bound)
 	}
-	return withUnit(Claim(target, bound), unit)
+	return WithUnit(Claim(target, bound), unit)
 }
 
 // Claim writes a bound like a target, to four figures. It rounds towards the weaker claim.

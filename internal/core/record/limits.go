@@ -63,10 +63,10 @@ func Findings(c Certificate) (findings []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Tasks)) {
 		task := c.Tasks[name]
-		text := fmt.Sprintf("%s is estimated at %s, with no bound", name, withUnit(conformal.Number(task.Value).String(), task.Unit))
+		text := fmt.Sprintf("%s is estimated at %s, with no bound", name, WithUnit(conformal.Number(task.Value).String(), task.Unit))
 		if task.Low != nil && task.High != nil {
 			low, value, high := outwards(*task.Low, task.Value, *task.High)
-			text = fmt.Sprintf("%s is %s, and certified to lie between %s and %s", name, withUnit(value, task.Unit), low, withUnit(high, task.Unit))
+			text = fmt.Sprintf("%s is %s, and certified to lie between %s and %s", name, WithUnit(value, task.Unit), low, WithUnit(high, task.Unit))
 		}
 		findings = append(findings, text+".")
 	}
@@ -79,13 +79,14 @@ func Place(values []conformal.Number, components []api.Component) string {
 	for i, v := range values {
 		texts[i] = Figure(float64(v))
 		if len(components) == len(values) {
-			texts[i] = withUnit(components[i].Name+" = "+texts[i], components[i].Unit)
+			texts[i] = WithUnit(components[i].Name+" = "+texts[i], components[i].Unit)
 		}
 	}
 	return strings.Join(texts, ", ")
 }
 
-func withUnit(number, unit string) string { return strings.TrimSpace(number + " " + unit) }
+// WithUnit appends a unit, if there is one.
+func WithUnit(number, unit string) string { return strings.TrimSpace(number + " " + unit) }
 
 // outwards rounds an interval at the third figure of its width, and never makes it narrower.
 func outwards(low, middle, high float64) (_, _, _ string) {

@@ -119,9 +119,9 @@ func (s site) writeReadings(file string, rows, sensors int, seed uint64) {
 }
 
 func BenchmarkSizeOfNetwork(b *testing.B) {
-	tabulate(b, "Sensors, with 1,000 rows", [3]int{10, 100, 1000}, func(s site, t *table, sensors int) {
-		s.writeReadings("past.csv", 1000, sensors, 1)
-		s.writeReadings("later.csv", 1000, sensors, 2)
+	tabulate(b, "Sensors, with 200 rows", [3]int{10, 50, 250}, func(s site, t *table, sensors int) {
+		s.writeReadings("past.csv", 200, sensors, 1)
+		s.writeReadings("later.csv", 200, sensors, 2)
 		const init = "init sensors --data past.csv --target rmse<=2"
 		s.timeCommand(t, "`init sensors`", init)
 		s.write("air.yaml", string(s.run(strings.Fields(init)...)))

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/recorded"
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -40,7 +40,7 @@ func parseFile(b array.Bundle) (*recorded.File, error) {
 	if _, err := array.Get[float64](b, "position", cases, 2); err != nil && !b["position"].IsZero() {
 		return nil, err
 	}
-	c := plugin.Case{Model: Model, Unit: "pilots", Shape: []int{2}, Setup: s.bundle(), Components: rss.Metres.Components()}
+	c := plugin.Case{Model: Model, Unit: "pilots", Shape: []int{2}, Setup: s.bundle(), Components: geo.Metres.Components()}
 	c.Geometry = fmt.Sprintf("%d elements, %d pilots, setup %.4x", s.size(), len(s.wavelengths), c.Setup.Digest())
 	if !b[Origin].IsZero() {
 		origin, err := array.Get[float64](b, Origin, 2)

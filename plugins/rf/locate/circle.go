@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // smallestCircle returns the centre of a small circle that holds most of the points. A run stops when such a circle is
@@ -12,9 +12,9 @@ import (
 //
 // It starts from the mean. Each step draws the circle with a soft edge, and pulls it towards the points on that edge.
 // The margin is for the truth's tails, which are heavier than the posterior's.
-func smallestCircle(points []rss.Point) rss.Point {
+func smallestCircle(points []geo.Point) geo.Point {
 	const share, margin, radii, pulls = 0.85, 1.3, 3, 3
-	var centre rss.Point
+	var centre geo.Point
 	for _, p := range points {
 		centre.X, centre.Y = centre.X+p.X/float64(len(points)), centre.Y+p.Y/float64(len(points))
 	}
@@ -33,7 +33,7 @@ func smallestCircle(points []rss.Point) rss.Point {
 }
 
 // pull is a damped mean-shift step for the kernel 1 / (1 + (distance/radius)⁸), a disc with a soft edge.
-func pull(points []rss.Point, centre rss.Point, radius float64) rss.Point {
+func pull(points []geo.Point, centre geo.Point, radius float64) geo.Point {
 	var x, y, total float64
 	for _, p := range points {
 		dx, dy := p.X-centre.X, p.Y-centre.Y
@@ -46,5 +46,5 @@ func pull(points []rss.Point, centre rss.Point, radius float64) rss.Point {
 		return centre
 	}
 	const damping = 0.3
-	return rss.Point{X: centre.X + damping*x/total, Y: centre.Y + damping*y/total}
+	return geo.Point{X: centre.X + damping*x/total, Y: centre.Y + damping*y/total}
 }

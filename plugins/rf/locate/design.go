@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -15,7 +16,7 @@ import (
 // one particle is the truth and the planned sensors have reported.
 type design struct {
 	gain     gainFunc
-	points   []rss.Point
+	points   []geo.Point
 	futures  [][]float64 // the particles' weights in each
 	truths   []int       // the true particle of each future
 	planned  int

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -20,7 +21,7 @@ const training = 0.6
 // so that the policies also work with other people's samplers.
 type atlas struct {
 	radio    *radiomap.Map // nil while fitting
-	plane    rss.Plane
+	plane    geo.Plane
 	geometry string
 }
 
@@ -28,7 +29,7 @@ func openAtlas(learned array.Bundle) (atlas, error) {
 	if len(learned) == 0 {
 		return atlas{}, nil
 	}
-	coordinates, err := rss.ParseSetup(learned)
+	coordinates, err := geo.ParseSetup(learned)
 	if err != nil {
 		return atlas{}, err
 	}
@@ -41,7 +42,7 @@ func openAtlas(learned array.Bundle) (atlas, error) {
 		return atlas{}, err
 	}
 	radio, err := parseShared(learned)
-	return atlas{radio, rss.NewPlane(coordinates, [2]float64(origin)), geometry[0]}, err
+	return atlas{radio, geo.NewPlane(coordinates, [2]float64(origin)), geometry[0]}, err
 }
 
 // readings unpacks the measurements of a case, which must be one that the map describes.
@@ -56,9 +57,9 @@ func (a atlas) readings(c plugin.Case, measured plugin.Measurements) ([]rss.Read
 }
 
 // points puts an array of positions on the map.
-func (a atlas) points(positions array.Array) ([]rss.Point, error) {
+func (a atlas) points(positions array.Array) ([]geo.Point, error) {
 	unpacked, err := rss.Positions(positions)
-	points := make([]rss.Point, len(unpacked))
+	points := make([]geo.Point, len(unpacked))
 	for i, position := range unpacked {
 		points[i] = a.plane.Point(position)
 	}
@@ -66,7 +67,7 @@ func (a atlas) points(positions array.Array) ([]rss.Point, error) {
 }
 
 // positions is the inverse of points.
-func (a atlas) positions(points []rss.Point) array.Array {
+func (a atlas) positions(points []geo.Point) array.Array {
 	values := make([]float64, 0, 2*len(points))
 	for _, p := range points {
 		position := a.plane.Position(p)
@@ -110,11 +111,11 @@ func (atlas) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, error])
 	if len(rows) == 0 {
 		return nil, input.Errorf("a radio map needs training cases, and has none: give the split a training share")
 	}
-	coordinates, err := rss.ParseSetup(first.Setup)
+	coordinates, err := geo.ParseSetup(first.Setup)
 	if err != nil {
 		return nil, err
 	}
-	plane := rss.PlaneAround(coordinates, positions)
+	plane := geo.PlaneAround(coordinates, positions)
 	for i := range rows {
 		rows[i].Point = plane.Point(positions[i])
 	}

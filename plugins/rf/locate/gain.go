@@ -3,8 +3,8 @@ package locate
 import (
 	"math"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
 
 // levelBins is how finely a forecast reading is told apart.
@@ -46,12 +46,12 @@ func outcomes(forecasts []radiomap.Forecast) []outcome {
 }
 
 // A gainFunc says what a reading is worth, from each particle's place, weight and outcome.
-type gainFunc func(points []rss.Point, weights []float64, outcomes []outcome) float64
+type gainFunc func(points []geo.Point, weights []float64, outcomes []outcome) float64
 
 // information is the mean of two estimates of what the outcome tells about the position, in nats. The mutual information
 // counts any difference between particles, however near they lie; the fall in the logarithm of the variance, which is the
 // same thing for a Gaussian, counts only large ones. Together they choose better than either.
-func information(points []rss.Point, weights []float64, outcomes []outcome) float64 {
+func information(points []geo.Point, weights []float64, outcomes []outcome) float64 {
 	const resolution = 0.05 // of the variance: a few particles cannot show that it will fall further
 	before, after := split(points, weights, outcomes)
 	floor := resolution*before + 1e-12
@@ -73,7 +73,7 @@ func information(points []rss.Point, weights []float64, outcomes []outcome) floa
 func entropy(p float32) float32 { return -p * radiomap.Log(p+1e-6) }
 
 // variance is the expected fall in the variance of the position.
-func variance(points []rss.Point, weights []float64, outcomes []outcome) float64 {
+func variance(points []geo.Point, weights []float64, outcomes []outcome) float64 {
 	gain, after := split(points, weights, outcomes)
 	for _, a := range after {
 		gain -= a.probability * a.variance
@@ -85,8 +85,8 @@ func variance(points []rss.Point, weights []float64, outcomes []outcome) float64
 type branch struct{ probability, variance float64 }
 
 // split returns the variance of the position now, and what each outcome would make of it.
-func split(points []rss.Point, weights []float64, outcomes []outcome) (before float64, after [len(outcome{})]branch) {
-	var mean rss.Point
+func split(points []geo.Point, weights []float64, outcomes []outcome) (before float64, after [len(outcome{})]branch) {
+	var mean geo.Point
 	for i, w := range weights {
 		mean.X, mean.Y = mean.X+w*points[i].X, mean.Y+w*points[i].Y
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/radiomap"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
@@ -73,8 +74,8 @@ func (s sampler) Sample(_ context.Context, request plugin.SampleRequest) (plugin
 	return reply, nil
 }
 
-func (s sampler) scatter(cells []int, rng *rand.Rand) []rss.Point {
-	points := make([]rss.Point, len(cells))
+func (s sampler) scatter(cells []int, rng *rand.Rand) []geo.Point {
+	points := make([]geo.Point, len(cells))
 	for i, cell := range cells {
 		points[i] = s.radio.Scatter(cell, rng)
 	}
@@ -83,7 +84,7 @@ func (s sampler) scatter(cells []int, rng *rand.Rand) []rss.Point {
 
 // sortOutwards orders cells by their distance from a point. Draws that are evenly spaced in that order have distances
 // that are nearly exact quantiles, so that few are needed.
-func (s sampler) sortOutwards(cells []int, from rss.Point) {
+func (s sampler) sortOutwards(cells []int, from geo.Point) {
 	// A key is a distance above a cell's number: positive floats sort as their bits do.
 	keys := make([]uint64, len(cells))
 	for i, cell := range cells {

@@ -3,7 +3,7 @@ package locate
 import (
 	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -54,7 +54,7 @@ func (a atlas) recall(state array.Bundle) (memory, error) {
 const priorParticles = 128
 
 func (a atlas) remember(before memory, particles []int, readings int) array.Bundle {
-	points := make([]rss.Point, len(particles))
+	points := make([]geo.Point, len(particles))
 	for i, cell := range particles {
 		points[i] = a.radio.Point(cell)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -88,7 +89,7 @@ const (
 // A trial is a row, to be predicted from the sites of other groups.
 type trial struct {
 	row    int
-	point  rss.Point
+	point  geo.Point
 	fold   int
 	others *survey
 	stencil

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
 
@@ -15,13 +16,13 @@ const maxCells = 2000
 // A square has a side of 2^level steps.
 type square struct{ level, column, row int }
 
-func squareOf(p rss.Point, step float64, level int) square {
+func squareOf(p geo.Point, step float64, level int) square {
 	return square{level, int(math.Floor(p.X/step)) >> level, int(math.Floor(p.Y/step)) >> level}
 }
 
 // A cell is a square of the map.
 type cell struct {
-	point rss.Point // the mean of its rows, or else its centre
+	point geo.Point // the mean of its rows, or else its centre
 	side  float64
 }
 
@@ -41,7 +42,7 @@ func newGrid(sites []site, step, extent, reach float64) grid {
 		g.levels++
 	}
 	top := g.levels - 1
-	surveyed := map[square]rss.Point{}
+	surveyed := map[square]geo.Point{}
 	var homes []square
 	for _, s := range sites {
 		if _, ok := surveyed[squareOf(s.Point, step, top)]; !ok {
@@ -69,7 +70,7 @@ func newGrid(sites []site, step, extent, reach float64) grid {
 func (g *grid) side(level int) float64 { return math.Ldexp(g.step, level) }
 
 // cover adds a square, or its quarters if a site lies in it or within half its side.
-func (g *grid) cover(s square, surveyed map[square]rss.Point) {
+func (g *grid) cover(s square, surveyed map[square]geo.Point) {
 	if s.level > 0 && touches(s, surveyed) {
 		for quarter := range 4 {
 			g.cover(square{s.level - 1, 2*s.column + quarter%2, 2*s.row + quarter/2}, surveyed)
@@ -79,12 +80,12 @@ func (g *grid) cover(s square, surveyed map[square]rss.Point) {
 	side := g.side(s.level)
 	point, ok := surveyed[s]
 	if !ok {
-		point = rss.Point{X: (float64(s.column) + 0.5) * side, Y: (float64(s.row) + 0.5) * side}
+		point = geo.Point{X: (float64(s.column) + 0.5) * side, Y: (float64(s.row) + 0.5) * side}
 	}
 	g.index[s], g.cells = len(g.cells), append(g.cells, cell{point, side})
 }
 
-func touches(s square, surveyed map[square]rss.Point) bool {
+func touches(s square, surveyed map[square]geo.Point) bool {
 	for i := range 16 {
 		if _, ok := surveyed[square{s.level - 1, 2*s.column - 1 + i%4, 2*s.row - 1 + i/4}]; ok {
 			return true
@@ -94,7 +95,7 @@ func touches(s square, surveyed map[square]rss.Point) bool {
 }
 
 // Cell is the cell that holds a point, or else the nearest.
-func (g *grid) Cell(p rss.Point) int {
+func (g *grid) Cell(p geo.Point) int {
 	for level := range g.levels {
 		if i, ok := g.index[squareOf(p, g.step, level)]; ok {
 			return i
@@ -110,15 +111,15 @@ func (g *grid) Cell(p rss.Point) int {
 }
 
 // Point stands for a cell.
-func (g *grid) Point(cell int) rss.Point { return g.cells[cell].point }
+func (g *grid) Point(cell int) geo.Point { return g.cells[cell].point }
 
 // Scatter draws a point from around that of a cell.
-func (m *Map) Scatter(cell int, rng *rand.Rand) rss.Point {
+func (m *Map) Scatter(cell int, rng *rand.Rand) geo.Point {
 	c := m.cells[cell]
 	if m.Ground == rss.Surveyed && c.side == m.Step {
 		c.side = min(c.side, 2*m.Kernel) // transmitters may keep to the very places of the survey
 	}
-	return rss.Point{X: c.point.X + c.side*(rng.Float64()-0.5), Y: c.point.Y + c.side*(rng.Float64()-0.5)}
+	return geo.Point{X: c.point.X + c.side*(rng.Float64()-0.5), Y: c.point.Y + c.side*(rng.Float64()-0.5)}
 }
 
 // logPrior is the logarithm of the probability of each cell. On surveyed ground it follows the survey's density.
@@ -142,7 +143,7 @@ func (m *Map) logPrior() []float32 {
 }
 
 // density is that of the sites at a point, smoothed by a bivariate Student-t kernel with three degrees of freedom.
-func density(sites []site, at rss.Point, bandwidth float64) float64 {
+func density(sites []site, at geo.Point, bandwidth float64) float64 {
 	var sum, rows float64
 	for _, s := range sites {
 		u := 1 + squaredDistance(at, s.Point)/(bandwidth*bandwidth)
@@ -151,7 +152,7 @@ func density(sites []site, at rss.Point, bandwidth float64) float64 {
 	return sum / (rows * bandwidth * bandwidth)
 }
 
-func squaredDistance(p, q rss.Point) float64 { return (p.X-q.X)*(p.X-q.X) + (p.Y-q.Y)*(p.Y-q.Y) }
+func squaredDistance(p, q geo.Point) float64 { return (p.X-q.X)*(p.X-q.X) + (p.Y-q.Y)*(p.Y-q.Y) }
 
 // chooseBandwidth returns the bandwidth under which held-out rows are likeliest.
 func chooseBandwidth(trials []trial, step float64) float64 {

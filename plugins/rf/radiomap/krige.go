@@ -3,14 +3,14 @@ package radiomap
 import (
 	"math"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // neighbours is how many sites a prediction rests on.
 const neighbours = 20
 
 // nearest returns the sites around a point, the nearest first. It passes over those within hole of it, unless all are.
-func nearest(sites []site, at rss.Point, hole float64) []int32 {
+func nearest(sites []site, at geo.Point, hole float64) []int32 {
 	closest, distances := make([]int32, 0, neighbours), make([]float64, 0, neighbours)
 	for i, s := range sites {
 		d, n := squaredDistance(at, s.Point), len(closest)
@@ -41,7 +41,7 @@ type stencil struct {
 	variance float64 // of the process at the point, given the sites: from 0 to 1
 }
 
-func (k kriging) stencil(sites []site, near []int32, at rss.Point) stencil {
+func (k kriging) stencil(sites []site, near []int32, at geo.Point) stencil {
 	n := len(near)
 	covariance, cross := make([]float64, n*n), make([]float64, n)
 	for a, i := range near {

@@ -3,7 +3,7 @@ package radiomap
 import (
 	"math"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // A law is log-distance path loss into a noise floor. At a distance d on the ground from the sensor,
@@ -35,12 +35,12 @@ const (
 // decibel is 10 / ln 10.
 const decibel = 10 / math.Ln10
 
-func (l *law) position() rss.Point {
-	return rss.Point{X: l.Parameters[east] * l.Scale, Y: l.Parameters[north] * l.Scale}
+func (l *law) position() geo.Point {
+	return geo.Point{X: l.Parameters[east] * l.Scale, Y: l.Parameters[north] * l.Scale}
 }
 
 // at returns the level at a point, and its derivative by each parameter.
-func (l *law) at(point rss.Point) (level float64, gradient parameters) {
+func (l *law) at(point geo.Point) (level float64, gradient parameters) {
 	p := &l.Parameters
 	dx, dy, height2 := point.X/l.Scale-p[east], point.Y/l.Scale-p[north], math.Exp(2*p[logHeight])
 	distance2 := dx*dx + dy*dy + height2
@@ -61,7 +61,7 @@ func (l *law) variance(gradient *parameters) (variance float64) {
 
 // A spot is a place with the mean level that a sensor read from it.
 type spot struct {
-	point rss.Point
+	point geo.Point
 	level float64
 }
 
@@ -86,7 +86,7 @@ func fitLaw(spots []spot, scale float64) law {
 		levels[i] = s.level
 	}
 	quiet, loudest := quantile(levels, 0.05), quantile(levels, 1)
-	var source rss.Point
+	var source geo.Point
 	total := 0.0
 	for _, s := range spots {
 		w := math.Exp((s.level - loudest) / decibel)

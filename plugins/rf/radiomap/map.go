@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
@@ -122,7 +123,7 @@ func (l *learned) bundle() array.Bundle {
 }
 
 // Landmarks returns, from what [Fit] returned, the surveyed places, and where the levels put each sensor that was heard.
-func Landmarks(b array.Bundle) (surveyed []rss.Point, heard []int64, receivers []rss.Point, err error) {
+func Landmarks(b array.Bundle) (surveyed []geo.Point, heard []int64, receivers []geo.Point, err error) {
 	sites, sitesErr := unpack[site](b, "sites")
 	sensors, sensorsErr := unpack[sensor](b, "sensors")
 	for _, s := range sites {

@@ -3,6 +3,7 @@ package radiomap
 import (
 	"math"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 )
 
@@ -29,13 +30,13 @@ type prediction struct {
 }
 
 // trend is the prediction of the law alone.
-func (s *sensor) trend(at rss.Point) prediction {
+func (s *sensor) trend(at geo.Point) prediction {
 	level, gradient := s.Law.at(at)
 	loudness := s.loudness(level)
 	return prediction{level + s.Bias.at(loudness), s.Heard.at(loudness), 1, s.Law.variance(&gradient)}
 }
 
-func (s *sensor) predict(at rss.Point, near *stencil, levelResiduals, heardResiduals []float32) prediction {
+func (s *sensor) predict(at geo.Point, near *stencil, levelResiduals, heardResiduals []float32) prediction {
 	p := s.trend(at)
 	p.level += near.apply(levelResiduals)
 	p.heard += near.apply(heardResiduals)

@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // A Row is one transmission from a known place.
 type Row struct {
-	Point  rss.Point
+	Point  geo.Point
 	Group  int       // counted from 0
 	Levels []float32 // by sensor: a level, Silent or Unknown
 }
@@ -26,7 +26,7 @@ func isHeard(level float32) bool { return level > Silent }
 
 // A site is the rows within one of the smallest cells, so that a place visited a thousand times costs no more than another.
 type site struct {
-	Point rss.Point
+	Point geo.Point
 	Rows  float64
 }
 

@@ -3,12 +3,12 @@ package radiomap
 import (
 	"math"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // pace is how far a transmitter usually moves between two rows of a group.
 func pace(rows []Row) float64 {
-	moves, last := []float64{0}, map[int]rss.Point{}
+	moves, last := []float64{0}, map[int]geo.Point{}
 	for _, row := range rows {
 		if from, ok := last[row.Group]; ok {
 			moves = append(moves, from.Distance(row.Point))
@@ -25,7 +25,7 @@ func (m *Map) Prior() []float32 { return m.prior }
 //
 // Each is spread by a kernel with heavy tails. It is wider than the transmitter's pace, since the errors of one fix come
 // again in the next, and must not add up as if they were news. Some probability is kept for a transmitter that was lost.
-func (m *Map) PriorAfter(positions []rss.Point) []float32 {
+func (m *Map) PriorAfter(positions []geo.Point) []float32 {
 	const lost, paces = 0.01, 2.5
 	width := math.Hypot(paces*m.Pace, m.Step)
 	weights, total := make([]float64, len(m.cells)), 0.0

@@ -3,6 +3,7 @@ package rss
 import (
 	"context"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -18,7 +19,7 @@ var Distance = plugin.Definition{
 type distance struct{}
 
 func (distance) Score(_ context.Context, request plugin.ScoreRequest) ([]float64, error) {
-	coordinates, err := ParseSetup(request.Case.Setup)
+	coordinates, err := geo.ParseSetup(request.Case.Setup)
 	if err != nil {
 		return nil, err
 	}

@@ -1,34 +1,29 @@
 package rss_test
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/testing/trial"
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
-func ExampleCoordinates_Distance() {
-	fmt.Printf("%.0f m\n", rss.Degrees.Distance([2]float64{40.76, -111.84}, [2]float64{40.77, -111.85}))
-	// Output: 1395 m
-}
-
 // The distances in degrees are geodesics from GeographicLib. A change in them needs a new Version.
 func TestDistance(t *testing.T) {
 	metric := trial.Make(t, rss.Distance, nil, nil)
 	for _, c := range []struct {
-		coordinates rss.Coordinates
+		coordinates geo.Coordinates
 		a, b        []float64
 		want        float64
 	}{
-		{rss.Metres, []float64{1, 2}, []float64{4, -2}, 5},
-		{rss.Degrees, []float64{40.76, -111.84}, []float64{40.77, -111.85}, 1395.025},
-		{rss.Degrees, []float64{0, 179.999}, []float64{0.001, -179.999}, 248.586},
-		{rss.Degrees, []float64{69.6, 18.9}, []float64{70.2, 20.6}, 93455.891},
+		{geo.Metres, []float64{1, 2}, []float64{4, -2}, 5},
+		{geo.Degrees, []float64{40.76, -111.84}, []float64{40.77, -111.85}, 1395.025},
+		{geo.Degrees, []float64{0, 179.999}, []float64{0.001, -179.999}, 248.586},
+		{geo.Degrees, []float64{69.6, 18.9}, []float64{70.2, 20.6}, 93455.891},
 	} {
 		got, err := metric.Score(t.Context(), plugin.ScoreRequest{
 			Case: plugin.Case{Setup: c.coordinates.Bundle()}, Estimate: array.New(c.a), References: array.New(c.b, 1, 2),
@@ -36,18 +31,6 @@ func TestDistance(t *testing.T) {
 		if err != nil || math.Abs(got[0]-c.want) > 1e-5*c.want || rss.Distance.Info.Version != "1" {
 			t.Errorf("from %v to %v: got %v, %v, want %v", c.a, c.b, got, err, c.want)
 		}
-	}
-}
-
-func TestPlaneCrossesTheAntimeridian(t *testing.T) {
-	origin, position := [2]float64{-16.8, 179.999}, [2]float64{-16.801, -179.998}
-	plane := rss.NewPlane(rss.Degrees, origin)
-	at := plane.Point(position)
-	if flat, round := at.Distance(rss.Point{}), rss.Degrees.Distance(origin, position); math.Abs(flat-round) > 0.01 || at.X < 0 || at.Y > 0 {
-		t.Errorf("the point %v is %v m away, want %v m to the south-east", at, flat, round)
-	}
-	if back := plane.Position(at); rss.Metres.Distance(back, position) > 1e-9 {
-		t.Errorf("came back as %v", back)
 	}
 }
 

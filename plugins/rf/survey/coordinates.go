@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -18,17 +18,17 @@ func (v *survey) settleCoordinates(t *table.Table, position pair, declared strin
 	}
 	var middle [2]float64
 	if located := v.located(); len(located) > 0 {
-		middle = rss.PlaneAround(rss.Metres, located).Origin
+		middle = geo.PlaneAround(geo.Metres, located).Origin
 	}
 	first, second := math.Abs(middle[0]), math.Abs(middle[1])
 	onEarth := min(first, second) <= 90 && max(first, second) <= 360
 	switch {
 	case declared != "":
-		if declared == rss.Degrees.String() {
-			v.coordinates = rss.Degrees
+		if declared == geo.Degrees.String() {
+			v.coordinates = geo.Degrees
 		}
 	case position.degrees && onEarth:
-		v.coordinates = rss.Degrees
+		v.coordinates = geo.Degrees
 	case position.degrees:
 		v.swapAxes() // longitude is x
 	case onEarth && v.huddled(middle):
@@ -36,12 +36,12 @@ func (v *survey) settleCoordinates(t *table.Table, position pair, declared strin
 			return input.Errorf("%s: %q and %q look like degrees, but either could be the latitude: name them lat and lon, or give the instrument's settings position and coordinates",
 				v.path, v.position[0], v.position[1])
 		}
-		if v.coordinates = rss.Degrees; first > 90 {
+		if v.coordinates = geo.Degrees; first > 90 {
 			v.swapAxes()
 		}
 	}
 	for r, p := range v.positions {
-		if v.coordinates == rss.Degrees && (math.Abs(p[0]) > 90 || math.Abs(p[1]) > 360) {
+		if v.coordinates == geo.Degrees && (math.Abs(p[0]) > 90 || math.Abs(p[1]) > 360) {
 			return input.Errorf("%s:%d: (%v, %v) is not a latitude and a longitude: correct it, or check the order of %q and %q",
 				v.path, v.lines[r], p[0], p[1], v.position[0], v.position[1])
 		}
@@ -51,7 +51,7 @@ func (v *survey) settleCoordinates(t *table.Table, position pair, declared strin
 
 // huddled reports whether the positions differ, but by too little to be metres, and far from the origin.
 func (v *survey) huddled(middle [2]float64) bool {
-	most := radius(rss.Metres, v.located())
+	most := radius(geo.Metres, v.located())
 	return most > 0 && most < 0.5 && math.Hypot(middle[0], middle[1]) > 20*most
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // describe says what was found, and what the user should know of it.
@@ -49,11 +49,11 @@ func someOf(names []string, shown int) string {
 }
 
 // radius is that of the circle around the middle of some positions that holds nine tenths of them.
-func radius(c rss.Coordinates, positions [][2]float64) float64 {
+func radius(c geo.Coordinates, positions [][2]float64) float64 {
 	if len(positions) == 0 {
 		return 0
 	}
-	middle, distances := rss.PlaneAround(c, positions).Origin, make([]float64, len(positions))
+	middle, distances := geo.PlaneAround(c, positions).Origin, make([]float64, len(positions))
 	for i, p := range positions {
 		distances[i] = c.Distance(p, middle)
 	}

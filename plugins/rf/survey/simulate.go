@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
+	"github.com/suffice-acq/suffice/plugins/geo"
 )
 
 // A Campus is a made-up site with receivers, for trying things out. Positions are in metres from its corner.
@@ -19,7 +19,7 @@ type Campus struct {
 // A Receiver has a gain of its own, and shadows that stay where they are.
 type Receiver struct {
 	Name    string
-	At      rss.Point
+	At      geo.Point
 	gain    float64
 	shadows [12]struct{ x, y, phase float64 } // plane waves, whose sum is a smooth random field
 }
@@ -30,7 +30,7 @@ func NewCampus(width float64, seed uint64) Campus {
 	rng, c := rand.New(rand.NewPCG(seed, 0)), Campus{Width: width, Height: width * rows / columns}
 	for i := range columns * rows {
 		r := Receiver{Name: fmt.Sprintf("rx%02d", i+1), gain: 3 * rng.NormFloat64()}
-		r.At = rss.Point{X: (float64(i%columns) + 0.2 + 0.6*rng.Float64()) * width / columns, Y: (float64(i/columns) + 0.2 + 0.6*rng.Float64()) * width / columns}
+		r.At = geo.Point{X: (float64(i%columns) + 0.2 + 0.6*rng.Float64()) * width / columns, Y: (float64(i/columns) + 0.2 + 0.6*rng.Float64()) * width / columns}
 		for k := range r.shadows {
 			r.shadows[k].x, r.shadows[k].y, r.shadows[k].phase = 12*rng.NormFloat64()/width, 12*rng.NormFloat64()/width, 2*math.Pi*rng.Float64()
 		}
@@ -49,7 +49,7 @@ func (c Campus) Write(path string, walks, rows int, seed uint64) error {
 		b.WriteString("," + r.Name)
 	}
 	for walk := range walks {
-		at := rss.Point{X: c.Width * rng.Float64(), Y: c.Height * rng.Float64()}
+		at := geo.Point{X: c.Width * rng.Float64(), Y: c.Height * rng.Float64()}
 		for range rows {
 			at.X, at.Y = within(at.X+c.Width/50*rng.NormFloat64(), c.Width), within(at.Y+c.Width/50*rng.NormFloat64(), c.Height)
 			fmt.Fprintf(&b, "\n%d,%.2f,%.2f", walk, at.X, at.Y)
@@ -66,7 +66,7 @@ func (c Campus) Write(path string, walks, rows int, seed uint64) error {
 }
 
 // level is the log-distance law with exponent 3.5, and shadows of about 4 dB.
-func (c Campus) level(r Receiver, at rss.Point) float64 {
+func (c Campus) level(r Receiver, at geo.Point) float64 {
 	level := -105 + r.gain - 35*math.Log10(math.Hypot(at.Distance(r.At)/c.Width, 0.02))
 	for _, wave := range r.shadows {
 		level += 1.6 * math.Cos(wave.x*at.X+wave.y*at.Y+wave.phase)

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/plugins/recorded"
-	"github.com/suffice-acq/suffice/plugins/rf/rss"
 	"github.com/suffice-acq/suffice/plugins/table"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -36,7 +36,7 @@ type survey struct {
 	path        string
 	lines       []int
 	position    [2]string // the names of the columns
-	coordinates rss.Coordinates
+	coordinates geo.Coordinates
 	sensors     []string
 	moving      []string // sensors left out because they move
 	ignored     []string // all columns that are not used

@@ -2,8 +2,7 @@
 package network
 
 import (
-	"math"
-
+	"github.com/suffice-acq/suffice/plugins/geo"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -14,8 +13,6 @@ const Model = "sensors/v1"
 
 // Reading names the measurements' one array, with a number for each action.
 const Reading = "value"
-
-const earthRadius = 6371.0 // km
 
 // A Layout is where the sensors stand.
 type Layout struct {
@@ -62,15 +59,11 @@ func (l Layout) Plane() [][2]float64 {
 	if !l.Degrees {
 		return l.Positions
 	}
-	const radians = math.Pi / 180
-	var latitude float64
-	for _, p := range l.Positions {
-		latitude += p[0] / float64(len(l.Positions))
-	}
-	origin, plane := l.Positions[0], make([][2]float64, len(l.Positions))
-	for j, p := range l.Positions {
-		east := math.Remainder(p[1]-origin[1], 360) * math.Cos(latitude*radians)
-		plane[j] = [2]float64{earthRadius * radians * east, earthRadius * radians * (p[0] - origin[0])}
+	const kilometre = 1000
+	around, plane := geo.NewPlane(geo.Degrees, l.Positions[0]), make([][2]float64, len(l.Positions))
+	for j, position := range l.Positions {
+		at := around.Point(position)
+		plane[j] = [2]float64{at.X / kilometre, at.Y / kilometre}
 	}
 	return plane
 }

@@ -1,4 +1,4 @@
-package rss
+package geo
 
 import (
 	"math"
