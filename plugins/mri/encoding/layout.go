@@ -106,14 +106,14 @@ func (l Layout) Scatter(dst Image, x Tiles, first int) Image {
 	return dst
 }
 
-// ScatterRe fills a plane with the real parts of x, and returns it.
-func (l Layout) ScatterRe(dst []float32, x Tiles) []float32 {
+// ScatterRe is Scatter for the real parts alone, into a plane.
+func (l Layout) ScatterRe(dst []float32, x Tiles, first int) []float32 {
 	stride := l.Stride()
-	for s := range l.Strips() {
+	for s := range len(x) / l.Cols {
 		strip := x[s*l.Cols:][:l.Cols]
 		for j := range strip {
 			re := strip[j].Re
-			*(*[kernel.Lanes]float32)(dst[j*stride+s*kernel.Lanes:]) = re
+			*(*[kernel.Lanes]float32)(dst[j*stride+(first+s)*kernel.Lanes:]) = re
 		}
 	}
 	return dst

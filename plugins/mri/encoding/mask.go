@@ -1,6 +1,8 @@
 package encoding
 
 import (
+	"iter"
+
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
@@ -68,7 +70,7 @@ type Workspace struct {
 
 // Workspace allocates working memory, which also serves other masks of the same kind and layout.
 func (m *Mask) Workspace() *Workspace {
-	band := m.band() * m.Cols
+	band := m.Band() * m.Cols
 	w := &Workspace{image: make(Tiles, band), coil: make(Tiles, band), in: make(Tiles, band)}
 	if m.Whole() {
 		w.phase = m.filter.Scratch()
@@ -79,12 +81,24 @@ func (m *Mask) Workspace() *Workspace {
 	return w
 }
 
-// band is the number of strips that must be projected together.
-func (m *Mask) band() int {
+// Band is the number of strips that must be projected together.
+func (m *Mask) Band() int {
 	if !m.Whole() {
 		return m.Strips()
 	}
 	return 1
+}
+
+// Bands yields the first strip of each band that falls to one among several goroutines.
+func (m *Mask) Bands(part, among int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		bands := m.Strips() / m.Band()
+		for i := part * bands / among; i < (part+1)*bands/among; i++ {
+			if !yield(i * m.Band()) {
+				return
+			}
+		}
+	}
 }
 
 // Project replaces x by FᴴMF·x.

@@ -24,7 +24,7 @@ func (o Operator) Forward(dst Tiles, coil int, x Tiles, w *Workspace) {
 func (o Operator) Adjoint(dst Image, y []Tiles, workspaces ...*Workspace) {
 	parallel.For(len(workspaces), func(i int) {
 		w := workspaces[i]
-		for first, end := o.part(i, len(workspaces)); first < end; first += o.band() {
+		for first := range o.Bands(i, len(workspaces)) {
 			clear(w.image)
 			for coil, s := range o.Maps {
 				kernel.ConjProductAdd(w.image, s[first*o.Cols:], y[coil][first*o.Cols:])
@@ -37,25 +37,16 @@ func (o Operator) Adjoint(dst Image, y []Tiles, workspaces ...*Workspace) {
 // Normal sets dst = AᴴA·x.
 func (o Operator) Normal(dst, x Image, workspaces ...*Workspace) {
 	if len(workspaces) == 1 || !o.Whole() {
-		o.normal(dst, x, 0, o.Strips(), workspaces[0])
+		o.normal(dst, x, 0, 1, workspaces[0])
 		return
 	}
 	work := slices.Clone(workspaces) // so that the argument does not escape to the heap in the case above
-	parallel.For(len(work), func(i int) {
-		first, end := o.part(i, len(work))
-		o.normal(dst, x, first, end, work[i])
-	})
-}
-
-// part is the strips of one among several goroutines, in whole bands.
-func (o Operator) part(i, among int) (first, end int) {
-	bands := o.Strips() / o.band()
-	return i * bands / among * o.band(), (i + 1) * bands / among * o.band()
+	parallel.For(len(work), func(i int) { o.normal(dst, x, i, len(work), work[i]) })
 }
 
 // normal takes one band through all coils before the next, so that it stays in the cache.
-func (o Operator) normal(dst, x Image, first, end int, w *Workspace) {
-	for ; first < end; first += o.band() {
+func (o Operator) normal(dst, x Image, part, among int, w *Workspace) {
+	for first := range o.Bands(part, among) {
 		o.Gather(w.in, x, first)
 		clear(w.image)
 		for _, s := range o.Maps {

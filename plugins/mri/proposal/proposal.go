@@ -135,7 +135,7 @@ func (f findings) pipeline(live, ownPeak bool) string {
 	}
 	lines := []string{
 		"instrument: {use: " + instrument,
-		"sampler: {use: mri-sense, samples: 32}   # estimates noise and coil maps from the lines; learns its prior in calibrate",
+		"sampler: {use: mri-sense}   # estimates noise and coil maps from the lines; learns its prior in calibrate",
 		"policy: {use: " + fmt.Sprintf(policy, f.usual()),
 		fmt.Sprintf("rounds: %s   # lines measured by the end of each round, of %v", strings.ReplaceAll(fmt.Sprint(f.rounds()), " ", ", "), f.lines),
 	}

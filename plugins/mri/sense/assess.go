@@ -12,6 +12,7 @@ type slice struct {
 	scan        *scan
 	validation  validation
 	predictions []prediction // of this round
+	resumed     bool         // from the image of the round before
 }
 
 func newSlice(d *lines, how method) *slice {
@@ -34,23 +35,27 @@ func reconstruct(d *lines, previous *memory, how method) *slice {
 		m.improve(steps, steps, firstSoftness)
 		return m
 	}
-	maps := m.referenceMaps()
+	maps, fitted := m.referenceMaps(), m
 	switch {
 	case maps != nil:
 		m.startFrom(maps)
 	case previous != nil:
 		m.resume(previous)
 	default:
-		m.start()
+		fitted = m.coarsen()
+		fitted.start()
 	}
-	if margin := int(marginShare * float64(m.Cols)); margin > 0 && how.uses(margins) && m.foldsOver() {
+	if margin := int(marginShare * float64(m.Cols)); margin > 0 && how.uses(margins) && fitted.foldsOver() {
 		d.margin = margin
 		return reconstruct(d, nil, how)
 	}
 	// A validation starts from the measured centre, which a scan with a separate reference lacks.
 	validates := how.uses(validating) && previous == nil && maps == nil
 	if held := d.heldOut(); validates && len(held) > 0 {
-		m.validate(held)
+		fitted.validate(held)
+	}
+	if fitted != m {
+		m.sharpen(fitted)
 	}
 	return m
 }
@@ -82,10 +87,14 @@ func (s *sampler) spread(m *slice, random *normals) *spread {
 	if m.scan.complete() {
 		return m.spread([]encoding.Image{m.Image()}, 1)
 	}
-	draws := m.draws(min(s.Solves, s.Samples), random)
+	draws := m.draws(min(s.Solves, s.count(m.scan.Setup)), random)
 	local, usual := m.errorVariance(draws)
 	if s.Method.uses(learning) {
-		m.refine(s.denoiser, local, usual)
+		steps := s.denoiser.steps
+		if m.resumed {
+			steps = laterSteps
+		}
+		m.refine(s.denoiser, steps, local, usual)
 	}
 	return m.spread(draws, m.widening(usual))
 }

@@ -76,11 +76,16 @@ func (c *canvas) unit(x encoding.Image) {
 
 // inner sets dst = Re Σ conj(a)·b over coils.
 func (c *canvas) inner(dst []float32, a, b []encoding.Tiles) []float32 {
-	clear(c.left)
+	return c.ScatterRe(dst, sumOfProducts(c.left, a, b), 0)
+}
+
+// sumOfProducts sets dst = Σ conj(a)·b over coils.
+func sumOfProducts(dst encoding.Tiles, a, b []encoding.Tiles) encoding.Tiles {
+	clear(dst)
 	for coil := range a {
-		kernel.ConjProductAdd(c.left, a[coil], b[coil])
+		kernel.ConjProductAdd(dst, a[coil], b[coil])
 	}
-	return c.ScatterRe(dst, c.left)
+	return dst
 }
 
 // norm sets dst to the root sum of squares over coils. It is never zero, so that one may divide by it.

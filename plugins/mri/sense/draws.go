@@ -11,21 +11,26 @@ import (
 // Each solves the system for a right-hand side whose covariance is the system's own matrix.
 //
 // With little noise that system converges slowly just where the error lies. So it is set up for a floor of noise,
-// while the data are perturbed by the true noise. The floor adds error of its own, so where the error proves small
-// the draws are made again with a floor that is well under it.
+// while the data are perturbed by the true noise. The floor adds error of its own, so it should be well under the
+// error. The draws are made again if the floor of the last draws proves far from that.
 func (m *model) draws(count int, random *normals) []encoding.Image {
-	const firstFloor, floorOverError, worthwhile = 5e-4, 0.2, 4
-	first := max(m.noise, firstFloor)
-	draws := m.drawsAt(first, count, random)
+	const floorOverError, worthwhile = 0.2, 4
+	used := max(m.noise, m.floor)
+	draws := m.drawsAt(used, count, random)
 	_, variance := m.errorVariance(draws)
-	if second := max(m.noise, floorOverError*variance); second < first/worthwhile {
-		return m.drawsAt(second, count, random)
+	wanted := max(m.noise, min(floorOverError*variance, highestFloor))
+	if max(wanted/used, used/wanted) < worthwhile {
+		return draws
 	}
-	return draws
+	m.floor = wanted
+	return m.drawsAt(wanted, count, random)
 }
 
+// highestFloor is the variance of noise at which the draws converge well. A model starts with it.
+const highestFloor = 5e-4
+
 func (m *model) drawsAt(noise float64, count int, random *normals) []encoding.Image {
-	const iterations = 14
+	const iterations = 12
 	draws, streams := make([]encoding.Image, count), random.split(count)
 	m.reweigh(noise, 0)
 	m.workers.each(count, func(w *scratch, i int) {
@@ -56,6 +61,6 @@ func (m *model) errorVariance(draws []encoding.Image) (local []float32, usual fl
 	}
 	kernel.Affine(local, 1/float32(len(draws)), local, 0)
 	usual = kernel.Dot(local, weights) / (kernel.Dot(weights, m.inside) + tiny)
-	m.blur(local, 2)
+	m.blur(local, 3)
 	return local, usual
 }

@@ -89,7 +89,7 @@ func (c *complete) trial(net convnet.Net, how method) (gains []float64) {
 	maps, image := slices.Concat(m.smooth...), m.unnormalised()
 	refined := func(d denoiser) float64 {
 		m.restore(maps, image)
-		m.refine(d, local, usual)
+		m.refine(d, d.steps, local, usual)
 		return m.miss(missing, c.data)
 	}
 	before := refined(shipped())
@@ -108,7 +108,7 @@ func (m *model) miss(mask *encoding.Mask, coils []encoding.Tiles) float64 {
 		mask.Project(m.left, m.workers[0].work)
 		kernel.ConjProductAdd(sum, s, m.left)
 	}
-	along := m.ScatterRe(m.spare, sum)
+	along := m.ScatterRe(m.spare, sum, 0)
 	return kernel.Dot(along, along) + tiny
 }
 

@@ -17,7 +17,6 @@ type Linear struct {
 	Coils    []encoding.Tiles // whitened and zero-filled
 	NoiseSD  float64          // √E|·|² at a measured point
 	slice    *slice
-	missing  encoding.Operator
 }
 
 // Linearise estimates the noise and the coil maps of one slice of a case.
@@ -31,15 +30,17 @@ func Linearise(c plugin.Case, measured plugin.Measurements, slice int) (Linear, 
 	}
 	m := newSlice(newLines(setup, c.Untaken(nil), measured.Actions, kspace, slice), nil)
 	m.start()
-	return Linear{m.op, m.data, math.Sqrt(m.noise), m, m.unmeasured()}, nil
+	return Linear{m.op, m.data, math.Sqrt(m.noise), m}, nil
 }
 
 // Export sets dst, row by row and in the file's units, to the expected root sum of squares of the complete scan
 // if x were the image: measured points are kept, and the others predicted. It is safe for concurrent use.
 func (l Linear) Export(dst []float32, x encoding.Image) {
-	s, c := l.slice.scan, newCanvas(l.slice.Layout)
-	coils := s.filled(l.missing, x, workers{{work: l.missing.Workspace()}})
-	plane := c.inner(c.spare, coils, coils)
+	s, c, plane := l.slice.scan, l.slice.newCompletion(l.Operator.Workspace()), l.slice.Plane()
+	for first := range l.Operator.Bands(0, 1) {
+		c.fill(x, first)
+		c.inner(plane, c.coils, c.coils)
+	}
 	kernel.Affine(plane, 1, plane, float32(s.noise.trace()*s.missing.Share))
 	kernel.Root(plane, plane)
 	s.export(dst, plane)

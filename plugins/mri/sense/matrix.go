@@ -98,24 +98,47 @@ func (m matrix) rotate(v matrix, p, q int) {
 
 // apply combines coil images: out[i] = Σⱼ m[i][j]·coils[j].
 func (m matrix) apply(coils []encoding.Tiles) []encoding.Tiles {
-	const chunk = 32
-	out, weights := make([]encoding.Tiles, len(m)), make([]float32, 2*len(m)*len(coils))
-	for i, row := range m {
+	out := make([]encoding.Tiles, len(m))
+	for i := range out {
 		out[i] = make(encoding.Tiles, len(coils[0]))
+	}
+	return m.mixer().apply(out, coils)
+}
+
+// A mixer is a matrix with the memory that one goroutine needs to apply it.
+type mixer struct {
+	weights   []float32 // for each row its real parts, and then its imaginary parts negated
+	offsets   []int
+	in, parts encoding.Tiles
+}
+
+// mixerChunk is the number of blocks that a mixer takes from each coil at a time.
+const mixerChunk = 16
+
+func (m matrix) mixer() *mixer {
+	coils := len(m[0])
+	x := &mixer{
+		weights: make([]float32, 2*len(m)*coils), offsets: kernel.Offsets(coils, mixerChunk*kernel.BlockFloats),
+		in: make(encoding.Tiles, mixerChunk*coils), parts: make(encoding.Tiles, 2*mixerChunk*len(m)),
+	}
+	for i, row := range m {
 		for j, v := range row {
-			weights[2*i*len(row)+j], weights[(2*i+1)*len(row)+j] = float32(real(v)), float32(-imag(v))
+			x.weights[2*i*coils+j], x.weights[(2*i+1)*coils+j] = float32(real(v)), float32(-imag(v))
 		}
 	}
-	in, parts := make(encoding.Tiles, chunk*len(coils)), make(encoding.Tiles, 2*chunk*len(m))
-	offsets := kernel.Offsets(len(coils), chunk*kernel.BlockFloats)
-	for at := 0; at < len(coils[0]); at += chunk {
+	return x
+}
+
+// apply fills out from the start of each coil, and returns it.
+func (x *mixer) apply(out, coils []encoding.Tiles) []encoding.Tiles {
+	for at := 0; at < len(out[0]); at += mixerChunk {
 		for j, coil := range coils {
-			copy(in[j*chunk:][:chunk], coil[at:])
+			copy(x.in[j*mixerChunk:][:mixerChunk], coil[at:])
 		}
-		kernel.Mix(kernel.Dense(kernel.Floats(parts), 2*len(m)), weights, kernel.Floats(in), offsets)
+		kernel.Mix(kernel.Dense(kernel.Floats(x.parts), 2*len(out)), x.weights, kernel.Floats(x.in), x.offsets)
 		for i := range out {
-			sum := parts[2*i*chunk:][:chunk]
-			kernel.Turn(sum, parts[(2*i+1)*chunk:])
+			sum := x.parts[2*i*mixerChunk:][:mixerChunk]
+			kernel.Turn(sum, x.parts[(2*i+1)*mixerChunk:])
 			copy(out[i][at:], sum)
 		}
 	}

@@ -24,6 +24,7 @@ type model struct {
 	prior    *prior
 	misfit   float64 // the variance of the residual
 	noise    float64 // the thermal variance, or more while the model does not fit
+	floor    float64 // under the noise in the system of the draws
 
 	workers          workers
 	workspaces       []*encoding.Workspace // that share one application of the operator
@@ -37,7 +38,7 @@ const leastModelNoise = 2e-6
 const parallelPixels = 128 * 128
 
 func newModel(c *canvas, coils virtual, mask *encoding.Mask, how method) *model {
-	m := &model{canvas: c, virtual: coils, method: how, basis: newBasis(c.Layout), workers: newWorkers(mask)}
+	m := &model{canvas: c, virtual: coils, method: how, floor: highestFloor, basis: newBasis(c.Layout), workers: newWorkers(mask)}
 	// From one coil the phase cannot be found well enough for its constraint to help.
 	m.prior = newPrior(c, how.uses(edges), how.uses(phase) && len(m.data) > 1)
 	for range m.data {

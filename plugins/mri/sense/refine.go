@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
@@ -18,14 +19,17 @@ type denoiser struct {
 	net convnet.Net
 	// strength is the noise that it is told to remove, over the error that the posterior expects.
 	strength float64
-	// priorShare is how much of the edge-preserving prior stays beside it, and steps how often it is applied.
+	// priorShare is how much of the edge-preserving prior stays beside it, and steps how often a first round applies it.
 	priorShare float64
 	steps      int
 }
 
+// laterSteps is how often a later round applies the denoiser, to an image that has been through it before.
+const laterSteps = 3
+
 // adapted is the denoiser with weights that were trained on the site's own scans, and so deserve more trust.
 func adapted(weights []float32, strength float64) denoiser {
-	return denoiser{net: convnet.Net{Shape: denoiserShape, Weights: weights}, strength: strength, priorShare: 0.1, steps: 6}
+	return denoiser{net: convnet.Net{Shape: denoiserShape, Weights: weights}, strength: strength, priorShare: 0.1, steps: 5}
 }
 
 // The network takes both parts of an image and the noise level, and returns both parts of the noise.
@@ -51,7 +55,7 @@ var shipped = sync.OnceValue(func() denoiser {
 	for i := range weights {
 		weights[i] = math.Float32frombits(binary.LittleEndian.Uint32(shippedWeights[4*i:]))
 	}
-	return denoiser{net: convnet.Net{Shape: denoiserShape, Weights: weights}, strength: 1.8, priorShare: 0.35, steps: 4}
+	return denoiser{net: convnet.Net{Shape: denoiserShape, Weights: weights}, strength: 1.8, priorShare: 0.35, steps: 3}
 })
 
 func (d denoiser) bundle() array.Bundle {
@@ -83,10 +87,10 @@ func (c *canvas) parts(x encoding.Image) []kernel.Rows {
 // refine moves x, whose error has the given variances, towards the image on which data and denoiser agree.
 // This is the alternating direction method of multipliers, with the denoiser as a proximal step. A share of the
 // edge-preserving prior stays beside it: the two err differently, and together they beat either.
-// The maps are refitted to the better image in the first third of the steps.
-func (m *model) refine(d denoiser, local []float32, usual float64) {
-	const iterations, localShare, trust = 6, 0.7, 0.6
-	dual, z, precision, levels, rhs := m.Image(), m.Image(), m.Image(), m.Plane(), m.workers[0].rhs
+// Each step after the first is over-relaxed. The maps are refitted to the better image after the first.
+func (m *model) refine(d denoiser, steps int, local []float32, usual float64) {
+	const iterations, localShare, trust, relaxation = 8, 0.7, 0.6, 1.6
+	dual, z, precision, levels, rhs := m.Image(), slices.Clone(m.x), m.Image(), m.Plane(), m.workers[0].rhs
 	for i, variance := range local {
 		level := d.strength * math.Sqrt(localShare*float64(variance)+(1-localShare)*usual)
 		level = max(leastNoise, min(level, mostNoise))
@@ -97,15 +101,18 @@ func (m *model) refine(d denoiser, local []float32, usual float64) {
 	kernel.Combine(m.prior.pixel, 1, m.prior.pixel, 1, precision, 0)
 	kernel.Combine(m.diagonal, 1, m.diagonal, 1, precision, 0)
 	findNoise := d.net.For(m.rows(levels))
-	for step := range d.steps {
-		kernel.Combine(z, 1, m.x, 1, dual, 0)
+	for step := range steps {
+		// z is the denoised image, and dual what the denoiser took from it.
+		kernel.Combine(z, 1-relaxation, z, relaxation, m.x, 0)
+		kernel.Combine(z, 1, z, 1, dual, 0)
 		findNoise(m.parts(dual), append(m.parts(z), m.rows(levels)))
 		kernel.Affine(dual, 1.0/magnify, dual, 0)
-		kernel.Combine(z, 1, z, -2, dual, 0)
-		copy(rhs, m.seen)
-		kernel.MulAdd(rhs, precision, z)
+		kernel.Combine(z, 1, z, -1, dual, 0)
+		kernel.Combine(rhs, 1, z, -1, dual, 0)
+		kernel.Mul(rhs, rhs, precision)
+		kernel.Combine(rhs, 1, rhs, 1, m.seen, 0)
 		m.workers[0].solver.Solve(m.system(iterations, m.workspaces...), m.x, rhs)
-		if step < d.steps/3 {
+		if step == 0 {
 			m.refit()
 		}
 	}

@@ -92,5 +92,5 @@ func (m *model) residualEnergy(dst []float32) []float32 {
 		m.residual(w, coil, x)
 		kernel.ConjProductAdd(sum, w.left, w.left)
 	}
-	return m.ScatterRe(dst, sum)
+	return m.ScatterRe(dst, sum, 0)
 }

@@ -7,6 +7,7 @@
 package sense
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,12 +23,15 @@ import (
 // Definition is the sampler.
 var Definition = plugin.Definition{
 	Info: plugin.Info{
-		Name: "mri-sense", Version: "2", Kind: plugin.KindSampler, Models: []string{cartesian.Model}, Training: 0.2,
+		Name: "mri-sense", Version: "3", Kind: plugin.KindSampler, Models: []string{cartesian.Model}, Training: 0.2,
 		Summary: "parallel imaging, with coil maps and noise estimated from the lines",
 		Settings: []plugin.Setting{
-			{Name: "samples", Type: plugin.Int, Default: 32, Min: new(2.0), Max: new(4096.0), Summary: "posterior samples in each round"},
 			{
-				Name: "solves", Type: plugin.Int, Default: 4, Min: new(1.0), Max: new(256.0),
+				Name: "samples", Type: plugin.Int, Min: new(2.0), Max: new(4096.0),
+				Summary: "posterior samples in each round; by default 32 of a slice, and 8 of a volume",
+			},
+			{
+				Name: "solves", Type: plugin.Int, Default: 2, Min: new(1.0), Max: new(256.0),
 				Summary: "independent draws of the reconstruction error, which the samples combine",
 			},
 			{
@@ -70,6 +74,14 @@ type sampler struct {
 	denoiser denoiser
 }
 
+// count is the number of samples. A score of a volume rests on so many pixels that it differs little between them.
+func (s *sampler) count(setup cartesian.Setup) int {
+	if setup.Volume {
+		return cmp.Or(s.Samples, 8)
+	}
+	return cmp.Or(s.Samples, 32)
+}
+
 // maxSampleBytes keeps a mistaken setting from exhausting the memory.
 const maxSampleBytes = 4 << 30
 
@@ -78,11 +90,11 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 	if err != nil {
 		return plugin.Posterior{}, err
 	}
-	pixels := setup.Image[0] * setup.Image[1]
-	if 4*s.Samples*setup.Slices*pixels > maxSampleBytes {
-		return plugin.Posterior{}, input.Errorf("%d samples of shape %v exceed %d GB; ask for fewer", s.Samples, setup.Shape(), maxSampleBytes>>30)
+	count, pixels := s.count(setup), setup.Image[0]*setup.Image[1]
+	if 4*count*setup.Slices*pixels > maxSampleBytes {
+		return plugin.Posterior{}, input.Errorf("%d samples of shape %v exceed %d GB; ask for fewer", count, setup.Shape(), maxSampleBytes>>30)
 	}
-	estimate, samples := make([]float32, setup.Slices*pixels), make([]float32, s.Samples*setup.Slices*pixels)
+	estimate, samples := make([]float32, setup.Slices*pixels), make([]float32, count*setup.Slices*pixels)
 	assessments := make([]assessment, setup.Slices)
 	parallel.For(setup.Slices, func(i int) {
 		if ctx.Err() != nil {
@@ -92,16 +104,14 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 		m, random := reconstruct(d, recall(request.State, i, *d), s.Method), newNormals(request.Seed, uint64(i))
 		plane, spread, a := s.assess(m, random)
 		m.scan.export(estimate[i*pixels:][:pixels], plane)
-		spread.sample(random, s.Samples, func(n int, plane []float32) {
-			m.scan.export(samples[n*len(estimate)+i*pixels:][:pixels], plane)
-		})
+		spread.sample(kernel.Rows{Data: samples[i*pixels:], Count: count, Width: pixels, Stride: len(estimate)}, m.scan, random)
 		assessments[i] = a
 	})
 	if ctx.Err() != nil {
 		return plugin.Posterior{}, ctx.Err()
 	}
 	posterior := gather(assessments)
-	posterior.Samples = array.New(samples, append([]int{s.Samples}, setup.Shape()...)...)
+	posterior.Samples = array.New(samples, append([]int{count}, setup.Shape()...)...)
 	posterior.Estimate = array.New(estimate, setup.Shape()...)
 	return posterior, nil
 }
@@ -127,7 +137,12 @@ func gather(assessments []assessment) plugin.Posterior {
 
 // export crops a plane to the image, row by row and in the file's units.
 func (s *scan) export(dst, plane []float32) {
+	kernel.Affine(dst, float32(s.unit), s.crop(dst, plane), 0)
+}
+
+// crop is export without the units. It returns dst.
+func (s *scan) crop(dst, plane []float32) []float32 {
 	rows, cols := s.lines.Image[0], s.lines.Image[1]
 	kernel.Transpose(dst, cols, kernel.Rows{Data: plane[s.left*s.Stride()+s.top:], Count: cols, Width: rows, Stride: s.Stride()})
-	kernel.Affine(dst, float32(s.unit), dst, 0)
+	return dst
 }

@@ -239,7 +239,7 @@ func TestVersionPinsTheResults(t *testing.T) {
 	s := plain(7)
 	p := sample(t, s.request(s.some(4)))
 	got := []float64{psnr(p.Estimate, s.truth()), psnr(p.Samples.Row(5), s.truth()), p.Features[noise]}
-	want := map[string][]float64{"2": {36.176, 31.310, -40.684}}[sense.Definition.Info.Version]
+	want := map[string][]float64{"3": {36.232, 31.881, -40.685}}[sense.Definition.Info.Version]
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
 		t.Errorf("got %.3f, want %v", got, want)
 	}

@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A spread is the posterior of the complete scan's root sum of squares, which at each pixel is
@@ -21,64 +23,57 @@ type spread struct {
 	lines                         []float64   // the variance of each line, by action
 }
 
-// A deviation is one draw of x minus its posterior mean, as it shows in the unmeasured points.
-type deviation struct {
-	energy []float32 // summed over coils
-	lines  []float64
-}
-
-// unmeasured takes x to the points that the scan's own coils have yet to measure.
-func (m *slice) unmeasured() encoding.Operator {
-	return encoding.Operator{Mask: m.scan.missing, Maps: m.back.apply(m.op.Maps)}
-}
-
-// filled returns the coil images, with measured points kept and the others predicted from x.
-func (s *scan) filled(unmeasured encoding.Operator, x encoding.Image, by workers) []encoding.Tiles {
-	tiles, coils := s.Gather(s.Tiles(), x, 0), make([]encoding.Tiles, len(s.seen))
-	by.each(len(coils), func(w *scratch, coil int) {
-		z := s.Tiles()
-		unmeasured.Forward(z, coil, tiles, w.work)
-		kernel.Combine(kernel.Floats(z), 1, kernel.Floats(z), 1, kernel.Floats(s.seen[coil]), 0)
-		coils[coil] = z
-	})
-	return coils
-}
-
-// spread multiplies the variance of the draws by the widening, except in the variances of the lines. It spoils the draws.
+// spread multiplies the variance of the draws by the widening, except in the variances of the lines.
 func (m *slice) spread(draws []encoding.Image, widening float64) *spread {
 	solves := len(draws)
-	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves)}
-	unmeasured := m.unmeasured()
-	coils := m.scan.filled(unmeasured, m.x, m.workers)
-	s.length = m.norm(m.Plane(), coils)
-	deviations := make([]deviation, solves)
-	m.workers.each(solves, func(w *scratch, i int) {
-		kernel.Affine(draws[i], float32(math.Sqrt(widening)), draws[i], 0)
-		deviations[i] = m.deviate(s.errors.Row(i), draws[i], unmeasured, coils, w)
-		kernel.Div(s.errors.Row(i), s.errors.Row(i), s.length)
-	})
-	energy := m.Plane()
-	s.variance, s.lines = m.Plane(), make([]float64, m.Lines())
-	for i, d := range deviations {
-		kernel.MulAdd(s.variance, s.errors.Row(i), s.errors.Row(i))
-		kernel.Combine(energy, 1, energy, 1, d.energy, 0)
-		for action, v := range d.lines {
-			s.lines[action] += v / (widening * float64(solves))
+	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves), length: m.Plane(), along: m.Plane(), across: m.Plane()}
+	noise := m.scan.noise.scaled(m.scan.missing.Share * m.thermal / m.assumed)
+	parts := len(m.workspaces)
+	parallel.For(parts, func(part int) {
+		c, colour := m.newCompletion(m.workspaces[part]), noise.mixer()
+		for first := range m.op.Bands(part, parts) {
+			c.fill(m.x, first)
+			c.inner(s.length, c.coils, c.coils)
+			c.deviate(s.errors, s.across, draws)
+			c.inner(s.along, c.coils, colour.apply(c.spare, c.coils))
 		}
+	})
+	kernel.Affine(s.length, 1, s.length, tiny)
+	kernel.Root(s.length, s.length)
+	s.variance = m.Plane()
+	for i := range solves {
+		e := s.errors.Row(i)
+		kernel.Affine(e, float32(math.Sqrt(widening)), e, 0)
+		kernel.Div(e, e, s.length)
+		kernel.MulAdd(s.variance, e, e)
 	}
-	kernel.Combine(energy, 1/float32(solves), energy, -1/float32(solves), s.variance, 0)
 	kernel.Affine(s.variance, 1/float32(solves), s.variance, 0)
-	m.blur(energy, 1)
+	kernel.Combine(s.across, float32(widening)/float32(solves), s.across, -1, s.variance, 0)
+	m.blur(s.across, steadying)
 	s.steady()
-	s.addNoise(m.scan.noise.scaled(m.scan.missing.Share*m.thermal/m.assumed), m.unexplained(), coils, energy)
+	s.addNoise(noise, m.unexplained())
+	s.lines = m.lineVariances(draws)
 	return s
 }
+
+// lineVariances is the mean energy of the draws in each line, by action.
+func (m *slice) lineVariances(draws []encoding.Image) []float64 {
+	energies, variances := make([][]float64, len(draws)), make([]float64, m.Lines())
+	m.workers.each(len(draws), func(w *scratch, i int) { energies[i] = m.lineEnergies(m.Gather(w.left, draws[i], 0), w.right) })
+	for _, e := range energies {
+		floats.AddScaled(variances, 1/float64(len(draws)), e)
+	}
+	return variances
+}
+
+// steadying is the variance of the blur over what the draws give at each pixel.
+const steadying = 2
 
 // steady blurs the variance, which a few draws give only roughly at each pixel, and scales the draws to match.
 func (s *spread) steady() {
 	ratio := s.Plane()
 	kernel.Affine(ratio, 1, s.variance, tiny*tiny)
-	s.blur(s.variance, 1)
+	s.blur(s.variance, steadying)
 	kernel.Div(ratio, s.variance, ratio)
 	kernel.Root(ratio, ratio)
 	for i := range s.errors.Count {
@@ -86,24 +81,11 @@ func (s *spread) steady() {
 	}
 }
 
-// deviate sets dst to Re Σ conj(coils)·δ, where δ is what a draw e adds to the unmeasured points.
-func (m *slice) deviate(dst []float32, e encoding.Image, unmeasured encoding.Operator, coils []encoding.Tiles, w *scratch) deviation {
-	x, delta, along, energy := m.Gather(w.left, e, 0), w.right, kernel.Blocks(w.rhs), kernel.Blocks(w.spare)
-	clear(along)
-	clear(energy)
-	for coil := range coils {
-		unmeasured.Forward(delta, coil, x, w.work)
-		kernel.ConjProductAdd(along, coils[coil], delta)
-		kernel.ConjProductAdd(energy, delta, delta)
-	}
-	m.ScatterRe(dst, along)
-	return deviation{m.ScatterRe(e.Re(), energy), m.lineEnergies(x, delta)}
-}
-
 // addNoise sets the terms that depend on the covariance Ψ = factor · noise of the unmeasured noise. With ν its variance in the
 // direction of the coil vector, the rest has a sum of squares of mean tr Ψ − ν/2 and variance tr Ψ² − ν²/2.
-func (s *spread) addNoise(noise matrix, factor []float32, coils []encoding.Tiles, across []float32) {
-	s.along, s.across, s.jitter = s.inner(s.Plane(), coils, noise.apply(coils)), across, s.Plane()
+// So far along holds cᴴ·noise·c for the coil vector c, and across the energy that the error adds at right angles to it.
+func (s *spread) addNoise(noise matrix, factor []float32) {
+	s.jitter = s.Plane()
 	kernel.Div(s.along, s.along, s.length)
 	kernel.Div(s.along, s.along, s.length)
 	kernel.Affine(s.spare, -0.5, s.along, float32(noise.trace())+tiny*tiny)
@@ -114,7 +96,7 @@ func (s *spread) addNoise(noise matrix, factor []float32, coils []encoding.Tiles
 	kernel.Mul(s.jitter, s.jitter, factor)
 	kernel.Mul(s.along, s.along, factor)
 	// What is unexplained in one place only is signal, which lies along the coil vector far more than noise does.
-	usual, coilCount := float32(s.mean(factor)), float32(len(coils))
+	usual, coilCount := float32(s.mean(factor)), float32(len(noise))
 	for i, f := range factor {
 		s.along[i] *= min(max(f/usual, 1), max(coilCount/2, 1))
 	}

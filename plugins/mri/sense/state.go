@@ -18,7 +18,8 @@ type memory struct {
 	maps           []float32 // coefficients, for each of the scan's coils
 	image          encoding.Image
 	validation     validation
-	thermal, noise float64   // as the model had them, over the assumed noise
+	thermal, noise float64 // as the model had them, over the assumed noise
+	floor          float64
 	variances      []float64 // of the error of each line, by action
 }
 
@@ -28,7 +29,7 @@ func (m *slice) remember(variances []float64) memory {
 	return memory{
 		frequency: m.scan.frequency, margin: m.Margin, lines: len(m.scan.measured), unit: m.scan.unit,
 		maps: slices.Concat(m.back.combine(m.smooth)...), image: m.unnormalised(), validation: m.validation, variances: slices.Clone(variances),
-		thermal: m.thermal / m.assumed, noise: m.noise / m.assumed,
+		thermal: m.thermal / m.assumed, noise: m.noise / m.assumed, floor: m.floor,
 	}
 }
 
@@ -48,7 +49,7 @@ func (m *model) restore(maps []float32, image encoding.Image) {
 func (r memory) store(state array.Bundle, slice int) {
 	state[stateName("sizes", slice)] = array.Ints(r.frequency[0], r.frequency[1], r.margin, r.lines)
 	state[stateName("unit", slice)] = array.New([]float64{r.unit})
-	state[stateName("validation", slice)] = array.New([]float64{r.validation.logRatios, r.validation.weight, r.thermal, r.noise})
+	state[stateName("validation", slice)] = array.New([]float64{r.validation.logRatios, r.validation.weight, r.thermal, r.noise, r.floor})
 	state[stateName("variances", slice)] = array.New(r.variances)
 	state[stateName("maps", slice)] = array.New(r.maps)
 	state[stateName("image", slice)] = array.New([]float32(r.image))
@@ -64,20 +65,22 @@ func recall(state array.Bundle, slice int, d lines) *memory {
 	d.margin = int(sizes[2])
 	maps, noMaps := array.Get[float32](state, stateName("maps", slice), d.Coils*coefficientCount)
 	image, noImage := array.Get[float32](state, stateName("image", slice), 2*d.layout().Size())
-	v, noValidation := array.Get[float64](state, stateName("validation", slice), 4)
+	v, noValidation := array.Get[float64](state, stateName("validation", slice), 5)
 	variances, noVariances := array.Get[float64](state, stateName("variances", slice), d.Grid[1])
 	if noMaps != nil || noImage != nil || noValidation != nil || noVariances != nil {
 		return nil
 	}
 	return &memory{
 		frequency: [2]int{int(sizes[0]), int(sizes[1])}, margin: d.margin, lines: int(sizes[3]), unit: unit[0],
-		maps: maps, image: image, validation: validation{v[0], v[1]}, thermal: v[2], noise: v[3], variances: variances,
+		maps: maps, image: image, validation: validation{v[0], v[1]}, thermal: v[2], noise: v[3], floor: v[4], variances: variances,
 	}
 }
 
-// resume starts from the previous round, whose model it first tests on the new lines.
+// resume starts from the previous round, whose model it first tests on the new lines. If that model fitted and few
+// lines are new, the steps of the denoiser are enough to take them in.
 func (m *slice) resume(r *memory) {
-	const steps = 2
+	const steps, fewNew = 2, 0.3
+	m.resumed, m.floor = true, r.floor
 	m.smooth = m.to.scaled(r.unit / m.scan.unit).combine(slices.Collect(slices.Chunk(r.maps, coefficientCount)))
 	m.adopt(slices.Clone(r.image))
 	m.validation, m.thermal = r.validation, min(m.thermal, r.thermal*m.assumed)
@@ -85,7 +88,10 @@ func (m *slice) resume(r *memory) {
 	if m.method.uses(validating) && !m.scan.gaps {
 		m.score(m.predict(m.scan.measured[r.lines:]), r.variances)
 	}
-	m.improve(steps, maxSteps, 0)
+	fitsPoorly, manyNew := m.noise > m.thermal, float64(len(m.scan.measured)-r.lines) > fewNew*float64(r.lines)
+	if fitsPoorly || manyNew || !m.method.uses(learning) {
+		m.improve(steps, maxSteps, 0)
+	}
 }
 
 // combine is apply for the coefficients of maps.

@@ -103,8 +103,7 @@ func (m *slice) validate(held []int) {
 	m.op.Mask, m.data = all, data
 	predictions := m.predict(held)
 	m.op.Mask = fewer
-	draw := m.draws(1, newNormals(0, 0))[0]
-	m.score(predictions, m.lineEnergies(m.Gather(m.left, draw, 0), m.right))
+	m.score(predictions, m.lineVariances(m.draws(1, newNormals(0, 0))))
 
 	m.op.Mask, m.noise, m.thermal, m.misfit = all, noise, thermal, misfit
 	m.restore(maps, image)
