@@ -63,7 +63,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	}
 	a.CaseFlags(cmd, &s.request.Path, &s.request.Case)
 	flags := cmd.Flags()
-	flags.DurationVar(&s.RepetitionTime, "tr", 500*time.Millisecond, "repetition time: how long one line of every slice takes")
+	flags.DurationVar(&s.RepetitionTime, "tr", 500*time.Millisecond, "repetition time: how long one line of every slice takes, or one readout of a 3-D scan")
 	flags.StringVar(&s.order, "order", "", "text file of the lines to take first, in place of the protocol's order")
 	flags.StringVar(&s.Address, "to", "", "the server's host and port (default: the protocol's, or "+mrd.Address+")")
 	flags.DurationVar(&s.Timeout, "wait", 6*time.Minute, "how long the server may take to appear, and to answer")
@@ -72,6 +72,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	faults := &s.request.Faults
 	flags.Float64Var(&faults.Shift, "motion", 0, "millimetres by which the subject shifts")
 	flags.Float64Var(&faults.Angle, "motion-angle", 45, "the direction of that shift, in degrees from the phase axis towards the readout")
+	flags.Float64Var(&faults.Tilt, "motion-tilt", 0, "degrees by which that direction turns towards the partitions of a 3-D scan")
 	flags.Float64Var(&faults.Spike, "spike", 0, "put a spike in one line, of this height over the greatest sample")
 	flags.Lookup("spike").NoOptDefVal = "0.3"
 	flags.IntSliceVar(&faults.DeadCoils, "dead-coil", nil, "coils, counted from 0, that fail and give only noise")
@@ -85,8 +86,8 @@ func (a *app) prepareSimulation(ctx context.Context, s *simulation, args []strin
 		return none, input.Errorf("--to needs a host and a port, such as %s, and --tr and --wait positive times, such as 500ms", mrd.Address)
 	}
 	faults := s.request.Faults
-	if sum := faults.Shift + faults.Angle + faults.Spike; math.IsNaN(sum) || math.IsInf(sum, 0) || faults.After < 0 {
-		return none, input.Errorf("--motion, --motion-angle and --spike need finite numbers, and --fault-after a count of lines")
+	if sum := faults.Shift + faults.Angle + faults.Tilt + faults.Spike; math.IsNaN(sum) || math.IsInf(sum, 0) || faults.After < 0 {
+		return none, input.Errorf("--motion, --motion-angle, --motion-tilt and --spike need finite numbers, and --fault-after a count of lines")
 	}
 	var given map[string]any
 	if len(args) > 0 {

@@ -12,7 +12,8 @@ func (a *app) orderCommand() *cobra.Command {
 		Use:   "order PROTOCOL",
 		Short: "Print the order in which a calibrated protocol takes its lines",
 		Long: "Order prints every action of a calibrated protocol, one on each line, in the order in which an instrument must take them.\n" +
-			"For MRI they are indices along the phase axis (kspace_encode_step_1), counted from 0.",
+			"For MRI they are indices along the phase axis (kspace_encode_step_1), counted from 0.\n" +
+			"A 3-D scan adds its kspace_encode_step_2 times the lines of the grid, as `suffice init` says in the protocol.",
 		Example: "  suffice order brain.yaml > lines.txt",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

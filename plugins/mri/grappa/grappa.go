@@ -26,12 +26,12 @@ const (
 )
 
 // Baselines gives twofold and threefold parallel imaging, as far as the scan has the coils and the lines for them.
+// A 3-D scan takes those lines in every partition.
 func Baselines(request plugin.BaselinesRequest) (baselines []plugin.Baseline, _ error) {
-	setup, kspace, err := cartesian.Lines(request.Case, request.Measured)
+	setup, all, kspace, err := cartesian.SliceLines(request.Case, request.Measured)
 	if err != nil {
 		return nil, err
 	}
-	all := request.Measured.Actions
 	for factor := 2; factor <= min(3, setup.Coils) && len(all) >= 2*centreLines; factor++ {
 		g := grid{Setup: setup, factor: factor, first: slices.Min(all), last: slices.Max(all)}
 		var images []float32
@@ -42,9 +42,13 @@ func Baselines(request plugin.BaselinesRequest) (baselines []plugin.Baseline, _ 
 			}
 			images = append(images, g.image()...)
 		}
+		skipped := func(line int) bool {
+			phase, _ := setup.Point(line)
+			return !g.measures(phase)
+		}
 		baselines = append(baselines, plugin.Baseline{
 			Name:    fmt.Sprintf("%d-fold GRAPPA", factor),
-			Actions: slices.DeleteFunc(slices.Clone(all), func(line int) bool { return !g.measures(line) }), Estimate: array.New(images, setup.Shape()...),
+			Actions: slices.DeleteFunc(slices.Clone(request.Measured.Actions), skipped), Estimate: array.New(images, setup.Shape()...),
 		})
 	}
 	return baselines, nil

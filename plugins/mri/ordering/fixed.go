@@ -2,9 +2,7 @@
 package ordering
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -26,31 +24,31 @@ var CentreOut = define("centre-out", "lines by their distance from the centre", 
 
 // Equispaced takes a block of central lines, and then keeps the others as evenly spaced as a growing set can be.
 var Equispaced = define("equispaced", "a central block, then evenly spaced lines",
-	[]plugin.Setting{{Name: "centre", Type: plugin.Int, Default: 8, Min: new(1.0), Summary: "the lines in the central block"}},
+	[]plugin.Setting{{Name: "centre", Type: plugin.Int, Default: 8, Min: new(1.0), Summary: "the lines in the central block, or on each side of it in 3-D"}},
 	func(config plugin.Config) (any, error) {
 		var settings struct{ Centre int }
 		err := config.Decode(&settings)
-		return fixed(func(lines []int, centre int) []int {
-			return fill(outwards(lines, centre), settings.Centre, func(int) float64 { return 1 })
+		return fixed(func(lines []int, s cartesian.Setup) []int {
+			if s.Is3D() {
+				return lattice(lines, s, settings.Centre)
+			}
+			return fill(outwards(lines, s), settings.Centre, func(int) float64 { return 1 })
 		}), err
 	})
 
 // A fixed policy puts the lines of a case in an order that depends on nothing measured.
-type fixed func(lines []int, centre int) []int
+type fixed func(lines []int, s cartesian.Setup) []int
 
 func (order fixed) Choose(_ context.Context, request plugin.ChooseRequest) ([]int, error) {
 	setup, err := cartesian.SetupOf(request.Case)
 	if err != nil {
 		return nil, err
 	}
-	return request.Case.Afford(order(request.Case.Untaken(nil), setup.Centre[1]), request.Measured.Actions, request.Budget), nil
+	return request.Case.Afford(order(request.Case.Untaken(nil), setup), request.Measured.Actions, request.Budget), nil
 }
 
-func outwards(lines []int, centre int) []int {
-	slices.SortFunc(lines, func(a, b int) int {
-		return cmp.Or(cmp.Compare(distance(a, centre), distance(b, centre)), cmp.Compare(a, b))
-	})
-	return lines
+func outwards(lines []int, s cartesian.Setup) []int {
+	return sortedBy(lines, func(line int) float64 { return radius(s, line) })
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }

@@ -32,21 +32,37 @@ func defineFitted(name, summary string, policy func(learned) any) plugin.Definit
 }
 
 // A shape is a sweep's first step, and its count over the number of lines at which it should be best.
+// In 3-D it is only the power of a spray.
 type shape [2]float64
 
 // usualShape measures the centre closely enough for small coils and a strong phase, and more closely still if there
 // are too few coils to fill its gaps.
-func usualShape(coils int) shape {
-	if coils < 3 {
+func usualShape(s cartesian.Setup) shape {
+	switch {
+	case s.Is3D():
+		return shape{1.1}
+	case s.Coils < 3:
 		return shape{0.8, 1.3}
 	}
 	return shape{1.2, 1}
 }
 
 // choices lists the values that Fit tries for each part of a shape.
-var choices = [len(shape{})][]float64{{0.4, 0.8, 1.2, 1.6, 2, 2.4}, {0.9, 1, 1.3, 1.7, 2.5}}
+func choices(s cartesian.Setup) [len(shape{})][]float64 {
+	if s.Is3D() {
+		return [...][]float64{{0.8, 1.4, 1.9}, nil}
+	}
+	return [...][]float64{{0.4, 0.8, 1.2, 1.6, 2, 2.4}, {0.9, 1, 1.3, 1.7, 2.5}}
+}
 
-func (s shape) at(lines float64) fixed { return sweep{s[0], s[1] * lines}.order }
+func (s shape) at(count float64) fixed {
+	return func(lines []int, setup cartesian.Setup) []int {
+		if setup.Is3D() {
+			return spray(s[0]).order(lines, setup)
+		}
+		return sweep{s[0], s[1] * count}.order(lines, setup)
+	}
+}
 
 type learned struct {
 	Lines float64 `json:"lines"`
@@ -70,7 +86,7 @@ func (l learned) choose(ctx context.Context, request plugin.ChooseRequest, lines
 	if err != nil {
 		return nil, err
 	}
-	return cmp.Or(l.shape, usualShape(setup.Coils)).at(lines).Choose(ctx, request)
+	return cmp.Or(l.shape, usualShape(setup)).at(lines).Choose(ctx, request)
 }
 
 // Fit searches one part of the shape at a time.
@@ -87,9 +103,9 @@ func (l learned) Fit(ctx context.Context, examples iter.Seq2[plugin.Example, err
 	if err != nil {
 		return nil, err
 	}
-	best, losses := usualShape(setup.Coils), map[shape]float64{}
+	best, losses := usualShape(setup), map[shape]float64{}
 	for _, part := range []int{1, 0} {
-		for _, value := range append([]float64{best[part]}, choices[part]...) {
+		for _, value := range append([]float64{best[part]}, choices(setup)[part]...) {
 			s := best
 			s[part] = value
 			if _, tried := losses[s]; !tried {

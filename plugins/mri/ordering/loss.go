@@ -36,7 +36,7 @@ func drawFew(examples iter.Seq2[plugin.Example, error]) (few []plugin.Example, e
 	return few, nil
 }
 
-// middleSlice checks an example, and lets one slice stand for a volume.
+// middleSlice checks an example, and lets one slice stand for a volume of 2-D slices.
 func middleSlice(example plugin.Example) (plugin.Example, error) {
 	setup, kspace, err := cartesian.Lines(example.Case, example.Measured)
 	if err != nil {
@@ -45,7 +45,7 @@ func middleSlice(example plugin.Example) (plugin.Example, error) {
 	if !slices.Equal(example.Truth.Value.Shape(), setup.Shape()) {
 		return example, input.Errorf("a training case of shape %v has the truth %v", setup.Shape(), example.Truth.Value)
 	}
-	if !setup.Volume {
+	if !setup.Volume || setup.Is3D() {
 		return example, nil
 	}
 	middle, size, one := setup.Slices/2, setup.Coils*setup.Grid[0], []complex64{}

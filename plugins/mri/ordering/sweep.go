@@ -3,6 +3,8 @@ package ordering
 import (
 	"math"
 	"slices"
+
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 )
 
 // A sweep goes outwards from the centre in growing steps, and changes sides at each. An image with a smooth phase
@@ -14,8 +16,8 @@ type sweep struct {
 }
 
 // order lists all lines: those of the sweep, and then the others as they fill the gaps that matter most.
-func (s sweep) order(lines []int, centre int) []int {
-	lines = outwards(lines, centre)
+func (s sweep) order(lines []int, setup cartesian.Setup) []int {
+	lines, centre := outwards(lines, setup), setup.Centre[1]
 	if len(lines) == 0 {
 		return nil
 	}

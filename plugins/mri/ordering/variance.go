@@ -44,19 +44,21 @@ type design struct {
 func (d design) Gain(line int) float64 { return d.variances[line] }
 
 func (d design) Plan(planned int) {
-	reach, mirror := 1.5, 2*d.Centre[1]-planned
+	reach := 1.5
 	if d.Coils == 1 {
 		reach = 0.6
 	}
-	tie := func(a, b int) float64 { return math.Exp(-float64((a-b)*(a-b)) / (2 * reach * reach)) }
+	tie := func(a, b int) float64 { return math.Exp(-float64(a*a+b*b) / (2 * reach * reach)) }
+	plannedPhase, plannedPartition := d.Frequency(planned)
 	for line := range d.variances {
-		d.variances[line] *= (1 - 0.9*tie(line, planned)) * (1 - 0.5*tie(line, mirror))
+		phase, partition := d.Frequency(line)
+		d.variances[line] *= (1 - 0.9*tie(phase-plannedPhase, partition-plannedPartition)) * (1 - 0.5*tie(phase+plannedPhase, partition+plannedPartition))
 	}
 }
 
 // lineVariance is what the sampler says, or else the spectrum of the differences between its magnitude images.
 func lineVariance(setup cartesian.Setup, posterior plugin.Posterior) ([]float64, error) {
-	if given, err := array.Get[float64](posterior.State, cartesian.LineVariance, setup.Grid[1]); err == nil {
+	if given, err := array.Get[float64](posterior.State, cartesian.LineVariance, setup.Points()); err == nil {
 		return given, nil
 	}
 	samples, err := array.Values[float32](posterior.Samples)
@@ -65,16 +67,21 @@ func lineVariance(setup cartesian.Setup, posterior plugin.Posterior) ([]float64,
 	}
 	const enough = 8
 	size, cols, lines := len(samples)/posterior.Samples.Len(), setup.Image[1], setup.Grid[1]
-	variances, spectra := make([]float64, lines), make([]complex64, size/cols*lines)
+	rows, depth := setup.Image[0], setup.Depth()
+	variances, spectra := make([]float64, setup.Points()), make([]complex64, setup.Slabs()*rows*setup.Points())
 	for s := range min(posterior.Samples.Len()-1, enough) {
 		clear(spectra)
 		for i, v := range samples[s*size:][:size] {
 			spectra[i/cols*lines+i%cols] = complex(v-samples[(s+1)*size+i], 0)
 		}
 		fourier.Forward(spectra, lines, 1)
+		if setup.Is3D() {
+			fourier.Forward(spectra, depth, rows*lines)
+		}
 		for i, v := range spectra {
-			if line := i%lines - lines/2 + setup.Centre[1]; line >= 0 && line < lines {
-				variances[line] += float64(real(v))*float64(real(v)) + float64(imag(v))*float64(imag(v))
+			phase, partition := i%lines-lines/2+setup.Centre[1], i/(rows*lines)%depth-depth/2+setup.Slab.Centre
+			if phase >= 0 && phase < lines && partition >= 0 && partition < depth {
+				variances[setup.Line(phase, partition)] += float64(real(v))*float64(real(v)) + float64(imag(v))*float64(imag(v))
 			}
 		}
 	}

@@ -53,8 +53,11 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		if err != nil {
 			return f, err
 		}
+		if f.setup, err = cartesian.SetupOf(c); err != nil {
+			return f, err
+		}
 		f.shot = max(f.shot, c.ShotSize())
-		f.lines, pilots = max(f.lines, c.FullCost()), append(pilots, spaced(file, casesPerFile(c), float64(i+1)/float64(len(files)+1))...)
+		f.lines, pilots = max(f.lines, c.FullCost()), append(pilots, spaced(file, casesPerFile(f.setup), float64(i+1)/float64(len(files)+1))...)
 	}
 	played, faults := make([]pilot, len(pilots)), make([]error, len(pilots))
 	parallel.For(len(pilots), func(i int) { played[i], faults[i] = p.play(ctx, pilots[i]) })
@@ -130,13 +133,9 @@ func openAny(ctx context.Context, instrument plugin.Instrument, file []plugin.Re
 }
 
 // casesPerFile keeps the pilots to a few seconds.
-func casesPerFile(c plugin.Case) int {
+func casesPerFile(setup cartesian.Setup) int {
 	const values, most = 600_000, 3
-	setup, err := cartesian.SetupOf(c)
-	if err != nil {
-		return 1
-	}
-	return min(max(values/(setup.Image[0]*setup.Grid[1]*setup.Coils), 1), most)
+	return min(max(values/(setup.Image[0]*setup.Points()*setup.Coils), 1), most)
 }
 
 // spaced takes evenly spaced cases of a file, from a given share of the first space on.

@@ -53,7 +53,12 @@ func newPlayer(ctx context.Context, instrument plugin.Any, request Request) (*pl
 }
 
 // ladder is the shares of the lines after which a pilot is judged.
-var ladder = []float64{0.12, 0.18, 0.26, 0.4, 0.6, 0.85}
+func ladder(s cartesian.Setup) []float64 {
+	if s.Is3D() {
+		return []float64{0.09, 0.14, 0.22, 0.35, 0.55, 0.85}
+	}
+	return []float64{0.12, 0.18, 0.26, 0.4, 0.6, 0.85}
+}
 
 // A rung is the lines measured so far, and how the truth judges the estimate from them, by target.
 type rung struct {
@@ -75,8 +80,12 @@ func (p *player) play(ctx context.Context, source plugin.Source) (pilot, error) 
 	if err != nil {
 		return pilot{}, err
 	}
+	setup, err := cartesian.SetupOf(labelled.Case)
+	if err != nil {
+		return pilot{}, err
+	}
 	a, climber := &round.Acquisition{Case: labelled.Case}, p.Player
-	climber.Rounds, climber.Metrics = rungs(a.Case.FullCost(), float64(max(a.Case.ShotSize(), 1))), nil // only the truth judges a pilot
+	climber.Rounds, climber.Metrics = rungs(ladder(setup), a.Case.FullCost(), float64(max(a.Case.ShotSize(), 1))), nil // only the truth judges a pilot
 	played := pilot{full: a.Case.FullCost()}
 	for _, err := range climber.Play(ctx, a, p.FromRecording(source)) {
 		if err != nil {
@@ -92,7 +101,7 @@ func (p *player) play(ctx context.Context, source plugin.Source) (pilot, error) 
 			break
 		}
 	}
-	played.parallel, err = p.playParallel(ctx, source, labelled)
+	played.parallel, err = p.playParallel(ctx, source, labelled, setup)
 	return played, err
 }
 
@@ -111,7 +120,7 @@ func (p pilot) need(targets []conformal.Target) float64 {
 }
 
 // rungs gives the ladder in whole shots of so many lines, each rung above the last.
-func rungs(full, shot float64) (lines []float64) {
+func rungs(ladder []float64, full, shot float64) (lines []float64) {
 	last := 0.0
 	for _, share := range ladder {
 		last = min(max(shot*math.Round(share*full/shot), last+shot), full)

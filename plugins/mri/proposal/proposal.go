@@ -54,6 +54,9 @@ func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
 	if err != nil {
 		return protocol.Proposal{}, err
 	}
+	if found.setup.Is3D() {
+		seen += fmt.Sprintf("\nThe scans are 3-D. A line's number is %d x kspace_encode_step_2 + kspace_encode_step_1.", found.setup.StepsPerPartition())
+	}
 	proposed := protocol.Proposal{Seen: seen + "\n" + found.summary(), Pipeline: found.pipeline(request.Live, ownPeak), Alpha: 0.05}
 	for _, t := range found.targets {
 		proposed.Targets = append(proposed.Targets, t.String())
@@ -123,15 +126,22 @@ func (f findings) summary() string {
 }
 
 func (f findings) pipeline(live, ownPeak bool) string {
+	const fixedOrder = "learned, lines: %v}   # one order for every scan, made for so many lines"
 	instrument, policy := "mri-replay}   # plays recorded scans back, line by line", "variance, lines: %v}   # a sweep made for so many lines, then those it is least sure of"
 	if live {
-		instrument, policy = "mrd}   # a scanner; calibrate plays recorded scans instead", "learned, lines: %v}   # one order for every scan, made for so many lines"
+		instrument, policy = "mrd}   # a scanner; calibrate plays recorded scans instead", fixedOrder
 	}
 	if ownPeak {
 		instrument = "mrd, peak: case}   # a scanner that takes one slice, which is judged by its own maximum; calibrate plays recorded scans instead"
 	}
 	if f.volumes {
 		instrument = "mrd, case: volume}   # a scanner, which sends all slices at once; calibrate plays recorded scans instead"
+	}
+	if f.setup.Is3D() {
+		policy = fixedOrder
+	}
+	if f.setup.Slab.Elliptical && live {
+		instrument = "mrd, elliptical: true}   # a scanner that leaves out the corners of k-space; calibrate plays recorded scans instead"
 	}
 	lines := []string{
 		"instrument: {use: " + instrument,

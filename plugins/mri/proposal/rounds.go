@@ -6,15 +6,17 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
 // findings are what the pilots showed.
 type findings struct {
-	lines   float64   // of the largest
-	shot    int       // the lines in an echo train; 0 if there are none
-	needs   []float64 // the lines at which each met the targets; none if there was no truth
-	volumes bool      // a file stops as a whole, and so needs what its worst slice does
+	lines   float64         // of the largest
+	shot    int             // the lines in an echo train; 0 if there are none
+	needs   []float64       // the lines at which each met the targets; none if there was no truth
+	volumes bool            // a file stops as a whole, and so needs what its worst slice does
+	setup   cartesian.Setup // of the last
 	pilots  []pilot
 	targets []conformal.Target // by which they were judged
 	eased   bool               // the noise put a usual target out of reach
