@@ -4,7 +4,10 @@
 // FᴴMF. With whole lines that needs transforms along the phase axis only, which run for eight rows at once.
 package encoding
 
-import "github.com/suffice-acq/suffice/internal/numeric/kernel"
+import (
+	"github.com/suffice-acq/suffice/internal/numeric/kernel"
+	"github.com/suffice-acq/suffice/plugins/mri/fourier"
+)
 
 // A Layout says where the pixels of an image lie in memory. Rows run along the readout.
 //
@@ -14,6 +17,19 @@ type Layout struct {
 	// Margin is how many of the columns on either side lie beyond the field of view. What they hold folds over
 	// onto its other edge, and a coil image repeats there what it shows at that edge. It serves whole lines only.
 	Margin int
+	// Depth is the number of slices of a 3-D scan, which lie side by side in the columns. It is 0 for a 2-D slice.
+	Depth int
+}
+
+// Slices is the number of slices.
+func (l Layout) Slices() int { return max(l.Depth, 1) }
+
+// Width is the number of columns in one slice.
+func (l Layout) Width() int { return l.Cols / l.Slices() }
+
+// Phases describes the phase axes, and numbers the frequencies of the lines.
+func (l Layout) Phases() fourier.Plane {
+	return fourier.Plane{Width: l.Lines() / l.Slices(), Depth: l.Slices()}
 }
 
 // Lines is the width of the field of view, which is the number of lines in k-space.
@@ -67,9 +83,13 @@ func (l Layout) Image() Image { return make(Image, 2*l.Size()) }
 func (l Layout) Tiles() Tiles { return make(Tiles, l.Strips()*l.Cols) }
 
 // Inside is a plane of ones at the pixels whose neighbour, so many rows and columns on, is in the image too.
+// Columns do not run on from one slice into the next, except by a whole slice.
 func (l Layout) Inside(rows, cols int) []float32 {
 	plane := l.Plane()
 	for j := range l.Cols - cols {
+		if j%l.Width()+cols%l.Width() >= l.Width() {
+			continue
+		}
 		column := plane[j*l.Stride():][:l.Rows]
 		for i := max(0, -rows); i < min(l.Rows, l.Rows-rows); i++ {
 			column[i] = 1

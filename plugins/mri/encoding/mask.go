@@ -28,7 +28,11 @@ func LineMask(l Layout, weight func(line int) float32) *Mask {
 		m.lines[i] = weight(i - l.Lines()/2)
 		m.Share += float64(m.lines[i]) / float64(l.Lines())
 	}
-	m.filter = fourier.NewFilter(m.lines)
+	if l.Depth > 0 {
+		m.filter = l.Phases().Plan().Filter(m.lines)
+	} else {
+		m.filter = fourier.NewFilter(m.lines)
+	}
 	return m
 }
 

@@ -11,12 +11,19 @@ type Filter struct {
 // NewFilter takes the weight of each frequency from −n/2 on.
 func NewFilter(weights []float32) Filter {
 	n := len(weights)
-	f := Filter{For(n), make([]float32, n)}
-	for i, w := range weights {
-		f.gains[f.plan.Slot(i-n/2)] = w / float32(n)
-	}
+	f := For(n).Filter(weights)
 	if n > kernel.MaxRadix && awkward(n) {
 		return f.padded()
+	}
+	return f
+}
+
+// Filter is [NewFilter] for the frequencies of this plan.
+func (p *Plan) Filter(weights []float32) Filter {
+	n := len(weights)
+	f := Filter{p, make([]float32, n)}
+	for i, w := range weights {
+		f.gains[p.Slot(i-n/2)] = w / float32(n)
 	}
 	return f
 }

@@ -39,22 +39,26 @@ func For(n int) *Plan {
 }
 
 func newPlan(n int) *Plan {
-	p, radices := &Plan{slots: make([]int, n)}, factors(n)
-	if n > 1 && radices[0] > maxDirectPrime {
+	if n > 1 && factors(n)[0] > maxDirectPrime {
 		c := newChirp(n)
 		return &Plan{[]stage{c}, kernel.Offsets(n, 1), c.plan.Len()}
 	}
-	span := n
-	for _, radix := range radices {
+	return newDirect(n, 1)
+}
+
+// newDirect transforms so many interleaved sequences of length n. Its stages take any number of such groups in a row.
+func newDirect(n, interleaved int) *Plan {
+	p, span := &Plan{slots: make([]int, n)}, n
+	for _, radix := range factors(n) {
 		done := n / span
 		span /= radix
 		for k := range p.slots {
 			p.slots[k] += k / done % radix * span
 		}
 		if radix <= kernel.MaxRadix {
-			p.stages = append(p.stages, newSmall(radix, span))
+			p.stages = append(p.stages, newSmall(radix, span, interleaved))
 		} else {
-			p.stages, p.scratch = append(p.stages, newPrime(radix, span)), n
+			p.stages, p.scratch = append(p.stages, newPrime(radix, span, interleaved)), n*interleaved
 		}
 	}
 	return p

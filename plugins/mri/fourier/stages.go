@@ -8,11 +8,11 @@ type small struct {
 	twiddles    []float32
 }
 
-func newSmall(radix, span int) small {
-	s := small{radix: radix, span: span}
-	for i := range span {
+func newSmall(radix, span, interleaved int) small {
+	s := small{radix: radix, span: span * interleaved}
+	for i := range s.span {
 		for k := 1; k < radix; k++ {
-			w := Root(i*k, radix*span)
+			w := Root(i/interleaved*k, radix*span)
 			s.twiddles = append(s.twiddles, real(w), imag(w))
 		}
 	}
@@ -32,8 +32,8 @@ type prime struct {
 	twiddles    []kernel.Block
 }
 
-func newPrime(radix, span int) *prime {
-	s := &prime{radix: radix, span: span, legs: kernel.Offsets(radix, span*kernel.BlockFloats)}
+func newPrime(radix, span, interleaved int) *prime {
+	s := &prime{radix: radix, span: span * interleaved, legs: kernel.Offsets(radix, span*interleaved*kernel.BlockFloats)}
 	for k := range radix {
 		for j := range radix {
 			if w := Root(j*k, radix); k <= radix/2 && j <= radix/2 {
@@ -42,8 +42,8 @@ func newPrime(radix, span int) *prime {
 				s.sin = append(s.sin, -imag(w))
 			}
 		}
-		for i := range span {
-			s.twiddles = append(s.twiddles, kernel.Splat(Root(i*k, radix*span)))
+		for i := range s.span {
+			s.twiddles = append(s.twiddles, kernel.Splat(Root(i/interleaved*k, radix*span)))
 		}
 	}
 	return s
