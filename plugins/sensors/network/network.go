@@ -60,10 +60,11 @@ func (l Layout) Plane() [][2]float64 {
 		return l.Positions
 	}
 	const kilometre = 1000
-	around, plane := geo.NewPlane(geo.Degrees, l.Positions[0]), make([][2]float64, len(l.Positions))
+	around := geo.PlaneAround(geo.Degrees, l.Positions) // a map is truest about its middle
+	first, plane := around.Point(l.Positions[0]), make([][2]float64, len(l.Positions))
 	for j, position := range l.Positions {
 		at := around.Point(position)
-		plane[j] = [2]float64{at.X / kilometre, at.Y / kilometre}
+		plane[j] = [2]float64{(at.X - first.X) / kilometre, (at.Y - first.Y) / kilometre}
 	}
 	return plane
 }
