@@ -1,6 +1,7 @@
 package conformal
 
-// The predictors.
+// The predictors. The regressions take errors that span a wide range, and similarities near 1, on a logarithmic scale.
+// Their rounds share weights as far as cross-validation by group allows.
 const (
 	auto         = "auto"     // whichever of the others does best on the tuning cases
 	constantName = "constant" // one bound for all cases

@@ -10,7 +10,7 @@ import (
 // Minimax is the method of [conformal.CalibrateIntervals] and, at each round, of [conformal.Calibrate].
 const Minimax = "minimax"
 
-// A method makes the bounds of one round hold together. docs/bounds.md says where each departs from its paper.
+// A method makes the bounds of one round hold together. The package's comment says where each departs from its paper.
 type method struct {
 	name  string
 	valid bool // it has a finite-sample guarantee, whatever the dependence between metrics

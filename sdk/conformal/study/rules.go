@@ -1,5 +1,3 @@
-// Package study measures the stopping rule of package conformal over random splits, beside the published rules and
-// methods that it is compared with. No protocol uses those, and some have no guarantee.
 package study
 
 import (
