@@ -414,163 +414,177 @@ DATA root2of5<>+56(SB)/4, $(0.58778524)
 DATA root2of5<>+60(SB)/4, $(0.58778524)
 GLOBL root2of5<>(SB), RODATA|NOPTR, $64
 
-// func forward2Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·forward2Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), SI
+// func forward2Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·forward2Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
 	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R8
+	MOVQ R8, R9
 
 group:
-	MOVQ    CX, SI
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(BX*1), Y2
-	VMOVUPS 32(AX)(BX*1), Y3
-	VADDPS  Y2, Y0, Y4
-	VADDPS  Y3, Y1, Y5
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(BX*1)
-	VMOVUPS Y1, 32(AX)(BX*1)
-	ADDQ    $0x40, AX
-	ADDQ    $0x08, SI
-	TESTQ   DX, DX
-	JZ      done
-	MOVQ    DX, R8
+	MOVQ       BX, R8
+	VMOVUPS    (DX), Y0
+	VMOVUPS    32(DX), Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VMOVUPS    32(DX)(DI*1), Y3
+	VADDPS     Y2, Y0, Y4
+	VADDPS     Y3, Y1, Y5
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	VMOVUPS    Y0, (DX)(DI*1)
+	VMOVUPS    Y1, 32(DX)(DI*1)
+	PREFETCHT1 (AX)
+	ADDQ       CX, AX
+	ADDQ       $0x40, DX
+	ADDQ       $0x08, R8
+	TESTQ      SI, SI
+	JZ         done
+	MOVQ       SI, R10
 
 next:
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	VMOVUPS      (AX)(BX*1), Y2
-	VMOVUPS      32(AX)(BX*1), Y3
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      (DX)(DI*1), Y2
+	VMOVUPS      32(DX)(DI*1), Y3
 	VADDPS       Y2, Y0, Y4
 	VADDPS       Y3, Y1, Y5
-	VMOVUPS      Y4, (AX)
-	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y4, (DX)
+	VMOVUPS      Y5, 32(DX)
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y3, Y1, Y1
-	VBROADCASTSS (SI), Y2
-	VBROADCASTSS 4(SI), Y3
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
 	VMULPS       Y0, Y2, Y4
 	VMULPS       Y1, Y2, Y2
 	VFNMADD231PS Y3, Y1, Y4
 	VFMADD231PS  Y3, Y0, Y2
-	VMOVUPS      Y4, (AX)(BX*1)
-	VMOVUPS      Y2, 32(AX)(BX*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x08, SI
-	DECQ         R8
+	VMOVUPS      Y4, (DX)(DI*1)
+	VMOVUPS      Y2, 32(DX)(DI*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x08, R8
+	DECQ         R10
 	JNZ          next
 
 done:
-	LEAQ (AX)(BX*1), AX
-	DECQ DI
+	LEAQ (DX)(DI*1), DX
+	DECQ R9
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func inverse2Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·inverse2Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), SI
+// func inverse2Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·inverse2Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
 	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R8
+	MOVQ R8, R9
 
 group:
-	MOVQ    CX, SI
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(BX*1), Y2
-	VMOVUPS 32(AX)(BX*1), Y3
-	VADDPS  Y2, Y0, Y4
-	VADDPS  Y3, Y1, Y5
-	VMOVUPS Y4, (AX)
-	VMOVUPS Y5, 32(AX)
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y3, Y1, Y1
-	VMOVUPS Y0, (AX)(BX*1)
-	VMOVUPS Y1, 32(AX)(BX*1)
-	ADDQ    $0x40, AX
-	ADDQ    $0x08, SI
-	TESTQ   DX, DX
-	JZ      done
-	MOVQ    DX, R8
+	MOVQ       BX, R8
+	VMOVUPS    (DX), Y0
+	VMOVUPS    32(DX), Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VMOVUPS    32(DX)(DI*1), Y3
+	VADDPS     Y2, Y0, Y4
+	VADDPS     Y3, Y1, Y5
+	VMOVUPS    Y4, (DX)
+	VMOVUPS    Y5, 32(DX)
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	VMOVUPS    Y0, (DX)(DI*1)
+	VMOVUPS    Y1, 32(DX)(DI*1)
+	PREFETCHT1 (AX)
+	ADDQ       CX, AX
+	ADDQ       $0x40, DX
+	ADDQ       $0x08, R8
+	TESTQ      SI, SI
+	JZ         done
+	MOVQ       SI, R10
 
 next:
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	VMOVUPS      (AX)(BX*1), Y2
-	VMOVUPS      32(AX)(BX*1), Y3
-	VBROADCASTSS (SI), Y4
-	VBROADCASTSS 4(SI), Y5
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      (DX)(DI*1), Y2
+	VMOVUPS      32(DX)(DI*1), Y3
+	VBROADCASTSS (R8), Y4
+	VBROADCASTSS 4(R8), Y5
 	VMULPS       Y2, Y4, Y6
 	VMULPS       Y3, Y4, Y4
 	VFMADD231PS  Y5, Y3, Y6
 	VFNMADD231PS Y5, Y2, Y4
 	VADDPS       Y6, Y0, Y2
 	VADDPS       Y4, Y1, Y3
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y2, (DX)
+	VMOVUPS      Y3, 32(DX)
 	VSUBPS       Y6, Y0, Y0
 	VSUBPS       Y4, Y1, Y1
-	VMOVUPS      Y0, (AX)(BX*1)
-	VMOVUPS      Y1, 32(AX)(BX*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x08, SI
-	DECQ         R8
+	VMOVUPS      Y0, (DX)(DI*1)
+	VMOVUPS      Y1, 32(DX)(DI*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x08, R8
+	DECQ         R10
 	JNZ          next
 
 done:
-	LEAQ (AX)(BX*1), AX
-	DECQ DI
+	LEAQ (DX)(DI*1), DX
+	DECQ R9
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func forward3Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·forward3Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), SI
+// func forward3Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·forward3Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
 	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R8
+	MOVQ R8, R9
 
 group:
-	MOVQ        CX, SI
-	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     32(AX)(BX*1), Y1
-	VMOVUPS     (AX)(BX*2), Y2
-	VMOVUPS     32(AX)(BX*2), Y3
+	MOVQ        BX, R8
+	VMOVUPS     (DX)(DI*1), Y0
+	VMOVUPS     32(DX)(DI*1), Y1
+	VMOVUPS     (DX)(DI*2), Y2
+	VMOVUPS     32(DX)(DI*2), Y3
 	VADDPS      Y2, Y0, Y4
 	VADDPS      Y3, Y1, Y5
 	VSUBPS      Y2, Y0, Y0
 	VSUBPS      Y3, Y1, Y1
-	VMOVUPS     (AX), Y2
-	VMOVUPS     32(AX), Y3
+	VMOVUPS     (DX), Y2
+	VMOVUPS     32(DX), Y3
 	VADDPS      Y4, Y2, Y6
 	VADDPS      Y5, Y3, Y7
-	VMOVUPS     Y6, (AX)
-	VMOVUPS     Y7, 32(AX)
+	VMOVUPS     Y6, (DX)
+	VMOVUPS     Y7, 32(DX)
 	VFMADD231PS root1of3<>+0(SB), Y4, Y2
 	VFMADD231PS root1of3<>+0(SB), Y5, Y3
 	VMULPS      root1of3<>+32(SB), Y0, Y0
@@ -579,31 +593,33 @@ group:
 	VSUBPS      Y0, Y3, Y5
 	VSUBPS      Y1, Y2, Y1
 	VADDPS      Y0, Y3, Y0
-	VMOVUPS     Y4, (AX)(BX*1)
-	VMOVUPS     Y5, 32(AX)(BX*1)
-	VMOVUPS     Y1, (AX)(BX*2)
-	VMOVUPS     Y0, 32(AX)(BX*2)
-	ADDQ        $0x40, AX
-	ADDQ        $0x10, SI
-	TESTQ       DX, DX
+	VMOVUPS     Y4, (DX)(DI*1)
+	VMOVUPS     Y5, 32(DX)(DI*1)
+	VMOVUPS     Y1, (DX)(DI*2)
+	VMOVUPS     Y0, 32(DX)(DI*2)
+	PREFETCHT1  (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x40, DX
+	ADDQ        $0x10, R8
+	TESTQ       SI, SI
 	JZ          done
-	MOVQ        DX, R8
+	MOVQ        SI, R10
 
 next:
-	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      32(AX)(BX*1), Y1
-	VMOVUPS      (AX)(BX*2), Y2
-	VMOVUPS      32(AX)(BX*2), Y3
+	VMOVUPS      (DX)(DI*1), Y0
+	VMOVUPS      32(DX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*2), Y2
+	VMOVUPS      32(DX)(DI*2), Y3
 	VADDPS       Y2, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y3, Y1, Y1
-	VMOVUPS      (AX), Y2
-	VMOVUPS      32(AX), Y3
+	VMOVUPS      (DX), Y2
+	VMOVUPS      32(DX), Y3
 	VADDPS       Y4, Y2, Y6
 	VADDPS       Y5, Y3, Y7
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y6, (DX)
+	VMOVUPS      Y7, 32(DX)
 	VFMADD231PS  root1of3<>+0(SB), Y4, Y2
 	VFMADD231PS  root1of3<>+0(SB), Y5, Y3
 	VMULPS       root1of3<>+32(SB), Y0, Y0
@@ -612,63 +628,67 @@ next:
 	VSUBPS       Y0, Y3, Y5
 	VSUBPS       Y1, Y2, Y1
 	VADDPS       Y0, Y3, Y0
-	VBROADCASTSS (SI), Y2
-	VBROADCASTSS 4(SI), Y3
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
 	VMULPS       Y4, Y2, Y6
 	VMULPS       Y5, Y2, Y2
 	VFNMADD231PS Y3, Y5, Y6
 	VFMADD231PS  Y3, Y4, Y2
-	VMOVUPS      Y6, (AX)(BX*1)
-	VMOVUPS      Y2, 32(AX)(BX*1)
-	VBROADCASTSS 8(SI), Y2
-	VBROADCASTSS 12(SI), Y3
+	VMOVUPS      Y6, (DX)(DI*1)
+	VMOVUPS      Y2, 32(DX)(DI*1)
+	VBROADCASTSS 8(R8), Y2
+	VBROADCASTSS 12(R8), Y3
 	VMULPS       Y1, Y2, Y4
 	VMULPS       Y0, Y2, Y2
 	VFNMADD231PS Y3, Y0, Y4
 	VFMADD231PS  Y3, Y1, Y2
-	VMOVUPS      Y4, (AX)(BX*2)
-	VMOVUPS      Y2, 32(AX)(BX*2)
-	ADDQ         $0x40, AX
-	ADDQ         $0x10, SI
-	DECQ         R8
+	VMOVUPS      Y4, (DX)(DI*2)
+	VMOVUPS      Y2, 32(DX)(DI*2)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x10, R8
+	DECQ         R10
 	JNZ          next
 
 done:
-	LEAQ (AX)(BX*2), AX
-	DECQ DI
+	LEAQ (DX)(DI*2), DX
+	DECQ R9
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func inverse3Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·inverse3Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), SI
+// func inverse3Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·inverse3Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
 	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R8
+	MOVQ R8, R9
 
 group:
-	MOVQ        CX, SI
-	VMOVUPS     (AX)(BX*1), Y0
-	VMOVUPS     32(AX)(BX*1), Y1
-	VMOVUPS     (AX)(BX*2), Y2
-	VMOVUPS     32(AX)(BX*2), Y3
+	MOVQ        BX, R8
+	VMOVUPS     (DX)(DI*1), Y0
+	VMOVUPS     32(DX)(DI*1), Y1
+	VMOVUPS     (DX)(DI*2), Y2
+	VMOVUPS     32(DX)(DI*2), Y3
 	VADDPS      Y2, Y0, Y4
 	VADDPS      Y3, Y1, Y5
 	VSUBPS      Y2, Y0, Y0
 	VSUBPS      Y3, Y1, Y1
-	VMOVUPS     (AX), Y2
-	VMOVUPS     32(AX), Y3
+	VMOVUPS     (DX), Y2
+	VMOVUPS     32(DX), Y3
 	VADDPS      Y4, Y2, Y6
 	VADDPS      Y5, Y3, Y7
-	VMOVUPS     Y6, (AX)
-	VMOVUPS     Y7, 32(AX)
+	VMOVUPS     Y6, (DX)
+	VMOVUPS     Y7, 32(DX)
 	VFMADD231PS root1of3<>+0(SB), Y4, Y2
 	VFMADD231PS root1of3<>+0(SB), Y5, Y3
 	VMULPS      root1of3<>+32(SB), Y0, Y0
@@ -677,29 +697,31 @@ group:
 	VSUBPS      Y0, Y3, Y5
 	VSUBPS      Y1, Y2, Y1
 	VADDPS      Y0, Y3, Y0
-	VMOVUPS     Y4, (AX)(BX*2)
-	VMOVUPS     Y5, 32(AX)(BX*2)
-	VMOVUPS     Y1, (AX)(BX*1)
-	VMOVUPS     Y0, 32(AX)(BX*1)
-	ADDQ        $0x40, AX
-	ADDQ        $0x10, SI
-	TESTQ       DX, DX
+	VMOVUPS     Y4, (DX)(DI*2)
+	VMOVUPS     Y5, 32(DX)(DI*2)
+	VMOVUPS     Y1, (DX)(DI*1)
+	VMOVUPS     Y0, 32(DX)(DI*1)
+	PREFETCHT1  (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x40, DX
+	ADDQ        $0x10, R8
+	TESTQ       SI, SI
 	JZ          done
-	MOVQ        DX, R8
+	MOVQ        SI, R10
 
 next:
-	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      32(AX)(BX*1), Y1
-	VBROADCASTSS (SI), Y2
-	VBROADCASTSS 4(SI), Y3
+	VMOVUPS      (DX)(DI*1), Y0
+	VMOVUPS      32(DX)(DI*1), Y1
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
 	VMULPS       Y0, Y2, Y4
 	VMULPS       Y1, Y2, Y2
 	VFMADD231PS  Y3, Y1, Y4
 	VFNMADD231PS Y3, Y0, Y2
-	VMOVUPS      (AX)(BX*2), Y0
-	VMOVUPS      32(AX)(BX*2), Y1
-	VBROADCASTSS 8(SI), Y3
-	VBROADCASTSS 12(SI), Y5
+	VMOVUPS      (DX)(DI*2), Y0
+	VMOVUPS      32(DX)(DI*2), Y1
+	VBROADCASTSS 8(R8), Y3
+	VBROADCASTSS 12(R8), Y5
 	VMULPS       Y0, Y3, Y6
 	VMULPS       Y1, Y3, Y3
 	VFMADD231PS  Y5, Y1, Y6
@@ -708,12 +730,12 @@ next:
 	VADDPS       Y3, Y2, Y1
 	VSUBPS       Y6, Y4, Y4
 	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      (AX), Y3
-	VMOVUPS      32(AX), Y5
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y5
 	VADDPS       Y0, Y3, Y6
 	VADDPS       Y1, Y5, Y7
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y6, (DX)
+	VMOVUPS      Y7, 32(DX)
 	VFMADD231PS  root1of3<>+0(SB), Y0, Y3
 	VFMADD231PS  root1of3<>+0(SB), Y1, Y5
 	VMULPS       root1of3<>+32(SB), Y4, Y0
@@ -722,198 +744,210 @@ next:
 	VSUBPS       Y0, Y5, Y4
 	VSUBPS       Y1, Y3, Y1
 	VADDPS       Y0, Y5, Y0
-	VMOVUPS      Y2, (AX)(BX*2)
-	VMOVUPS      Y4, 32(AX)(BX*2)
-	VMOVUPS      Y1, (AX)(BX*1)
-	VMOVUPS      Y0, 32(AX)(BX*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x10, SI
-	DECQ         R8
+	VMOVUPS      Y2, (DX)(DI*2)
+	VMOVUPS      Y4, 32(DX)(DI*2)
+	VMOVUPS      Y1, (DX)(DI*1)
+	VMOVUPS      Y0, 32(DX)(DI*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x10, R8
+	DECQ         R10
 	JNZ          next
 
 done:
-	LEAQ (AX)(BX*2), AX
-	DECQ DI
+	LEAQ (DX)(DI*2), DX
+	DECQ R9
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func forward4Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·forward4Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), DI
-	MOVQ DI, R8
+// func forward4Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·forward4Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R9
+	MOVQ R9, R10
 
 group:
-	MOVQ    CX, DI
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(BX*2), Y2
-	VMOVUPS 32(AX)(BX*2), Y3
-	VADDPS  Y2, Y0, Y4
-	VADDPS  Y3, Y1, Y5
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y3, Y1, Y1
-	VMOVUPS (AX)(BX*1), Y2
-	VMOVUPS 32(AX)(BX*1), Y3
-	VMOVUPS (AX)(SI*1), Y6
-	VMOVUPS 32(AX)(SI*1), Y7
-	VADDPS  Y6, Y2, Y8
-	VADDPS  Y7, Y3, Y9
-	VSUBPS  Y6, Y2, Y2
-	VSUBPS  Y7, Y3, Y3
-	VADDPS  Y8, Y4, Y6
-	VADDPS  Y9, Y5, Y7
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	VSUBPS  Y8, Y4, Y4
-	VSUBPS  Y9, Y5, Y5
-	VMOVUPS Y4, (AX)(BX*2)
-	VMOVUPS Y5, 32(AX)(BX*2)
-	VADDPS  Y3, Y0, Y4
-	VSUBPS  Y2, Y1, Y5
-	VSUBPS  Y3, Y0, Y0
-	VADDPS  Y2, Y1, Y1
-	VMOVUPS Y4, (AX)(BX*1)
-	VMOVUPS Y5, 32(AX)(BX*1)
-	VMOVUPS Y0, (AX)(SI*1)
-	VMOVUPS Y1, 32(AX)(SI*1)
-	ADDQ    $0x40, AX
-	ADDQ    $0x18, DI
-	TESTQ   DX, DX
-	JZ      done
-	MOVQ    DX, R9
+	MOVQ       BX, R9
+	VMOVUPS    (DX), Y0
+	VMOVUPS    32(DX), Y1
+	VMOVUPS    (DX)(DI*2), Y2
+	VMOVUPS    32(DX)(DI*2), Y3
+	VADDPS     Y2, Y0, Y4
+	VADDPS     Y3, Y1, Y5
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VMOVUPS    32(DX)(DI*1), Y3
+	VMOVUPS    (DX)(R8*1), Y6
+	VMOVUPS    32(DX)(R8*1), Y7
+	VADDPS     Y6, Y2, Y8
+	VADDPS     Y7, Y3, Y9
+	VSUBPS     Y6, Y2, Y2
+	VSUBPS     Y7, Y3, Y3
+	VADDPS     Y8, Y4, Y6
+	VADDPS     Y9, Y5, Y7
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y7, 32(DX)
+	VSUBPS     Y8, Y4, Y4
+	VSUBPS     Y9, Y5, Y5
+	VMOVUPS    Y4, (DX)(DI*2)
+	VMOVUPS    Y5, 32(DX)(DI*2)
+	VADDPS     Y3, Y0, Y4
+	VSUBPS     Y2, Y1, Y5
+	VSUBPS     Y3, Y0, Y0
+	VADDPS     Y2, Y1, Y1
+	VMOVUPS    Y4, (DX)(DI*1)
+	VMOVUPS    Y5, 32(DX)(DI*1)
+	VMOVUPS    Y0, (DX)(R8*1)
+	VMOVUPS    Y1, 32(DX)(R8*1)
+	PREFETCHT1 (AX)
+	ADDQ       CX, AX
+	ADDQ       $0x40, DX
+	ADDQ       $0x18, R9
+	TESTQ      SI, SI
+	JZ         done
+	MOVQ       SI, R11
 
 next:
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	VMOVUPS      (AX)(BX*2), Y2
-	VMOVUPS      32(AX)(BX*2), Y3
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      (DX)(DI*2), Y2
+	VMOVUPS      32(DX)(DI*2), Y3
 	VADDPS       Y2, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y3, Y1, Y1
-	VMOVUPS      (AX)(BX*1), Y2
-	VMOVUPS      32(AX)(BX*1), Y3
-	VMOVUPS      (AX)(SI*1), Y6
-	VMOVUPS      32(AX)(SI*1), Y7
+	VMOVUPS      (DX)(DI*1), Y2
+	VMOVUPS      32(DX)(DI*1), Y3
+	VMOVUPS      (DX)(R8*1), Y6
+	VMOVUPS      32(DX)(R8*1), Y7
 	VADDPS       Y6, Y2, Y8
 	VADDPS       Y7, Y3, Y9
 	VSUBPS       Y6, Y2, Y2
 	VSUBPS       Y7, Y3, Y3
 	VADDPS       Y8, Y4, Y6
 	VADDPS       Y9, Y5, Y7
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y6, (DX)
+	VMOVUPS      Y7, 32(DX)
 	VSUBPS       Y8, Y4, Y4
 	VSUBPS       Y9, Y5, Y5
-	VBROADCASTSS 8(DI), Y6
-	VBROADCASTSS 12(DI), Y7
+	VBROADCASTSS 8(R9), Y6
+	VBROADCASTSS 12(R9), Y7
 	VMULPS       Y4, Y6, Y8
 	VMULPS       Y5, Y6, Y6
 	VFNMADD231PS Y7, Y5, Y8
 	VFMADD231PS  Y7, Y4, Y6
-	VMOVUPS      Y8, (AX)(BX*2)
-	VMOVUPS      Y6, 32(AX)(BX*2)
+	VMOVUPS      Y8, (DX)(DI*2)
+	VMOVUPS      Y6, 32(DX)(DI*2)
 	VADDPS       Y3, Y0, Y4
 	VSUBPS       Y2, Y1, Y5
 	VSUBPS       Y3, Y0, Y0
 	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS (DI), Y2
-	VBROADCASTSS 4(DI), Y3
+	VBROADCASTSS (R9), Y2
+	VBROADCASTSS 4(R9), Y3
 	VMULPS       Y4, Y2, Y6
 	VMULPS       Y5, Y2, Y2
 	VFNMADD231PS Y3, Y5, Y6
 	VFMADD231PS  Y3, Y4, Y2
-	VMOVUPS      Y6, (AX)(BX*1)
-	VMOVUPS      Y2, 32(AX)(BX*1)
-	VBROADCASTSS 16(DI), Y2
-	VBROADCASTSS 20(DI), Y3
+	VMOVUPS      Y6, (DX)(DI*1)
+	VMOVUPS      Y2, 32(DX)(DI*1)
+	VBROADCASTSS 16(R9), Y2
+	VBROADCASTSS 20(R9), Y3
 	VMULPS       Y0, Y2, Y4
 	VMULPS       Y1, Y2, Y2
 	VFNMADD231PS Y3, Y1, Y4
 	VFMADD231PS  Y3, Y0, Y2
-	VMOVUPS      Y4, (AX)(SI*1)
-	VMOVUPS      Y2, 32(AX)(SI*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x18, DI
-	DECQ         R9
+	VMOVUPS      Y4, (DX)(R8*1)
+	VMOVUPS      Y2, 32(DX)(R8*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x18, R9
+	DECQ         R11
 	JNZ          next
 
 done:
-	LEAQ (AX)(SI*1), AX
-	DECQ R8
+	LEAQ (DX)(R8*1), DX
+	DECQ R10
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func inverse4Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·inverse4Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), DI
-	MOVQ DI, R8
+// func inverse4Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·inverse4Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R9
+	MOVQ R9, R10
 
 group:
-	MOVQ    CX, DI
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX)(BX*2), Y2
-	VMOVUPS 32(AX)(BX*2), Y3
-	VADDPS  Y2, Y0, Y4
-	VADDPS  Y3, Y1, Y5
-	VSUBPS  Y2, Y0, Y0
-	VSUBPS  Y3, Y1, Y1
-	VMOVUPS (AX)(BX*1), Y2
-	VMOVUPS 32(AX)(BX*1), Y3
-	VMOVUPS (AX)(SI*1), Y6
-	VMOVUPS 32(AX)(SI*1), Y7
-	VADDPS  Y6, Y2, Y8
-	VADDPS  Y7, Y3, Y9
-	VSUBPS  Y6, Y2, Y2
-	VSUBPS  Y7, Y3, Y3
-	VADDPS  Y8, Y4, Y6
-	VADDPS  Y9, Y5, Y7
-	VMOVUPS Y6, (AX)
-	VMOVUPS Y7, 32(AX)
-	VSUBPS  Y8, Y4, Y4
-	VSUBPS  Y9, Y5, Y5
-	VMOVUPS Y4, (AX)(BX*2)
-	VMOVUPS Y5, 32(AX)(BX*2)
-	VADDPS  Y3, Y0, Y4
-	VSUBPS  Y2, Y1, Y5
-	VSUBPS  Y3, Y0, Y0
-	VADDPS  Y2, Y1, Y1
-	VMOVUPS Y4, (AX)(SI*1)
-	VMOVUPS Y5, 32(AX)(SI*1)
-	VMOVUPS Y0, (AX)(BX*1)
-	VMOVUPS Y1, 32(AX)(BX*1)
-	ADDQ    $0x40, AX
-	ADDQ    $0x18, DI
-	TESTQ   DX, DX
-	JZ      done
-	MOVQ    DX, R9
+	MOVQ       BX, R9
+	VMOVUPS    (DX), Y0
+	VMOVUPS    32(DX), Y1
+	VMOVUPS    (DX)(DI*2), Y2
+	VMOVUPS    32(DX)(DI*2), Y3
+	VADDPS     Y2, Y0, Y4
+	VADDPS     Y3, Y1, Y5
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	VMOVUPS    (DX)(DI*1), Y2
+	VMOVUPS    32(DX)(DI*1), Y3
+	VMOVUPS    (DX)(R8*1), Y6
+	VMOVUPS    32(DX)(R8*1), Y7
+	VADDPS     Y6, Y2, Y8
+	VADDPS     Y7, Y3, Y9
+	VSUBPS     Y6, Y2, Y2
+	VSUBPS     Y7, Y3, Y3
+	VADDPS     Y8, Y4, Y6
+	VADDPS     Y9, Y5, Y7
+	VMOVUPS    Y6, (DX)
+	VMOVUPS    Y7, 32(DX)
+	VSUBPS     Y8, Y4, Y4
+	VSUBPS     Y9, Y5, Y5
+	VMOVUPS    Y4, (DX)(DI*2)
+	VMOVUPS    Y5, 32(DX)(DI*2)
+	VADDPS     Y3, Y0, Y4
+	VSUBPS     Y2, Y1, Y5
+	VSUBPS     Y3, Y0, Y0
+	VADDPS     Y2, Y1, Y1
+	VMOVUPS    Y4, (DX)(R8*1)
+	VMOVUPS    Y5, 32(DX)(R8*1)
+	VMOVUPS    Y0, (DX)(DI*1)
+	VMOVUPS    Y1, 32(DX)(DI*1)
+	PREFETCHT1 (AX)
+	ADDQ       CX, AX
+	ADDQ       $0x40, DX
+	ADDQ       $0x18, R9
+	TESTQ      SI, SI
+	JZ         done
+	MOVQ       SI, R11
 
 next:
-	VMOVUPS      (AX), Y0
-	VMOVUPS      32(AX), Y1
-	VMOVUPS      (AX)(BX*2), Y2
-	VMOVUPS      32(AX)(BX*2), Y3
-	VBROADCASTSS 8(DI), Y4
-	VBROADCASTSS 12(DI), Y5
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      (DX)(DI*2), Y2
+	VMOVUPS      32(DX)(DI*2), Y3
+	VBROADCASTSS 8(R9), Y4
+	VBROADCASTSS 12(R9), Y5
 	VMULPS       Y2, Y4, Y6
 	VMULPS       Y3, Y4, Y4
 	VFMADD231PS  Y5, Y3, Y6
@@ -922,18 +956,18 @@ next:
 	VADDPS       Y4, Y1, Y3
 	VSUBPS       Y6, Y0, Y0
 	VSUBPS       Y4, Y1, Y1
-	VMOVUPS      (AX)(BX*1), Y4
-	VMOVUPS      32(AX)(BX*1), Y5
-	VBROADCASTSS (DI), Y6
-	VBROADCASTSS 4(DI), Y7
+	VMOVUPS      (DX)(DI*1), Y4
+	VMOVUPS      32(DX)(DI*1), Y5
+	VBROADCASTSS (R9), Y6
+	VBROADCASTSS 4(R9), Y7
 	VMULPS       Y4, Y6, Y8
 	VMULPS       Y5, Y6, Y6
 	VFMADD231PS  Y7, Y5, Y8
 	VFNMADD231PS Y7, Y4, Y6
-	VMOVUPS      (AX)(SI*1), Y4
-	VMOVUPS      32(AX)(SI*1), Y5
-	VBROADCASTSS 16(DI), Y7
-	VBROADCASTSS 20(DI), Y9
+	VMOVUPS      (DX)(R8*1), Y4
+	VMOVUPS      32(DX)(R8*1), Y5
+	VBROADCASTSS 16(R9), Y7
+	VBROADCASTSS 20(R9), Y9
 	VMULPS       Y4, Y7, Y10
 	VMULPS       Y5, Y7, Y7
 	VFMADD231PS  Y9, Y5, Y10
@@ -944,71 +978,75 @@ next:
 	VSUBPS       Y7, Y6, Y6
 	VADDPS       Y4, Y2, Y7
 	VADDPS       Y5, Y3, Y9
-	VMOVUPS      Y7, (AX)
-	VMOVUPS      Y9, 32(AX)
+	VMOVUPS      Y7, (DX)
+	VMOVUPS      Y9, 32(DX)
 	VSUBPS       Y4, Y2, Y2
 	VSUBPS       Y5, Y3, Y3
-	VMOVUPS      Y2, (AX)(BX*2)
-	VMOVUPS      Y3, 32(AX)(BX*2)
+	VMOVUPS      Y2, (DX)(DI*2)
+	VMOVUPS      Y3, 32(DX)(DI*2)
 	VADDPS       Y6, Y0, Y2
 	VSUBPS       Y8, Y1, Y3
 	VSUBPS       Y6, Y0, Y0
 	VADDPS       Y8, Y1, Y1
-	VMOVUPS      Y2, (AX)(SI*1)
-	VMOVUPS      Y3, 32(AX)(SI*1)
-	VMOVUPS      Y0, (AX)(BX*1)
-	VMOVUPS      Y1, 32(AX)(BX*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x18, DI
-	DECQ         R9
+	VMOVUPS      Y2, (DX)(R8*1)
+	VMOVUPS      Y3, 32(DX)(R8*1)
+	VMOVUPS      Y0, (DX)(DI*1)
+	VMOVUPS      Y1, 32(DX)(DI*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x18, R9
+	DECQ         R11
 	JNZ          next
 
 done:
-	LEAQ (AX)(SI*1), AX
-	DECQ R8
+	LEAQ (DX)(R8*1), DX
+	DECQ R10
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func forward5Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·forward5Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), DI
-	MOVQ DI, R8
+// func forward5Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·forward5Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R9
+	MOVQ R9, R10
 
 group:
-	MOVQ         CX, DI
-	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      32(AX)(BX*1), Y1
-	VMOVUPS      (AX)(BX*4), Y2
-	VMOVUPS      32(AX)(BX*4), Y3
+	MOVQ         BX, R9
+	VMOVUPS      (DX)(DI*1), Y0
+	VMOVUPS      32(DX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*4), Y2
+	VMOVUPS      32(DX)(DI*4), Y3
 	VADDPS       Y2, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y3, Y1, Y1
-	VMOVUPS      (AX)(BX*2), Y2
-	VMOVUPS      32(AX)(BX*2), Y3
-	VMOVUPS      (AX)(SI*1), Y6
-	VMOVUPS      32(AX)(SI*1), Y7
+	VMOVUPS      (DX)(DI*2), Y2
+	VMOVUPS      32(DX)(DI*2), Y3
+	VMOVUPS      (DX)(R8*1), Y6
+	VMOVUPS      32(DX)(R8*1), Y7
 	VADDPS       Y6, Y2, Y8
 	VADDPS       Y7, Y3, Y9
 	VSUBPS       Y6, Y2, Y2
 	VSUBPS       Y7, Y3, Y3
-	VMOVUPS      (AX), Y6
-	VMOVUPS      32(AX), Y7
+	VMOVUPS      (DX), Y6
+	VMOVUPS      32(DX), Y7
 	VADDPS       Y4, Y6, Y10
 	VADDPS       Y5, Y7, Y11
 	VADDPS       Y8, Y10, Y10
 	VADDPS       Y9, Y11, Y11
-	VMOVUPS      Y10, (AX)
-	VMOVUPS      Y11, 32(AX)
+	VMOVUPS      Y10, (DX)
+	VMOVUPS      Y11, 32(DX)
 	VMOVUPS      Y6, Y10
 	VMOVUPS      Y7, Y11
 	VFMADD231PS  root1of5<>+0(SB), Y4, Y10
@@ -1027,10 +1065,10 @@ group:
 	VSUBPS       Y4, Y11, Y9
 	VSUBPS       Y5, Y10, Y5
 	VADDPS       Y4, Y11, Y4
-	VMOVUPS      Y8, (AX)(BX*1)
-	VMOVUPS      Y9, 32(AX)(BX*1)
-	VMOVUPS      Y5, (AX)(BX*4)
-	VMOVUPS      Y4, 32(AX)(BX*4)
+	VMOVUPS      Y8, (DX)(DI*1)
+	VMOVUPS      Y9, 32(DX)(DI*1)
+	VMOVUPS      Y5, (DX)(DI*4)
+	VMOVUPS      Y4, 32(DX)(DI*4)
 	VMULPS       root2of5<>+32(SB), Y0, Y0
 	VMULPS       root2of5<>+32(SB), Y1, Y1
 	VFNMADD231PS root1of5<>+32(SB), Y2, Y0
@@ -1039,41 +1077,43 @@ group:
 	VSUBPS       Y0, Y7, Y3
 	VSUBPS       Y1, Y6, Y1
 	VADDPS       Y0, Y7, Y0
-	VMOVUPS      Y2, (AX)(BX*2)
-	VMOVUPS      Y3, 32(AX)(BX*2)
-	VMOVUPS      Y1, (AX)(SI*1)
-	VMOVUPS      Y0, 32(AX)(SI*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x20, DI
-	TESTQ        DX, DX
+	VMOVUPS      Y2, (DX)(DI*2)
+	VMOVUPS      Y3, 32(DX)(DI*2)
+	VMOVUPS      Y1, (DX)(R8*1)
+	VMOVUPS      Y0, 32(DX)(R8*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x20, R9
+	TESTQ        SI, SI
 	JZ           done
-	MOVQ         DX, R9
+	MOVQ         SI, R11
 
 next:
-	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      32(AX)(BX*1), Y1
-	VMOVUPS      (AX)(BX*4), Y2
-	VMOVUPS      32(AX)(BX*4), Y3
+	VMOVUPS      (DX)(DI*1), Y0
+	VMOVUPS      32(DX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*4), Y2
+	VMOVUPS      32(DX)(DI*4), Y3
 	VADDPS       Y2, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y3, Y1, Y1
-	VMOVUPS      (AX)(BX*2), Y2
-	VMOVUPS      32(AX)(BX*2), Y3
-	VMOVUPS      (AX)(SI*1), Y6
-	VMOVUPS      32(AX)(SI*1), Y7
+	VMOVUPS      (DX)(DI*2), Y2
+	VMOVUPS      32(DX)(DI*2), Y3
+	VMOVUPS      (DX)(R8*1), Y6
+	VMOVUPS      32(DX)(R8*1), Y7
 	VADDPS       Y6, Y2, Y8
 	VADDPS       Y7, Y3, Y9
 	VSUBPS       Y6, Y2, Y2
 	VSUBPS       Y7, Y3, Y3
-	VMOVUPS      (AX), Y6
-	VMOVUPS      32(AX), Y7
+	VMOVUPS      (DX), Y6
+	VMOVUPS      32(DX), Y7
 	VADDPS       Y4, Y6, Y10
 	VADDPS       Y5, Y7, Y11
 	VADDPS       Y8, Y10, Y10
 	VADDPS       Y9, Y11, Y11
-	VMOVUPS      Y10, (AX)
-	VMOVUPS      Y11, 32(AX)
+	VMOVUPS      Y10, (DX)
+	VMOVUPS      Y11, 32(DX)
 	VMOVUPS      Y6, Y10
 	VMOVUPS      Y7, Y11
 	VFMADD231PS  root1of5<>+0(SB), Y4, Y10
@@ -1092,22 +1132,22 @@ next:
 	VSUBPS       Y4, Y11, Y9
 	VSUBPS       Y5, Y10, Y5
 	VADDPS       Y4, Y11, Y4
-	VBROADCASTSS (DI), Y10
-	VBROADCASTSS 4(DI), Y11
+	VBROADCASTSS (R9), Y10
+	VBROADCASTSS 4(R9), Y11
 	VMULPS       Y8, Y10, Y12
 	VMULPS       Y9, Y10, Y10
 	VFNMADD231PS Y11, Y9, Y12
 	VFMADD231PS  Y11, Y8, Y10
-	VMOVUPS      Y12, (AX)(BX*1)
-	VMOVUPS      Y10, 32(AX)(BX*1)
-	VBROADCASTSS 24(DI), Y8
-	VBROADCASTSS 28(DI), Y9
+	VMOVUPS      Y12, (DX)(DI*1)
+	VMOVUPS      Y10, 32(DX)(DI*1)
+	VBROADCASTSS 24(R9), Y8
+	VBROADCASTSS 28(R9), Y9
 	VMULPS       Y5, Y8, Y10
 	VMULPS       Y4, Y8, Y8
 	VFNMADD231PS Y9, Y4, Y10
 	VFMADD231PS  Y9, Y5, Y8
-	VMOVUPS      Y10, (AX)(BX*4)
-	VMOVUPS      Y8, 32(AX)(BX*4)
+	VMOVUPS      Y10, (DX)(DI*4)
+	VMOVUPS      Y8, 32(DX)(DI*4)
 	VMULPS       root2of5<>+32(SB), Y0, Y0
 	VMULPS       root2of5<>+32(SB), Y1, Y1
 	VFNMADD231PS root1of5<>+32(SB), Y2, Y0
@@ -1116,73 +1156,77 @@ next:
 	VSUBPS       Y0, Y7, Y3
 	VSUBPS       Y1, Y6, Y1
 	VADDPS       Y0, Y7, Y0
-	VBROADCASTSS 8(DI), Y4
-	VBROADCASTSS 12(DI), Y5
+	VBROADCASTSS 8(R9), Y4
+	VBROADCASTSS 12(R9), Y5
 	VMULPS       Y2, Y4, Y6
 	VMULPS       Y3, Y4, Y4
 	VFNMADD231PS Y5, Y3, Y6
 	VFMADD231PS  Y5, Y2, Y4
-	VMOVUPS      Y6, (AX)(BX*2)
-	VMOVUPS      Y4, 32(AX)(BX*2)
-	VBROADCASTSS 16(DI), Y2
-	VBROADCASTSS 20(DI), Y3
+	VMOVUPS      Y6, (DX)(DI*2)
+	VMOVUPS      Y4, 32(DX)(DI*2)
+	VBROADCASTSS 16(R9), Y2
+	VBROADCASTSS 20(R9), Y3
 	VMULPS       Y1, Y2, Y4
 	VMULPS       Y0, Y2, Y2
 	VFNMADD231PS Y3, Y0, Y4
 	VFMADD231PS  Y3, Y1, Y2
-	VMOVUPS      Y4, (AX)(SI*1)
-	VMOVUPS      Y2, 32(AX)(SI*1)
-	ADDQ         $0x40, AX
-	ADDQ         $0x20, DI
-	DECQ         R9
+	VMOVUPS      Y4, (DX)(R8*1)
+	VMOVUPS      Y2, 32(DX)(R8*1)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x20, R9
+	DECQ         R11
 	JNZ          next
 
 done:
-	LEAQ (AX)(BX*4), AX
-	DECQ R8
+	LEAQ (DX)(DI*4), DX
+	DECQ R10
 	JNZ  group
 	VZEROUPPER
 	RET
 
-// func inverse5Asm(x []float32, twiddles []float32, groups int, span int)
-// Requires: AVX, FMA3
-TEXT ·inverse5Asm(SB), NOSPLIT, $0-64
-	MOVQ x_base+0(FP), AX
-	MOVQ twiddles_base+24(FP), CX
-	MOVQ span+56(FP), DX
-	MOVQ DX, BX
-	SHLQ $0x06, BX
-	LEAQ (BX)(BX*2), SI
-	DECQ DX
-	MOVQ groups+48(FP), DI
-	MOVQ DI, R8
+// func inverse5Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·inverse5Asm(SB), NOSPLIT, $0-96
+	MOVQ ahead_base+48(FP), AX
+	MOVQ step+88(FP), CX
+	MOVQ x_base+0(FP), DX
+	MOVQ twiddles_base+24(FP), BX
+	MOVQ span+80(FP), SI
+	MOVQ SI, DI
+	SHLQ $0x06, DI
+	LEAQ (DI)(DI*2), R8
+	DECQ SI
+	MOVQ groups+72(FP), R9
+	MOVQ R9, R10
 
 group:
-	MOVQ         CX, DI
-	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      32(AX)(BX*1), Y1
-	VMOVUPS      (AX)(BX*4), Y2
-	VMOVUPS      32(AX)(BX*4), Y3
+	MOVQ         BX, R9
+	VMOVUPS      (DX)(DI*1), Y0
+	VMOVUPS      32(DX)(DI*1), Y1
+	VMOVUPS      (DX)(DI*4), Y2
+	VMOVUPS      32(DX)(DI*4), Y3
 	VADDPS       Y2, Y0, Y4
 	VADDPS       Y3, Y1, Y5
 	VSUBPS       Y2, Y0, Y0
 	VSUBPS       Y3, Y1, Y1
-	VMOVUPS      (AX)(BX*2), Y2
-	VMOVUPS      32(AX)(BX*2), Y3
-	VMOVUPS      (AX)(SI*1), Y6
-	VMOVUPS      32(AX)(SI*1), Y7
+	VMOVUPS      (DX)(DI*2), Y2
+	VMOVUPS      32(DX)(DI*2), Y3
+	VMOVUPS      (DX)(R8*1), Y6
+	VMOVUPS      32(DX)(R8*1), Y7
 	VADDPS       Y6, Y2, Y8
 	VADDPS       Y7, Y3, Y9
 	VSUBPS       Y6, Y2, Y2
 	VSUBPS       Y7, Y3, Y3
-	VMOVUPS      (AX), Y6
-	VMOVUPS      32(AX), Y7
+	VMOVUPS      (DX), Y6
+	VMOVUPS      32(DX), Y7
 	VADDPS       Y4, Y6, Y10
 	VADDPS       Y5, Y7, Y11
 	VADDPS       Y8, Y10, Y10
 	VADDPS       Y9, Y11, Y11
-	VMOVUPS      Y10, (AX)
-	VMOVUPS      Y11, 32(AX)
+	VMOVUPS      Y10, (DX)
+	VMOVUPS      Y11, 32(DX)
 	VMOVUPS      Y6, Y10
 	VMOVUPS      Y7, Y11
 	VFMADD231PS  root1of5<>+0(SB), Y4, Y10
@@ -1201,10 +1245,10 @@ group:
 	VSUBPS       Y4, Y11, Y9
 	VSUBPS       Y5, Y10, Y5
 	VADDPS       Y4, Y11, Y4
-	VMOVUPS      Y8, (AX)(BX*4)
-	VMOVUPS      Y9, 32(AX)(BX*4)
-	VMOVUPS      Y5, (AX)(BX*1)
-	VMOVUPS      Y4, 32(AX)(BX*1)
+	VMOVUPS      Y8, (DX)(DI*4)
+	VMOVUPS      Y9, 32(DX)(DI*4)
+	VMOVUPS      Y5, (DX)(DI*1)
+	VMOVUPS      Y4, 32(DX)(DI*1)
 	VMULPS       root2of5<>+32(SB), Y0, Y0
 	VMULPS       root2of5<>+32(SB), Y1, Y1
 	VFNMADD231PS root1of5<>+32(SB), Y2, Y0
@@ -1213,29 +1257,31 @@ group:
 	VSUBPS       Y0, Y7, Y3
 	VSUBPS       Y1, Y6, Y1
 	VADDPS       Y0, Y7, Y0
-	VMOVUPS      Y2, (AX)(SI*1)
-	VMOVUPS      Y3, 32(AX)(SI*1)
-	VMOVUPS      Y1, (AX)(BX*2)
-	VMOVUPS      Y0, 32(AX)(BX*2)
-	ADDQ         $0x40, AX
-	ADDQ         $0x20, DI
-	TESTQ        DX, DX
+	VMOVUPS      Y2, (DX)(R8*1)
+	VMOVUPS      Y3, 32(DX)(R8*1)
+	VMOVUPS      Y1, (DX)(DI*2)
+	VMOVUPS      Y0, 32(DX)(DI*2)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x20, R9
+	TESTQ        SI, SI
 	JZ           done
-	MOVQ         DX, R9
+	MOVQ         SI, R11
 
 next:
-	VMOVUPS      (AX)(BX*1), Y0
-	VMOVUPS      32(AX)(BX*1), Y1
-	VBROADCASTSS (DI), Y2
-	VBROADCASTSS 4(DI), Y3
+	VMOVUPS      (DX)(DI*1), Y0
+	VMOVUPS      32(DX)(DI*1), Y1
+	VBROADCASTSS (R9), Y2
+	VBROADCASTSS 4(R9), Y3
 	VMULPS       Y0, Y2, Y4
 	VMULPS       Y1, Y2, Y2
 	VFMADD231PS  Y3, Y1, Y4
 	VFNMADD231PS Y3, Y0, Y2
-	VMOVUPS      (AX)(BX*4), Y0
-	VMOVUPS      32(AX)(BX*4), Y1
-	VBROADCASTSS 24(DI), Y3
-	VBROADCASTSS 28(DI), Y5
+	VMOVUPS      (DX)(DI*4), Y0
+	VMOVUPS      32(DX)(DI*4), Y1
+	VBROADCASTSS 24(R9), Y3
+	VBROADCASTSS 28(R9), Y5
 	VMULPS       Y0, Y3, Y6
 	VMULPS       Y1, Y3, Y3
 	VFMADD231PS  Y5, Y1, Y6
@@ -1244,18 +1290,18 @@ next:
 	VADDPS       Y3, Y2, Y1
 	VSUBPS       Y6, Y4, Y4
 	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      (AX)(BX*2), Y3
-	VMOVUPS      32(AX)(BX*2), Y5
-	VBROADCASTSS 8(DI), Y6
-	VBROADCASTSS 12(DI), Y7
+	VMOVUPS      (DX)(DI*2), Y3
+	VMOVUPS      32(DX)(DI*2), Y5
+	VBROADCASTSS 8(R9), Y6
+	VBROADCASTSS 12(R9), Y7
 	VMULPS       Y3, Y6, Y8
 	VMULPS       Y5, Y6, Y6
 	VFMADD231PS  Y7, Y5, Y8
 	VFNMADD231PS Y7, Y3, Y6
-	VMOVUPS      (AX)(SI*1), Y3
-	VMOVUPS      32(AX)(SI*1), Y5
-	VBROADCASTSS 16(DI), Y7
-	VBROADCASTSS 20(DI), Y9
+	VMOVUPS      (DX)(R8*1), Y3
+	VMOVUPS      32(DX)(R8*1), Y5
+	VBROADCASTSS 16(R9), Y7
+	VBROADCASTSS 20(R9), Y9
 	VMULPS       Y3, Y7, Y10
 	VMULPS       Y5, Y7, Y7
 	VFMADD231PS  Y9, Y5, Y10
@@ -1264,14 +1310,14 @@ next:
 	VADDPS       Y7, Y6, Y5
 	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y6, Y6
-	VMOVUPS      (AX), Y7
-	VMOVUPS      32(AX), Y9
+	VMOVUPS      (DX), Y7
+	VMOVUPS      32(DX), Y9
 	VADDPS       Y0, Y7, Y10
 	VADDPS       Y1, Y9, Y11
 	VADDPS       Y3, Y10, Y10
 	VADDPS       Y5, Y11, Y11
-	VMOVUPS      Y10, (AX)
-	VMOVUPS      Y11, 32(AX)
+	VMOVUPS      Y10, (DX)
+	VMOVUPS      Y11, 32(DX)
 	VMOVUPS      Y7, Y10
 	VMOVUPS      Y9, Y11
 	VFMADD231PS  root1of5<>+0(SB), Y0, Y10
@@ -1290,10 +1336,10 @@ next:
 	VSUBPS       Y0, Y11, Y5
 	VSUBPS       Y1, Y10, Y1
 	VADDPS       Y0, Y11, Y0
-	VMOVUPS      Y3, (AX)(BX*4)
-	VMOVUPS      Y5, 32(AX)(BX*4)
-	VMOVUPS      Y1, (AX)(BX*1)
-	VMOVUPS      Y0, 32(AX)(BX*1)
+	VMOVUPS      Y3, (DX)(DI*4)
+	VMOVUPS      Y5, 32(DX)(DI*4)
+	VMOVUPS      Y1, (DX)(DI*1)
+	VMOVUPS      Y0, 32(DX)(DI*1)
 	VMULPS       root2of5<>+32(SB), Y4, Y0
 	VMULPS       root2of5<>+32(SB), Y2, Y1
 	VFNMADD231PS root1of5<>+32(SB), Y8, Y0
@@ -1302,18 +1348,20 @@ next:
 	VSUBPS       Y0, Y9, Y3
 	VSUBPS       Y1, Y7, Y1
 	VADDPS       Y0, Y9, Y0
-	VMOVUPS      Y2, (AX)(SI*1)
-	VMOVUPS      Y3, 32(AX)(SI*1)
-	VMOVUPS      Y1, (AX)(BX*2)
-	VMOVUPS      Y0, 32(AX)(BX*2)
-	ADDQ         $0x40, AX
-	ADDQ         $0x20, DI
-	DECQ         R9
+	VMOVUPS      Y2, (DX)(R8*1)
+	VMOVUPS      Y3, 32(DX)(R8*1)
+	VMOVUPS      Y1, (DX)(DI*2)
+	VMOVUPS      Y0, 32(DX)(DI*2)
+	PREFETCHT1   (AX)
+	ADDQ         CX, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x20, R9
+	DECQ         R11
 	JNZ          next
 
 done:
-	LEAQ (AX)(BX*4), AX
-	DECQ R8
+	LEAQ (DX)(DI*4), DX
+	DECQ R10
 	JNZ  group
 	VZEROUPPER
 	RET
@@ -1323,16 +1371,10 @@ done:
 TEXT ·mix4x16Asm(SB), NOSPLIT, $0-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+48(FP), CX
-	MOVQ offsets_len+80(FP), DX
-	MOVQ stride+96(FP), BX
-	MOVQ BX, DI
-	SHLQ $0x02, DI
-	LEAQ (DI)(DI*2), R8
-	MOVQ DX, R9
-	SHLQ $0x02, R9
-	LEAQ (R9)(R9*2), R10
-	MOVQ tiles+104(FP), BX
-	MOVQ BX, R11
+	MOVQ stride+96(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (DX)(DX*2), BX
+	MOVQ tiles+104(FP), SI
 
 tile:
 	VXORPS Y0, Y0, Y0
@@ -1343,41 +1385,44 @@ tile:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   weights_base+24(FP), BX
-	MOVQ   offsets_base+72(FP), SI
-	MOVQ   DX, R12
+	MOVQ   offsets_len+80(FP), DI
+	MOVQ   weights_base+24(FP), R8
+	MOVQ   DI, R9
+	SHLQ   $0x02, R9
+	LEAQ   (R9)(R9*2), R10
+	MOVQ   offsets_base+72(FP), R11
 
 term:
-	MOVQ         (SI), R13
-	VMOVUPS      (CX)(R13*4), Y8
-	VMOVUPS      32(CX)(R13*4), Y9
-	VBROADCASTSS (BX), Y10
+	MOVQ         (R11), R12
+	VMOVUPS      (CX)(R12*4), Y8
+	VMOVUPS      32(CX)(R12*4), Y9
+	VBROADCASTSS (R8), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (BX)(R9*1), Y10
+	VBROADCASTSS (R8)(R9*1), Y10
 	VFMADD231PS  Y8, Y10, Y2
 	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (BX)(R9*2), Y10
+	VBROADCASTSS (R8)(R9*2), Y10
 	VFMADD231PS  Y8, Y10, Y4
 	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (BX)(R10*1), Y10
+	VBROADCASTSS (R8)(R10*1), Y10
 	VFMADD231PS  Y8, Y10, Y6
 	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         $0x04, BX
-	ADDQ         $0x08, SI
-	DECQ         R12
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x08, R11
+	DECQ         DI
 	JNZ          term
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, (AX)(DI*1)
-	VMOVUPS      Y3, 32(AX)(DI*1)
-	VMOVUPS      Y4, (AX)(DI*2)
-	VMOVUPS      Y5, 32(AX)(DI*2)
-	VMOVUPS      Y6, (AX)(R8*1)
-	VMOVUPS      Y7, 32(AX)(R8*1)
+	VMOVUPS      Y2, (AX)(DX*1)
+	VMOVUPS      Y3, 32(AX)(DX*1)
+	VMOVUPS      Y4, (AX)(DX*2)
+	VMOVUPS      Y5, 32(AX)(DX*2)
+	VMOVUPS      Y6, (AX)(BX*1)
+	VMOVUPS      Y7, 32(AX)(BX*1)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
-	DECQ         R11
+	DECQ         SI
 	JNZ          tile
 	VZEROUPPER
 	RET
@@ -1387,32 +1432,30 @@ term:
 TEXT ·mix1x16Asm(SB), NOSPLIT, $0-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+48(FP), CX
-	MOVQ offsets_len+80(FP), DX
-	MOVQ stride+96(FP), BX
-	MOVQ tiles+104(FP), BX
-	MOVQ BX, DI
+	MOVQ stride+96(FP), DX
+	MOVQ tiles+104(FP), DX
 
 tile:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   weights_base+24(FP), BX
-	MOVQ   offsets_base+72(FP), SI
-	MOVQ   DX, R8
+	MOVQ   offsets_len+80(FP), BX
+	MOVQ   weights_base+24(FP), SI
+	MOVQ   offsets_base+72(FP), DI
 
 term:
-	MOVQ         (SI), R9
-	VBROADCASTSS (BX), Y2
-	VFMADD231PS  (CX)(R9*4), Y2, Y0
-	VFMADD231PS  32(CX)(R9*4), Y2, Y1
-	ADDQ         $0x04, BX
-	ADDQ         $0x08, SI
-	DECQ         R8
+	MOVQ         (DI), R8
+	VBROADCASTSS (SI), Y2
+	VFMADD231PS  (CX)(R8*4), Y2, Y0
+	VFMADD231PS  32(CX)(R8*4), Y2, Y1
+	ADDQ         $0x00000004, SI
+	ADDQ         $0x08, DI
+	DECQ         BX
 	JNZ          term
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
-	DECQ         DI
+	DECQ         DX
 	JNZ          tile
 	VZEROUPPER
 	RET
@@ -1422,10 +1465,8 @@ term:
 TEXT ·mix1x64Asm(SB), NOSPLIT, $0-112
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+48(FP), CX
-	MOVQ offsets_len+80(FP), DX
-	MOVQ stride+96(FP), BX
-	MOVQ tiles+104(FP), BX
-	MOVQ BX, DI
+	MOVQ stride+96(FP), DX
+	MOVQ tiles+104(FP), DX
 
 tile:
 	VXORPS Y0, Y0, Y0
@@ -1436,24 +1477,24 @@ tile:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   weights_base+24(FP), BX
-	MOVQ   offsets_base+72(FP), SI
-	MOVQ   DX, R8
+	MOVQ   offsets_len+80(FP), BX
+	MOVQ   weights_base+24(FP), SI
+	MOVQ   offsets_base+72(FP), DI
 
 term:
-	MOVQ         (SI), R9
-	VBROADCASTSS (BX), Y8
-	VFMADD231PS  (CX)(R9*4), Y8, Y0
-	VFMADD231PS  32(CX)(R9*4), Y8, Y1
-	VFMADD231PS  64(CX)(R9*4), Y8, Y2
-	VFMADD231PS  96(CX)(R9*4), Y8, Y3
-	VFMADD231PS  128(CX)(R9*4), Y8, Y4
-	VFMADD231PS  160(CX)(R9*4), Y8, Y5
-	VFMADD231PS  192(CX)(R9*4), Y8, Y6
-	VFMADD231PS  224(CX)(R9*4), Y8, Y7
-	ADDQ         $0x04, BX
-	ADDQ         $0x08, SI
-	DECQ         R8
+	MOVQ         (DI), R8
+	VBROADCASTSS (SI), Y8
+	VFMADD231PS  (CX)(R8*4), Y8, Y0
+	VFMADD231PS  32(CX)(R8*4), Y8, Y1
+	VFMADD231PS  64(CX)(R8*4), Y8, Y2
+	VFMADD231PS  96(CX)(R8*4), Y8, Y3
+	VFMADD231PS  128(CX)(R8*4), Y8, Y4
+	VFMADD231PS  160(CX)(R8*4), Y8, Y5
+	VFMADD231PS  192(CX)(R8*4), Y8, Y6
+	VFMADD231PS  224(CX)(R8*4), Y8, Y7
+	ADDQ         $0x00000004, SI
+	ADDQ         $0x08, DI
+	DECQ         BX
 	JNZ          term
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
@@ -1465,6 +1506,99 @@ term:
 	VMOVUPS      Y7, 224(AX)
 	ADDQ         $0x00000100, AX
 	ADDQ         $0x00000100, CX
+	DECQ         DX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func mix8x32Asm(dst []float32, weights []float32, src []float32, offsets []int, stride int, tiles int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·mix8x32Asm(SB), NOSPLIT, $0-112
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+48(FP), CX
+	MOVQ stride+96(FP), DX
+	SHLQ $0x02, DX
+	LEAQ (DX)(DX*2), BX
+	LEAQ (AX)(DX*4), SI
+	MOVQ tiles+104(FP), DI
+
+tile:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   offsets_len+80(FP), R8
+	MOVQ   weights_base+24(FP), R9
+	MOVQ   R8, R10
+	SHLQ   $0x02, R10
+	LEAQ   (R10)(R10*2), R11
+	LEAQ   (R9)(R10*4), R12
+	MOVQ   offsets_base+72(FP), R13
+
+term:
+	MOVQ         (R13), R14
+	VMOVUPS      (CX)(R14*4), Z16
+	VMOVUPS      64(CX)(R14*4), Z17
+	VBROADCASTSS (R9), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Z17, Z18, Z1
+	VBROADCASTSS (R9)(R10*1), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Z17, Z18, Z3
+	VBROADCASTSS (R9)(R10*2), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Z17, Z18, Z5
+	VBROADCASTSS (R9)(R11*1), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Z17, Z18, Z7
+	VBROADCASTSS (R12), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Z17, Z18, Z9
+	VBROADCASTSS (R12)(R10*1), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Z17, Z18, Z11
+	VBROADCASTSS (R12)(R10*2), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Z17, Z18, Z13
+	VBROADCASTSS (R12)(R11*1), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Z17, Z18, Z15
+	ADDQ         $0x00000004, R9
+	ADDQ         $0x00000004, R12
+	ADDQ         $0x08, R13
+	DECQ         R8
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(DX*1)
+	VMOVUPS      Z3, 64(AX)(DX*1)
+	VMOVUPS      Z4, (AX)(DX*2)
+	VMOVUPS      Z5, 64(AX)(DX*2)
+	VMOVUPS      Z6, (AX)(BX*1)
+	VMOVUPS      Z7, 64(AX)(BX*1)
+	VMOVUPS      Z8, (SI)
+	VMOVUPS      Z9, 64(SI)
+	VMOVUPS      Z10, (SI)(DX*1)
+	VMOVUPS      Z11, 64(SI)(DX*1)
+	VMOVUPS      Z12, (SI)(DX*2)
+	VMOVUPS      Z13, 64(SI)(DX*2)
+	VMOVUPS      Z14, (SI)(BX*1)
+	VMOVUPS      Z15, 64(SI)(BX*1)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, CX
 	DECQ         DI
 	JNZ          tile
 	VZEROUPPER

@@ -4,21 +4,26 @@ package kernel
 const MaxRadix = 5
 
 var (
-	forward = [...]func(x, twiddles []float32, groups, span int){2: forward2Asm, forward3Asm, forward4Asm, forward5Asm}
-	adjoint = [...]func(x, twiddles []float32, groups, span int){2: inverse2Asm, inverse3Asm, inverse4Asm, inverse5Asm}
+	forward = [...]func(x, twiddles, ahead []float32, groups, span, step int){2: forward2Asm, forward3Asm, forward4Asm, forward5Asm}
+	adjoint = [...]func(x, twiddles, ahead []float32, groups, span, step int){2: inverse2Asm, inverse3Asm, inverse4Asm, inverse5Asm}
 )
 
 // Butterflies is one pass of a Fourier transform by decimation in frequency. In each group of radix·span blocks and
 // for each i below span, it transforms the blocks i, i+span, … and multiplies output k > 0 by twiddle i·(radix−1)+k−1.
 // Twiddles are pairs of real and imaginary part, and those of i = 0 are 1. The inverse is the adjoint.
-func Butterflies(x []Block, twiddles []float32, radix, span int, inverse bool) {
+//
+// Meanwhile it fetches ahead into the cache, if that has no more than a block for each butterfly. It may be empty.
+func Butterflies(x []Block, twiddles []float32, radix, span int, inverse bool, ahead []Block) {
 	groups, twiddles := len(x)/(radix*span), twiddles[:2*(radix-1)*span]
 	if useAsm && groups > 0 {
 		pass := forward[radix]
 		if inverse {
 			pass = adjoint[radix]
 		}
-		pass(Floats(x), twiddles, groups, span)
+		if len(ahead) == 0 {
+			ahead = x[:1]
+		}
+		pass(Floats(x), twiddles, Floats(ahead), groups, span, 4*BlockFloats*len(ahead)/(groups*span))
 		return
 	}
 	for g := range groups {

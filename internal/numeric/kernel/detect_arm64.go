@@ -3,4 +3,4 @@
 package kernel
 
 // Every arm64 processor has NEON.
-var useAsm = true
+var useAsm, useAVX512 = true, false

@@ -2,16 +2,16 @@
 
 package kernel
 
-var useAsm = false
+var useAsm, useAVX512 = false, false
 
 // These stand for the assembly, and are never called.
 var (
 	mulAsm, divAsm, mulAddAsm, gateAsm, rootAsm        func(dst, x, y []float32)
 	productAsm, conjProductAsm, conjProductAddAsm      func(dst, x, y []float32)
 	foldAsm, turnAsm, weighAsm                         func(x, y []float32)
-	forward2Asm, forward3Asm, forward4Asm, forward5Asm func(x, twiddles []float32, groups, span int)
-	inverse2Asm, inverse3Asm, inverse4Asm, inverse5Asm func(x, twiddles []float32, groups, span int)
-	mix4x16Asm, mix1x16Asm, mix1x64Asm                 func(dst, weights, src []float32, offsets []int, stride, tiles int)
+	forward2Asm, forward3Asm, forward4Asm, forward5Asm func(x, twiddles, ahead []float32, groups, span, step int)
+	inverse2Asm, inverse3Asm, inverse4Asm, inverse5Asm func(x, twiddles, ahead []float32, groups, span, step int)
+	mix4x16Asm, mix8x32Asm, mix1x16Asm, mix1x64Asm     func(dst, weights, src []float32, offsets []int, stride, tiles int)
 
 	combineAsm   func(dst, x, y []float32, a, b, c float32)
 	dotAsm       func(x, y []float32) float32

@@ -1,5 +1,6 @@
 // Package kernel holds the inner loops. Each is described once, by the avo program in generate, which writes its
 // AVX2 form; the program in neon translates that for arm64. A plain Go twin serves other processors and the ends of slices.
+// [Mix] has an AVX-512 form too, with the same bits.
 //
 // The twins agree to round-off, not to the bit. Either gives the same bits for the same arguments.
 // Like indexing, a kernel panics if a slice is too short.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -59,7 +60,7 @@ func trials() map[string]trial {
 			return Floats(x)
 		},
 		"Mix": func(d draws, n int) []float32 {
-			dst := Rows{d.floats(10 * (3*n + 2)), 1 + n%9, 3 * n, 3*n + 2}
+			dst := Rows{d.floats(18 * (3*n + 2)), 1 + n%17, 3 * n, 3*n + 2}
 			Mix(dst, d.floats(200), d.floats(3*n+40), d.offsets(1+n%11))
 			return dst.Data
 		},
@@ -86,7 +87,7 @@ func trials() map[string]trial {
 			all[fmt.Sprint("Butterflies ", radix, inverse)] = func(d draws, n int) []float32 {
 				span := 1 + n%5
 				x, twiddles := d.blocks(n), d.floats(2*radix*span)
-				Butterflies(x, twiddles, radix, span, inverse)
+				Butterflies(x, twiddles, radix, span, inverse, x[:n/8])
 				return Floats(x)
 			}
 		}
@@ -111,6 +112,23 @@ func TestAssemblyAgreesWithItsTwin(t *testing.T) {
 					t.Fatalf("%s, size %d: value %d is %v, and %v in plain Go", name, n, i, got, want)
 				}
 			}
+		}
+	}
+}
+
+func TestWiderVectorsGiveTheSameBits(t *testing.T) {
+	if !useAVX512 {
+		t.Skip("the processor has no AVX-512")
+	}
+	defer func() { useAVX512 = true }()
+	for n := range 100 {
+		var results [2][]float32
+		for i := range results {
+			useAVX512 = i == 0
+			results[i] = trials()["Mix"](draws{rand.New(rand.NewPCG(1, uint64(n)))}, n)
+		}
+		if !slices.Equal(results[0], results[1]) {
+			t.Fatalf("Mix of size %d differs", n)
 		}
 	}
 }

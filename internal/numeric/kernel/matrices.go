@@ -33,7 +33,7 @@ func reach(src []float32, offsets []int, width int) {
 // Mix sets dst[i][p] = Σₖ weights[i·len(offsets)+k] · src[offsets[k]+p]: a matrix product if the offsets are those of
 // rows, and a convolution if they are those of neighbours. dst must not overlap src.
 func Mix(dst Rows, weights, src []float32, offsets []int) {
-	const tile, wide, chunk = 2 * Lanes, 8 * Lanes, 32 * Lanes
+	const tile, wide, chunk = 2 * Lanes, 8 * Lanes, 8 * Lanes
 	terms := len(offsets)
 	if !useAsm || dst.Width < tile {
 		mixPlain(dst, weights, src, offsets)
@@ -42,10 +42,13 @@ func Mix(dst Rows, weights, src []float32, offsets []int) {
 	reach(src, offsets, dst.Width)
 	_, _ = dst.Row(dst.Count-1), weights[dst.Count*terms-1]
 	assembly, rows, width := mix4x16Asm, 4, tile
-	if dst.Count < rows {
-		if assembly, rows = mix1x16Asm, 1; dst.Width >= wide {
-			assembly, width = mix1x64Asm, wide
-		}
+	switch few, long := dst.Count < rows, dst.Width >= wide; {
+	case few && long:
+		assembly, rows, width = mix1x64Asm, 1, wide
+	case few:
+		assembly, rows = mix1x16Asm, 1
+	case useAVX512 && long && dst.Count >= 8:
+		assembly, rows, width = mix8x32Asm, 8, 2*tile
 	}
 	// The last tile of either axis overlaps the one before. Chunks keep the source in the cache for all rows.
 	for p := 0; p < dst.Width; {

@@ -469,60 +469,64 @@ DATA root2of5<>+56(SB)/4, $(0.58778524)
 DATA root2of5<>+60(SB)/4, $(0.58778524)
 GLOBL root2of5<>(SB), RODATA|NOPTR, $64
 
-TEXT ·forward2Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R6
+TEXT ·forward2Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
 	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R8
+	MOVD R8, R9
 group:
-	MOVD R1, R6
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<0, R0, R16
+	MOVD R3, R8
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	FSTPQ (F8, F9), (R0)
-	FSTPQ (F10, F11), 32(R0)
+	FSTPQ (F8, F9), (R2)
+	FSTPQ (F10, F11), 32(R2)
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	FSTPQ (F0, F1), (R16)
 	FSTPQ (F2, F3), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x08, R6
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x08, R8
+	TST R6, R6
 	BEQ done
-	MOVD R2, R8
+	MOVD R6, R10
 next:
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<0, R0, R16
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	FSTPQ (F8, F9), (R0)
-	FSTPQ (F10, F11), 32(R0)
+	FSTPQ (F8, F9), (R2)
+	FSTPQ (F10, F11), 32(R2)
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	VLD1R (R6), [V4.S4]
+	VLD1R (R8), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $4, R6, R17
+	ADD $4, R8, R17
 	VLD1R (R17), [V6.S4]
 	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
 	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
@@ -534,61 +538,67 @@ next:
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
 	FSTPQ (F8, F9), (R16)
 	FSTPQ (F4, F5), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x08, R6
-	SUBS $1, R8
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x08, R8
+	SUBS $1, R10
 	BNE next
 done:
-	ADD R3<<0, R0, R16
-	MOVD R16, R0
-	SUBS $1, R7
+	ADD R7<<0, R2, R16
+	MOVD R16, R2
+	SUBS $1, R9
 	BNE group
 	RET
 
-TEXT ·inverse2Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R6
+TEXT ·inverse2Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
 	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R8
+	MOVD R8, R9
 group:
-	MOVD R1, R6
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<0, R0, R16
+	MOVD R3, R8
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
 	WORD $0x4e25d429 // fadd v9.4s, v1.4s, v5.4s
 	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
 	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	FSTPQ (F8, F9), (R0)
-	FSTPQ (F10, F11), 32(R0)
+	FSTPQ (F8, F9), (R2)
+	FSTPQ (F10, F11), 32(R2)
 	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	FSTPQ (F0, F1), (R16)
 	FSTPQ (F2, F3), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x08, R6
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x08, R8
+	TST R6, R6
 	BEQ done
-	MOVD R2, R8
+	MOVD R6, R10
 next:
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<0, R0, R16
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
-	VLD1R (R6), [V8.S4]
+	VLD1R (R8), [V8.S4]
 	VMOV V8.B16, V9.B16
-	ADD $4, R6, R17
+	ADD $4, R8, R17
 	VLD1R (R17), [V10.S4]
 	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
 	WORD $0x6e25dd0d // fmul v13.4s, v8.4s, v5.4s
@@ -602,42 +612,46 @@ next:
 	WORD $0x4e2dd425 // fadd v5.4s, v1.4s, v13.4s
 	WORD $0x4e28d446 // fadd v6.4s, v2.4s, v8.4s
 	WORD $0x4e29d467 // fadd v7.4s, v3.4s, v9.4s
-	FSTPQ (F4, F5), (R0)
-	FSTPQ (F6, F7), 32(R0)
+	FSTPQ (F4, F5), (R2)
+	FSTPQ (F6, F7), 32(R2)
 	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
 	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
 	FSTPQ (F0, F1), (R16)
 	FSTPQ (F2, F3), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x08, R6
-	SUBS $1, R8
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x08, R8
+	SUBS $1, R10
 	BNE next
 done:
-	ADD R3<<0, R0, R16
-	MOVD R16, R0
-	SUBS $1, R7
+	ADD R7<<0, R2, R16
+	MOVD R16, R2
+	SUBS $1, R9
 	BNE group
 	RET
 
-TEXT ·forward3Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R6
+TEXT ·forward3Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
 	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R8
+	MOVD R8, R9
 group:
-	MOVD R1, R6
-	ADD R3<<0, R0, R16
+	MOVD R3, R8
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	ADD R3<<1, R0, R17
+	ADD R7<<1, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -648,14 +662,14 @@ group:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FLDPQ (R0), (F4, F5)
-	FLDPQ 32(R0), (F6, F7)
+	FLDPQ (R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
 	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
 	WORD $0x4e2bd4ef // fadd v15.4s, v7.4s, v11.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	MOVD $root1of3<>(SB), R19
 	FLDPQ 0(R19), (F12, F13)
 	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
@@ -681,16 +695,18 @@ group:
 	FSTPQ (F10, F11), 32(R16)
 	FSTPQ (F2, F3), (R17)
 	FSTPQ (F0, F1), 32(R17)
-	ADDS $0x40, R0
-	ADDS $0x10, R6
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x10, R8
+	TST R6, R6
 	BEQ done
-	MOVD R2, R8
+	MOVD R6, R10
 next:
-	ADD R3<<0, R0, R16
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	ADD R3<<1, R0, R17
+	ADD R7<<1, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -701,14 +717,14 @@ next:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FLDPQ (R0), (F4, F5)
-	FLDPQ 32(R0), (F6, F7)
+	FLDPQ (R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
 	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
 	WORD $0x4e2bd4ef // fadd v15.4s, v7.4s, v11.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	MOVD $root1of3<>(SB), R19
 	FLDPQ 0(R19), (F12, F13)
 	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
@@ -730,9 +746,9 @@ next:
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	VLD1R (R6), [V4.S4]
+	VLD1R (R8), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $4, R6, R20
+	ADD $4, R8, R20
 	VLD1R (R20), [V6.S4]
 	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
 	WORD $0x6e29dc8d // fmul v13.4s, v4.4s, v9.4s
@@ -744,10 +760,10 @@ next:
 	WORD $0x4e26cd25 // fmla v5.4s, v9.4s, v6.4s
 	FSTPQ (F12, F13), (R16)
 	FSTPQ (F4, F5), 32(R16)
-	ADD $8, R6, R21
+	ADD $8, R8, R21
 	VLD1R (R21), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $12, R6, R22
+	ADD $12, R8, R22
 	VLD1R (R22), [V6.S4]
 	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
 	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
@@ -759,34 +775,38 @@ next:
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	FSTPQ (F8, F9), (R17)
 	FSTPQ (F4, F5), 32(R17)
-	ADDS $0x40, R0
-	ADDS $0x10, R6
-	SUBS $1, R8
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x10, R8
+	SUBS $1, R10
 	BNE next
 done:
-	ADD R3<<1, R0, R16
-	MOVD R16, R0
-	SUBS $1, R7
+	ADD R7<<1, R2, R16
+	MOVD R16, R2
+	SUBS $1, R9
 	BNE group
 	RET
 
-TEXT ·inverse3Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R6
+TEXT ·inverse3Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
 	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R8
+	MOVD R8, R9
 group:
-	MOVD R1, R6
-	ADD R3<<0, R0, R16
+	MOVD R3, R8
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	ADD R3<<1, R0, R17
+	ADD R7<<1, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -797,14 +817,14 @@ group:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FLDPQ (R0), (F4, F5)
-	FLDPQ 32(R0), (F6, F7)
+	FLDPQ (R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
 	WORD $0x4e28d48c // fadd v12.4s, v4.4s, v8.4s
 	WORD $0x4e29d4ad // fadd v13.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
 	WORD $0x4e2bd4ef // fadd v15.4s, v7.4s, v11.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	MOVD $root1of3<>(SB), R19
 	FLDPQ 0(R19), (F12, F13)
 	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
@@ -830,18 +850,20 @@ group:
 	FSTPQ (F10, F11), 32(R17)
 	FSTPQ (F2, F3), (R16)
 	FSTPQ (F0, F1), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x10, R6
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x10, R8
+	TST R6, R6
 	BEQ done
-	MOVD R2, R8
+	MOVD R6, R10
 next:
-	ADD R3<<0, R0, R16
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	VLD1R (R6), [V4.S4]
+	VLD1R (R8), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $4, R6, R17
+	ADD $4, R8, R17
 	VLD1R (R17), [V6.S4]
 	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
 	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
@@ -851,13 +873,13 @@ next:
 	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
 	WORD $0x4ea6cc04 // fmls v4.4s, v0.4s, v6.4s
 	WORD $0x4ea6cc25 // fmls v5.4s, v1.4s, v6.4s
-	ADD R3<<1, R0, R19
+	ADD R7<<1, R2, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
-	ADD $8, R6, R20
+	ADD $8, R8, R20
 	VLD1R (R20), [V6.S4]
 	VMOV V6.B16, V7.B16
-	ADD $12, R6, R21
+	ADD $12, R8, R21
 	VLD1R (R21), [V10.S4]
 	WORD $0x6e20dccc // fmul v12.4s, v6.4s, v0.4s
 	WORD $0x6e21dccd // fmul v13.4s, v6.4s, v1.4s
@@ -875,14 +897,14 @@ next:
 	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FLDPQ (R0), (F6, F7)
-	FLDPQ 32(R0), (F10, F11)
+	FLDPQ (R2), (F6, F7)
+	FLDPQ 32(R2), (F10, F11)
 	WORD $0x4e20d4cc // fadd v12.4s, v6.4s, v0.4s
 	WORD $0x4e21d4ed // fadd v13.4s, v7.4s, v1.4s
 	WORD $0x4e22d54e // fadd v14.4s, v10.4s, v2.4s
 	WORD $0x4e23d56f // fadd v15.4s, v11.4s, v3.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	MOVD $root1of3<>(SB), R22
 	FLDPQ 0(R22), (F12, F13)
 	WORD $0x4e2ccc06 // fmla v6.4s, v0.4s, v12.4s
@@ -908,33 +930,37 @@ next:
 	FSTPQ (F8, F9), 32(R19)
 	FSTPQ (F2, F3), (R16)
 	FSTPQ (F0, F1), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x10, R6
-	SUBS $1, R8
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x10, R8
+	SUBS $1, R10
 	BNE next
 done:
-	ADD R3<<1, R0, R16
-	MOVD R16, R0
-	SUBS $1, R7
+	ADD R7<<1, R2, R16
+	MOVD R16, R2
+	SUBS $1, R9
 	BNE group
 	RET
 
-TEXT ·forward4Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R7
-	MOVD R7, R8
+TEXT ·forward4Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
+	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R9
+	MOVD R9, R10
 group:
-	MOVD R1, R7
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<1, R0, R16
+	MOVD R3, R9
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<1, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -945,10 +971,10 @@ group:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD R3<<0, R0, R17
+	ADD R7<<0, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
-	ADD R6<<0, R0, R19
+	ADD R8<<0, R2, R19
 	FLDPQ (R19), (F12, F13)
 	FLDPQ 32(R19), (F14, F15)
 	WORD $0x4e2cd490 // fadd v16.4s, v4.4s, v12.4s
@@ -963,8 +989,8 @@ group:
 	WORD $0x4e31d52d // fadd v13.4s, v9.4s, v17.4s
 	WORD $0x4e32d54e // fadd v14.4s, v10.4s, v18.4s
 	WORD $0x4e33d56f // fadd v15.4s, v11.4s, v19.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
@@ -983,15 +1009,17 @@ group:
 	FSTPQ (F10, F11), 32(R17)
 	FSTPQ (F0, F1), (R19)
 	FSTPQ (F2, F3), 32(R19)
-	ADDS $0x40, R0
-	ADDS $0x18, R7
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x18, R9
+	TST R6, R6
 	BEQ done
-	MOVD R2, R9
+	MOVD R6, R11
 next:
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<1, R0, R16
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<1, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -1002,10 +1030,10 @@ next:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD R3<<0, R0, R17
+	ADD R7<<0, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
-	ADD R6<<0, R0, R19
+	ADD R8<<0, R2, R19
 	FLDPQ (R19), (F12, F13)
 	FLDPQ 32(R19), (F14, F15)
 	WORD $0x4e2cd490 // fadd v16.4s, v4.4s, v12.4s
@@ -1020,16 +1048,16 @@ next:
 	WORD $0x4e31d52d // fadd v13.4s, v9.4s, v17.4s
 	WORD $0x4e32d54e // fadd v14.4s, v10.4s, v18.4s
 	WORD $0x4e33d56f // fadd v15.4s, v11.4s, v19.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
 	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	ADD $8, R7, R20
+	ADD $8, R9, R20
 	VLD1R (R20), [V12.S4]
 	VMOV V12.B16, V13.B16
-	ADD $12, R7, R21
+	ADD $12, R9, R21
 	VLD1R (R21), [V14.S4]
 	WORD $0x6e28dd90 // fmul v16.4s, v12.4s, v8.4s
 	WORD $0x6e29dd91 // fmul v17.4s, v12.4s, v9.4s
@@ -1049,9 +1077,9 @@ next:
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	VLD1R (R7), [V4.S4]
+	VLD1R (R9), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $4, R7, R22
+	ADD $4, R9, R22
 	VLD1R (R22), [V6.S4]
 	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
 	WORD $0x6e29dc8d // fmul v13.4s, v4.4s, v9.4s
@@ -1063,10 +1091,10 @@ next:
 	WORD $0x4e26cd25 // fmla v5.4s, v9.4s, v6.4s
 	FSTPQ (F12, F13), (R17)
 	FSTPQ (F4, F5), 32(R17)
-	ADD $16, R7, R23
+	ADD $16, R9, R23
 	VLD1R (R23), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $20, R7, R24
+	ADD $20, R9, R24
 	VLD1R (R24), [V6.S4]
 	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
 	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
@@ -1076,36 +1104,40 @@ next:
 	WORD $0x4ea6cc69 // fmls v9.4s, v3.4s, v6.4s
 	WORD $0x4e26cc04 // fmla v4.4s, v0.4s, v6.4s
 	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	ADD R6<<0, R0, R16
+	ADD R8<<0, R2, R16
 	FSTPQ (F8, F9), (R16)
 	FSTPQ (F4, F5), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x18, R7
-	SUBS $1, R9
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x18, R9
+	SUBS $1, R11
 	BNE next
 done:
-	ADD R6<<0, R0, R16
-	MOVD R16, R0
-	SUBS $1, R8
+	ADD R8<<0, R2, R16
+	MOVD R16, R2
+	SUBS $1, R10
 	BNE group
 	RET
 
-TEXT ·inverse4Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R7
-	MOVD R7, R8
+TEXT ·inverse4Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
+	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R9
+	MOVD R9, R10
 group:
-	MOVD R1, R7
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<1, R0, R16
+	MOVD R3, R9
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<1, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -1116,10 +1148,10 @@ group:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD R3<<0, R0, R17
+	ADD R7<<0, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
-	ADD R6<<0, R0, R19
+	ADD R8<<0, R2, R19
 	FLDPQ (R19), (F12, F13)
 	FLDPQ 32(R19), (F14, F15)
 	WORD $0x4e2cd490 // fadd v16.4s, v4.4s, v12.4s
@@ -1134,8 +1166,8 @@ group:
 	WORD $0x4e31d52d // fadd v13.4s, v9.4s, v17.4s
 	WORD $0x4e32d54e // fadd v14.4s, v10.4s, v18.4s
 	WORD $0x4e33d56f // fadd v15.4s, v11.4s, v19.4s
-	FSTPQ (F12, F13), (R0)
-	FSTPQ (F14, F15), 32(R0)
+	FSTPQ (F12, F13), (R2)
+	FSTPQ (F14, F15), 32(R2)
 	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
 	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
@@ -1154,21 +1186,23 @@ group:
 	FSTPQ (F10, F11), 32(R19)
 	FSTPQ (F0, F1), (R17)
 	FSTPQ (F2, F3), 32(R17)
-	ADDS $0x40, R0
-	ADDS $0x18, R7
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x18, R9
+	TST R6, R6
 	BEQ done
-	MOVD R2, R9
+	MOVD R6, R11
 next:
-	FLDPQ (R0), (F0, F1)
-	FLDPQ 32(R0), (F2, F3)
-	ADD R3<<1, R0, R16
+	FLDPQ (R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	ADD R7<<1, R2, R16
 	FLDPQ (R16), (F4, F5)
 	FLDPQ 32(R16), (F6, F7)
-	ADD $8, R7, R17
+	ADD $8, R9, R17
 	VLD1R (R17), [V8.S4]
 	VMOV V8.B16, V9.B16
-	ADD $12, R7, R19
+	ADD $12, R9, R19
 	VLD1R (R19), [V10.S4]
 	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
 	WORD $0x6e25dd0d // fmul v13.4s, v8.4s, v5.4s
@@ -1186,12 +1220,12 @@ next:
 	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	ADD R3<<0, R0, R20
+	ADD R7<<0, R2, R20
 	FLDPQ (R20), (F8, F9)
 	FLDPQ 32(R20), (F10, F11)
-	VLD1R (R7), [V12.S4]
+	VLD1R (R9), [V12.S4]
 	VMOV V12.B16, V13.B16
-	ADD $4, R7, R21
+	ADD $4, R9, R21
 	VLD1R (R21), [V14.S4]
 	WORD $0x6e28dd90 // fmul v16.4s, v12.4s, v8.4s
 	WORD $0x6e29dd91 // fmul v17.4s, v12.4s, v9.4s
@@ -1201,13 +1235,13 @@ next:
 	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
 	WORD $0x4eaecd0c // fmls v12.4s, v8.4s, v14.4s
 	WORD $0x4eaecd2d // fmls v13.4s, v9.4s, v14.4s
-	ADD R6<<0, R0, R22
+	ADD R8<<0, R2, R22
 	FLDPQ (R22), (F8, F9)
 	FLDPQ 32(R22), (F10, F11)
-	ADD $16, R7, R23
+	ADD $16, R9, R23
 	VLD1R (R23), [V14.S4]
 	VMOV V14.B16, V15.B16
-	ADD $20, R7, R24
+	ADD $20, R9, R24
 	VLD1R (R24), [V18.S4]
 	WORD $0x6e28ddd4 // fmul v20.4s, v14.4s, v8.4s
 	WORD $0x6e29ddd5 // fmul v21.4s, v14.4s, v9.4s
@@ -1229,13 +1263,13 @@ next:
 	WORD $0x4e29d4af // fadd v15.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4d2 // fadd v18.4s, v6.4s, v10.4s
 	WORD $0x4e2bd4f3 // fadd v19.4s, v7.4s, v11.4s
-	FSTPQ (F14, F15), (R0)
-	FSTPQ (F18, F19), 32(R0)
+	FSTPQ (F14, F15), (R2)
+	FSTPQ (F18, F19), 32(R2)
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
 	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	ADD R3<<1, R0, R16
+	ADD R7<<1, R2, R16
 	FSTPQ (F4, F5), (R16)
 	FSTPQ (F6, F7), 32(R16)
 	WORD $0x4e2cd404 // fadd v4.4s, v0.4s, v12.4s
@@ -1246,40 +1280,44 @@ next:
 	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	ADD R6<<0, R0, R17
+	ADD R8<<0, R2, R17
 	FSTPQ (F4, F5), (R17)
 	FSTPQ (F6, F7), 32(R17)
-	ADD R3<<0, R0, R19
+	ADD R7<<0, R2, R19
 	FSTPQ (F0, F1), (R19)
 	FSTPQ (F2, F3), 32(R19)
-	ADDS $0x40, R0
-	ADDS $0x18, R7
-	SUBS $1, R9
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x18, R9
+	SUBS $1, R11
 	BNE next
 done:
-	ADD R6<<0, R0, R16
-	MOVD R16, R0
-	SUBS $1, R8
+	ADD R8<<0, R2, R16
+	MOVD R16, R2
+	SUBS $1, R10
 	BNE group
 	RET
 
-TEXT ·forward5Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R7
-	MOVD R7, R8
+TEXT ·forward5Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
+	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R9
+	MOVD R9, R10
 group:
-	MOVD R1, R7
-	ADD R3<<0, R0, R16
+	MOVD R3, R9
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	ADD R3<<2, R0, R17
+	ADD R7<<2, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -1290,10 +1328,10 @@ group:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD R3<<1, R0, R19
+	ADD R7<<1, R2, R19
 	FLDPQ (R19), (F4, F5)
 	FLDPQ 32(R19), (F6, F7)
-	ADD R6<<0, R0, R20
+	ADD R8<<0, R2, R20
 	FLDPQ (R20), (F12, F13)
 	FLDPQ 32(R20), (F14, F15)
 	WORD $0x4e2cd490 // fadd v16.4s, v4.4s, v12.4s
@@ -1304,8 +1342,8 @@ group:
 	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
 	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	FLDPQ (R0), (F12, F13)
-	FLDPQ 32(R0), (F14, F15)
+	FLDPQ (R2), (F12, F13)
+	FLDPQ 32(R2), (F14, F15)
 	WORD $0x4e28d594 // fadd v20.4s, v12.4s, v8.4s
 	WORD $0x4e29d5b5 // fadd v21.4s, v13.4s, v9.4s
 	WORD $0x4e2ad5d6 // fadd v22.4s, v14.4s, v10.4s
@@ -1314,8 +1352,8 @@ group:
 	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	FSTPQ (F20, F21), (R0)
-	FSTPQ (F22, F23), 32(R0)
+	FSTPQ (F20, F21), (R2)
+	FSTPQ (F22, F23), 32(R2)
 	VMOV V12.B16, V20.B16
 	VMOV V13.B16, V21.B16
 	VMOV V14.B16, V22.B16
@@ -1394,16 +1432,18 @@ group:
 	FSTPQ (F6, F7), 32(R19)
 	FSTPQ (F2, F3), (R20)
 	FSTPQ (F0, F1), 32(R20)
-	ADDS $0x40, R0
-	ADDS $0x20, R7
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x20, R9
+	TST R6, R6
 	BEQ done
-	MOVD R2, R9
+	MOVD R6, R11
 next:
-	ADD R3<<0, R0, R16
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	ADD R3<<2, R0, R17
+	ADD R7<<2, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -1414,10 +1454,10 @@ next:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD R3<<1, R0, R19
+	ADD R7<<1, R2, R19
 	FLDPQ (R19), (F4, F5)
 	FLDPQ 32(R19), (F6, F7)
-	ADD R6<<0, R0, R20
+	ADD R8<<0, R2, R20
 	FLDPQ (R20), (F12, F13)
 	FLDPQ 32(R20), (F14, F15)
 	WORD $0x4e2cd490 // fadd v16.4s, v4.4s, v12.4s
@@ -1428,8 +1468,8 @@ next:
 	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
 	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	FLDPQ (R0), (F12, F13)
-	FLDPQ 32(R0), (F14, F15)
+	FLDPQ (R2), (F12, F13)
+	FLDPQ 32(R2), (F14, F15)
 	WORD $0x4e28d594 // fadd v20.4s, v12.4s, v8.4s
 	WORD $0x4e29d5b5 // fadd v21.4s, v13.4s, v9.4s
 	WORD $0x4e2ad5d6 // fadd v22.4s, v14.4s, v10.4s
@@ -1438,8 +1478,8 @@ next:
 	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	FSTPQ (F20, F21), (R0)
-	FSTPQ (F22, F23), 32(R0)
+	FSTPQ (F20, F21), (R2)
+	FSTPQ (F22, F23), 32(R2)
 	VMOV V12.B16, V20.B16
 	VMOV V13.B16, V21.B16
 	VMOV V14.B16, V22.B16
@@ -1490,9 +1530,9 @@ next:
 	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
 	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
 	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
-	VLD1R (R7), [V20.S4]
+	VLD1R (R9), [V20.S4]
 	VMOV V20.B16, V21.B16
-	ADD $4, R7, R23
+	ADD $4, R9, R23
 	VLD1R (R23), [V22.S4]
 	WORD $0x6e30de98 // fmul v24.4s, v20.4s, v16.4s
 	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
@@ -1504,10 +1544,10 @@ next:
 	WORD $0x4e36ce35 // fmla v21.4s, v17.4s, v22.4s
 	FSTPQ (F24, F25), (R16)
 	FSTPQ (F20, F21), 32(R16)
-	ADD $24, R7, R24
+	ADD $24, R9, R24
 	VLD1R (R24), [V16.S4]
 	VMOV V16.B16, V17.B16
-	ADD $28, R7, R16
+	ADD $28, R9, R16
 	VLD1R (R16), [V18.S4]
 	WORD $0x6e2ade14 // fmul v20.4s, v16.4s, v10.4s
 	WORD $0x6e2bde15 // fmul v21.4s, v16.4s, v11.4s
@@ -1517,7 +1557,7 @@ next:
 	WORD $0x4eb2cd35 // fmls v21.4s, v9.4s, v18.4s
 	WORD $0x4e32cd50 // fmla v16.4s, v10.4s, v18.4s
 	WORD $0x4e32cd71 // fmla v17.4s, v11.4s, v18.4s
-	ADD R3<<2, R0, R17
+	ADD R7<<2, R2, R17
 	FSTPQ (F20, F21), (R17)
 	FSTPQ (F16, F17), 32(R17)
 	MOVD $root2of5<>(SB), R19
@@ -1542,10 +1582,10 @@ next:
 	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
 	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
 	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	ADD $8, R7, R21
+	ADD $8, R9, R21
 	VLD1R (R21), [V8.S4]
 	VMOV V8.B16, V9.B16
-	ADD $12, R7, R22
+	ADD $12, R9, R22
 	VLD1R (R22), [V10.S4]
 	WORD $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
 	WORD $0x6e25dd0d // fmul v13.4s, v8.4s, v5.4s
@@ -1555,13 +1595,13 @@ next:
 	WORD $0x4eaacced // fmls v13.4s, v7.4s, v10.4s
 	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
 	WORD $0x4e2acca9 // fmla v9.4s, v5.4s, v10.4s
-	ADD R3<<1, R0, R23
+	ADD R7<<1, R2, R23
 	FSTPQ (F12, F13), (R23)
 	FSTPQ (F8, F9), 32(R23)
-	ADD $16, R7, R24
+	ADD $16, R9, R24
 	VLD1R (R24), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $20, R7, R16
+	ADD $20, R9, R16
 	VLD1R (R16), [V6.S4]
 	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
 	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
@@ -1571,37 +1611,41 @@ next:
 	WORD $0x4ea6cc29 // fmls v9.4s, v1.4s, v6.4s
 	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	ADD R6<<0, R0, R17
+	ADD R8<<0, R2, R17
 	FSTPQ (F8, F9), (R17)
 	FSTPQ (F4, F5), 32(R17)
-	ADDS $0x40, R0
-	ADDS $0x20, R7
-	SUBS $1, R9
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x20, R9
+	SUBS $1, R11
 	BNE next
 done:
-	ADD R3<<2, R0, R16
-	MOVD R16, R0
-	SUBS $1, R8
+	ADD R7<<2, R2, R16
+	MOVD R16, R2
+	SUBS $1, R10
 	BNE group
 	RET
 
-TEXT ·inverse5Asm(SB), NOSPLIT, $0-64
-	MOVD x_base+0(FP), R0
-	MOVD twiddles_base+24(FP), R1
-	MOVD span+56(FP), R2
-	MOVD R2, R3
-	LSL $0x06, R3
-	ADD R3<<1, R3, R16
-	MOVD R16, R6
-	SUBS $1, R2
-	MOVD groups+48(FP), R7
-	MOVD R7, R8
+TEXT ·inverse5Asm(SB), NOSPLIT, $0-96
+	MOVD ahead_base+48(FP), R0
+	MOVD step+88(FP), R1
+	MOVD x_base+0(FP), R2
+	MOVD twiddles_base+24(FP), R3
+	MOVD span+80(FP), R6
+	MOVD R6, R7
+	LSL $0x06, R7
+	ADD R7<<1, R7, R16
+	MOVD R16, R8
+	SUBS $1, R6
+	MOVD groups+72(FP), R9
+	MOVD R9, R10
 group:
-	MOVD R1, R7
-	ADD R3<<0, R0, R16
+	MOVD R3, R9
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	ADD R3<<2, R0, R17
+	ADD R7<<2, R2, R17
 	FLDPQ (R17), (F4, F5)
 	FLDPQ 32(R17), (F6, F7)
 	WORD $0x4e24d408 // fadd v8.4s, v0.4s, v4.4s
@@ -1612,10 +1656,10 @@ group:
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	ADD R3<<1, R0, R19
+	ADD R7<<1, R2, R19
 	FLDPQ (R19), (F4, F5)
 	FLDPQ 32(R19), (F6, F7)
-	ADD R6<<0, R0, R20
+	ADD R8<<0, R2, R20
 	FLDPQ (R20), (F12, F13)
 	FLDPQ 32(R20), (F14, F15)
 	WORD $0x4e2cd490 // fadd v16.4s, v4.4s, v12.4s
@@ -1626,8 +1670,8 @@ group:
 	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
 	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	FLDPQ (R0), (F12, F13)
-	FLDPQ 32(R0), (F14, F15)
+	FLDPQ (R2), (F12, F13)
+	FLDPQ 32(R2), (F14, F15)
 	WORD $0x4e28d594 // fadd v20.4s, v12.4s, v8.4s
 	WORD $0x4e29d5b5 // fadd v21.4s, v13.4s, v9.4s
 	WORD $0x4e2ad5d6 // fadd v22.4s, v14.4s, v10.4s
@@ -1636,8 +1680,8 @@ group:
 	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	FSTPQ (F20, F21), (R0)
-	FSTPQ (F22, F23), 32(R0)
+	FSTPQ (F20, F21), (R2)
+	FSTPQ (F22, F23), 32(R2)
 	VMOV V12.B16, V20.B16
 	VMOV V13.B16, V21.B16
 	VMOV V14.B16, V22.B16
@@ -1716,18 +1760,20 @@ group:
 	FSTPQ (F6, F7), 32(R20)
 	FSTPQ (F2, F3), (R19)
 	FSTPQ (F0, F1), 32(R19)
-	ADDS $0x40, R0
-	ADDS $0x20, R7
-	TST R2, R2
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x20, R9
+	TST R6, R6
 	BEQ done
-	MOVD R2, R9
+	MOVD R6, R11
 next:
-	ADD R3<<0, R0, R16
+	ADD R7<<0, R2, R16
 	FLDPQ (R16), (F0, F1)
 	FLDPQ 32(R16), (F2, F3)
-	VLD1R (R7), [V4.S4]
+	VLD1R (R9), [V4.S4]
 	VMOV V4.B16, V5.B16
-	ADD $4, R7, R17
+	ADD $4, R9, R17
 	VLD1R (R17), [V6.S4]
 	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
 	WORD $0x6e21dc89 // fmul v9.4s, v4.4s, v1.4s
@@ -1737,13 +1783,13 @@ next:
 	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
 	WORD $0x4ea6cc04 // fmls v4.4s, v0.4s, v6.4s
 	WORD $0x4ea6cc25 // fmls v5.4s, v1.4s, v6.4s
-	ADD R3<<2, R0, R19
+	ADD R7<<2, R2, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
-	ADD $24, R7, R20
+	ADD $24, R9, R20
 	VLD1R (R20), [V6.S4]
 	VMOV V6.B16, V7.B16
-	ADD $28, R7, R21
+	ADD $28, R9, R21
 	VLD1R (R21), [V10.S4]
 	WORD $0x6e20dccc // fmul v12.4s, v6.4s, v0.4s
 	WORD $0x6e21dccd // fmul v13.4s, v6.4s, v1.4s
@@ -1761,13 +1807,13 @@ next:
 	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	ADD R3<<1, R0, R22
+	ADD R7<<1, R2, R22
 	FLDPQ (R22), (F6, F7)
 	FLDPQ 32(R22), (F10, F11)
-	ADD $8, R7, R23
+	ADD $8, R9, R23
 	VLD1R (R23), [V12.S4]
 	VMOV V12.B16, V13.B16
-	ADD $12, R7, R24
+	ADD $12, R9, R24
 	VLD1R (R24), [V14.S4]
 	WORD $0x6e26dd90 // fmul v16.4s, v12.4s, v6.4s
 	WORD $0x6e27dd91 // fmul v17.4s, v12.4s, v7.4s
@@ -1777,13 +1823,13 @@ next:
 	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
 	WORD $0x4eaecccc // fmls v12.4s, v6.4s, v14.4s
 	WORD $0x4eaecced // fmls v13.4s, v7.4s, v14.4s
-	ADD R6<<0, R0, R16
+	ADD R8<<0, R2, R16
 	FLDPQ (R16), (F6, F7)
 	FLDPQ 32(R16), (F10, F11)
-	ADD $16, R7, R17
+	ADD $16, R9, R17
 	VLD1R (R17), [V14.S4]
 	VMOV V14.B16, V15.B16
-	ADD $20, R7, R19
+	ADD $20, R9, R19
 	VLD1R (R19), [V18.S4]
 	WORD $0x6e26ddd4 // fmul v20.4s, v14.4s, v6.4s
 	WORD $0x6e27ddd5 // fmul v21.4s, v14.4s, v7.4s
@@ -1801,8 +1847,8 @@ next:
 	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FLDPQ (R0), (F14, F15)
-	FLDPQ 32(R0), (F18, F19)
+	FLDPQ (R2), (F14, F15)
+	FLDPQ 32(R2), (F18, F19)
 	WORD $0x4e20d5d4 // fadd v20.4s, v14.4s, v0.4s
 	WORD $0x4e21d5f5 // fadd v21.4s, v15.4s, v1.4s
 	WORD $0x4e22d656 // fadd v22.4s, v18.4s, v2.4s
@@ -1811,8 +1857,8 @@ next:
 	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
 	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
 	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	FSTPQ (F20, F21), (R0)
-	FSTPQ (F22, F23), 32(R0)
+	FSTPQ (F20, F21), (R2)
+	FSTPQ (F22, F23), 32(R2)
 	VMOV V14.B16, V20.B16
 	VMOV V15.B16, V21.B16
 	VMOV V18.B16, V22.B16
@@ -1863,10 +1909,10 @@ next:
 	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
 	WORD $0x4e20d6c0 // fadd v0.4s, v22.4s, v0.4s
 	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
-	ADD R3<<2, R0, R22
+	ADD R7<<2, R2, R22
 	FSTPQ (F6, F7), (R22)
 	FSTPQ (F10, F11), 32(R22)
-	ADD R3<<0, R0, R23
+	ADD R7<<0, R2, R23
 	FSTPQ (F2, F3), (R23)
 	FSTPQ (F0, F1), 32(R23)
 	FLDPQ 32(R21), (F2, F3)
@@ -1891,36 +1937,31 @@ next:
 	WORD $0x4e21d661 // fadd v1.4s, v19.4s, v1.4s
 	FSTPQ (F4, F5), (R16)
 	FSTPQ (F6, F7), 32(R16)
-	ADD R3<<1, R0, R24
+	ADD R7<<1, R2, R24
 	FSTPQ (F2, F3), (R24)
-	ADD R3<<1, R0, R16
+	ADD R7<<1, R2, R16
 	FSTPQ (F0, F1), 32(R16)
-	ADDS $0x40, R0
-	ADDS $0x20, R7
-	SUBS $1, R9
+	PRFM (R0), PLDL2KEEP
+	ADDS R1, R0
+	ADDS $0x40, R2
+	ADDS $0x20, R9
+	SUBS $1, R11
 	BNE next
 done:
-	ADD R3<<2, R0, R16
-	MOVD R16, R0
-	SUBS $1, R8
+	ADD R7<<2, R2, R16
+	MOVD R16, R2
+	SUBS $1, R10
 	BNE group
 	RET
 
 TEXT ·mix4x16Asm(SB), NOSPLIT, $0-112
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+48(FP), R1
-	MOVD offsets_len+80(FP), R2
-	MOVD stride+96(FP), R3
-	MOVD R3, R7
-	LSL $0x02, R7
-	ADD R7<<1, R7, R16
-	MOVD R16, R8
-	MOVD R2, R9
-	LSL $0x02, R9
-	ADD R9<<1, R9, R16
-	MOVD R16, R10
-	MOVD tiles+104(FP), R3
-	MOVD R3, R11
+	MOVD stride+96(FP), R2
+	LSL $0x02, R2
+	ADD R2<<1, R2, R16
+	MOVD R16, R3
+	MOVD tiles+104(FP), R6
 tile:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -1938,102 +1979,102 @@ tile:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD weights_base+24(FP), R3
-	MOVD offsets_base+72(FP), R6
-	MOVD R2, R12
+	MOVD offsets_len+80(FP), R7
+	MOVD weights_base+24(FP), R8
+	MOVD R7, R9
+	LSL $0x02, R9
+	ADD R9<<1, R9, R16
+	MOVD R16, R10
+	MOVD offsets_base+72(FP), R11
 term:
-	MOVD (R6), R13
-	ADD R13<<2, R1, R16
+	MOVD (R11), R12
+	ADD R12<<2, R1, R16
 	FLDPQ (R16), (F16, F17)
 	FLDPQ 32(R16), (F18, F19)
-	VLD1R (R3), [V20.S4]
+	VLD1R (R8), [V20.S4]
 	WORD $0x4e30ce80 // fmla v0.4s, v20.4s, v16.4s
 	WORD $0x4e31ce81 // fmla v1.4s, v20.4s, v17.4s
 	WORD $0x4e32ce82 // fmla v2.4s, v20.4s, v18.4s
 	WORD $0x4e33ce83 // fmla v3.4s, v20.4s, v19.4s
-	ADD R9<<0, R3, R17
+	ADD R9<<0, R8, R17
 	VLD1R (R17), [V20.S4]
 	WORD $0x4e30ce84 // fmla v4.4s, v20.4s, v16.4s
 	WORD $0x4e31ce85 // fmla v5.4s, v20.4s, v17.4s
 	WORD $0x4e32ce86 // fmla v6.4s, v20.4s, v18.4s
 	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
-	ADD R9<<1, R3, R19
+	ADD R9<<1, R8, R19
 	VLD1R (R19), [V20.S4]
 	WORD $0x4e30ce88 // fmla v8.4s, v20.4s, v16.4s
 	WORD $0x4e31ce89 // fmla v9.4s, v20.4s, v17.4s
 	WORD $0x4e32ce8a // fmla v10.4s, v20.4s, v18.4s
 	WORD $0x4e33ce8b // fmla v11.4s, v20.4s, v19.4s
-	ADD R10<<0, R3, R20
+	ADD R10<<0, R8, R20
 	VLD1R (R20), [V20.S4]
 	WORD $0x4e30ce8c // fmla v12.4s, v20.4s, v16.4s
 	WORD $0x4e31ce8d // fmla v13.4s, v20.4s, v17.4s
 	WORD $0x4e32ce8e // fmla v14.4s, v20.4s, v18.4s
 	WORD $0x4e33ce8f // fmla v15.4s, v20.4s, v19.4s
-	ADDS $0x04, R3
-	ADDS $0x08, R6
-	SUBS $1, R12
+	ADDS $0x00000004, R8
+	ADDS $0x08, R11
+	SUBS $1, R7
 	BNE term
 	FSTPQ (F0, F1), (R0)
 	FSTPQ (F2, F3), 32(R0)
-	ADD R7<<0, R0, R16
+	ADD R2<<0, R0, R16
 	FSTPQ (F4, F5), (R16)
 	FSTPQ (F6, F7), 32(R16)
-	ADD R7<<1, R0, R17
+	ADD R2<<1, R0, R17
 	FSTPQ (F8, F9), (R17)
 	FSTPQ (F10, F11), 32(R17)
-	ADD R8<<0, R0, R19
+	ADD R3<<0, R0, R19
 	FSTPQ (F12, F13), (R19)
 	FSTPQ (F14, F15), 32(R19)
 	ADDS $0x00000040, R0
 	ADDS $0x00000040, R1
-	SUBS $1, R11
+	SUBS $1, R6
 	BNE tile
 	RET
 
 TEXT ·mix1x16Asm(SB), NOSPLIT, $0-112
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+48(FP), R1
-	MOVD offsets_len+80(FP), R2
-	MOVD stride+96(FP), R3
-	MOVD tiles+104(FP), R3
-	MOVD R3, R7
+	MOVD stride+96(FP), R2
+	MOVD tiles+104(FP), R2
 tile:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
-	MOVD weights_base+24(FP), R3
-	MOVD offsets_base+72(FP), R6
-	MOVD R2, R8
+	MOVD offsets_len+80(FP), R3
+	MOVD weights_base+24(FP), R6
+	MOVD offsets_base+72(FP), R7
 term:
-	MOVD (R6), R9
-	VLD1R (R3), [V4.S4]
-	ADD R9<<2, R1, R16
+	MOVD (R7), R8
+	VLD1R (R6), [V4.S4]
+	ADD R8<<2, R1, R16
 	FLDPQ (R16), (F5, F6)
 	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
 	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
 	FLDPQ 32(R16), (F5, F6)
 	WORD $0x4e25cc82 // fmla v2.4s, v4.4s, v5.4s
 	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	ADDS $0x04, R3
-	ADDS $0x08, R6
-	SUBS $1, R8
+	ADDS $0x00000004, R6
+	ADDS $0x08, R7
+	SUBS $1, R3
 	BNE term
 	FSTPQ (F0, F1), (R0)
 	FSTPQ (F2, F3), 32(R0)
 	ADDS $0x00000040, R0
 	ADDS $0x00000040, R1
-	SUBS $1, R7
+	SUBS $1, R2
 	BNE tile
 	RET
 
 TEXT ·mix1x64Asm(SB), NOSPLIT, $0-112
 	MOVD dst_base+0(FP), R0
 	MOVD src_base+48(FP), R1
-	MOVD offsets_len+80(FP), R2
-	MOVD stride+96(FP), R3
-	MOVD tiles+104(FP), R3
-	MOVD R3, R7
+	MOVD stride+96(FP), R2
+	MOVD tiles+104(FP), R2
 tile:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
@@ -2051,13 +2092,13 @@ tile:
 	VMOVI $0, V13.B16
 	VMOVI $0, V14.B16
 	VMOVI $0, V15.B16
-	MOVD weights_base+24(FP), R3
-	MOVD offsets_base+72(FP), R6
-	MOVD R2, R8
+	MOVD offsets_len+80(FP), R3
+	MOVD weights_base+24(FP), R6
+	MOVD offsets_base+72(FP), R7
 term:
-	MOVD (R6), R9
-	VLD1R (R3), [V16.S4]
-	ADD R9<<2, R1, R16
+	MOVD (R7), R8
+	VLD1R (R6), [V16.S4]
+	ADD R8<<2, R1, R16
 	FLDPQ (R16), (F17, F18)
 	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
 	WORD $0x4e32ce01 // fmla v1.4s, v16.4s, v18.4s
@@ -2082,9 +2123,9 @@ term:
 	FLDPQ 224(R16), (F17, F18)
 	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
 	WORD $0x4e32ce0f // fmla v15.4s, v16.4s, v18.4s
-	ADDS $0x04, R3
-	ADDS $0x08, R6
-	SUBS $1, R8
+	ADDS $0x00000004, R6
+	ADDS $0x08, R7
+	SUBS $1, R3
 	BNE term
 	FSTPQ (F0, F1), (R0)
 	FSTPQ (F2, F3), 32(R0)
@@ -2096,9 +2137,12 @@ term:
 	FSTPQ (F14, F15), 224(R0)
 	ADDS $0x00000100, R0
 	ADDS $0x00000100, R1
-	SUBS $1, R7
+	SUBS $1, R2
 	BNE tile
 	RET
+
+TEXT ·mix8x32Asm(SB), NOSPLIT, $0-112
+	UNDEF
 
 TEXT ·correlateAsm(SB), NOSPLIT, $0-120
 	MOVD x_base+8(FP), R0

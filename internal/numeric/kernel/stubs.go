@@ -47,28 +47,28 @@ func turnAsm(x []float32, y []float32)
 func weighAsm(x []float32, w []float32)
 
 //go:noescape
-func forward2Asm(x []float32, twiddles []float32, groups int, span int)
+func forward2Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func inverse2Asm(x []float32, twiddles []float32, groups int, span int)
+func inverse2Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func forward3Asm(x []float32, twiddles []float32, groups int, span int)
+func forward3Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func inverse3Asm(x []float32, twiddles []float32, groups int, span int)
+func inverse3Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func forward4Asm(x []float32, twiddles []float32, groups int, span int)
+func forward4Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func inverse4Asm(x []float32, twiddles []float32, groups int, span int)
+func inverse4Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func forward5Asm(x []float32, twiddles []float32, groups int, span int)
+func forward5Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
-func inverse5Asm(x []float32, twiddles []float32, groups int, span int)
+func inverse5Asm(x []float32, twiddles []float32, ahead []float32, groups int, span int, step int)
 
 //go:noescape
 func mix4x16Asm(dst []float32, weights []float32, src []float32, offsets []int, stride int, tiles int)
@@ -78,6 +78,9 @@ func mix1x16Asm(dst []float32, weights []float32, src []float32, offsets []int, 
 
 //go:noescape
 func mix1x64Asm(dst []float32, weights []float32, src []float32, offsets []int, stride int, tiles int)
+
+//go:noescape
+func mix8x32Asm(dst []float32, weights []float32, src []float32, offsets []int, stride int, tiles int)
 
 //go:noescape
 func correlateAsm(dst *[12]float32, x []float32, a []float32, b []float32, c []float32, stride int, vectors int)

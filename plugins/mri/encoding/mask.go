@@ -106,13 +106,16 @@ func (m *Mask) Bands(part, among int) iter.Seq[int] {
 }
 
 // Project replaces x by FᴴMF·x.
-func (m *Mask) Project(x Tiles, w *Workspace) {
+func (m *Mask) Project(x Tiles, w *Workspace) { m.project(x, w, nil) }
+
+// project meanwhile fetches a strip ahead into the cache.
+func (m *Mask) project(x Tiles, w *Workspace, ahead Tiles) {
 	if !m.Whole() {
 		m.projectPoints(x, w)
 		return
 	}
 	for at := 0; at < len(x); at += m.Cols {
-		m.filter.Apply(m.Fold(x[at:]), w.phase)
+		m.filter.ApplyAhead(m.Fold(x[at:]), w.phase, ahead)
 		m.Unfold(x[at:])
 	}
 }

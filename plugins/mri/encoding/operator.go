@@ -49,12 +49,18 @@ func (o Operator) normal(dst, x Image, part, among int, w *Workspace) {
 	for first := range o.Bands(part, among) {
 		o.Gather(w.in, x, first)
 		clear(w.image)
-		for _, s := range o.Maps {
+		for coil, s := range o.Maps {
 			s = s[first*o.Cols:]
 			kernel.Product(w.coil, s, w.in)
-			o.Project(w.coil, w)
+			o.project(w.coil, w, o.after(first, coil))
 			kernel.ConjProductAdd(w.image, s, w.coil)
 		}
 		o.Scatter(dst, w.image, first)
 	}
+}
+
+// after is the strip of a map that normal reads after the given one.
+func (o Operator) after(strip, coil int) Tiles {
+	next := (strip*len(o.Maps) + coil + 1) % (o.Strips() * len(o.Maps))
+	return o.Maps[next%len(o.Maps)][next/len(o.Maps)*o.Cols:][:o.Cols]
 }

@@ -60,15 +60,18 @@ func (f Filter) Scratch() []kernel.Block {
 }
 
 // Apply filters x in place.
-func (f Filter) Apply(x, scratch []kernel.Block) {
+func (f Filter) Apply(x, scratch []kernel.Block) { f.ApplyAhead(x, scratch, nil) }
+
+// ApplyAhead is Apply for a caller that will read ahead next. The transforms leave the memory idle, so they fetch it.
+func (f Filter) ApplyAhead(x, scratch, ahead []kernel.Block) {
 	if len(x) < f.plan.Len() {
 		long := scratch[:f.plan.Len()]
 		clear(long[copy(long, x):])
-		f.Apply(long, nil)
+		f.ApplyAhead(long, nil, ahead)
 		copy(x, long)
 		return
 	}
-	f.plan.Forward(x, scratch)
+	f.plan.transform(x, scratch, ahead[:len(ahead)/2], false)
 	kernel.Weigh(x, f.gains)
-	f.plan.Inverse(x, scratch)
+	f.plan.transform(x, scratch, ahead[len(ahead)/2:], true)
 }

@@ -20,8 +20,9 @@ type Plan struct {
 }
 
 // A stage is a step of the forward transform. With inverse set it applies its adjoint.
+// Meanwhile it may fetch ahead into the cache.
 type stage interface {
-	apply(x, scratch []kernel.Block, inverse bool)
+	apply(x, scratch, ahead []kernel.Block, inverse bool)
 }
 
 // A direct transform of a prime p costs p/2 cycles a block; past this, Bluestein's algorithm costs less.
@@ -87,16 +88,19 @@ func (p *Plan) Slot(k int) int { return p.slots[wrap(k, len(p.slots))] }
 func (p *Plan) Scratch() []kernel.Block { return make([]kernel.Block, p.scratch) }
 
 // Forward puts Σⱼ x[j]·exp(−2πi·jk/n) in x[Slot(k)].
-func (p *Plan) Forward(x, scratch []kernel.Block) {
-	for _, s := range p.stages {
-		s.apply(x[:len(p.slots)], scratch, false)
-	}
-}
+func (p *Plan) Forward(x, scratch []kernel.Block) { p.transform(x, scratch, nil, false) }
 
 // Inverse is the adjoint of Forward: n times its inverse.
-func (p *Plan) Inverse(x, scratch []kernel.Block) {
-	for i := len(p.stages) - 1; i >= 0; i-- {
-		p.stages[i].apply(x[:len(p.slots)], scratch, true)
+func (p *Plan) Inverse(x, scratch []kernel.Block) { p.transform(x, scratch, nil, true) }
+
+// transform gives each stage an equal share of what is to be fetched ahead.
+func (p *Plan) transform(x, scratch, ahead []kernel.Block, inverse bool) {
+	n := len(p.stages)
+	for i, s := range p.stages {
+		if inverse {
+			s = p.stages[n-1-i]
+		}
+		s.apply(x[:len(p.slots)], scratch, ahead[i*len(ahead)/n:(i+1)*len(ahead)/n], inverse)
 	}
 }
 

@@ -19,8 +19,8 @@ func newSmall(radix, span, interleaved int) small {
 	return s
 }
 
-func (s small) apply(x, _ []kernel.Block, inverse bool) {
-	kernel.Butterflies(x, s.twiddles, s.radix, s.span, inverse)
+func (s small) apply(x, _, ahead []kernel.Block, inverse bool) {
+	kernel.Butterflies(x, s.twiddles, s.radix, s.span, inverse, ahead)
 }
 
 // prime is a pass with any odd radix p. Sums of legs j and p−j meet only cosines and their differences only sines,
@@ -49,7 +49,7 @@ func newPrime(radix, span, interleaved int) *prime {
 	return s
 }
 
-func (s *prime) apply(x, scratch []kernel.Block, inverse bool) {
+func (s *prime) apply(x, scratch, _ []kernel.Block, inverse bool) {
 	size := s.radix * s.span
 	for scratch = scratch[:size]; len(x) > 0; x = x[size:] {
 		if inverse {
@@ -107,7 +107,7 @@ func newChirp(n int) *chirp {
 	return c
 }
 
-func (c *chirp) apply(x, scratch []kernel.Block, inverse bool) {
+func (c *chirp) apply(x, scratch, _ []kernel.Block, inverse bool) {
 	multiply := kernel.Product
 	if inverse {
 		multiply = kernel.ConjProduct

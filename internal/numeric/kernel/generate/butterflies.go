@@ -26,7 +26,8 @@ func butterflies() {
 // pass makes the kernel behind kernel.Butterflies. The first butterfly of a group has no twiddles.
 func pass(radix int, body butterfly, inverse bool) {
 	name := map[bool]string{false: "forward", true: "inverse"}[inverse]
-	function(fmt.Sprint(name, radix), "func(x, twiddles []float32, groups, span int)")
+	function(fmt.Sprint(name, radix), "func(x, twiddles, ahead []float32, groups, span, step int)")
+	ahead, step := address("ahead"), integer("step")
 	x, twiddles, span := address("x"), address("twiddles"), integer("span")
 	stride, triple, w := GP64(), GP64(), Mem{Base: GP64()}
 	MOVQ(span, stride)
@@ -46,6 +47,8 @@ func pass(radix int, body butterfly, inverse bool) {
 			}
 			twist(k, v, !inverse).store(legs[k])
 		})
+		PREFETCHT1(ahead)
+		ADDQ(step, ahead.Base)
 		ADDQ(U8(blockBytes), x.Base)
 		ADDQ(U8(8*(radix-1)), w.Base)
 	}

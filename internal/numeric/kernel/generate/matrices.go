@@ -9,60 +9,82 @@ import (
 )
 
 func matrices() {
-	mix(4, 2)
-	mix(1, 2)
-	mix(1, 8)
+	mix(4, 2, YMM)
+	mix(1, 2, YMM)
+	mix(1, 8, YMM)
+	mix(8, 2, ZMM)
 	correlate()
 	transpose()
 }
 
-// strided returns the first rows of a matrix that starts at m, where stride counts float32 values.
-func strided(m Mem, stride Register, rows int) []Mem {
-	if rows == 1 {
+// strided returns up to eight rows of a matrix that starts at m, where stride counts float32 values.
+// The rows from the fifth on have a base of their own.
+func strided(m Mem, stride Register, count int) []Mem {
+	if count == 1 {
 		return []Mem{m}
 	}
 	single, triple := GP64(), GP64()
 	MOVQ(stride, single)
 	SHLQ(U8(2), single)
 	LEAQ(Mem{Base: single, Index: single, Scale: 2}, triple)
-	return []Mem{m, m.Idx(single, 1), m.Idx(single, 2), m.Idx(triple, 1)}[:rows]
+	four := func(m Mem) []Mem { return []Mem{m, m.Idx(single, 1), m.Idx(single, 2), m.Idx(triple, 1)} }
+	if count <= 4 {
+		return four(m)[:count]
+	}
+	fifth := GP64()
+	LEAQ(m.Idx(single, 4), fifth)
+	return append(four(m), four(Mem{Base: fifth})...)[:count]
 }
 
-func zeros(rows, columns int) [][]VecVirtual {
+// advance moves rows that strided gave by so many bytes.
+func advance(rows []Mem, bytes int) {
+	for i := 0; i < len(rows); i += 4 {
+		ADDQ(U32(bytes), rows[i].Base)
+	}
+}
+
+func zeros(rows, columns int, vector func() VecVirtual) [][]VecVirtual {
 	sums := make([][]VecVirtual, rows)
 	for i := range sums {
 		for range columns {
-			sums[i] = append(sums[i], zero())
+			v := vector()
+			VXORPS(v, v, v)
+			sums[i] = append(sums[i], v)
 		}
 	}
 	return sums
 }
 
-// mix makes a kernel for kernel.Mix that fills tiles of rows by 8·vectors values, side by side.
-func mix(rows, vectors int) {
-	function(fmt.Sprintf("mix%dx%d", rows, 8*vectors), "func(dst, weights, src []float32, offsets []int, stride, tiles int)")
-	dst, src, terms := address("dst"), address("src"), length("offsets")
-	w, offset := Mem{Base: GP64()}, Mem{Base: GP64()}
-	out, weights := strided(dst, integer("stride"), rows), strided(w, terms, rows)
+// mix makes a kernel for kernel.Mix that fills tiles of so many rows and vectors, side by side.
+// Each sum takes its terms in order, so the size of a vector does not change it.
+func mix(rows, vectors int, vector func() VecVirtual) {
+	vectorBytes := int(vector().Size())
+	function(fmt.Sprintf("mix%dx%d", rows, vectors*vectorBytes/4), "func(dst, weights, src []float32, offsets []int, stride, tiles int)")
+	dst, src := address("dst"), address("src")
+	out := strided(dst, integer("stride"), rows)
 	repeat("tile", integer("tiles"), func() {
-		sums := zeros(rows, vectors)
-		Load(Param("weights").Base(), w.Base)
-		Load(Param("offsets").Base(), offset.Base)
+		sums := zeros(rows, vectors, vector)
+		terms := length("offsets")
+		weights, offset := strided(address("weights"), terms, rows), address("offsets")
 		repeat("term", terms, func() {
 			at, values := GP64(), make([]Op, vectors)
 			MOVQ(offset, at)
 			for j := range values {
-				if values[j] = src.Idx(at, 4).Offset(j * vectorBytes); rows > 1 {
-					values[j] = load(values[j])
+				values[j] = src.Idx(at, 4).Offset(j * vectorBytes)
+				if rows > 1 {
+					loaded := vector()
+					VMOVUPS(values[j], loaded)
+					values[j] = loaded
 				}
 			}
 			for i := range rows {
-				weight := broadcast(weights[i])
+				weight := vector()
+				VBROADCASTSS(weights[i], weight)
 				for j, value := range values {
 					VFMADD231PS(value, weight, sums[i][j])
 				}
 			}
-			ADDQ(U8(4), w.Base)
+			advance(weights, 4)
 			ADDQ(U8(8), offset.Base)
 		})
 		for i := range rows {
@@ -70,7 +92,7 @@ func mix(rows, vectors int) {
 				VMOVUPS(sum, out[i].Offset(j*vectorBytes))
 			}
 		}
-		ADDQ(U32(vectors*vectorBytes), dst.Base)
+		advance(out, vectors*vectorBytes)
 		ADDQ(U32(vectors*vectorBytes), src.Base)
 	})
 	finish()
@@ -80,7 +102,7 @@ func mix(rows, vectors int) {
 func correlate() {
 	function("correlate", "func(dst *[12]float32, x, a, b, c []float32, stride, vectors int)")
 	x, others := address("x"), []Mem{address("a"), address("b"), address("c")}
-	rows, sums := strided(x, integer("stride"), 4), zeros(4, 3)
+	rows, sums := strided(x, integer("stride"), 4), zeros(4, 3, YMM)
 	repeat("next", integer("vectors"), func() {
 		values := []VecVirtual{load(others[0]), load(others[1]), load(others[2])}
 		for i, row := range rows {
@@ -105,17 +127,7 @@ func correlate() {
 // transpose makes the kernel for one square of 8 by 8.
 func transpose() {
 	function("transpose", "func(dst, src []float32, dstStride, srcStride int)")
-	eight := func(name string) []Mem {
-		first, stride := address(name), integer(name+"Stride")
-		rows, fifth := strided(first, stride, 4), GP64()
-		LEAQ(first.Idx(rows[1].Index, 4), fifth)
-		for _, m := range rows[:4] {
-			m.Base = fifth
-			rows = append(rows, m)
-		}
-		return rows
-	}
-	from, to := eight("src"), eight("dst")
+	from, to := strided(address("src"), integer("srcStride"), 8), strided(address("dst"), integer("dstStride"), 8)
 	low, high := binary(VUNPCKLPS), binary(VUNPCKHPS)
 	for half := range 2 {
 		var r [4]VecVirtual

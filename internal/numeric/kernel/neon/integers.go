@@ -28,6 +28,8 @@ func (f *function) integer(opcode string, operands []string) bool {
 		f.plain("CMP %s, %s", f.scalar(last), f.scalar(first))
 	case opcode == "TESTQ":
 		f.plain("TST %s, %s", f.scalar(first), f.scalar(last))
+	case opcode == "PREFETCHT1":
+		f.plain("PRFM (%s), PLDL2KEEP", f.pointer(first))
 	case opcode == "DECQ":
 		f.plain("SUBS $1, %s", f.scalar(last))
 	case opcode == "LEAQ":
