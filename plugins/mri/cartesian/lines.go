@@ -55,9 +55,6 @@ func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, err
 	if err != nil {
 		return Setup{}, nil, err
 	}
-	if setup.Is3D() {
-		return Setup{}, nil, input.Errorf("the sampler takes only 2-D slices, and this scan is 3-D")
-	}
 	count := len(measured.Actions)
 	if count == 0 {
 		return Setup{}, nil, input.Errorf("no line has been measured; an image needs at least one")

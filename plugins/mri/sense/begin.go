@@ -48,17 +48,18 @@ func (m *model) centre() []encoding.Tiles {
 
 // window is a Gaussian whose sd is the half width of the fully measured centre.
 func window(mask *encoding.Mask) *encoding.Mask {
-	sd := float64(centreWidth(mask))
+	sd := float64(centreWidth(mask, 1))
 	if mask.Whole() {
-		return gaussianWindow(mask.Layout, sd)
+		return gaussianWindow(mask.Layout, sd, mask)
 	}
 	return encoding.PointMask(mask.Layout, func(r, k int) float32 { return gaussian(r, sd) * gaussian(k, sd) })
 }
 
-func centreWidth(mask *encoding.Mask) int {
+// centreWidth takes the step between the frequencies along one phase axis.
+func centreWidth(mask *encoding.Mask, step int) int {
 	const widest, narrowest = 12, 2
 	dense := func(k, reach int) bool {
-		return !slices.ContainsFunc(kernel.Offsets(2*reach+1, 1), func(r int) bool { return !mask.Holds(r-reach, k) })
+		return !slices.ContainsFunc(kernel.Offsets(2*reach+1, 1), func(r int) bool { return !mask.Holds(r-reach, k*step) })
 	}
 	reach := 1
 	for reach < widest && (dense(reach, reach) || dense(-reach, reach)) {
@@ -67,8 +68,13 @@ func centreWidth(mask *encoding.Mask) int {
 	return max(reach, narrowest)
 }
 
-func gaussianWindow(l encoding.Layout, sd float64) *encoding.Mask {
-	return encoding.LineMask(l, func(k int) float32 { return gaussian(k, sd) })
+// gaussianWindow has the given sd along the phase axis. Across slices it is as wide as the centre that was measured.
+func gaussianWindow(l encoding.Layout, sd float64, measured *encoding.Mask) *encoding.Mask {
+	sdAcross := float64(centreWidth(measured, l.Width()))
+	return encoding.LineMask(l, func(k int) float32 {
+		along, across := l.Phases().Split(k)
+		return gaussian(along, sd) * gaussian(across, sdAcross)
+	})
 }
 
 // gaussian has a floor that keeps products clear of subnormal numbers, which are slow.

@@ -7,8 +7,15 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/encoding"
 )
 
-// The directions in which the prior links a pixel to its neighbours, as steps in rows and columns.
-var directions = [...][2]int{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}
+// directions are those in which the prior links a pixel to its neighbours, as steps in rows and columns.
+// Axes has the ones among them that follow an axis of the scan.
+func directions(l encoding.Layout) (steps [][2]int, axes []int) {
+	steps, axes = [][2]int{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}, []int{0, 1}
+	if l.Depth > 1 {
+		return append(steps, [2]int{0, l.Width()}), append(axes, len(steps))
+	}
+	return steps, axes
+}
 
 // acrossLines is the direction along the phase axis.
 const acrossLines = 1
@@ -16,18 +23,21 @@ const acrossLines = 1
 // A canvas does arithmetic on the planes and images of a layout, for one goroutine.
 type canvas struct {
 	encoding.Layout
-	inside      []float32                  // 1 at a pixel, 0 in the padding
-	links       [len(directions)][]float32 // 1 where a pixel has a neighbour in that direction
-	steps       [len(directions)]int       // how far on that neighbour lies in a plane
+	inside      []float32   // 1 at a pixel, 0 in the padding
+	links       [][]float32 // 1 where a pixel has a neighbour in that direction
+	steps       []int       // how far on that neighbour lies in a plane
+	axes        []int       // of the directions
 	spare       []float32
 	left, right encoding.Tiles
 }
 
 func newCanvas(l encoding.Layout) *canvas {
 	c := &canvas{Layout: l, inside: l.Inside(0, 0), spare: l.Plane(), left: l.Tiles(), right: l.Tiles()}
-	for d, step := range directions {
-		c.links[d], c.steps[d] = l.Inside(step[0], step[1]), step[0]+step[1]*l.Stride()
+	steps, axes := directions(l)
+	for _, step := range steps {
+		c.links, c.steps = append(c.links, l.Inside(step[0], step[1])), append(c.steps, step[0]+step[1]*l.Stride())
 	}
+	c.axes = axes
 	return c
 }
 
@@ -38,7 +48,7 @@ func (c *canvas) blur(plane []float32, variance float64) { c.blurWith(c.spare, p
 func (c *canvas) blurWith(spare, plane []float32, variance float64) {
 	passes := math.Ceil(2 * variance)
 	for range int(passes) {
-		for d := range 2 {
+		for _, d := range c.axes {
 			clear(spare)
 			kernel.Couple(spare, plane, c.links[d], c.steps[d])
 			kernel.Combine(plane, 1, plane, float32(-variance/passes/2), spare, 0)

@@ -120,7 +120,7 @@ func keep(examples iter.Seq2[plugin.Example, error], how method) (kept []*comple
 		if err != nil {
 			return nil, err
 		}
-		setup, kspace, err := cartesian.Lines(example.Case, example.Measured)
+		setup, all, kspace, err := cartesian.SliceLines(example.Case, example.Measured)
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +129,7 @@ func keep(examples iter.Seq2[plugin.Example, error], how method) (kept []*comple
 			if lot >= share {
 				continue
 			}
-			if d := newLines(setup, example.Measured.Actions, example.Measured.Actions, kspace, index); d.unit > 0 && !d.gaps {
+			if d := newLines(setup, all, all, kspace, index); d.unit > 0 && !d.gaps {
 				s := newScan(d)
 				kept = append(kept, &complete{s.Layout, newVirtual(newCanvas(s.Layout), s, how), d, lot})
 				d.values, d.present = nil, nil

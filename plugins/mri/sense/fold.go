@@ -13,7 +13,7 @@ const marginShare = 0.2
 // there or everywhere. One coil cannot tell folded tissue from the rest, and has no need to.
 func (m *model) foldsOver() bool {
 	const poorFit, poorEdges = 1.15, 1.04
-	if m.Margin > 0 || !m.op.Whole() || len(m.data) == 1 {
+	if m.Margin > 0 || m.Depth > 0 || !m.op.Whole() || len(m.data) == 1 {
 		return false
 	}
 	// Maps without margins may show dim tissue at one end only. So do the ghosts of flow, but in few rows.

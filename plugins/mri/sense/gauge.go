@@ -10,22 +10,23 @@ import (
 	"gonum.org/v1/gonum/cmplxs"
 )
 
-// A coilGrid holds the vector of coil values at a coarse grid of pixels, row by row.
+// A coilGrid holds the vector of coil values at a coarse grid of pixels, row by row and slice by slice.
 //
 // The data fix the direction of that vector, but not the phase that all coils share, which may go to the maps or to
 // the image. If the maps' share turns once around some pixel, then smooth maps must all vanish there, and the image
 // fills that hole with structure that does not exist. So the phase is chosen to have no such vortex.
 type coilGrid struct {
-	layout     encoding.Layout
-	rows, cols int
-	vectors    [][]complex128
+	layout             encoding.Layout
+	rows, cols, slices int
+	vectors            [][]complex128
 }
 
 func newCoilGrid(l encoding.Layout, coils []encoding.Tiles) coilGrid {
-	const side = 28
-	g := coilGrid{layout: l, rows: min(side, l.Rows), cols: min(side, l.Cols)}
-	for i := range g.rows * g.cols {
-		row, col := (2*(i/g.cols)+1)*l.Rows/(2*g.rows), (2*(i%g.cols)+1)*l.Cols/(2*g.cols)
+	const side, sideAcross = 28, 12
+	g := coilGrid{layout: l, rows: min(side, l.Rows), cols: min(side, l.Width()), slices: min(sideAcross, l.Slices())}
+	middle := func(cell, cells, pixels int) int { return (2*(cell%cells) + 1) * pixels / (2 * cells) }
+	for i := range g.slices * g.rows * g.cols {
+		row, col := middle(i/g.cols, g.rows, l.Rows), middle(i, g.cols, l.Width())+l.Width()*middle(i/(g.rows*g.cols), g.slices, l.Slices())
 		vector := make([]complex128, len(coils))
 		for c, coil := range coils {
 			vector[c] = complex128(coil[row/kernel.Lanes*l.Cols+col].At(row % kernel.Lanes))
@@ -50,22 +51,25 @@ func (g coilGrid) rotate(point int, radians float64) {
 	cmplxs.Scale(cmplx.Rect(1, radians), g.vectors[point])
 }
 
-// comb turns each vector to match the one above it, and those of the top row to match their left neighbours.
-// That leaves no vortex. It returns the links, whose turns along the rows it unwraps down each column.
+// comb turns each vector to match its parent: the one in the slice before, or else above it, or else to its left.
+// That leaves no vortex. It returns the links, each of whose turns it unwraps against that of the parents' link.
 func (g coilGrid) comb() (links []link) {
-	above := make([]float64, g.cols)
+	steps, lengths := [3]int{g.rows * g.cols, g.cols, 1}, [3]int{g.slices, g.rows, g.cols}
+	turns := make([][3]float64, len(g.vectors)) // from each point's neighbour along each axis
 	for point := 1; point < len(g.vectors); point++ {
-		parent, col := point-g.cols, point%g.cols
-		if parent < 0 {
-			parent = point - 1
-		}
-		l := g.link(parent, point)
-		g.rotate(point, -l.turn)
-		links = append(links, link{parent, point, 0, l.weight})
-		if point >= g.cols && col > 0 {
-			l = g.link(point-1, point)
-			above[col] += math.Remainder(l.turn-above[col], 2*math.Pi)
-			links = append(links, link{l.from, l.to, above[col], l.weight})
+		parent := -1
+		for axis, step := range steps {
+			if point/step%lengths[axis] == 0 {
+				continue
+			}
+			l := g.link(point-step, point)
+			if parent < 0 {
+				parent = l.from
+				g.rotate(point, -l.turn)
+			} else {
+				turns[point][axis] = turns[parent][axis] + math.Remainder(l.turn-turns[parent][axis], 2*math.Pi)
+			}
+			links = append(links, link{l.from, l.to, turns[point][axis], l.weight})
 		}
 	}
 	return links
@@ -112,7 +116,7 @@ func (g coilGrid) fill(dst encoding.Tiles, coil int) {
 		var block kernel.Block
 		filled := -1
 		for col := range l.Cols {
-			if nearest := col * g.cols / l.Cols; nearest != filled {
+			if nearest := col/l.Width()*g.slices/l.Slices()*g.rows*g.cols + col%l.Width()*g.cols/l.Width(); nearest != filled {
 				filled = nearest
 				for row := strip * kernel.Lanes; row < min((strip+1)*kernel.Lanes, l.Rows); row++ {
 					block.Set(row%kernel.Lanes, complex64(g.vectors[row*g.rows/l.Rows*g.cols+nearest][coil]))

@@ -25,6 +25,9 @@ func Linearise(c plugin.Case, measured plugin.Measurements, slice int) (Linear, 
 	if err != nil {
 		return Linear{}, err
 	}
+	if setup.Is3D() {
+		return Linear{}, input.Errorf("the slices of a 3-D scan are no problems of their own; use the sampler mri-sense")
+	}
 	if slice < 0 || slice >= setup.Slices {
 		return Linear{}, input.Errorf("the case has %d slices, so there is no slice %d", setup.Slices, slice)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/fourier"
 )
 
-// lines is the measured k-space of one slice.
+// lines is the measured k-space of one slice, or of all the slices of a 3-D scan.
 type lines struct {
 	cartesian.Setup
 	slice     int
@@ -33,7 +33,7 @@ func newLines(setup cartesian.Setup, actions, measured []int, kspace []complex64
 	size, largest := setup.Coils*setup.Grid[0], float32(0)
 	d.values = make([]complex64, 0, len(measured)*size)
 	for i := range measured {
-		d.values = append(d.values, kspace[(i*setup.Slices+slice)*size:][:size]...)
+		d.values = append(d.values, kspace[(i*setup.Slabs()+slice)*size:][:size]...)
 	}
 	for _, v := range d.values {
 		if size := float32(math.Abs(float64(real(v))) + math.Abs(float64(imag(v)))); size > largest {
@@ -82,15 +82,42 @@ func (d *lines) survey() {
 	for line, energy := range d.shares {
 		d.shares[line] = (energy - weakest) / most
 	}
-	d.gaps = float64(count) < (1-maxChanceZeros)*float64(len(d.measured)*(d.Echo[1]-d.Echo[0]))
+	d.gaps = !d.Is3D() && float64(count) < (1-maxChanceZeros)*float64(len(d.measured)*(d.Echo[1]-d.Echo[0]))
+}
+
+// axis is the readout, or else the phase axes, which number their frequencies together.
+func (d *lines) axis(axis int) fourier.Plane {
+	if axis == 0 {
+		return fourier.Plane{Width: d.Grid[0], Depth: 1}
+	}
+	return fourier.Plane{Width: d.Grid[1], Depth: d.Depth()}
 }
 
 // index is the place on the grid of a frequency along an axis, and offset is its inverse.
-func (d *lines) index(axis, k int) int { return wrap(k+d.frequency[axis], d.Grid[axis]) }
+func (d *lines) index(axis, k int) int {
+	p, zero := d.axis(axis), d.frequency[axis]
+	along, across := p.Split(k)
+	return wrap(across+zero/p.Width, p.Depth)*p.Width + wrap(along+zero, p.Width)
+}
 
 func (d *lines) offset(axis, index int) int {
-	n := d.Grid[axis]
-	return wrap(index-d.frequency[axis]+n/2, n) - n/2
+	p, zero := d.axis(axis), d.frequency[axis]
+	return p.Frequency(index-zero, index/p.Width-zero/p.Width)
+}
+
+// distance is the square of how many steps a line lies from zero frequency.
+func (d *lines) distance(action int) int {
+	along, across := d.axis(1).Split(d.offset(1, action))
+	return along*along + across*across
+}
+
+// marks says, by action, which lines are in a list.
+func (d *lines) marks(actions []int) []bool {
+	marked := make([]bool, d.Points())
+	for _, action := range actions {
+		marked[action] = true
+	}
+	return marked
 }
 
 // hybrid is the lines after the inverse transform along the readout.

@@ -42,7 +42,7 @@ func newModel(c *canvas, coils virtual, mask *encoding.Mask, how method) *model 
 	// From one coil the phase cannot be found well enough for its constraint to help.
 	m.prior = newPrior(c, how.uses(edges), how.uses(phase) && len(m.data) > 1)
 	for range m.data {
-		m.op.Maps, m.smooth = append(m.op.Maps, m.Tiles()), append(m.smooth, make(coefficients, coefficientCount))
+		m.op.Maps, m.smooth = append(m.op.Maps, m.Tiles()), append(m.smooth, make(coefficients, coefficientCount(c.Layout)))
 	}
 	for i, w := range m.workers {
 		if i == 0 || m.Size() >= parallelPixels {

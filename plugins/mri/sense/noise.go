@@ -41,7 +41,7 @@ func (d *lines) noiseCovariance(hybrid []complex64) matrix {
 // outwards lists the lines by their distance from zero frequency.
 func (d *lines) outwards() []int {
 	order := kernel.Offsets(len(d.measured), 1)
-	distance := func(line int) int { k := d.offset(1, d.measured[line]); return k * k }
+	distance := func(line int) int { return d.distance(d.measured[line]) }
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
 	return order
 }
@@ -52,7 +52,8 @@ func (d *lines) corners() []int {
 	var rings [bins][]int
 	total := 0
 	for line, action := range d.measured {
-		k := float64(d.offset(1, action)) / float64(d.Grid[1])
+		along, across := d.axis(1).Split(d.offset(1, action))
+		k := math.Hypot(float64(along)/float64(d.Grid[1]), float64(across)/float64(d.Depth()))
 		for at, present := range d.present[line*d.Grid[0]:][:d.Grid[0]] {
 			if r := float64(at-d.frequency[0]) / float64(d.Grid[0]); present {
 				ring := min(int(2*bins*(r*r+k*k)), bins-1)
@@ -109,7 +110,7 @@ func (d *lines) rowPower(hybrid []complex64, lines []int) []float32 {
 
 // signalCovariance is that of the central lines within the given rows.
 func (d *lines) signalCovariance(hybrid []complex64, first, rows int) matrix {
-	const central = 8
+	central := 8 * min(d.Depth(), 4)
 	var points []int
 	for _, line := range d.outwards()[:min(central, len(d.measured))] {
 		for row := range rows {

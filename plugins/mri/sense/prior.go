@@ -8,12 +8,12 @@ import (
 )
 
 // A prior is a Gaussian on an image whose smooth phase has been removed. Its precision Q is a weighted sum of the
-// squares of pixels and of their differences to eight neighbours, with weights of its own for each part.
+// squares of pixels and of their differences to eight neighbours, or ten in 3-D, with weights of its own for each part.
 type prior struct {
 	*canvas
 	sharp, nearlyReal bool // whether it keeps edges, and holds the imaginary part more tightly
 	pixel             encoding.Image
-	weights           [len(directions)]encoding.Image
+	weights           []encoding.Image
 
 	energy, imaginary, own, ones []float32
 }
@@ -21,8 +21,8 @@ type prior struct {
 func newPrior(c *canvas, sharp, nearlyReal bool) *prior {
 	p := &prior{canvas: c, sharp: sharp, nearlyReal: nearlyReal, pixel: c.Image(), energy: c.Plane(), imaginary: c.Plane(), own: c.Plane()}
 	p.ones = slices.Repeat([]float32{1}, c.Size())
-	for d := range p.weights {
-		p.weights[d] = c.Image()
+	for range c.steps {
+		p.weights = append(p.weights, c.Image())
 	}
 	return p
 }
@@ -36,7 +36,7 @@ var (
 	imaginaryPixel = penalty{0.35, 0.00015}
 	imaginaryLink  = penalty{0.3, 0.00015}
 	// The strengths of the directions.
-	emphasis = [len(directions)]float64{1, 1, 0.3, 0.3}
+	emphasis = []float64{1, 1, 0.3, 0.3, 1}
 )
 
 // adapt makes each weight fall with the local energy in x, so that edges stay sharp and the background stays empty.

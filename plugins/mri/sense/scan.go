@@ -25,23 +25,29 @@ func (d *lines) layout() encoding.Layout {
 	if d.gaps {
 		return encoding.Layout{Rows: d.Grid[0], Cols: d.Grid[1]}
 	}
-	return encoding.Layout{Rows: d.Image[0], Cols: d.Grid[1] + 2*d.margin, Margin: d.margin}
+	return encoding.Layout{Rows: d.Image[0], Cols: d.Points() + 2*d.margin, Margin: d.margin, Depth: d.Slab.Grid}
 }
 
 func newScan(d *lines) *scan {
 	l := d.layout()
-	s := &scan{Layout: l, lines: d, top: (l.Rows - d.Image[0]) / 2, left: (l.Cols - d.Image[1]) / 2}
+	s := &scan{Layout: l, lines: d, top: (l.Rows - d.Image[0]) / 2, left: (l.Width() - d.Image[1]) / 2}
+	if d.Is3D() {
+		s.left += d.FirstSlice() * l.Width()
+	}
 	first, hybrid := (d.Grid[0]-l.Rows)/2, d.hybrid()
 	s.noise, s.signal = d.noiseCovariance(hybrid), d.signalCovariance(hybrid, first, s.Rows)
 	s.setMasks()
-	plan := fourier.For(s.Lines())
+	phases := s.Phases()
+	plan := phases.Plan()
 	scratch := plan.Scratch()
 	for coil := range d.Coils {
 		image := s.Tiles()
 		for line, action := range d.measured {
-			// The factor moves the origin from the middle column to the first.
+			// The turn moves the origin from the middle column and slice to the first.
 			k := d.offset(1, action)
-			slot, factor := s.Margin+plan.Slot(k), fourier.Root(s.Lines()/2*k, s.Lines())*complex(float32(1/math.Sqrt(float64(s.Lines()))), 0)
+			along, across := phases.Split(k)
+			turn := fourier.Root(phases.Width/2*along, phases.Width) * fourier.Root(phases.Depth/2*across, phases.Depth)
+			slot, factor := s.Margin+plan.Slot(k), turn*complex(float32(1/math.Sqrt(float64(s.Lines()))), 0)
 			for row, v := range hybrid[(line*d.Coils+coil)*d.Grid[0]+first:][:s.Rows] {
 				image[row/kernel.Lanes*s.Cols+slot].Set(row%kernel.Lanes, v*factor)
 			}
@@ -57,8 +63,9 @@ func newScan(d *lines) *scan {
 
 // lineMasks returns the masks of the given lines, and of the other actions.
 func (d *lines) lineMasks(l encoding.Layout, measured []int) (mask, missing *encoding.Mask) {
-	mask = encoding.LineMask(l, func(k int) float32 { return bit(slices.Contains(measured, d.index(1, k))) })
-	return mask, encoding.LineMask(l, func(k int) float32 { return bit(slices.Contains(d.actions, d.index(1, k)) && !mask.Holds(0, k)) })
+	taken, possible := d.marks(measured), d.marks(d.actions)
+	mask = encoding.LineMask(l, func(k int) float32 { return bit(taken[d.index(1, k)]) })
+	return mask, encoding.LineMask(l, func(k int) float32 { return bit(possible[d.index(1, k)] && !mask.Holds(0, k)) })
 }
 
 func (s *scan) setMasks() {

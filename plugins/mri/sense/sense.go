@@ -90,13 +90,14 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 	if err != nil {
 		return plugin.Posterior{}, err
 	}
-	count, pixels := s.count(setup), setup.Image[0]*setup.Image[1]
-	if 4*count*setup.Slices*pixels > maxSampleBytes {
+	count, slabs := s.count(setup), setup.Slabs()
+	pixels := setup.Image[0] * setup.Image[1] * setup.Slices / slabs
+	if 4*count*slabs*pixels > maxSampleBytes {
 		return plugin.Posterior{}, input.Errorf("%d samples of shape %v exceed %d GB; ask for fewer", count, setup.Shape(), maxSampleBytes>>30)
 	}
-	estimate, samples := make([]float32, setup.Slices*pixels), make([]float32, count*setup.Slices*pixels)
-	assessments := make([]assessment, setup.Slices)
-	parallel.For(setup.Slices, func(i int) {
+	estimate, samples := make([]float32, slabs*pixels), make([]float32, count*slabs*pixels)
+	assessments := make([]assessment, slabs)
+	parallel.For(slabs, func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -143,6 +144,10 @@ func (s *scan) export(dst, plane []float32) {
 // crop is export without the units. It returns dst.
 func (s *scan) crop(dst, plane []float32) []float32 {
 	rows, cols := s.lines.Image[0], s.lines.Image[1]
-	kernel.Transpose(dst, cols, kernel.Rows{Data: plane[s.left*s.Stride()+s.top:], Count: cols, Width: rows, Stride: s.Stride()})
+	first := s.left
+	for image := range slices.Chunk(dst, rows*cols) {
+		kernel.Transpose(image, cols, kernel.Rows{Data: plane[first*s.Stride()+s.top:], Count: cols, Width: rows, Stride: s.Stride()})
+		first += s.Width()
+	}
 	return dst
 }

@@ -11,7 +11,7 @@ import (
 
 // lineEnergies is the energy that x gives each line of the virtual coils, by action.
 func (m *slice) lineEnergies(x, spare encoding.Tiles) []float64 {
-	plan, sums := fourier.For(m.Lines()), make(encoding.Tiles, m.Lines())
+	plan, sums := m.Phases().Plan(), make(encoding.Tiles, m.Lines())
 	scratch, sum := plan.Scratch(), kernel.Floats(sums)
 	for _, s := range m.op.Maps {
 		kernel.Product(spare, s, x)
@@ -44,7 +44,7 @@ func (m *slice) residualLines(actions []int) [][]complex64 {
 // kspace transforms the image that fill leaves in s.left for each coil.
 func (m *slice) kspace(actions []int, fill func(s *scratch, coil int)) [][]complex64 {
 	size := len(m.data) * m.Rows
-	values, plan := make([]complex64, len(actions)*size), fourier.For(m.Lines())
+	values, plan := make([]complex64, len(actions)*size), m.Phases().Plan()
 	slots, unitary := make([]int, len(actions)), float32(1/math.Sqrt(float64(m.Lines())))
 	for i, action := range actions {
 		slots[i] = plan.Slot(m.scan.offset(1, action))

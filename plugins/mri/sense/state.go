@@ -42,7 +42,7 @@ func (m *model) unnormalised() encoding.Image {
 
 // restore goes back to the coefficients of all maps, and an image that goes with them.
 func (m *model) restore(maps []float32, image encoding.Image) {
-	m.smooth, m.fitted = slices.Collect(slices.Chunk(slices.Clone(maps), coefficientCount)), nil
+	m.smooth, m.fitted = slices.Collect(slices.Chunk(slices.Clone(maps), coefficientCount(m.Layout))), nil
 	m.adopt(slices.Clone(image))
 }
 
@@ -63,10 +63,10 @@ func recall(state array.Bundle, slice int, d lines) *memory {
 		return nil
 	}
 	d.margin = int(sizes[2])
-	maps, noMaps := array.Get[float32](state, stateName("maps", slice), d.Coils*coefficientCount)
+	maps, noMaps := array.Get[float32](state, stateName("maps", slice), d.Coils*coefficientCount(d.layout()))
 	image, noImage := array.Get[float32](state, stateName("image", slice), 2*d.layout().Size())
 	v, noValidation := array.Get[float64](state, stateName("validation", slice), 5)
-	variances, noVariances := array.Get[float64](state, stateName("variances", slice), d.Grid[1])
+	variances, noVariances := array.Get[float64](state, stateName("variances", slice), d.Points())
 	if noMaps != nil || noImage != nil || noValidation != nil || noVariances != nil {
 		return nil
 	}
@@ -81,7 +81,7 @@ func recall(state array.Bundle, slice int, d lines) *memory {
 func (m *slice) resume(r *memory) {
 	const steps, fewNew = 2, 0.3
 	m.resumed, m.floor = true, r.floor
-	m.smooth = m.to.scaled(r.unit / m.scan.unit).combine(slices.Collect(slices.Chunk(r.maps, coefficientCount)))
+	m.smooth = m.to.scaled(r.unit / m.scan.unit).combine(slices.Collect(slices.Chunk(r.maps, coefficientCount(m.Layout))))
 	m.adopt(slices.Clone(r.image))
 	m.validation, m.thermal = r.validation, min(m.thermal, r.thermal*m.assumed)
 	m.noise = max(m.thermal, r.noise*m.assumed, leastModelNoise)
@@ -96,7 +96,7 @@ func (m *slice) resume(r *memory) {
 
 // combine is apply for the coefficients of maps.
 func (m matrix) combine(coils []coefficients) (out []coefficients) {
-	l, tiles := encoding.Layout{Rows: harmonics, Cols: harmonics}, make([]encoding.Tiles, len(coils))
+	l, tiles := encoding.Layout{Rows: harmonics, Cols: len(coils[0]) / (2 * harmonics)}, make([]encoding.Tiles, len(coils))
 	for i, c := range coils {
 		tiles[i] = l.Gather(l.Tiles(), c, 0)
 	}

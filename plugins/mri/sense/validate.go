@@ -64,14 +64,14 @@ func (d *lines) heldOut() (held []int) {
 	if d.gaps {
 		return nil
 	}
+	taken, possible := d.marks(d.measured), d.marks(d.actions)
 	unmeasured := func(action int) bool {
-		return slices.Contains(d.actions, action) && !slices.Contains(d.measured, action)
+		return 0 <= action && action < len(possible) && possible[action] && !taken[action]
 	}
 	var candidates []int
 	for line, action := range d.measured {
-		k := d.offset(1, action)
 		bordersGap := unmeasured(action-1) || unmeasured(action+1)
-		inPeak := k*k <= spared*spared || d.shares[line] > peakShare/2
+		inPeak := d.distance(action) <= spared*spared || d.shares[line] > peakShare/2
 		if bordersGap && !inPeak {
 			candidates = append(candidates, action)
 		}
@@ -89,7 +89,8 @@ func (m *slice) validate(held []int) {
 	const steps = 4
 	all, data, noise, thermal, misfit := m.op.Mask, m.data, m.noise, m.thermal, m.misfit
 	maps, image := slices.Concat(m.smooth...), m.unnormalised()
-	rest := slices.DeleteFunc(slices.Clone(m.scan.measured), func(action int) bool { return slices.Contains(held, action) })
+	isHeld := m.scan.marks(held)
+	rest := slices.DeleteFunc(slices.Clone(m.scan.measured), func(action int) bool { return isHeld[action] })
 	fewer, _ := m.scan.lineMasks(m.Layout, rest)
 	m.op.Mask, m.data = fewer, nil
 	for _, coil := range data {
@@ -111,8 +112,8 @@ func (m *slice) validate(held []int) {
 
 // forget returns the part of an image that the centre of k-space shows.
 func (m *model) forget(image encoding.Image) encoding.Image {
-	unfolded := encoding.Layout{Rows: m.Rows, Cols: m.Cols}
-	taper := gaussianWindow(unfolded, float64(centreWidth(m.op.Mask)*m.Cols)/float64(m.Lines()))
+	unfolded := encoding.Layout{Rows: m.Rows, Cols: m.Cols, Depth: m.Depth}
+	taper := gaussianWindow(unfolded, float64(centreWidth(m.op.Mask, 1)*m.Cols)/float64(m.Lines()), m.op.Mask)
 	taper.Project(m.Gather(m.left, image, 0), taper.Workspace())
 	return m.Scatter(m.Image(), m.left, 0)
 }
