@@ -5,7 +5,7 @@ COPY go.mod go.sum ./
 RUN --mount=type=cache,target=/go/pkg/mod go mod download
 COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
-    CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /out/suffice ./cmd/suffice && mkdir -m 700 /out/home
+    CGO_ENABLED=0 go build -trimpath -tags disable_grpc_modules -ldflags=-s -o /out/suffice ./cmd/suffice && mkdir -m 700 /out/home
 
 # The built-in plugins need nothing else. For Python plugins, copy /usr/local/bin/suffice into an image that has Python.
 FROM gcr.io/distroless/static-debian12:nonroot

@@ -27,7 +27,9 @@ for platform in "$@"; do
 	name=suffice-$version-${platform/\//-}
 	program=$scratch/$name/suffice
 	[[ $platform != windows/* ]] || program+=.exe
-	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -trimpath -ldflags='-s -w' -o "$program" ./cmd/suffice
+	# The tag leaves out parts of a client for Google Cloud Storage that the Temporal server brings, and suffice never uses.
+	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} \
+		go build -trimpath -tags disable_grpc_modules -ldflags='-s -w' -o "$program" ./cmd/suffice
 	SUFFICE_WHEEL_PROGRAM=$program SUFFICE_WHEEL_PLATFORM=$tag python3 -m pip wheel -q --no-deps -w "$out" ./sdk/python
 	cp LICENSE README.md "$scratch/$name"
 	if [[ $platform == windows/* ]]; then
