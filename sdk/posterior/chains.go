@@ -64,8 +64,7 @@ func (m *model) sampler(ctx context.Context, o Options) (mcmc.Sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	const kink = 1e-7
-	target, tuning := m.target(f, m.density(kink)), mcmc.Tuning{Step: o.Step, Metric: metric}
+	target, tuning := m.target(f, m.rounding(f)), mcmc.Tuning{Step: o.Step, Metric: metric}
 	switch o.Method {
 	case RandomWalk:
 		if m.formed || o.Textbook {
@@ -102,9 +101,12 @@ func (m *model) frame(ctx context.Context, o Options) (frame, mcmc.Metric, error
 		for j, variance := range f.jacobi {
 			f.jacobi[j] = math.Sqrt(variance)
 		}
-		return frame{f.at, operator.Diagonal(f.jacobi)}, mcmc.Diagonal, nil
+		return frame{origin: f.at, t: operator.Diagonal(f.jacobi)}, mcmc.Diagonal, nil
 	}
-	whitened := frame{f.at, f.whitener}
+	whitened := frame{origin: f.at, t: f.whitener}
+	if !o.Direct {
+		whitened.weights = f.weights
+	}
 	if !m.isWide() && m.n <= 256 { // while it fits the cache, a product beats substitution
 		whitened.t = matrixOperator(rowsOf(f.whitener))
 	}
@@ -115,7 +117,7 @@ func (m *model) frame(ctx context.Context, o Options) (frame, mcmc.Metric, error
 }
 
 func (m *model) priorFrame() frame {
-	return frame{make([]float64, m.n), operator.Diagonal(spread(nil, m.n, 1))}
+	return frame{origin: make([]float64, m.n), t: operator.Diagonal(spread(nil, m.n, 1))}
 }
 
 // priorPCN proposes from the prior, and so accepts on the likelihood alone.
@@ -149,5 +151,5 @@ func (m *model) myula(f frame, tuning mcmc.Tuning, unadjusted bool) mcmc.Sampler
 		}
 		tuning.Step = cmp.Or(tuning.Step, math.Sqrt(0.5/(curvature+prior)))
 	}
-	return mcmc.Langevin{Target: m.target(f, m.density(lambda)), Tuning: tuning, Unadjusted: unadjusted}
+	return mcmc.Langevin{Target: m.target(f, lambda), Tuning: tuning, Unadjusted: unadjusted}
 }

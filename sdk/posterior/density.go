@@ -8,7 +8,6 @@ import (
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/scratch"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
-	"github.com/suffice-acq/suffice/sdk/posterior/operator"
 )
 
 // likelihood is −½‖Bu − y‖².
@@ -23,30 +22,37 @@ func (m *model) likelihood(u, gradient []float64) float64 {
 	return -kernel.Dot64(residual, residual) / 2
 }
 
-// density is the log posterior of u, for any prior but the horseshoe.
-// Its gradient rounds each kink over the width lambda.
-func (m *model) density(lambda float64) mcmc.Density {
-	if m.family == Laplace || m.family == TV {
-		return mcmc.MoreauYosida(m.likelihood, groupNorms(m.terms.group), m.terms, lambda)
-	}
-	weights := m.startingWeights()
+// withGaussian is base − ½·Σ weights·(Ru)².
+func (m *model) withGaussian(base mcmc.Density, weights []float64) mcmc.Density {
+	return m.withTerm(base, func(pull, z []float64) float64 { return -kernel.Dot64(floats.MulTo(pull, weights, z), z) / 2 })
+}
+
+// withTerm adds to base a function of z = Ru, which sets pull to its negative gradient.
+func (m *model) withTerm(base mcmc.Density, term func(pull, z []float64) float64) mcmc.Density {
+	count := m.terms.count()
 	return func(u, gradient []float64) float64 {
-		loan := scratch.Get(2*len(weights) + m.n)
+		loan := scratch.Get(2*count + m.n)
 		defer loan.Release()
-		z, pull, force := loan.Values[:len(weights)], loan.Values[len(weights):2*len(weights)], loan.Values[2*len(weights):]
+		z, pull, force := loan.Values[:count], loan.Values[count:2*count], loan.Values[2*count:]
 		m.terms.Apply(z, u)
-		value := m.likelihood(u, gradient)
-		if m.family == SBL {
-			value += student(pull, z, m.parts)
-		} else {
-			value -= kernel.Dot64(floats.MulTo(pull, weights, z), z) / 2
-		}
+		value := base(u, gradient) + term(pull, z)
 		if gradient != nil {
 			m.terms.Adjoint(force, pull)
 			kernel.AddScaled(gradient, -1, force)
 		}
 		return value
 	}
+}
+
+// withPrior adds to base the log prior of u, which is not the horseshoe. The gradient rounds each kink over the width lambda.
+func (m *model) withPrior(base mcmc.Density, lambda float64) mcmc.Density {
+	switch m.family {
+	case Laplace, TV:
+		return mcmc.MoreauYosida(base, groupNorms(m.terms.group), m.terms, lambda)
+	case SBL:
+		return m.withTerm(base, func(pull, z []float64) float64 { return student(pull, z, m.parts) })
+	}
+	return m.withGaussian(base, m.startingWeights())
 }
 
 // student is the log density of groups of k normal values whose precision is Gamma(½, ½): −(1 + k)/2·log(1 + ‖z‖²).
@@ -89,40 +95,5 @@ func (size groupNorms) Prox(dst, z []float64, lambda float64) {
 		for i, v := range group {
 			dst[k+i] = shrink * v
 		}
-	}
-}
-
-// A frame is the change of coordinates u = origin + Tv.
-type frame struct {
-	origin []float64
-	t      operator.Operator
-}
-
-func (f frame) place(u, v []float64) {
-	f.t.Apply(u, v)
-	kernel.AddScaled(u, 1, f.origin)
-}
-
-// target is a density of u as one of v, whose draws are x. Chains start from the standard normal in v.
-func (m *model) target(f frame, density mcmc.Density) mcmc.Target {
-	return mcmc.Target{
-		Initial: make([]float64, m.n),
-		Density: func(v, gradient []float64) float64 {
-			loan := scratch.Get(2 * m.n)
-			defer loan.Release()
-			u, slope := loan.Values[:m.n], loan.Values[m.n:]
-			if f.place(u, v); gradient == nil {
-				return density(u, nil)
-			}
-			value := density(u, slope)
-			f.t.Adjoint(gradient, slope)
-			return value
-		},
-		Transform: func(x, v []float64) {
-			u := scratch.Get(m.n)
-			defer u.Release()
-			f.place(u.Values, v)
-			m.lift(x, u.Values)
-		},
 	}
 }

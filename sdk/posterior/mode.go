@@ -27,8 +27,8 @@ func sampleAtMode(ctx context.Context, m *model, o Options) (Result, error) {
 	if m.family != SBL || !m.formed || m.n > approx.MostDimensions {
 		return m.collect(ctx, o, f.at, f.shortfall(atMode), around(f.at, f.deviation))
 	}
-	whitened := frame{f.at, f.whitener}
-	target := m.target(whitened, m.density(0))
+	whitened := frame{origin: f.at, t: f.whitener}
+	target := m.target(whitened, 0)
 	g, err := approx.Laplace(ctx, target.Density, target.Initial)
 	if err != nil {
 		return Result{}, err

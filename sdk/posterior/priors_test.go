@@ -119,7 +119,11 @@ func TestGibbsPassesSimulationBasedCalibration(t *testing.T) {
 func TestTotalVariationOnAGridByTwoRoutes(t *testing.T) {
 	p := posterior.Problem{A: operator.Diagonal(slices.Repeat([]float64{1}, 6)), Y: []float64{0, 0.2, 2, -0.3, 1.8, 2.1}, NoiseSD: []float64{0.5}}
 	p.Prior = posterior.Prior{Family: posterior.TV, Scale: []float64{0.4}, Grid: []int{2, 3}}
-	long := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.NUTS, Options: mcmc.Options{Draws: 4000}})).Draws
+	nuts := fixture.Must(posterior.Sample(t.Context(), p, posterior.Options{Method: posterior.NUTS, Options: mcmc.Options{Draws: 4000}}))
+	if nuts.Chains.Thin > 1 || nuts.Chains.Saturations > 0 {
+		t.Errorf("NUTS thinned by %d and cut %d trajectories short", nuts.Chains.Thin, nuts.Chains.Saturations)
+	}
+	long := nuts.Draws
 	var covariance mat.SymDense
 	stat.CovarianceMatrix(&covariance, mat.NewDense(long.Count(), 6, long.Values), nil)
 	for _, matrixFree := range []bool{false, true} {

@@ -90,6 +90,9 @@ type Options struct {
 	// Textbook runs a chain as it was published. Otherwise chains move in coordinates that whiten a Gaussian fit of
 	// the posterior, pCN proposes from that fit and not from the prior, and MYULA has a Metropolis test.
 	Textbook bool
+	// Direct has a chain evaluate the likelihood at every step, so that its draws do not rest on the fit's factor.
+	// It is slower.
+	Direct bool
 	// MatrixFree only ever applies the operator. Otherwise that is so when its matrix would be too large to factor.
 	MatrixFree bool
 	// Threshold is, in noise sd, what a column must explain to enter [Lasso] or [OMP]; √(2 ln n) by default.

@@ -43,6 +43,9 @@ func differences(grid []int, parts int) terms {
 
 func (t terms) isIdentity() bool { return t.pairs == nil }
 
+// isZero reports whether term k is one of those at a far edge.
+func (t terms) isZero(k int) bool { return !t.isIdentity() && t.pairs[k].plus == t.pairs[k].minus }
+
 func (t terms) count() int {
 	if t.isIdentity() {
 		return t.n

@@ -23,6 +23,7 @@ type Settings struct {
 func (s Settings) Options(seed uint64) posterior.Options {
 	const chains = 4
 	o := posterior.Options{Method: s.Method, Options: mcmc.Options{Chains: chains, Draws: (s.Samples + chains - 1) / chains, Warmup: s.Warmup, Seed: seed}}
+	o.Direct = true // chains amplify round-off, so a quicker sum of the same density would need a new version
 	if s.Method.IsChain(s.Prior) {
 		o.Draws = max(o.Draws, s.Draws)
 	}

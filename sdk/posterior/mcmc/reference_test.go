@@ -204,7 +204,7 @@ func blur(n int) mcmc.Target {
 func BenchmarkNUTS(b *testing.B) {
 	for _, name := range append([]string{"blur"}, references...) {
 		b.Run(name, func(b *testing.B) {
-			target, total, seed := blur(100), 0.0, uint64(0)
+			target, total, seed := blur(120), 0.0, uint64(0)
 			if name != "blur" {
 				target = loadReference(b, name).target
 			}
