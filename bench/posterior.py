@@ -63,48 +63,40 @@ def compare(work: str, ours: float, peer: str, theirs: float) -> None:
     )
 
 
+def blur(n: int) -> tuple[Any, Any]:
+    """The matrix of a Gaussian blur of sd 3, and a square wave as its data."""
+    t = np.arange(n)
+    return np.exp(-(((t[:, None] - t) / 3) ** 2) / 2) / (3 * np.sqrt(2 * np.pi)), 1.0 - 2 * (t // 20 % 2)
+
+
+def nuts_rate(flags: str = "", **problem: Any) -> float:
+    report = sample(f"--method nuts {flags}", **problem)[0]
+    return float(report["diagnostics"]["ess_bulk"] / report["seconds"])
+
+
 def nuts(peers: Any) -> None:
+    def row(work: str, ours: float, theirs: float) -> None:
+        compare(f"NUTS, ESS/s: {work}", ours, "nutpie", theirs)
+
     for name in ["eight_schools_noncentered", "sblrc-blr", "arK"]:
-        ours = benchmark("mcmc", f"NUTS/{name}", "ESS/s")[0]
-        compare(
-            f"NUTS, ESS/s: {name}",
-            ours,
-            "NumPyro",
-            peers.nuts_rate(peers.reference(name)),
-        )
-    t = np.arange(100)
-    blur = np.exp(-(((t[:, None] - t) / 3) ** 2) / 2) / (3 * np.sqrt(2 * np.pi))
-    y = 1.0 - 2 * (t // 20 % 2)
-    theirs = peers.nuts_rate(peers.linear(blur, y, 0.05, np.ones(100)))
-    compare(
-        "NUTS, ESS/s: blur of 100, as any log density",
-        benchmark("mcmc", "NUTS/blur", "ESS/s", "3x")[0],
-        "NumPyro",
-        theirs,
-    )
-    report = sample("--method nuts", A=blur, y=y, noise_sd=0.05)[0]
-    compare(
-        "NUTS, ESS/s: blur of 100, `suffice sample`",
-        report["diagnostics"]["ess_bulk"] / report["seconds"],
-        "NumPyro",
-        theirs,
-    )
+        row(name, benchmark("mcmc", f"NUTS/{name}", "ESS/s")[0], peers.nuts_rate(peers.reference(name)))
+
+    a, y = blur(120)
+    theirs = peers.nuts_rate(peers.linear(a, y, 0.05, np.ones(120)))
+    row("blur of 120, as any log density", benchmark("mcmc", "NUTS/blur", "ESS/s", "3x")[0], theirs)
+    row("blur of 120, `suffice sample`", nuts_rate(A=a, y=y, noise_sd=0.05), theirs)
+    theirs = peers.nuts_rate(peers.linear(a, y, 0.05, np.ones(120), "laplace"))
+    row("the same with the Laplace prior", nuts_rate("--prior laplace", A=a, y=y, noise_sd=0.05), theirs)
 
     rng = np.random.default_rng()  # a new problem in every run
     prior_sd = 10 ** rng.uniform(-2, 2, 40)
     a = rng.normal(size=(60, 40)).cumsum(axis=1) / prior_sd
     y = a @ (prior_sd * rng.normal(size=40)) + rng.normal(size=60)
-    report = sample("--method nuts", A=a, y=y, noise_sd=1.0, prior_sd=prior_sd)[0]
-    ours, theirs = (
-        report["diagnostics"]["ess_bulk"] / report["seconds"],
-        peers.nuts_rate(peers.linear(a, y, 1.0, prior_sd)),
-    )
-    compare(
-        "NUTS, ESS/s: 40 random, badly scaled, correlated unknowns",
-        ours,
-        "NumPyro",
-        theirs,
-    )
+    theirs = peers.nuts_rate(peers.linear(a, y, 1.0, prior_sd))
+    row("40 random, badly scaled, correlated unknowns", nuts_rate(A=a, y=y, noise_sd=1.0, prior_sd=prior_sd), theirs)
+
+    a, y = blur(1000)
+    print(f"| NUTS, ESS/s: blur of 1,000 | {nuts_rate(A=a, y=y, noise_sd=0.05):,.0f} | | |")
 
 
 def steps(peers: Any) -> None:
@@ -164,7 +156,7 @@ def budgets() -> None:
 
 def main() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    import posterior_peers  # only now, so that JAX sees one core
+    import posterior_peers  # only now, so that their threads share that core
 
     print("| Work, on one core | suffice | Peer | Ratio |\n|---|---|---|---|")
     nuts(posterior_peers)

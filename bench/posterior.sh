@@ -1,6 +1,6 @@
 #!/bin/sh
-# Times the samplers beside NumPyro and CUQIpy, on one core, in about three minutes. Needs Go, Linux, GNU time, ../shared, and
-# a Python ($PEERS, default python3) with: pip install numpyro cuqipy arviz
+# Times the samplers beside nutpie and CUQIpy, on one core, in about four minutes. Needs Go, Linux, GNU time, ../shared, and
+# a Python ($PEERS, default python3) with: pip install 'nutpie[pymc]' cuqipy
 set -eu
 cd "$(dirname "$0")/.."
 folder=$(mktemp -d)

@@ -1,91 +1,74 @@
-"""NumPyro and CUQIpy on the problems of posterior.py."""
+"""nutpie and CUQIpy on the problems of posterior.py."""
 
 import contextlib
 import io
 import json
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import arviz
 import cuqi
-import jax
 import numpy as np
-import numpyro
-import numpyro.distributions as dist
+import nutpie
+import pyarrow
+import pymc as pm
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
-Model = Callable[[], None]
 
-numpyro.enable_x64()
+# Its default, and the low-rank metric with the short warm-up that serves it best on the blur.
+NUTPIE_SETTINGS: list[dict[str, Any]] = [
+    {},
+    {"low_rank_modified_mass_matrix": True, "mass_matrix_eigval_cutoff": 3.0, "tune": 300},
+]
 
 
-def linear(a: Array, y: Array, noise_sd: float, prior_sd: Array) -> Model:
-    def model() -> None:
-        x = numpyro.sample("x", dist.Normal(0, prior_sd))
-        numpyro.sample("y", dist.Normal(jax.numpy.dot(a, x), noise_sd), obs=y)
-
+def linear(a: Array, y: Array, noise_sd: float, scale: Array, prior: str = "gaussian") -> pm.Model:
+    with pm.Model() as model:
+        x = {"gaussian": pm.Normal, "laplace": pm.Laplace}[prior]("x", 0, scale)
+        pm.Normal("y", a @ x, noise_sd, observed=y)
     return model
 
 
-def regression(design: Array, y: Array, sigma_prior: Any) -> Model:
-    def model() -> None:
-        beta = numpyro.sample("beta", dist.Normal(np.zeros(design.shape[1]), 10))
-        sigma = numpyro.sample("sigma", sigma_prior)
-        numpyro.sample("y", dist.Normal(jax.numpy.dot(design, beta), sigma), obs=y)
-
+def regression(design: Array, y: Array, sigma_prior: Any, sigma_scale: float) -> pm.Model:
+    with pm.Model() as model:
+        beta = pm.Normal("beta", np.zeros(design.shape[1]), 10)
+        pm.Normal("y", design @ beta, sigma_prior("sigma", sigma_scale), observed=y)
     return model
 
 
-def reference(name: str) -> Model:
+def reference(name: str) -> pm.Model:
     """A posterior of posteriordb."""
     path = Path("../shared/data/posteriordb", name + ".json")
-    data = {
-        k: np.array(v, float) for k, v in json.loads(path.read_text())["data"].items()
-    }
+    data = {k: np.array(v, float) for k, v in json.loads(path.read_text())["data"].items()}
     y = data["y"]
     if name == "sblrc-blr":
-        return regression(data["X"], y, dist.HalfNormal(10))
+        return regression(data["X"], y, pm.HalfNormal, 10)
     if name == "arK":
         lags = [y[5 - k : -k] for k in range(1, 6)]
-        return regression(
-            np.column_stack([*lags, np.ones(len(y) - 5)]), y[5:], dist.HalfCauchy(2.5)
-        )
-
-    def eight_schools() -> None:
-        z = numpyro.sample("z", dist.Normal(np.zeros(8), 1))
-        mu = numpyro.sample("mu", dist.Normal(0, 5))
-        tau = numpyro.sample("tau", dist.HalfCauchy(5))
-        theta = numpyro.deterministic("theta", mu + tau * z)
-        numpyro.sample("y", dist.Normal(theta, data["sigma"]), obs=y)
-
+        return regression(np.column_stack([*lags, np.ones(len(y) - 5)]), y[5:], pm.HalfCauchy, 2.5)
+    with pm.Model() as eight_schools:
+        z, mu, tau = pm.Normal("z", np.zeros(8), 1), pm.Normal("mu", 0, 5), pm.HalfCauchy("tau", 5)
+        pm.Normal("y", pm.Deterministic("theta", mu + tau * z), data["sigma"], observed=y)
     return eight_schools
 
 
-def nuts_rate(model: Model) -> float:
-    """The least bulk ESS a second of 4 chains of 1,000 + 1,000 draws. A whole chain is compiled beforehand."""
-
-    def chain(key: Any) -> Any:
-        mcmc = numpyro.infer.MCMC(
-            numpyro.infer.NUTS(model),
-            num_warmup=1000,
-            num_samples=1000,
-            progress_bar=False,
+def nuts_rate(model: pm.Model) -> float:
+    """The least bulk ESS a second of 4 chains of 1,000 draws, under the better setting. Numba compiles the model beforehand."""
+    compiled = nutpie.compile_pymc_model(model)
+    names = [v.name for v in model.free_RVs + model.deterministics if v.name != "z"]
+    rates = []
+    for settings in NUTPIE_SETTINGS:
+        began = time.process_time()
+        trace = nutpie.sample(
+            compiled, chains=4, draws=1000, cores=1, seed=1, progress_bar=False, save_warmup=False, return_raw_trace=True, **settings
         )
-        mcmc.run(key)
-        return {
-            name: draws for name, draws in mcmc.get_samples().items() if name != "z"
-        }
-
-    compiled = jax.jit(chain).lower(jax.random.PRNGKey(0)).compile()
-    keys = list(jax.random.split(jax.random.PRNGKey(1), 4))
-    began = time.perf_counter()
-    chains = [jax.block_until_ready(compiled(key)) for key in keys]
-    seconds = time.perf_counter() - began
-    ess = arviz.ess({name: np.stack([c[name] for c in chains]) for name in chains[0]})
-    return min(float(ess[name].min()) for name in chains[0]) / seconds
+        seconds = time.process_time() - began
+        chains = [pyarrow.record_batch(chain) for chain in trace.get_arrow_trace()[0]]
+        ess = arviz.ess({name: np.array([chain[name].to_pylist()[-1000:] for chain in chains]) for name in names})
+        rates.append(min(float(ess[name].min()) for name in names) / seconds)
+    return max(rates)
 
 
 def deconvolution() -> tuple[Array, Array, float]:
