@@ -130,8 +130,9 @@ func (r *run) withCalibratedShots(ctx context.Context, c plugin.Case, calibratio
 	}
 	example, err := r.Case(ctx, geometry.Example)
 	if example.ShotSize() > 0 {
-		setup := array.Bundle{plugin.ShotPosition: example.Setup[plugin.ShotPosition]}
+		setup := array.Bundle{}
 		maps.Copy(setup, c.Setup)
+		setup[plugin.ShotPosition] = example.Setup[plugin.ShotPosition]
 		c.Setup = setup
 	}
 	return c.CountingShots(), err

@@ -63,7 +63,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	}
 	a.CaseFlags(cmd, &s.request.Path, &s.request.Case)
 	flags := cmd.Flags()
-	flags.DurationVar(&s.RepetitionTime, "tr", 500*time.Millisecond, "repetition time: how long one line of every slice takes, or one readout of a 3-D scan")
+	flags.DurationVar(&s.RepetitionTime, "tr", 500*time.Millisecond, "repetition time: how long one line, or one shot, of every slice takes, or one readout of a 3-D scan")
 	flags.StringVar(&s.order, "order", "", "text file of the lines to take first, in place of the protocol's order")
 	flags.StringVar(&s.Address, "to", "", "the server's host and port (default: the protocol's, or "+mrd.Address+")")
 	flags.DurationVar(&s.Timeout, "wait", 6*time.Minute, "how long the server may take to appear, and to answer")
@@ -106,6 +106,7 @@ func (a *app) prepareSimulation(ctx context.Context, s *simulation, args []strin
 		return none, err
 	}
 	s.Address, s.StopID = cmp.Or(s.Address, link.Listen), link.StopID
+	s.request.RepetitionTime = s.RepetitionTime
 	return simulator.Load(ctx, s.request)
 }
 

@@ -13,6 +13,8 @@
 //
 // A 3-D scan has a second phase axis, its [Slab]. A line is then one readout, with the ID that [Setup.Line] gives, so
 // the slice axis of kspace has length 1. The case is the volume, whose truth is transformed and cropped along all three axes.
+//
+// Where a run may stop on averages, an action is one average of a line: see [Setup.Action].
 package cartesian
 
 import (
@@ -52,6 +54,12 @@ type Setup struct {
 	// FirstStep is the scanner's number for line 0 of the grid. It is 0 unless the scanner's numbers run beyond the grid.
 	FirstStep int
 	Slab      Slab
+	// Averages is how often each line is taken, if each time is an action of its own. It is 0 if an action is their mean.
+	Averages int
+	// Train is the length of an echo train, if cost is counted in shots. It is 0 if cost is counted in lines.
+	Train int
+	// SecondsPerCost is the time of a line or a shot in every slice; 0 if it is unknown. It is not in the bundle.
+	SecondsPerCost float64
 }
 
 // Bundle lays the setup out for [plugin.Case.Setup].
@@ -73,7 +81,13 @@ func (s Setup) Bundle() array.Bundle {
 		b["places"] = placesArray(s.Places)
 	}
 	if s.Echoes != nil {
-		b[plugin.ShotPosition] = array.Ints(s.Echoes...)
+		b[plugin.ShotPosition] = array.Ints(slices.Repeat(s.Echoes, s.Passes())...)
+	}
+	if s.Averages > 0 {
+		b[averagesName] = array.Ints(s.Averages)
+	}
+	if s.Train > 0 {
+		b["train"] = array.Ints(s.Train)
 	}
 	if s.FirstStep != 0 {
 		b["first_step"] = array.Ints(s.FirstStep)
@@ -122,8 +136,14 @@ func ParseSetup(b array.Bundle) (Setup, error) {
 	if places, err := array.Get[float64](b, "places", s.Slices, 3, 3); err == nil {
 		s.Places = parsePlaces(places)
 	}
-	if !b[plugin.ShotPosition].IsZero() {
-		s.Echoes = ints(plugin.ShotPosition, b[plugin.ShotPosition].Len())
+	if !b[averagesName].IsZero() {
+		s.Averages = ints(averagesName, 1)[0]
+	}
+	if !b["train"].IsZero() {
+		s.Train = ints("train", 1)[0]
+	}
+	if positions := b[plugin.ShotPosition]; !positions.IsZero() {
+		s.Echoes = ints(plugin.ShotPosition, positions.Len())[:positions.Len()/s.Passes()]
 	}
 	if !b["first_step"].IsZero() {
 		s.FirstStep = ints("first_step", 1)[0]

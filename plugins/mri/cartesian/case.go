@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
@@ -20,13 +21,20 @@ func (l Span) Len() int { return l[1] - l[0] }
 // Case describes a scan with this setup. Every instrument uses it, so that a calibration by replay serves a live scan.
 func (s Setup) Case(lines Span) plugin.Case {
 	var actions []plugin.Action
-	for _, line := range s.Actions(lines) {
+	for _, line := range s.InEveryPass(s.Actions(lines)) {
 		actions = append(actions, plugin.Action{ID: line, Cost: 1})
 	}
 	c := plugin.Case{Model: Model, Geometry: s.geometry(lines), Unit: "lines", Actions: actions, Shape: s.Shape(), Setup: s.Bundle()}
-	c.Spacing = s.spacing()
+	c.Spacing, c.SecondsPerCost = s.spacing(), s.SecondsPerCost
+	c.Setup[plugin.Flexible] = array.New([]string{"coil", "simulated coil", "slice"})
+	if s.Train > 0 {
+		c.Unit = plugin.ShotUnit
+	}
 	if s.Simulated {
 		c.Caveats = []string{"coils, phase and noise are simulated from magnitude images"}
+	}
+	if s.Averages > 0 {
+		c.Caveats = append(c.Caveats, fmt.Sprintf("the truth stands in for a second scan with all %d averages, whose noise the estimate does not share", s.Averages))
 	}
 	return c
 }
@@ -84,6 +92,12 @@ func (s Setup) geometry(lines Span) string {
 	}
 	if s.Slab.Elliptical {
 		text += ", elliptical"
+	}
+	if s.Averages > 0 {
+		text += count(s.Averages, "average")
+	}
+	if s.Train > 0 {
+		text += fmt.Sprintf(", trains of %d", s.Train)
 	}
 	if !s.Reference.IsZero() {
 		text += count(len(s.ReferenceLines), "reference line")

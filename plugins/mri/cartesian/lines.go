@@ -17,8 +17,8 @@ func SetupOf(c plugin.Case) (Setup, error) {
 		return Setup{}, err
 	}
 	for _, a := range c.Actions {
-		if a.ID < 0 || a.ID >= setup.Points() {
-			return Setup{}, input.Errorf("action %d is not one of the grid's %d lines", a.ID, setup.Points())
+		if a.ID < 0 || a.ID >= setup.Points()*setup.Passes() {
+			return Setup{}, input.Errorf("action %d is not one of the grid's %d lines", a.ID, setup.Points()*setup.Passes())
 		}
 	}
 	return setup, nil
@@ -50,7 +50,15 @@ func (s Setup) Steps(lines []int) []int {
 }
 
 // Lines checks measurements against their case, and returns its setup and the elements of "kspace".
+// A case with averages must go through [Average] first.
 func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, error) {
+	if !c.Setup[averagesName].IsZero() {
+		return Setup{}, nil, input.Errorf("the sampler takes only the mean of a line's averages; remove averages: each from the instrument")
+	}
+	return read(c, measured)
+}
+
+func read(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, error) {
 	setup, err := SetupOf(c)
 	if err != nil {
 		return Setup{}, nil, err
@@ -70,4 +78,20 @@ func Lines(c plugin.Case, measured plugin.Measurements) (Setup, []complex64, err
 		return Setup{}, nil, input.Errorf("line %d holds a NaN or an infinity", measured.Actions[at/(len(kspace)/count)])
 	}
 	return setup, kspace, nil
+}
+
+// Shots splits a sequence of actions where the scanner starts a new repetition: at each train if cost is counted in
+// shots, and else at each line.
+func (s Setup) Shots(actions []int) (shots [][]int) {
+	echoOf := func(action int) int {
+		line, _ := s.Split(action)
+		return s.Echoes[line]
+	}
+	start := 0
+	for end := 1; end <= len(actions); end++ {
+		if s.Train == 0 || end == len(actions) || echoOf(actions[end]) <= echoOf(actions[end-1]) {
+			shots, start = append(shots, actions[start:end]), end
+		}
+	}
+	return shots
 }

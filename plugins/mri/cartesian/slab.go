@@ -43,8 +43,10 @@ func (s Setup) Points() int { return s.Depth() * s.Grid[1] }
 // Line is the number of the line at an index of the phase axis and a partition.
 func (s Setup) Line(phase, partition int) int { return partition*s.Grid[1] + phase }
 
-// Point is the inverse of [Setup.Line].
-func (s Setup) Point(line int) (phase, partition int) { return line % s.Grid[1], line / s.Grid[1] }
+// Point is the inverse of [Setup.Line]. It also takes any average of the line.
+func (s Setup) Point(line int) (phase, partition int) {
+	return line % s.Grid[1], line / s.Grid[1] % s.Depth()
+}
 
 // Frequency is how far a line lies from the centre along the two phase axes.
 func (s Setup) Frequency(line int) (phase, partition int) {

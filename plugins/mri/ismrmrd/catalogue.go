@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/repeat"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // MaxAcquisitions limits a recorded measurement.
@@ -92,11 +93,20 @@ func NewCatalogue(m Measurement, selection Selection, earlier func() ([]Acquisit
 	if err != nil {
 		return nil, err
 	}
-	c.Layout, err = NewLayout(m.Header, m.Heads[lines[0]], noise)
+	c.Layout, err = NewLayout(m.Header, m.Heads[lines[0]], noise, selection)
 	if err != nil {
 		return nil, err
 	}
-	c.Setup.Echoes = c.echoes(lines)
+	echoes, train := c.echoes(lines)
+	c.Setup.Echoes, c.Setup.Train = echoes, 0
+	if selection.Unit == plugin.ShotUnit && train > 1 {
+		c.Setup.Train = train
+	}
+	repetition := c.stampedRepetition(lines)
+	if train > 1 || m.Header.hasTimedLines() {
+		repetition = cmp.Or(repetition, m.Header.repetitionTime())
+	}
+	c.setTime(repetition, train)
 	return c, c.file(lines)
 }
 
@@ -158,8 +168,26 @@ func (c *Catalogue) Places() (places []cartesian.Place) {
 }
 
 // KSpace reads a slice of a 2-D scan, as (coil, readout, phase) on the grid.
-func (c *Catalogue) KSpace(slice int) ([]complex64, error) {
-	s, lines := c.Setup, c.linesOf(slice)
+func (c *Catalogue) KSpace(slice int) ([]complex64, error) { return c.kspace(c.linesOf(slice)) }
+
+// Average is [Catalogue.KSpace] for one of [cartesian.Setup.Averages]. A line that has fewer is zero.
+func (c *Catalogue) Average(slice, average int) ([]complex64, error) {
+	byCounter := func(i, j int) int { return cmp.Compare(c.Heads[i].Index.Average, c.Heads[j].Index.Average) }
+	lines := map[int][]int{}
+	for line, rows := range c.linesOf(slice) {
+		if len(rows) > c.Setup.Averages {
+			return nil, fmt.Errorf("line %d comes %d times, but the header declares %d averages", c.Setup.Step(line), len(rows), c.Setup.Averages)
+		}
+		if average < len(rows) {
+			lines[line] = slices.SortedStableFunc(slices.Values(rows), byCounter)[average : average+1]
+		}
+	}
+	return c.kspace(lines)
+}
+
+// kspace puts on the grid the mean of some acquisitions of each line.
+func (c *Catalogue) kspace(lines map[int][]int) ([]complex64, error) {
+	s := c.Setup
 	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
 	for _, line := range slices.Sorted(maps.Keys(lines)) {
 		values, err := c.mean(lines[line])

@@ -22,6 +22,12 @@ func Describe(s cartesian.Setup, lines cartesian.Span) Header {
 	if s.Is3D() {
 		h.Encodings[0].Limits.Partition = limit(s.Slab.FirstStep, s.Slab.Partitions, s.Slab.Centre)
 	}
+	if s.Averages > 0 {
+		h.Encodings[0].Limits.Average = &Limit{Maximum: uint16(s.Averages - 1)}
+	}
+	if s.Train > 0 {
+		h.Encodings[0].TrainLength = &s.Train
+	}
 	if s.Simulated {
 		h.Switches = []Parameter{simulated}
 	}
@@ -31,9 +37,11 @@ func Describe(s cartesian.Setup, lines cartesian.Span) Header {
 // Record is the inverse of [Layout.Line]: the acquisition of a line that is given as (coil, readout) on the grid.
 func Record(s cartesian.Setup, slice, line int, values []complex64) Acquisition {
 	step1, step2 := s.Counters(line)
+	_, average := s.Split(line)
 	a := Acquisition{Head: Head{
 		Version: 1, Samples: uint16(s.Echo[1] - s.Echo[0]), CentreSample: uint16(s.Centre[0] - s.Echo[0]),
-		Channels: uint16(s.Coils), AvailableChannels: uint16(s.Coils), Index: Counters{Line: uint16(step1), Partition: uint16(step2), Slice: uint16(slice)},
+		Channels: uint16(s.Coils), AvailableChannels: uint16(s.Coils),
+		Index: Counters{Line: uint16(step1), Partition: uint16(step2), Average: uint16(average), Slice: uint16(slice)},
 	}}
 	if s.Placed() {
 		p, across := s.Places[slice], s.Places[slice].Normal()

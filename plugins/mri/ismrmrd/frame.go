@@ -77,7 +77,13 @@ type Selection struct {
 	Contrast   *int `json:"contrast"`
 	// Centre is the kspace_encode_step_1 at zero frequency.
 	Centre *int `json:"centre"`
+	// Averages is [EachAverage] to make each an action, and Unit is [plugin.ShotUnit] to count echo trains.
+	Averages string `json:"averages"`
+	Unit     string `json:"unit"`
 }
+
+// EachAverage is the value of [Selection.Averages] with which a run can stop on averages.
+const EachAverage = "each"
 
 // Wants reports whether an acquisition's frame is among those chosen.
 func (s Selection) Wants(c Counters) bool {

@@ -29,6 +29,9 @@ type Header struct {
 	NoiseBandwidth *float64   `xml:"acquisitionSystemInformation>relativeReceiverNoiseBandwidth"`
 	Frequency      string     `xml:"experimentalConditions>H1resonanceFrequency_Hz"` // which the schema requires
 	Encodings      []Encoding `xml:"encoding"`
+	// RepetitionTime is in milliseconds. It stays text, so that a malformed one does not cost the scan.
+	RepetitionTime *string `xml:"sequenceParameters>TR"`
+	Sequence       *string `xml:"sequenceParameters>sequence_type"`
 	// Diffusion names the counter that tells diffusion encodings apart.
 	Diffusion  *string     `xml:"sequenceParameters>diffusionDimension"`
 	Switches   []Parameter `xml:"userParameters>userParameterLong"`
@@ -172,6 +175,9 @@ func given[T any](element *T) (value T) {
 // Anonymous keeps only what a [Layout] needs.
 func (h Header) Anonymous() Header {
 	kept := Header{NoiseBandwidth: h.NoiseBandwidth, Encodings: h.Encodings, Diffusion: h.Diffusion}
+	if h.hasTimedLines() {
+		kept = kept.WithRepetitionTime(h.repetitionTime())
+	}
 	if h.isSiemens() {
 		kept.Vendor = new(Siemens)
 	}

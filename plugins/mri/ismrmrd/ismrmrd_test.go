@@ -31,7 +31,7 @@ func layout(xml string, noise ...Acquisition) (Layout, error) {
 	if err != nil {
 		return Layout{}, err
 	}
-	return NewLayout(h, line(1, 2, 3, 4).Head, noise)
+	return NewLayout(h, line(1, 2, 3, 4).Head, noise, Selection{})
 }
 
 func TestARecordingPlaysBackAsItself(t *testing.T) {
@@ -50,7 +50,7 @@ func TestMoreSamplesThanDeclaredAreOversampling(t *testing.T) {
 	for _, view := range []float64{1, 2} { // that of the declared samples, or of those that arrive
 		h, first := Describe(small, smallLines), Head{Channels: 1, Samples: 12, CentreSample: 6}
 		h.Encodings[0].Encoded.FieldOfView.X *= view
-		if s := fixture.Must(NewLayout(h, first, nil)).Setup; s.Grid[0] != 12 || s.Echo != [2]int{0, 12} || s.Voxel != small.Voxel {
+		if s := fixture.Must(NewLayout(h, first, nil, Selection{})).Setup; s.Grid[0] != 12 || s.Echo != [2]int{0, 12} || s.Voxel != small.Voxel {
 			t.Errorf("with %v times the field of view, the setup is %+v", view, s)
 		}
 	}
@@ -61,7 +61,7 @@ func TestASiemensBrainScanKeepsItsGrid(t *testing.T) {
 		Encoded: Space{XYZ[int]{640, 322, 1}, XYZ[float64]{440, 221.98, 7.5}}, Recon: Space{XYZ[int]{320, 320, 1}, XYZ[float64]{220, 220, 5}},
 		Limits: Limits{Line: &Limit{0, 225, 113}},
 	}}}
-	l := fixture.Must(NewLayout(h, Head{Channels: 4, Samples: 640, CentreSample: 320}, nil))
+	l := fixture.Must(NewLayout(h, Head{Channels: 4, Samples: 640, CentreSample: 320}, nil, Selection{}))
 	if got := l.Setup.Case(l.Lines).Geometry; got != "320x320, 4 coils, k-space 640x322, centre at 320/113, lines 0-225" {
 		t.Errorf("the geometry is %q", got)
 	}
@@ -99,7 +99,7 @@ func TestNoiseIsScaledToTheLines(t *testing.T) {
 	h.NoiseBandwidth = new(0.5)
 	scan := Acquisition{Head: Head{Flags: Noise, Channels: 1, Samples: 2, SampleTime: 8}, Data: []complex64{1, 2i}}
 	otherCoils := Acquisition{Head: Head{Flags: Noise, Channels: 2, Samples: 1}, Data: []complex64{5, 5}}
-	noise := fixture.Must(NewLayout(h.Anonymous(), first, []Acquisition{scan, otherCoils, scan})).Setup.Noise
+	noise := fixture.Must(NewLayout(h.Anonymous(), first, []Acquisition{scan, otherCoils, scan}, Selection{})).Setup.Noise
 	if got := fixture.Must(array.Values[complex64](noise)); !slices.Equal(got, []complex64{2, 4i, 2, 4i}) {
 		t.Errorf("at 8 times the dwell time, 4 averages and half the bandwidth, the noise is %v", got)
 	}
@@ -189,7 +189,7 @@ func FuzzLayout(f *testing.F) {
 			return
 		}
 		a := Acquisition{Head: fixture.Must(ParseHead(data[:HeadSize])), Data: make([]complex64, 4)}
-		if l, err := NewLayout(h, a.Head, []Acquisition{a}); err == nil {
+		if l, err := NewLayout(h, a.Head, []Acquisition{a}, Selection{}); err == nil {
 			_, _ = l.Line([]Acquisition{a, a})
 			if _, err := cartesian.ParseSetup(l.Setup.Case(l.Lines).Setup); err != nil || l.Lines[1] > l.Setup.Grid[1] {
 				t.Errorf("%+v is no valid layout: %v", l, err)

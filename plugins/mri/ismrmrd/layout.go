@@ -2,11 +2,13 @@ package ismrmrd
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 )
 
 // A Layout places acquisitions on the grid of a scan. A line's index on it is its kspace_encode_step_1, less the setup's
@@ -14,7 +16,7 @@ import (
 type Layout struct {
 	Setup    cartesian.Setup // for all of the header's slices, with Volume unset
 	Lines    cartesian.Span
-	Averages int // how often the header says that each line is taken
+	Averages int // how many acquisitions of each slice make up an action
 
 	steps, partitions cartesian.Span // that the header declares
 	first             Head
@@ -22,7 +24,7 @@ type Layout struct {
 
 // NewLayout needs only what a scanner has sent by its first line: the header, that line's head, and the noise scans
 // before it.
-func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
+func NewLayout(h Header, first Head, noise []Acquisition, selection Selection) (Layout, error) {
 	e := h.Encodings[0]
 	if err := e.Check(); err != nil {
 		return Layout{}, err
@@ -51,10 +53,23 @@ func NewLayout(h Header, first Head, noise []Acquisition) (Layout, error) {
 	if err := l.setSlab(h); err != nil {
 		return Layout{}, err
 	}
-	err := s.CheckSize()
-	if err == nil {
-		s.Noise, err = joinNoise(noise, first, l.Averages, given(h.NoiseBandwidth))
+	if selection.Averages == EachAverage && l.Averages > 1 {
+		if s.Is3D() {
+			return Layout{}, errors.New("a 3-D scan cannot stop on averages; remove averages: each from the instrument")
+		}
+		s.Averages, l.Averages = l.Averages, 1
 	}
+	if err := s.CheckSize(); err != nil {
+		return Layout{}, err
+	}
+	if selection.Unit == plugin.ShotUnit {
+		l.assumeTrains(h)
+	}
+	if h.hasTimedLines() {
+		l.setTime(h.repetitionTime(), max(s.Train, h.trainLength()))
+	}
+	var err error
+	s.Noise, err = joinNoise(noise, first, l.Averages, given(h.NoiseBandwidth))
 	return l, err
 }
 

@@ -48,12 +48,12 @@ type line struct {
 
 func newLines(settings Settings, o opening) (*lines, error) {
 	header, first := *o.header, *o.first
-	layout, err := ismrmrd.NewLayout(header, first.Head, o.noise)
+	layout, err := ismrmrd.NewLayout(header, first.Head, o.noise, settings.Selection)
 	if err != nil {
 		return nil, err
 	}
 	s, limits := &layout.Setup, header.Encodings[0].Limits
-	size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Partitions().Len()*s.Slabs()) * float64(layout.Averages)
+	size := 8 * float64(s.Grid[0]*s.Coils) * float64(layout.Lines.Len()*s.Partitions().Len()*s.Slabs()) * float64(layout.Averages*s.Passes())
 	if size > maxScanBytes {
 		return nil, fmt.Errorf("its header declares %.1f GiB of data, and the limit is %d GiB", size/(1<<30), maxScanBytes>>30)
 	}
@@ -73,7 +73,7 @@ func newLines(settings Settings, o opening) (*lines, error) {
 	// A stop ends every slice, so several are a volume whatever the settings say.
 	s.Volume = settings.Case == "volume" || s.Slices > 1
 	s.Slab.Elliptical = s.Is3D() && settings.Elliptical
-	l.Layout, l.actions, l.changed = layout, s.Actions(layout.Lines), sync.NewCond(&l.mu)
+	l.Layout, l.actions, l.changed = layout, s.InEveryPass(s.Actions(layout.Lines)), sync.NewCond(&l.mu)
 	l.fault = l.checkScope(limits)
 	l.add(first, nil)
 	return l, nil
@@ -137,7 +137,7 @@ func (l *lines) check(a ismrmrd.Acquisition) error {
 }
 
 func (l *lines) keep(a ismrmrd.Acquisition) error {
-	number, slice := l.Index(a.Head), a.Head.Index.Slice
+	number, slice := l.actionOf(a.Head), a.Head.Index.Slice
 	l.count, l.room = l.count+1, l.room-ismrmrd.HeadSize-8*len(a.Data)
 	if _, seen := l.places[slice]; !seen {
 		l.places[slice] = a.Head
@@ -147,7 +147,7 @@ func (l *lines) keep(a ismrmrd.Acquisition) error {
 		l.byNumber[number] = l.newLine()
 	}
 	kept := l.byNumber[number]
-	if earlier := kept.bySlice[slice]; len(earlier) > 0 {
+	if earlier := l.byNumber[l.Index(a.Head)].bySlice[slice]; len(earlier) > 0 {
 		if err := ismrmrd.SameImage(earlier[0].Head, a.Head); err != nil {
 			return err
 		}
@@ -157,10 +157,22 @@ func (l *lines) keep(a ismrmrd.Acquisition) error {
 	}
 	kept.bySlice[slice] = append(kept.bySlice[slice], a)
 	kept.missing, kept.finished = kept.missing-1, l.count
-	if kept.missing == 0 {
-		l.complete++
+	if kept.missing > 0 {
+		return nil
 	}
-	return nil
+	l.complete++
+	return l.checkAverage(number)
+}
+
+// actionOf is the first average of an acquisition's line that its slice lacks, or else the last.
+func (l *lines) actionOf(h ismrmrd.Head) (number int) {
+	for average := range l.Setup.Passes() {
+		number = l.Setup.Action(l.Index(h), average)
+		if kept := l.byNumber[number]; kept == nil || len(kept.bySlice[h.Index.Slice]) < l.Averages {
+			break
+		}
+	}
+	return number
 }
 
 func (l *lines) newLine() *line {

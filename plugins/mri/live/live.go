@@ -171,7 +171,8 @@ func (i *instrument) Receive(ctx context.Context, request plugin.ReceiveRequest)
 // Sequence gives the scanner's numbers of the lines, with those that it takes again to show motion.
 func (i *instrument) Sequence(_ context.Context, request plugin.SequenceRequest) ([]int, error) {
 	setup, err := cartesian.SetupOf(request.Case)
-	if err != nil || !i.Repeats || setup.Echoes != nil { // a line more would break a train
+	breaksTrain := setup.Echoes != nil && setup.Train == 0
+	if err != nil || !i.Repeats || breaksTrain || setup.Averages > 0 { // averages are repeats already
 		return setup.Steps(request.Order), err
 	}
 	var rounds [][]int

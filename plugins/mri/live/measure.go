@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -62,7 +63,7 @@ func (l *lines) round(ctx context.Context, numbers []int) (plugin.Measurements, 
 func (l *lines) rest(ctx context.Context, numbers []int) (plugin.Measurements, error) {
 	var repeated []int
 	err := l.until(ctx, func() bool {
-		repeated = slices.Clone(l.repeated)
+		repeated = l.spentAgain()
 		return l.isOver()
 	})
 	if err != nil {
@@ -151,7 +152,30 @@ func (l *lines) progress(numbers []int) (complete bool, err error) {
 	case finished == math.MaxInt && l.ending != nil:
 		return false, fmt.Errorf("%w before line %d was in", l.ending, l.Setup.Step(awaited))
 	}
-	return finished < math.MaxInt, nil
+	if finished == math.MaxInt {
+		return false, nil
+	}
+	return true, l.checkEchoes(numbers)
+}
+
+// checkEchoes objects to a line that came at another place in its train than it has in the round, which is whole trains.
+func (l *lines) checkEchoes(numbers []int) error {
+	train := l.Setup.Train
+	if train == 0 {
+		return nil
+	}
+	wanted := map[int]int{}
+	for n, number := range numbers {
+		wanted[number] = n % train
+	}
+	byArrival := func(a, b int) int { return l.byNumber[a].begun - l.byNumber[b].begun }
+	for n, number := range slices.SortedFunc(slices.Values(numbers), byArrival) {
+		if n%train != wanted[number] {
+			return fmt.Errorf("the scanner took line %d at echo %d of its train, and the calibration at echo %d, which changes the contrast "+
+				"(`suffice order` prints the order)", l.Setup.Step(number), n%train+1, wanted[number]+1)
+		}
+	}
+	return nil
 }
 
 // held returns those of the lines of which anything has arrived. The slices that one lacks are zero.
@@ -162,7 +186,7 @@ func (l *lines) held(numbers []int) (plugin.Measurements, error) {
 	stack := l.stack()
 	for _, number := range numbers {
 		for _, place := range stack {
-			values, err := l.values(number, place.Index.Slice)
+			values, err := l.values(place.Index.Slice, number)
 			if err != nil {
 				return plugin.Measurements{}, err
 			}
@@ -182,14 +206,17 @@ func (l *lines) missing(number int) int {
 	return l.Setup.Slabs() * l.Averages
 }
 
-// values is one line of one slice, as (coil, readout).
-func (l *lines) values(number int, slice uint16) ([]complex64, error) {
+// values is the mean of some actions of one line in one slice, as (coil, readout).
+func (l *lines) values(slice uint16, numbers ...int) ([]complex64, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if kept := l.byNumber[number]; kept != nil {
-		return l.Line(kept.bySlice[slice])
+	var arrived []ismrmrd.Acquisition
+	for _, number := range numbers {
+		if kept := l.byNumber[number]; kept != nil {
+			arrived = append(arrived, kept.bySlice[slice]...)
+		}
 	}
-	return l.Line(nil)
+	return l.Line(arrived)
 }
 
 // images waits until the scan is complete or over, and gives the plain transform of what it had.
@@ -199,27 +226,50 @@ func (l *lines) images(ctx context.Context) (array.Array, error) {
 	}
 	s := l.Setup
 	if s.Is3D() {
-		volume, err := scan.SlabImage(s, l.actions, func(number int) ([]complex64, error) { return l.values(number, uint16(l.firstSlice)) })
+		volume, err := scan.SlabImage(s, l.actions, func(number int) ([]complex64, error) { return l.values(uint16(l.firstSlice), number) })
 		if err != nil {
 			return array.Array{}, err
 		}
 		return array.New(volume, s.Shape()...), nil
 	}
+	return l.eachSlice(func(mean scan.Slice, _ uint16) ([]float32, error) { return mean.Image(), nil })
+}
+
+// eachSlice stacks an image of each slice of a 2-D scan, which it makes from the mean of the averages that arrived.
+func (l *lines) eachSlice(image func(mean scan.Slice, slice uint16) ([]float32, error)) (array.Array, error) {
 	var images []float32
-	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
 	for _, place := range l.stack() {
-		for number := l.Lines[0]; number < l.Lines[1]; number++ {
-			values, err := l.values(number, place.Index.Slice)
-			if err != nil {
-				return array.Array{}, err
-			}
-			for i, v := range values {
-				kspace[i*s.Grid[1]+number] = v
-			}
+		mean, err := l.kspace(place.Index.Slice, 0, l.Setup.Passes())
+		if err != nil {
+			return array.Array{}, err
 		}
-		images = append(images, scan.Slice{Setup: s, Lines: l.Lines, Values: kspace}.Image()...)
+		pixels, err := image(scan.Slice{Setup: l.Setup, Lines: l.Lines, Values: mean}, place.Index.Slice)
+		if err != nil {
+			return array.Array{}, err
+		}
+		images = append(images, pixels...)
 	}
-	return array.New(images, s.Shape()...), nil
+	return array.New(images, l.Setup.Shape()...), nil
+}
+
+// kspace is the mean of some consecutive averages of a slice, as (coil, readout, phase).
+func (l *lines) kspace(slice uint16, first, count int) ([]complex64, error) {
+	s := l.Setup
+	kspace := make([]complex64, s.Coils*s.Grid[0]*s.Grid[1])
+	for line := l.Lines[0]; line < l.Lines[1]; line++ {
+		values, err := l.values(slice, s.InEveryPass([]int{line})[first:][:count]...)
+		if err != nil {
+			return nil, err
+		}
+		for i, v := range values {
+			kspace[i*s.Grid[1]+line] = v
+		}
+	}
+	return kspace, nil
+}
+
+func (l *lines) secondScan(mean scan.Slice, slice uint16) ([]float32, error) {
+	return mean.SecondScan(func(average int) ([]complex64, error) { return l.kspace(slice, average, 1) })
 }
 
 func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
@@ -232,5 +282,8 @@ func (l *lines) truth(ctx context.Context) (plugin.Truth, error) {
 	}
 	pixels, err := array.Values[float32](images)
 	peak := cmp.Or(l.volumePeak(), float64(slices.Max(pixels)))
+	if err == nil && l.Setup.Averages > 0 {
+		images, err = l.eachSlice(l.secondScan)
+	}
 	return plugin.Truth{Value: images, Extra: array.Bundle{"peak": array.Scalar(peak)}}, err
 }

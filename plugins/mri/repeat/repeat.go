@@ -20,7 +20,7 @@ import (
 // At the end of every round the repeats are at most a tenth of the lines.
 //
 // A 3-D scan repeats a line on each phase axis, since one line is blind to a shift at right angles to it. It has so
-// many lines that it does that in every round.
+// many lines that it does that in every round. A scan in shots repeats its whole first train, to keep each line at its echo.
 func Order(rounds [][]int, s cartesian.Setup) []int {
 	const linesPerRepeat = 10
 	if len(rounds) == 0 || len(rounds[0]) < 3 {
@@ -30,6 +30,9 @@ func Order(rounds [][]int, s cartesian.Setup) []int {
 	if s.Is3D() {
 		growth = 1
 	}
+	if s.Train > 0 {
+		repeated = s.Shots(rounds[0])[0]
+	}
 	order := slices.Clone(repeated)
 	lines, repeats, linesAtRepeat := 0, 0, 0
 	for _, round := range rounds {
@@ -38,7 +41,8 @@ func Order(rounds [][]int, s cartesian.Setup) []int {
 		affordable := (repeats+len(repeated))*linesPerRepeat <= lines
 		due := float64(lines) >= growth*float64(linesAtRepeat)
 		if affordable && due && len(round) > 0 {
-			order = slices.Insert(order, len(order)-1, repeated...)
+			shots := s.Shots(round)
+			order = slices.Insert(order, len(order)-len(shots[len(shots)-1]), repeated...)
 			repeats, linesAtRepeat = repeats+len(repeated), lines
 		}
 	}

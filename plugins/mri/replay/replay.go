@@ -2,6 +2,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -37,6 +39,14 @@ var Definition = plugin.Definition{
 			{
 				Name: "peak", Type: plugin.String, Choices: []string{"volume", "case"},
 				Summary: "whose maximum a slice is judged by: that of its volume, as is usual, or its own, as for a live scan of one slice",
+			},
+			{
+				Name: "averages", Type: plugin.String, Choices: []string{"mean", ismrmrd.EachAverage},
+				Summary: "whether an action is the mean of a line's averages, as is usual, or each of them, so that a run can leave some out",
+			},
+			{
+				Name: "unit", Type: plugin.String, Choices: []string{"lines", plugin.ShotUnit},
+				Summary: "what costs and rounds count in a scan with echo trains: lines, as is usual, or whole trains",
 			},
 			{
 				Name: "coils", Type: plugin.Int, Default: scan.DefaultCoils, Min: new(1.0), Max: new(64.0),
@@ -91,7 +101,7 @@ func (r *instrument) Open(_ context.Context, source plugin.Source) (plugin.Case,
 	}
 	defer v.close()
 	// The instrument and the run hold the k-space at the same time, at 8 bytes a value.
-	values := v.setup.Slabs() * v.setup.Coils * v.setup.Grid[0] * len(v.setup.Actions(v.Lines))
+	values := v.setup.Slabs() * v.setup.Coils * v.setup.Grid[0] * len(v.setup.Actions(v.Lines)) * v.setup.Passes()
 	if err := ram.Check(2 * 8 * values); err != nil {
 		return plugin.Case{}, input.Errorf("%s: %w", v.Path, err)
 	}
@@ -127,7 +137,8 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 		return v.measureSlab(ctx, request)
 	}
 	s, lines := v.setup, request.Actions
-	if i := slices.IndexFunc(lines, func(line int) bool { return !v.Lines.Has(line) }); i >= 0 {
+	actions := s.InEveryPass(s.Actions(v.Lines))
+	if i := slices.IndexFunc(lines, func(line int) bool { return !slices.Contains(actions, line) }); i >= 0 {
 		return plugin.Measurements{}, input.Errorf("%s has lines %d to %d, so no line %d", v.Path, v.Lines[0], v.Lines[1]-1, lines[i])
 	}
 	kspace, err := array.Zeros(array.Complex64, len(lines), s.Slices, s.Coils, s.Grid[0])
@@ -135,13 +146,12 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 		return plugin.Measurements{}, input.Errorf("%s: %w; use case: slice", v.Path, err)
 	}
 	acquired := make([]bool, len(lines))
-	for i := 0; i < s.Slices && err == nil; i++ {
-		if err = ctx.Err(); err == nil {
-			err = v.copyLines(kspace, acquired, i, request)
+	for i := range s.Slices {
+		for average := range s.Passes() {
+			if err := cmp.Or(ctx.Err(), v.copyLines(kspace, acquired, i, average, request)); err != nil {
+				return plugin.Measurements{}, err
+			}
 		}
-	}
-	if err != nil {
-		return plugin.Measurements{}, err
 	}
 	rows, taken := []int{}, []int{}
 	for n, line := range lines {
@@ -155,13 +165,21 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 	return plugin.Measurements{Actions: taken, Values: array.Bundle{"kspace": kspace}}, nil
 }
 
-// copyLines fills in slice i of kspace, and marks the requested lines that this slice has.
-func (v *visit) copyLines(kspace array.Array, acquired []bool, i int, request plugin.MeasureRequest) error {
-	slice, err := v.slice(i)
-	if err != nil || slice.IsBlank() {
+// copyLines fills in slice i of kspace for the requested lines of one average, and marks those that this slice has.
+func (v *visit) copyLines(kspace array.Array, acquired []bool, i, average int, request plugin.MeasureRequest) error {
+	mean, err := v.slice(i)
+	if err != nil || mean.IsBlank() {
 		return err
 	}
-	for n, line := range request.Actions {
+	for n, action := range request.Actions {
+		line, of := v.setup.Split(action)
+		if of != average {
+			continue
+		}
+		slice, err := v.average(i, average)
+		if err != nil {
+			return err
+		}
 		values, _ := array.Values[complex64](kspace.Row(n).Row(i)) // the array's own memory
 		held, err := slice.Line(values, line)
 		if err == nil && !held && !request.Completing {
@@ -189,6 +207,9 @@ func (r *instrument) Truth(ctx context.Context, source plugin.Source) (plugin.Tr
 	var images []float32
 	for i := range v.setup.Slices {
 		image, err := v.truth(ctx, v.first+i)
+		if err == nil && v.setup.Averages > 0 {
+			image, err = v.secondScan(i)
+		}
 		if err != nil {
 			return plugin.Truth{}, err
 		}

@@ -85,6 +85,24 @@ func (v *visit) slice(i int) (scan.Slice, error) {
 	})
 }
 
+// average is one average of a slice, or the slice if they are no actions of their own.
+func (v *visit) average(i, average int) (scan.Slice, error) {
+	if v.setup.Averages == 0 {
+		return v.slice(i)
+	}
+	return remember(v, "average", (v.first+i)*v.setup.Averages+average, func(s *scan.Scan) (scan.Slice, int, error) {
+		slice, err := s.Average(v.first+i, average)
+		return slice, 8 * len(slice.Values), err
+	})
+}
+
+func (v *visit) secondScan(i int) ([]float32, error) {
+	return remember(v, "second scan", v.first+i, func(s *scan.Scan) ([]float32, int, error) {
+		image, err := s.SecondScan(v.first + i)
+		return image, 4 * len(image), err
+	})
+}
+
 // truth counts from the file's first slice.
 func (v *visit) truth(ctx context.Context, i int) ([]float32, error) {
 	if err := ctx.Err(); err != nil {

@@ -30,6 +30,9 @@ func openFastMRI(h *hdf5.File) (*Scan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if layout.encoding != nil {
+		s.Setup.SecondsPerCost = header.SecondsPerLine()
+	}
 	patient, err := readPatient(h)
 	if err != nil && !errors.Is(err, hdf5.ErrNotFound) {
 		return nil, fmt.Errorf("its attribute patient_id: %w", err)

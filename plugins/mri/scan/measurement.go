@@ -43,7 +43,7 @@ func openMeasurement(m ismrmrd.Measurement, selection ismrmrd.Selection, noise f
 		return nil, err
 	}
 	patient, visit := m.Header.Identifiers()
-	s := &Scan{Subject: subject(patient), Visit: subject(visit...), kspace: c.KSpace, origin: c.Origin, centreIsDeclared: true}
+	s := &Scan{Subject: subject(patient), Visit: subject(visit...), kspace: c.KSpace, average: c.Average, origin: c.Origin, centreIsDeclared: true}
 	s.Description = Description{Setup: c.Setup, Lines: c.Lines, Volumes: len(c.Frames)}
 	if err := s.check(); err != nil {
 		return nil, err

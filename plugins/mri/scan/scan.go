@@ -62,9 +62,10 @@ type Scan struct {
 
 	path      string
 	file      io.Closer
-	kspace    func(slice int) ([]complex64, error) // (coil, readout, phase) on the grid
-	reference func(slice int) ([]float32, error)   // nil if there is none
-	digest    func(slice int) (Digest, error)      // nil if it is that of kspace
+	kspace    func(slice int) ([]complex64, error)          // (coil, readout, phase) on the grid
+	average   func(slice, average int) ([]complex64, error) // likewise, if the setup has averages
+	reference func(slice int) ([]float32, error)            // nil if there is none
+	digest    func(slice int) (Digest, error)               // nil if it is that of kspace
 	// line takes the place of kspace in a 3-D scan. It gives (coil, readout) on the grid, and zeros for a line that is missing.
 	line func(volume, line int) ([]complex64, error)
 	// bare is set if nothing in the file says what its array is, or where the centre lies.

@@ -17,7 +17,7 @@ import (
 type Scanner struct {
 	Address string
 	StopID  uint16
-	// RepetitionTime is the time for one line of every slice.
+	// RepetitionTime is the time for one line of every slice, or for one train if cost is counted in shots.
 	RepetitionTime time.Duration
 	// Timeout is how long the server may take to start listening, to take a line, and to answer after the scan.
 	Timeout time.Duration
@@ -28,7 +28,7 @@ type Scanner struct {
 }
 
 // Play scans until the recording ends or the server says stop, and then waits for the server's results.
-// As on a scanner, the line that is under way when the stop arrives is finished.
+// As on a scanner, the line or train that is under way when the stop arrives is finished.
 func (s Scanner) Play(ctx context.Context, r Recording) (Report, error) {
 	conn, err := s.connect(ctx)
 	if err != nil {
@@ -80,8 +80,12 @@ func (s Scanner) scan(ctx context.Context, conn net.Conn, r Recording, start tim
 	if err := send(r.Opening...); err != nil {
 		return 0, err
 	}
-	for ; taken < len(r.Lines) && !replies.stopped.Load(); taken++ {
-		if err := pause.For(ctx, time.Until(start.Add(time.Duration(taken+1)*s.RepetitionTime))); err != nil {
+	for ; taken < len(r.Lines); taken++ {
+		inTrain := taken > 0 && r.repetitions[taken] == r.repetitions[taken-1]
+		if replies.stopped.Load() && !inTrain {
+			break
+		}
+		if err := pause.For(ctx, time.Until(start.Add(time.Duration(r.repetitions[taken])*s.RepetitionTime))); err != nil {
 			return taken, err
 		}
 		if err := send(r.Lines[taken]...); err != nil {

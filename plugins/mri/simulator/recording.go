@@ -6,6 +6,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
@@ -26,6 +27,8 @@ type Request struct {
 	// Protocol is the configuration that the scanner names.
 	Protocol string
 	Faults   Faults
+	// RepetitionTime is what the header declares.
+	RepetitionTime time.Duration
 }
 
 // A Recording is a case, ready to be sent.
@@ -36,7 +39,9 @@ type Recording struct {
 	// Lines has the acquisitions of each line, one for each slice, in the order in which the lines are played.
 	Lines [][]mrd.Message
 
-	distinct int // lines
+	repetitions []int // for each of Lines, the repetition of the sequence that takes it, counted from 1
+	distinct    int   // lines
+	full        int   // the repetitions of a complete scan
 }
 
 // Load reads a case through mri-replay, so that the link receives the very numbers that replay gives.
@@ -69,19 +74,32 @@ func Load(ctx context.Context, r Request) (Recording, error) {
 	if err != nil {
 		return Recording{}, err
 	}
-	order, err := r.lineOrder(setup, c.Untaken(nil), name)
+	order, err := r.lineOrder(setup, c.Untaken(nil)[:len(c.Actions)/setup.Passes()], name)
 	if err != nil {
 		return Recording{}, err
 	}
+	order = setup.InTurn(order)
 	order = append(order, c.Untaken(order)...)
+	lacking := c.Untaken(measured.Actions)
+	order = slices.DeleteFunc(order, func(line int) bool {
+		_, found := slices.BinarySearch(lacking, line)
+		return found
+	})
 
-	header := ismrmrd.Describe(setup, setup.Phases(c.Untaken(nil)))
+	header := ismrmrd.Describe(setup, setup.Phases(c.Untaken(nil))).WithRepetitionTime(r.RepetitionTime.Seconds())
 	header.Switches = append(header.Switches, ismrmrd.FloatImages)
 	if c.HasVolumePeak() {
 		header = header.WithPeak(peakOf(ctx, instrument, source))
 	}
 	opening, err := r.opening(header, setup)
-	return Recording{Case: c, Opening: opening, Lines: r.encode(setup, measured, order), distinct: len(measured.Actions)}, err
+	recording := Recording{
+		Case: c, Opening: opening, Lines: r.encode(setup, measured, order),
+		distinct: len(measured.Actions), full: int(c.CountingShots().Cost(measured.Actions)),
+	}
+	for n, shot := range setup.Shots(order) {
+		recording.repetitions = append(recording.repetitions, slices.Repeat([]int{n + 1}, len(shot))...)
+	}
+	return recording, err
 }
 
 // lineOrder checks the request against the case, and gives its order as lines of the grid.
@@ -137,7 +155,6 @@ func (r Request) encode(s cartesian.Setup, measured plugin.Measurements, order [
 	for n, line := range measured.Actions {
 		held[line] = kspace[n*s.Slabs()*width:][:s.Slabs()*width]
 	}
-	order = slices.DeleteFunc(order, func(line int) bool { return held[line] == nil })
 	for n, line := range order {
 		values := slices.Clone(held[line])
 		p.take(values, line, n, taken[line])

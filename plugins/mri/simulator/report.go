@@ -67,7 +67,7 @@ func listen(stream *mrd.Reader, start time.Time) *replies {
 }
 
 func (r *replies) report(played Recording, taken int, scanned, repetitionTime time.Duration) Report {
-	full := time.Duration(played.distinct) * repetitionTime
+	full := time.Duration(played.full) * repetitionTime
 	report := Report{
 		Stopped: taken < len(played.Lines), Lines: taken, FullLines: played.distinct, Messages: []string{}, Plain: r.images(mrd.SeriesPlain, played.Case.Shape),
 		Result: array.Bundle{}, FullSeconds: full.Seconds(), ScanSeconds: scanned.Seconds(), ImageSeconds: r.lastImage.Seconds(),

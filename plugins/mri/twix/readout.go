@@ -19,7 +19,9 @@ const (
 // A scanHeader starts a readout. Each channel follows, with a header of its own and its samples.
 type scanHeader struct {
 	FlagsAndLength    uint32
-	_                 [36]byte // identifiers, time stamps and the table's position
+	_                 [8]byte  // identifiers
+	TimeStamp         uint32   // since midnight, in ticks of 2.5 ms
+	_                 [24]byte // the physiology's stamp, and the table's position
 	Mask              mask
 	Samples, Channels uint16
 	Line, Average     uint16
@@ -127,7 +129,7 @@ func (o readout) samples(r io.ReaderAt) ([]complex64, error) {
 
 func (h scanHeader) head() ismrmrd.Head {
 	head := ismrmrd.Head{
-		Version: 1, Samples: h.Samples, Channels: h.Channels, AvailableChannels: h.Channels,
+		Version: 1, TimeStamp: h.TimeStamp, Samples: h.Samples, Channels: h.Channels, AvailableChannels: h.Channels,
 		DiscardPre: h.CutPre, DiscardPost: h.CutPost, CentreSample: h.CentreSample, Position: h.Position,
 		Index: ismrmrd.Counters{
 			Line: h.Line, Partition: h.Partition, Average: h.Average, Slice: h.Slice, Contrast: h.Echo, Phase: h.Phase,
