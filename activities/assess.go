@@ -101,6 +101,7 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 	if assessment.Reading, err = rule.ReadIn(stratum, r.memory.observations); err != nil {
 		return assessment, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)
 	}
+	assessment.Reading = rule.Widen(assessment.Reading, round, r.history.Opened.Case.Widening)
 	assessment.Reading.Unusual = cmp.Or(rule.Outage(acquisition.Down()), assessment.Reading.Unusual)
 	if err := r.callWitness(ctx, acquisition, round, &assessment); err != nil {
 		return assessment, err

@@ -40,7 +40,7 @@ func (a *Activities) Judge(ctx context.Context, survey Survey, batches []record.
 		evaluation.Scores = &scores
 	}
 	for i, rollout := range rollouts {
-		if rollout.Neighbour {
+		if rollout.Scores.Widening > 0 {
 			evaluation.NearGeometry++
 		}
 		if _, err := calibration.Geometry(rollout.Geometry); err != nil {

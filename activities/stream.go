@@ -34,12 +34,11 @@ type stream struct {
 
 // streamed is what became of one case of a stream.
 type streamed struct {
-	Case      conformal.Case // without its rounds
-	Result    conformal.Result
-	Row       Row
-	Decision  monitor.Decision
-	Geometry  string
-	Neighbour bool
+	Case     conformal.Case // without its rounds
+	Result   conformal.Result
+	Row      Row
+	Decision monitor.Decision
+	Geometry string
 }
 
 // Stream goes on with a stream, which is empty at first, up to a case. It returns the stream as it is then.
@@ -219,7 +218,7 @@ func (s *stream) meet(study *Study, rule *conformal.Rule, baseline *monitor.Base
 	}
 	row.Audited, row.Correction, row.Withheld = run.Drawn, delta, decision.Withheld != ""
 	c.Rounds, c.Truth, c.Checks = nil, nil, nil
-	return streamed{c, result, row, decision, rollout.Geometry, rollout.Neighbour}, nil
+	return streamed{c, result, row, decision, rollout.Geometry}, nil
 }
 
 // signalsOf gives the signals of the run that a played case would be.

@@ -30,7 +30,7 @@ func (a *Activities) JudgeStream(ctx context.Context, survey Survey, ended recor
 		for _, met := range batch {
 			met.Row.Doubtful = s.Monitor.Doubts(met.Decision) != nil
 			e.Rows, cases, results = append(e.Rows, met.Row), append(cases, &met.Case), append(results, met.Result)
-			if met.Neighbour {
+			if met.Case.Widening > 0 {
 				e.NearGeometry++
 			}
 			if slices.Contains(study.Pipeline.Geometries, met.Geometry) {

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Cases clear with a chance that falls as ζ rises, and those that clear are wrong a known share of the time.
@@ -103,4 +105,22 @@ func TestThePromiseHoldsInEachStratum(t *testing.T) {
 	}
 	_, err := Calibrate(sites(1, 100, true), sites(2, 30, true), w.spec())
 	wantRefusal(t, err, `stratum "old"`, "there are 6")
+}
+
+func TestAWidenedCaseEndsAsUnderThatCorrection(t *testing.T) {
+	const delta = 0.7
+	w := world{rounds: 5, targets: 2}
+	rule, test := must(Calibrate(w.scores(1, 40), w.scores(2, 60), w.spec())), w.scores(3, 30)
+	for i, c := range test.Cases {
+		want, _, err := rule.Follow(c, must(rule.Corrected(delta)))
+		c.Widening = delta
+		got := must(rule.Evaluate(Scores{Metrics: test.Metrics, Features: test.Features, Cases: []Case{c}})).Results[0]
+		if err != nil || got.Round != want.Round || !floats.EqualApprox(got.Bounds, want.Bounds, 1e-9) {
+			t.Errorf("case %d ends as %+v, want %+v (%v)", i, got, want, err)
+		}
+		live := rule.Stop().Check(got.Round, rule.Widen(must(rule.Read(c.Rounds[:got.Round+1])), got.Round, delta))
+		if live.Cleared != got.Cleared || got.Cleared && float64(live.Bounds[w.spec().Targets[0].Metric]) != got.Bounds[0] {
+			t.Errorf("case %d is evaluated as %+v, but runs as %+v", i, got, live)
+		}
+	}
 }

@@ -130,7 +130,8 @@ func (s stored) replay(d dataset) []Result {
 
 func (s stored) follow(stop Stop, e example, f forecast) Result {
 	unusualAt := 0
-	if !e.Unusual && stop.unseen(e.Stratum) == "" {
+	f, widened := s.widen(f, e.Case)
+	if widened && !e.Unusual && stop.unseen(e.Stratum) == "" {
 		unusualAt = min(s.Envelope.leftAt(e.history), s.outageAt(e))
 	}
 	result := stop.Within(e.Stratum).run(s.Spec, e, f, unusualAt)

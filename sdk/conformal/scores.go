@@ -26,6 +26,7 @@ type Case struct {
 	Checks         []Check     // optional, by round
 	FullCost       float64
 	SecondsPerCost float64 // optional: how long a unit of cost takes. Stored scores leave it out.
+	Widening       float64 // optional: the δ of [Rule.Widen] for a test case. Stored scores leave it out too.
 	Tuning         bool    // marks, in stored scores, the cases that no calibration will use
 	Unusual        bool    // marks a test case that is known to be unlike the calibration's, so that it falls back at once
 }

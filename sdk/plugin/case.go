@@ -81,10 +81,12 @@ type Case struct {
 	// Each then starts from the State that the first round of the one before it left, with [Previous] before each name.
 	Series bool `json:"series,omitempty"`
 
-	// The host sets these two, and neither passes to or from a plugin's process.
+	// The host sets these, and none passes to or from a plugin's process.
 
 	// OwnGeometry is the instrument's Geometry, where [Case.Within] has put a neighbouring one in its place.
 	OwnGeometry string `json:"own_geometry,omitempty"`
+	// Widening is by how many standard deviations of their error the bounds are widened for that.
+	Widening float64 `json:"widening,omitempty"`
 	// ShotPositions is [ShotPosition], where cost is counted in shots: see [Case.CountingShots].
 	ShotPositions []int `json:"shot_positions,omitempty"`
 }

@@ -11,14 +11,14 @@ import (
 )
 
 // Flexible names an array of Setup with the things, such as "coil", whose number differs a little from case to case.
-// A calibration that has seen "120x90, 8 coils" then also serves "120x90, 7 coils", and the certificate says so.
+// A calibration that has seen "120x90, 8 coils" then also serves "120x90, 7 coils", with wider bounds and a caveat.
 // Nothing proves the promise for a number that no calibration case had, so list only what you have tested.
 const Flexible = "flexible"
 
 // Within gives the case a form that a calibration has seen, if it can.
 //
 // It may leave out the optional array, so that a scan which brings a noise scan is assessed exactly like calibration
-// cases that had none. Failing that, it may take the name of a geometry whose [Flexible] counts are near the case's.
+// cases that had none. Failing that, it may take the name of the geometry whose [Flexible] counts are nearest the case's.
 func (c Case) Within(geometries []string) Case {
 	forms := []Case{c, c.withoutOptional()}
 	for _, form := range forms {
@@ -27,14 +27,16 @@ func (c Case) Within(geometries []string) Case {
 		}
 	}
 	flexible, _ := array.Get[string](c.Setup, Flexible, array.Any) // most cases have none
+	nearest := c
 	for _, form := range forms {
 		for _, seen := range geometries {
-			if own, theirs, near := compareGeometries(form.Geometry, seen, flexible); near {
-				return form.takenAs(seen, own, theirs)
+			taken, near := form.takenAs(seen, flexible)
+			if near && (nearest.Widening == 0 || taken.Widening < nearest.Widening) {
+				nearest = taken
 			}
 		}
 	}
-	return c
+	return nearest
 }
 
 func (c Case) withoutOptional() Case {
@@ -50,31 +52,34 @@ func (c Case) withoutOptional() Case {
 	return c
 }
 
-func (c Case) takenAs(geometry string, own, theirs []string) Case {
-	caveat := fmt.Sprintf("no calibration case had %s, so the promise assumes that the bounds fit it as they fit cases with %s",
-		strings.Join(own, " and "), strings.Join(theirs, " and "))
-	c.OwnGeometry, c.Geometry = c.Geometry, geometry
-	c.Caveats = append(slices.Clip(c.Caveats), caveat)
-	return c
-}
-
-// compareGeometries lists the parts in which two geometries differ, if all of them are flexible counts and near.
-func compareGeometries(geometry, seen string, flexible []string) (own, theirs []string, near bool) {
-	parts, seenParts := strings.Split(geometry, ", "), strings.Split(seen, ", ")
+// takenAs gives the case another geometry, if that differs only in flexible counts, and each of those is near.
+//
+// The widening is what kept coverage in simulated MRI with room to spare: docs/results-mri.md has the figures.
+func (c Case) takenAs(seen string, flexible []string) (_ Case, near bool) {
+	const leastWidening, wideningPerChange = 0.5, 4
+	parts, seenParts := strings.Split(c.Geometry, ", "), strings.Split(seen, ", ")
 	if len(parts) != len(seenParts) {
-		return nil, nil, false
+		return c, false
 	}
+	var own, theirs []string
+	change := 0.0
 	for i, part := range parts {
 		if part == seenParts[i] {
 			continue
 		}
-		isNearIn := func(noun string) bool { return isNear(countOf(part, noun), countOf(seenParts[i], noun)) }
-		if !slices.ContainsFunc(flexible, isNearIn) {
-			return nil, nil, false
+		at := slices.IndexFunc(flexible, func(noun string) bool { return isNear(countOf(part, noun), countOf(seenParts[i], noun)) })
+		if at < 0 {
+			return c, false
 		}
+		count, seenCount := countOf(part, flexible[at]), countOf(seenParts[i], flexible[at])
+		change += float64(max(count, seenCount))/float64(min(count, seenCount)) - 1
 		own, theirs = append(own, part), append(theirs, seenParts[i])
 	}
-	return own, theirs, true
+	c.OwnGeometry, c.Geometry, c.Widening = c.Geometry, seen, max(leastWidening, wideningPerChange*change)
+	c.Caveats = append(slices.Clip(c.Caveats), fmt.Sprintf(
+		"it has %s where the nearest calibration cases had %s; the promise assumes that bounds widened by %.2g standard deviations of their error allow for that",
+		strings.Join(own, " and "), strings.Join(theirs, " and "), c.Widening))
+	return c, true
 }
 
 // countOf reads a part such as "8 coils". It is 0 if the part does not count that noun.
@@ -87,9 +92,9 @@ func countOf(part, noun string) int {
 	return count
 }
 
-// isNear allows one more or fewer than was seen, or an eighth if that is more. Among the smallest counts one is too
-// great a change: a single coil has no parallel imaging.
+// isNear allows one more or fewer than was seen, or a quarter if that is more. A count of one is near no other:
+// a single coil has no parallel imaging.
 func isNear(count, seen int) bool {
-	const least, parts = 3, 8
+	const least, parts = 2, 4
 	return min(count, seen) >= least && max(count-seen, seen-count) <= max(1, seen/parts)
 }

@@ -45,7 +45,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 					fmt.Fprintf(w, "%d of the cases have a geometry that the calibration has not seen. They count as unusual, and claim nothing.\n", e.OtherGeometry)
 				}
 				if e.NearGeometry > 0 {
-					fmt.Fprintf(w, "%d of the cases have a geometry that is only near one that the calibration has seen. Their certificates would say so.\n", e.NearGeometry)
+					fmt.Fprintf(w, "%d of the cases have a geometry that is only near one that the calibration has seen. Their bounds are wider, and the promise is assumed for them.\n", e.NearGeometry)
 				}
 				if e.SeenGroups > 0 {
 					fmt.Fprintf(w, "%d of the groups share a subject or place with the calibration, which flatters these figures.\n", e.SeenGroups)

@@ -57,6 +57,7 @@ func (v *verifier) compareDecision(rule *conformal.Rule, observations []conforma
 		v.differ("%s do not fit its calibration: %v", source, err)
 		return
 	}
+	reading = rule.Widen(reading, round, opened.Case.Widening)
 	reading.Unusual = cmp.Or(rule.Outage(v.history.Down(round)), reading.Unusual)
 	stop, err := rule.Corrected(request.Correction)
 	if err != nil {

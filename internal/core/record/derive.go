@@ -184,7 +184,10 @@ func (h *History) addSpending(ctx context.Context, c *Certificate, closing Closi
 
 func (h *History) addClaim(c *Certificate, last Step) {
 	verdict := h.Request.Stop.Check(last.Round, last.Assessment.Reading)
-	c.Bounds, c.Promise = verdict.Bounds, promise(h.Request.Spec)+h.furtherPromises(last.Assessment.Reading.Stratum)
+	c.Bounds, c.Promise = verdict.Bounds, promise(h.Request.Spec)
+	if h.Opened.Case.Widening == 0 { // else even the first promise is assumed
+		c.Promise += h.furtherPromises(last.Assessment.Reading.Stratum)
+	}
 	c.Correction = h.Request.Correction
 	if verdict.Cleared {
 		c.Margins = verdict.Margins

@@ -19,15 +19,13 @@ type Rollout struct {
 	Caveats  []string
 	// VolumePeak is set if the case has the mark [plugin.VolumePeak].
 	VolumePeak bool
-	// Neighbour is set if Geometry is only near the case's own.
-	Neighbour bool
 }
 
 // NewRollout has what is known of a case before its first round.
 func NewRollout(c plugin.Case) Rollout {
 	return Rollout{
-		Scores:   conformal.Case{FullCost: c.FullCost(), SecondsPerCost: c.SecondsPerCost, Stratum: c.Stratum},
-		Geometry: c.Geometry, Caveats: c.Caveats, VolumePeak: c.HasVolumePeak(), Neighbour: c.OwnGeometry != "",
+		Scores:   conformal.Case{FullCost: c.FullCost(), SecondsPerCost: c.SecondsPerCost, Stratum: c.Stratum, Widening: c.Widening},
+		Geometry: c.Geometry, Caveats: c.Caveats, VolumePeak: c.HasVolumePeak(),
 	}
 }
 

@@ -30,10 +30,10 @@ func (s *Scan) SecondScan(i int) ([]float32, error) {
 // amplifies noise, c is at most v, and the plain mean of any number of averages reaches that. So this adds 2v.
 //
 // The noise is the scan's own: the averages' deviations from their mean, with a random sign at each point of k-space,
-// which leaves them uncorrelated with any estimate. Only its first-order effect on the image is added, so the floor that
-// noise gives a magnitude stays that of the complete scan.
+// which leaves them uncorrelated with any estimate. What is added is the difference between the images of k-space plus and
+// minus that noise over √2. Its variance is 2v in tissue and up to a third more in air, and its mean is zero, so the
+// floor that noise gives a magnitude stays that of the complete scan.
 func (s Slice) SecondScan(average func(int) ([]complex64, error)) ([]float32, error) {
-	const step = 0.125 // of the noise, for a central difference
 	noise, err := s.deviation(average)
 	if err != nil {
 		return nil, err
@@ -45,9 +45,9 @@ func (s Slice) SecondScan(average func(int) ([]complex64, error)) ([]float32, er
 		}
 		return Slice{s.Setup, s.Lines, values}.Image()
 	}
-	image, up, down := s.Image(), moved(step), moved(-step)
+	image, up, down := s.Image(), moved(1/math.Sqrt2), moved(-1/math.Sqrt2)
 	for i := range image {
-		image[i] += math.Sqrt2 * (up[i] - down[i]) / (2 * step)
+		image[i] += up[i] - down[i]
 	}
 	return image, nil
 }
