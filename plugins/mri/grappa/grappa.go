@@ -26,9 +26,13 @@ const (
 )
 
 // Baselines gives twofold and threefold parallel imaging, as far as the scan has the coils and the lines for them.
-// A 3-D scan takes those lines in every partition.
+// A 3-D scan takes those lines in every partition, and any scan all their averages.
 func Baselines(request plugin.BaselinesRequest) (baselines []plugin.Baseline, _ error) {
-	setup, all, kspace, err := cartesian.SliceLines(request.Case, request.Measured)
+	means, err := cartesian.Average(request.Case, request.Measured)
+	if err != nil {
+		return nil, err
+	}
+	setup, all, kspace, err := cartesian.SliceLines(means.Case, means.Measured)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,8 @@ func (order fixed) Choose(_ context.Context, request plugin.ChooseRequest) ([]in
 	if err != nil {
 		return nil, err
 	}
-	return request.Case.Afford(order(request.Case.Untaken(nil), setup), request.Measured.Actions, request.Budget), nil
+	lines := request.Case.Untaken(nil)[:len(request.Case.Actions)/setup.Passes()]
+	return request.Case.Afford(withAverages(order(lines, setup), setup), request.Measured.Actions, request.Budget), nil
 }
 
 func outwards(lines []int, s cartesian.Setup) []int {

@@ -60,7 +60,11 @@ func (s shape) at(count float64) fixed {
 		if setup.Is3D() {
 			return spray(s[0]).order(lines, setup)
 		}
-		return sweep{s[0], s[1] * count}.order(lines, setup)
+		reach := count
+		if setup.Averages > 0 {
+			reach = min(count, passLag*float64(len(lines)))
+		}
+		return sweep{s[0], s[1] * reach}.order(lines, setup)
 	}
 }
 
@@ -71,9 +75,9 @@ type learned struct {
 
 func (l learned) lines(c plugin.Case) float64 {
 	if l.Lines > 0 {
-		return min(l.Lines, c.FullCost())
+		return min(l.Lines, float64(len(c.Actions)))
 	}
-	return math.Ceil(0.22 * c.FullCost())
+	return math.Ceil(0.22 * float64(len(c.Actions)))
 }
 
 func (l learned) Choose(ctx context.Context, request plugin.ChooseRequest) ([]int, error) {

@@ -36,8 +36,13 @@ func drawFew(examples iter.Seq2[plugin.Example, error]) (few []plugin.Example, e
 	return few, nil
 }
 
-// middleSlice checks an example, and lets one slice stand for a volume of 2-D slices.
+// middleSlice checks an example, merges its averages, and lets one slice stand for a volume of 2-D slices.
 func middleSlice(example plugin.Example) (plugin.Example, error) {
+	means, err := cartesian.Average(example.Case, example.Measured)
+	if err != nil {
+		return example, err
+	}
+	example.Case, example.Measured = means.Case, means.Measured
 	setup, kspace, err := cartesian.Lines(example.Case, example.Measured)
 	if err != nil {
 		return example, err

@@ -41,7 +41,11 @@ type design struct {
 	variances []float64
 }
 
-func (d design) Gain(line int) float64 { return d.variances[line] }
+// Gain falls with each average, since the estimate rests less on what is predicted for the line.
+func (d design) Gain(action int) float64 {
+	line, average := d.Split(action)
+	return d.variances[line] * (1 - float64(average)/float64(d.Passes()))
+}
 
 func (d design) Plan(planned int) {
 	reach := 1.5

@@ -56,7 +56,7 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		if f.setup, err = cartesian.SetupOf(c); err != nil {
 			return f, err
 		}
-		f.shot = max(f.shot, c.ShotSize())
+		f.shot, f.shots = max(f.shot, c.ShotSize()), max(f.shots, shotsIn(c))
 		f.lines, pilots = max(f.lines, c.FullCost()), append(pilots, spaced(file, casesPerFile(f.setup), float64(i+1)/float64(len(files)+1))...)
 	}
 	played, faults := make([]pilot, len(pilots)), make([]error, len(pilots))
@@ -71,7 +71,7 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		}
 	}
 	if len(request.Targets) == 0 {
-		f.targets = withinReach(f.pilots)
+		f.targets = withinReach(f.pilots, f.setup)
 		f.eased = !slices.Equal(f.targets, usualTargets)
 	}
 	for i, pilot := range f.pilots {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/suffice-acq/suffice/plugins/mri/ismrmrd"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -41,10 +42,13 @@ func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
 	ownPeak := loneSlices && len(recordings) > len(files) // the recordings have volumes, and the scanner will have none
 	if ownPeak {
 		request.Settings = with(request.Settings, "peak", "case")
-		instrument, err = create(ctx, replay.Definition, request.Settings)
-		if err != nil {
-			return protocol.Proposal{}, err
-		}
+	}
+	if request.Settings["averages"] == nil && canStopOnAverages(ctx, request.Settings, files[0]) {
+		request.Settings = with(request.Settings, "averages", ismrmrd.EachAverage)
+	}
+	instrument, err = create(ctx, replay.Definition, with(request.Settings, "unit", "lines")) // in which pilots are played
+	if err != nil {
+		return protocol.Proposal{}, err
 	}
 	seen, err := describe(ctx, instrument, files, len(recordings))
 	if err != nil {
@@ -54,6 +58,11 @@ func Propose(ctx context.Context, request Request) (protocol.Proposal, error) {
 	if err != nil {
 		return protocol.Proposal{}, err
 	}
+	if request.Settings["unit"] == "lines" {
+		found.shots = 0
+	}
+	_, counting := found.counting()
+	seen += counting
 	if found.setup.Is3D() {
 		seen += fmt.Sprintf("\nThe scans are 3-D. A line's number is %d x kspace_encode_step_2 + kspace_encode_step_1.", found.setup.StepsPerPartition())
 	}
@@ -99,7 +108,7 @@ func describe(ctx context.Context, instrument plugin.Instrument, files [][]plugi
 	case len(geometries) == 1:
 		return fmt.Sprintf("For %d cases, such as %s.", cases, geometries[0]), nil
 	}
-	text := fmt.Sprintf("For %d cases. A calibration serves only the geometries that it saw. In %d of the files they are:", cases, min(len(files), most))
+	text := fmt.Sprintf("For %d cases. A calibration serves only the geometries that it saw, give or take a few coils or slices. In %d of the files they are:", cases, min(len(files), most))
 	for _, geometry := range geometries {
 		text += fmt.Sprintf("\n%d of %s", counts[geometry], geometry)
 	}
@@ -143,11 +152,12 @@ func (f findings) pipeline(live, ownPeak bool) string {
 	if f.setup.Slab.Elliptical && live {
 		instrument = "mrd, elliptical: true}   # a scanner that leaves out the corners of k-space; calibrate plays recorded scans instead"
 	}
+	counting, _ := f.counting()
 	lines := []string{
-		"instrument: {use: " + instrument,
+		"instrument: {use: " + strings.Replace(instrument, "}", counting+"}", 1),
 		"sampler: {use: mri-sense}   # estimates noise and coil maps from the lines; learns its prior in calibrate",
 		"policy: {use: " + fmt.Sprintf(policy, f.usual()),
-		fmt.Sprintf("rounds: %s   # lines measured by the end of each round, of %v", strings.ReplaceAll(fmt.Sprint(f.rounds()), " ", ", "), f.lines),
+		f.roundsLine(),
 	}
 	lines = append(lines,
 		"audit: 0.05   # the share of scans that take every line, to check their claim and to renew the calibration",

@@ -14,6 +14,7 @@ import (
 type findings struct {
 	lines   float64         // of the largest
 	shot    int             // the lines in an echo train; 0 if there are none
+	shots   float64         // the trains of the largest, if the protocol is to count those
 	needs   []float64       // the lines at which each met the targets; none if there was no truth
 	volumes bool            // a file stops as a whole, and so needs what its worst slice does
 	setup   cartesian.Setup // of the last

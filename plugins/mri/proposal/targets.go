@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 )
 
@@ -21,9 +22,13 @@ func isPatchError(t conformal.Target) bool { return strings.EqualFold(t.Metric, 
 // withinReach eases each usual target until the noise alone would let every pilot meet it with half of its lines.
 //
 // The truth is a complete scan, whose noise in the unmeasured lines nothing can predict. On the top rung of the ladder
-// that is nearly all of the error, and its variance grows with the share of lines that are missing. A pilot that
-// stopped lower has met the usual targets with less than half.
-func withinReach(pilots []pilot) []conformal.Target {
+// that is nearly all of the error, and its variance grows with the share of lines that are missing. With averages the truth
+// has twice the complete scan's noise besides. A pilot that stopped lower has met the usual targets with less than half.
+func withinReach(pilots []pilot, s cartesian.Setup) []conformal.Target {
+	besides := 0.0
+	if s.Averages > 0 {
+		besides = 2
+	}
 	targets := slices.Clone(usualTargets)
 	psnr, ssim, patch := &targets[0].Threshold, &targets[1].Threshold, &targets[2].Threshold
 	for _, p := range pilots {
@@ -31,10 +36,11 @@ func withinReach(pilots []pilot) []conformal.Target {
 		if top.lines >= p.full && len(p.rungs) > 1 { // long echo trains can reach the complete scan, which shows no noise
 			top = p.rungs[len(p.rungs)-2]
 		}
-		if top.lines <= p.full/2 || top.lines >= p.full {
+		metEarly := top.lines <= p.full/2 && top.meets(usualTargets)
+		if metEarly || top.lines >= p.full {
 			continue
 		}
-		variance := 0.5 / (1 - top.lines/p.full) // with half of the lines, over that on the top rung
+		variance := (besides + 0.5) / (besides + 1 - top.lines/p.full) // with half of the lines, over that on the top rung
 		*psnr = min(*psnr, math.Floor(top.scores[0]-10*math.Log10(variance)))
 		*ssim = min(*ssim, math.Floor(100*math.Pow(max(top.scores[1], 0), variance))/100)
 		*patch = max(*patch, math.Ceil(100*top.scores[2]*math.Sqrt(variance))/100)
