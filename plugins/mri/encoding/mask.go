@@ -2,6 +2,7 @@ package encoding
 
 import (
 	"iter"
+	"math"
 
 	"github.com/suffice-acq/suffice/internal/numeric/kernel"
 	"github.com/suffice-acq/suffice/plugins/mri/fourier"
@@ -12,6 +13,8 @@ type Mask struct {
 	Layout
 	// Share is the mean weight.
 	Share float64
+	// Graded is set if any weight is neither 0 nor 1.
+	Graded bool
 
 	// If weights depend on the line alone:
 	lines  []float32
@@ -27,6 +30,7 @@ func LineMask(l Layout, weight func(line int) float32) *Mask {
 	for i := range m.lines {
 		m.lines[i] = weight(i - l.Lines()/2)
 		m.Share += float64(m.lines[i]) / float64(l.Lines())
+		m.Graded = m.Graded || isGraded(m.lines[i])
 	}
 	if l.Depth > 0 {
 		m.filter = l.Phases().Plan().Filter(m.lines)
@@ -45,7 +49,9 @@ func PointMask(l Layout, weight func(readout, line int) float32) *Mask {
 	for k := -l.Cols / 2; k < l.Cols-l.Cols/2; k++ {
 		slot := m.phase.Slot(k)
 		for r := -l.Rows / 2; r < l.Rows-l.Rows/2; r++ {
-			w := weight(r, k) / float32(l.Rows*l.Cols)
+			w := weight(r, k)
+			m.Graded = m.Graded || isGraded(w)
+			w /= float32(l.Rows * l.Cols)
 			m.points[slot/kernel.Lanes][m.readout.Slot(r)].Set(slot%kernel.Lanes, complex(w, w))
 			m.Share += float64(w)
 		}
@@ -53,16 +59,37 @@ func PointMask(l Layout, weight func(readout, line int) float32) *Mask {
 	return m
 }
 
+func isGraded(weight float32) bool { return weight != 0 && weight != 1 }
+
+// Raised is the mask with each weight but zero raised to a power.
+func (m *Mask) Raised(power float64) *Mask {
+	if !m.Graded {
+		return m
+	}
+	raised := func(readout, line int) float32 {
+		if !m.Holds(readout, line) {
+			return 0
+		}
+		return float32(math.Pow(float64(m.weight(readout, line)), power))
+	}
+	if m.Whole() {
+		return LineMask(m.Layout, func(line int) float32 { return raised(0, line) })
+	}
+	return PointMask(m.Layout, raised)
+}
+
 // Whole reports whether the weights depend on the line alone.
 func (m *Mask) Whole() bool { return m.readout == nil }
 
 // Holds reports whether a point has any weight.
-func (m *Mask) Holds(readout, line int) bool {
+func (m *Mask) Holds(readout, line int) bool { return m.weight(readout, line) != 0 }
+
+func (m *Mask) weight(readout, line int) float32 {
 	if n := len(m.lines); m.Whole() {
-		return m.lines[(line%n+n+n/2)%n] != 0
+		return m.lines[(line%n+n+n/2)%n]
 	}
 	slot := m.phase.Slot(line)
-	return m.points[slot/kernel.Lanes][m.readout.Slot(readout)].Re[slot%kernel.Lanes] != 0
+	return m.points[slot/kernel.Lanes][m.readout.Slot(readout)].Re[slot%kernel.Lanes] * float32(m.Rows*m.Cols)
 }
 
 // A Workspace is the memory with which one goroutine applies a mask or an operator.

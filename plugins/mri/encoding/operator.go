@@ -7,7 +7,8 @@ import (
 	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 )
 
-// An Operator takes an image to the zero-filled images of the coils. Its mask must hold only zeros and ones.
+// An Operator takes an image to the zero-filled images of the coils. A mask with other weights than 0 and 1
+// weighs least squares, if the coil images that go to Adjoint have been through it too.
 type Operator struct {
 	*Mask
 	Maps []Tiles // zero in the padding

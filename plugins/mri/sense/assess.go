@@ -18,7 +18,11 @@ type slice struct {
 func newSlice(d *lines, how method) *slice {
 	s := newScan(d)
 	c := newCanvas(s.Layout)
-	return &slice{model: newModel(c, newVirtual(c, s, how), s.mask, how), scan: s}
+	coils := newVirtual(c, s, how)
+	if d.averaged() {
+		s.weighAverages(coils)
+	}
+	return &slice{model: newModel(c, coils, s.mask, how), scan: s}
 }
 
 // reconstruct finds the maps and the image under the prior that needs no training. The memory may be nil.

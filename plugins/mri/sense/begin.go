@@ -36,10 +36,14 @@ func (m *model) begin() {
 // centre is the coil images from the centre of k-space, less the columns where tissue may have folded over.
 // They borrow the memory of the maps.
 func (m *model) centre() []encoding.Tiles {
-	taper, blurred := window(m.op.Mask), m.op.Maps
+	taper, unweigh, blurred := window(m.op.Mask), m.op.Raised(-1), m.op.Maps
 	m.workers.each(len(blurred), func(w *scratch, coil int) {
 		copy(blurred[coil], m.data[coil])
 		trim(m.Layout, blurred[coil], m.Margin)
+		if unweigh.Graded {
+			unweigh.Project(blurred[coil], w.work)
+			trim(m.Layout, blurred[coil], m.Margin)
+		}
 		taper.Project(blurred[coil], w.work)
 		trim(m.Layout, blurred[coil], m.Margin+m.Margin/2)
 	})

@@ -33,13 +33,14 @@ func (m *model) drawsAt(noise float64, count int, random *normals) []encoding.Im
 	const iterations = 12
 	draws, streams := make([]encoding.Image, count), random.split(count)
 	m.reweigh(noise, 0)
+	root := m.op.Raised(0.5)
 	m.workers.each(count, func(w *scratch, i int) {
 		white, sum := w.left, w.right
 		clear(sum)
 		for _, s := range m.op.Maps {
 			streams[i].fill(kernel.Floats(white))
 			trim(m.Layout, white, m.Margin)
-			m.op.Project(white, w.work)
+			root.Project(white, w.work)
 			kernel.ConjProductAdd(sum, s, white)
 		}
 		kernel.Affine(w.rhs, float32(math.Sqrt(m.noise/noise)), m.Scatter(w.rhs, sum, 0), 0)

@@ -22,7 +22,7 @@ func (m *slice) describe(estimate []float32) map[string]float64 {
 		shift = max(shift, p.shift)
 	}
 	return map[string]float64{
-		"noise over peak (dB)":       decibels(m.scan.noise.trace()/float64(m.scan.Coils), peak),
+		"noise over peak (dB)":       decibels(m.scan.noise.trace()*m.scan.completeNoise()/float64(m.scan.Coils), peak),
 		"peak over tissue (dB)":      decibels(peak, tissue),
 		"fine detail (dB)":           decibels(kernel.Dot(m.spare, m.spare)/pixels, tissue),
 		"local phase (dB)":           decibels(kernel.Dot(m.x.Im(), m.x.Im()), pixels),

@@ -11,6 +11,7 @@ import (
 // lines is the measured k-space of one slice, or of all the slices of a 3-D scan.
 type lines struct {
 	cartesian.Setup
+	averages
 	slice     int
 	actions   []int       // of the case, measured or not
 	measured  []int       // the action of each line

@@ -32,6 +32,9 @@ func (s *spread) sample(dst kernel.Rows, of *scan, random *normals) {
 	for i := range s.errors.Count {
 		planes = append(planes, s.errors.Row(i))
 	}
+	if s.second != nil {
+		planes = append(planes, s.second)
+	}
 	for _, plane := range planes {
 		copy(plane, of.crop(s.spare[:dst.Width], plane))
 	}
@@ -68,6 +71,9 @@ func (s *spread) draw(dst kernel.Rows, at int, weights []float32, unit float32, 
 		kernel.Combine(across, 1, across, 1, s.across[at:], 0)
 		kernel.MulAdd(sample, across, across)
 		kernel.Root(sample, sample)
+		if s.second != nil {
+			kernel.MulAdd(sample, s.second[at:], random.fill(noise))
+		}
 		kernel.Affine(sample, unit, sample, 0)
 	}
 }

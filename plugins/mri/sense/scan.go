@@ -35,7 +35,12 @@ func newScan(d *lines) *scan {
 		s.left += d.FirstSlice() * l.Width()
 	}
 	first, hybrid := (d.Grid[0]-l.Rows)/2, d.hybrid()
-	s.noise, s.signal = d.noiseCovariance(hybrid), d.signalCovariance(hybrid, first, s.Rows)
+	s.signal = d.signalCovariance(hybrid, first, s.Rows)
+	if d.averaged() {
+		s.noise = d.averagedNoise()
+	} else {
+		s.noise = d.noiseCovariance(hybrid)
+	}
 	s.setMasks()
 	phases := s.Phases()
 	plan := phases.Plan()
@@ -63,9 +68,15 @@ func newScan(d *lines) *scan {
 
 // lineMasks returns the masks of the given lines, and of the other actions.
 func (d *lines) lineMasks(l encoding.Layout, measured []int) (mask, missing *encoding.Mask) {
-	taken, possible := d.marks(measured), d.marks(d.actions)
-	mask = encoding.LineMask(l, func(k int) float32 { return bit(taken[d.index(1, k)]) })
-	return mask, encoding.LineMask(l, func(k int) float32 { return bit(possible[d.index(1, k)] && !mask.Holds(0, k)) })
+	given, possible := d.marks(measured), d.marks(d.actions)
+	mask = encoding.LineMask(l, func(k int) float32 {
+		line := d.index(1, k)
+		return bit(given[line]) * d.weight(line)
+	})
+	return mask, encoding.LineMask(l, func(k int) float32 {
+		line := d.index(1, k)
+		return bit(possible[line]) * (1 - bit(given[line])*d.taken(line))
+	})
 }
 
 func (s *scan) setMasks() {
@@ -78,12 +89,14 @@ func (s *scan) setMasks() {
 		lineOf[action] = line
 	}
 	s.mask = encoding.PointMask(s.Layout, func(r, k int) float32 {
-		return bit(taken.Holds(r, k) && s.present[lineOf[s.index(1, k)]*s.Rows+s.index(0, r)])
+		return bit(taken.Holds(r, k) && s.present[lineOf[s.index(1, k)]*s.Rows+s.index(0, r)]) * s.weight(s.index(1, k))
 	})
 	s.missing = encoding.PointMask(s.Layout, func(r, k int) float32 {
 		inEcho := s.index(0, r) >= s.Echo[0] && s.index(0, r) < s.Echo[1]
-		skipped := taken.Holds(r, k) && !s.mask.Holds(r, k)
-		return bit(inEcho && (untaken.Holds(r, k) || skipped))
+		if s.mask.Holds(r, k) {
+			return 1 - s.taken(s.index(1, k))
+		}
+		return bit(inEcho && (untaken.Holds(r, k) || taken.Holds(r, k)))
 	})
 }
 

@@ -86,7 +86,11 @@ func (s *sampler) count(setup cartesian.Setup) int {
 const maxSampleBytes = 4 << 30
 
 func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plugin.Posterior, error) {
-	setup, kspace, err := cartesian.Lines(request.Case, request.Measured)
+	means, err := cartesian.Average(request.Case, request.Measured)
+	if err != nil {
+		return plugin.Posterior{}, err
+	}
+	setup, kspace, err := cartesian.Lines(means.Case, means.Measured)
 	if err != nil {
 		return plugin.Posterior{}, err
 	}
@@ -101,7 +105,8 @@ func (s *sampler) Sample(ctx context.Context, request plugin.SampleRequest) (plu
 		if ctx.Err() != nil {
 			return
 		}
-		d := newLines(setup, request.Case.Untaken(nil), request.Measured.Actions, kspace, i)
+		d := newLines(setup, means.Case.Untaken(nil), means.Measured.Actions, kspace, i)
+		d.averages = newAverages(setup, means)
 		m, random := reconstruct(d, recall(request.State, i, *d), s.Method), newNormals(request.Seed, uint64(i))
 		plane, spread, a := s.assess(m, random)
 		m.scan.export(estimate[i*pixels:][:pixels], plane)

@@ -18,6 +18,7 @@ import (
 type spread struct {
 	*canvas
 	length, along, across, jitter []float32
+	second                        []float32   // the sd of the noise that is added to that; nil unless the scan has averages
 	errors                        kernel.Rows // a plane for each solve
 	variance                      []float32   // of the errors
 	lines                         []float64   // the variance of each line, by action
@@ -27,7 +28,7 @@ type spread struct {
 func (m *slice) spread(draws []encoding.Image, widening float64) *spread {
 	solves := len(draws)
 	s := &spread{canvas: m.canvas, errors: kernel.Dense(make([]float32, solves*m.Size()), solves), length: m.Plane(), along: m.Plane(), across: m.Plane()}
-	noise := m.scan.noise.scaled(m.scan.missing.Share * m.thermal / m.assumed)
+	noise, missing := m.scan.noise.scaled(m.scan.completeNoise()*m.thermal/m.assumed), m.scan.missing.Share
 	parts := len(m.workspaces)
 	parallel.For(parts, func(part int) {
 		c, colour := m.newCompletion(m.workspaces[part]), noise.mixer()
@@ -51,7 +52,11 @@ func (m *slice) spread(draws []encoding.Image, widening float64) *spread {
 	kernel.Combine(s.across, float32(widening)/float32(solves), s.across, -1, s.variance, 0)
 	m.blur(s.across, steadying)
 	s.steady()
-	s.addNoise(noise, m.unexplained())
+	if m.scan.averaged() {
+		s.second = s.secondScanSD(noise, missing)
+	}
+	kernel.Affine(s.along, float32(missing), s.along, 0)
+	s.addNoise(noise.scaled(missing), m.unexplained())
 	s.lines = m.lineVariances(draws)
 	return s
 }

@@ -35,8 +35,9 @@ func (m *slice) predict(unseen []int) []prediction {
 	measured, residuals := m.measuredLines(unseen), m.residualLines(unseen)
 	predictions := make([]prediction, len(unseen))
 	for i, action := range unseen {
-		noise := m.noise * float64(len(m.data)*m.Rows)
-		whole, shift := energy(residuals[i]), shiftEvidence(measured[i], residuals[i], m.Rows)
+		weight := float64(m.scan.weight(action)) // which the residual has been multiplied by
+		noise := m.noise * float64(len(m.data)*m.Rows) / weight
+		whole, shift := energy(residuals[i])/(weight*weight), shiftEvidence(measured[i], residuals[i], m.Rows)
 		predictions[i] = prediction{action: action, error: max(whole-noise, 0), noise: noise, shift: shift}
 	}
 	return predictions
@@ -92,10 +93,11 @@ func (m *slice) validate(held []int) {
 	isHeld := m.scan.marks(held)
 	rest := slices.DeleteFunc(slices.Clone(m.scan.measured), func(action int) bool { return isHeld[action] })
 	fewer, _ := m.scan.lineMasks(m.Layout, rest)
+	unweighted := fewer.Raised(0)
 	m.op.Mask, m.data = fewer, nil
 	for _, coil := range data {
 		seen := slices.Clone(coil)
-		fewer.Project(seen, m.workers[0].work)
+		unweighted.Project(seen, m.workers[0].work)
 		m.data = append(m.data, seen)
 	}
 	m.restore(maps, m.forget(image))

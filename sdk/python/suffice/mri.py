@@ -12,7 +12,7 @@ _AXES = (-2, -1)
 def kspace(case: Case, measured: Measurements) -> Array:
     """The whole grid, complex64 (slice, coil, readout, phase), with zeros where nothing was measured.
 
-    A 3-D scan has its partitions in place of the slices.
+    A 3-D scan has its partitions in place of the slices. A line with averages is the mean of those measured.
     """
     lines = measured["kspace"]
     if "partitions" in case.setup:
@@ -21,7 +21,10 @@ def kspace(case: Case, measured: Measurements) -> Array:
         grid[partitions, :, :, phases] = lines[:, 0]
         return grid
     grid = np.zeros((*lines.shape[1:3], *case.setup["grid"]), np.complex64)
-    grid[..., measured.actions] = np.moveaxis(lines, 0, -1)
+    phases = np.remainder(measured.actions, grid.shape[-1])
+    counts = np.bincount(phases)
+    for phase, line in zip(phases, lines, strict=True):
+        grid[..., phase] += line / np.float32(counts[phase])
     return grid
 
 
