@@ -8,9 +8,13 @@ import (
 // SliceLines is [Lines] for complete measurements, of which it also gives the lines. A 3-D scan is transformed along its
 // partitions, and so becomes the scan of 2-D slices that has the same image.
 func SliceLines(c plugin.Case, complete plugin.Measurements) (setup Setup, lines []int, kspace []complex64, err error) {
-	s, kspace, err := Lines(c, complete)
+	means, err := Average(c, complete)
+	if err != nil {
+		return Setup{}, nil, nil, err
+	}
+	s, kspace, err := Lines(means.Case, means.Measured)
 	if err != nil || !s.Is3D() {
-		return s, complete.Actions, kspace, err
+		return s, means.Measured.Actions, kspace, err
 	}
 	phases, size := s.Phases(complete.Actions), s.Coils*s.Grid[0]
 	grid := make([]complex64, phases.Len()*s.Depth()*size) // (phase, partition, coil, readout)

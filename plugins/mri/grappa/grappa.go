@@ -28,11 +28,7 @@ const (
 // Baselines gives twofold and threefold parallel imaging, as far as the scan has the coils and the lines for them.
 // A 3-D scan takes those lines in every partition, and any scan all their averages.
 func Baselines(request plugin.BaselinesRequest) (baselines []plugin.Baseline, _ error) {
-	means, err := cartesian.Average(request.Case, request.Measured)
-	if err != nil {
-		return nil, err
-	}
-	setup, all, kspace, err := cartesian.SliceLines(means.Case, means.Measured)
+	setup, all, kspace, err := cartesian.SliceLines(request.Case, request.Measured)
 	if err != nil {
 		return nil, err
 	}
