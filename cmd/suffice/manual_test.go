@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,7 +56,7 @@ type block struct{ place, commands string }
 
 var (
 	headingOrFence = regexp.MustCompile("(?ms)^#+ ([^\n]*)|^```(\\w*)\n(.*?)^```")
-	notInAnchors   = regexp.MustCompile(`[^\pL\pN -]`)
+	notInAnchors   = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
 // blocksOf gives the sh blocks of PAGE or PAGE#ANCHOR.
@@ -66,7 +65,7 @@ func blocksOf(place string) (blocks []block) {
 	here := page
 	for _, match := range headingOrFence.FindAllStringSubmatch(string(fixture.Must(os.ReadFile(filepath.Join(fixture.Root(), page)))), -1) {
 		if match[1] != "" {
-			here = page + "#" + strings.ReplaceAll(notInAnchors.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-")
+			here = page + "#" + anchorOf(match[1])
 		} else if match[2] == "sh" && (place == page || place == here) {
 			blocks = append(blocks, block{here, match[3]})
 		}
@@ -86,7 +85,7 @@ func TestEveryCommandOfTheManualIsRun(t *testing.T) {
 			}
 		}
 	}
-	for _, page := range append(fixture.Must(fs.Glob(os.DirFS(fixture.Root()), "docs/*.md")), "README.md") {
+	for _, page := range pages() {
 		for _, b := range blocksOf(page) {
 			if !run[b] {
 				t.Errorf("no script runs %s:\n%s", b.place, b.commands)
