@@ -3,6 +3,7 @@ package activities
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
@@ -201,11 +202,13 @@ func (a *Activities) list(ctx context.Context, plan record.Blob) (study Study, e
 func (a *Activities) survey(ctx context.Context, study Study) (Survey, error) {
 	blob, err := a.records.Shared().PutJSON(ctx, study)
 	survey := Survey{Study: blob, Cases: len(study.Played)}
-	if study.Pipeline.Sampler.IsHosted() {
-		survey.Batches = hostedBatches
-	}
-	if study.Pipeline.IsLight() { // an activity costs as much as several such cases
+	switch { // an activity costs as much as several small cases
+	case study.Pipeline.IsLight():
 		survey.Batches = min(survey.Cases/200+4, 100)
+	case study.Pipeline.Sampler.IsHosted():
+		survey.Batches = hostedBatches
+	case study.Pipeline.Instrument.InProcess(): // the cases are small, but the sampler may be slow, so each core gets several
+		survey.Batches = min(survey.Cases/200+8*runtime.GOMAXPROCS(0), 100)
 	}
 	return survey, err
 }

@@ -34,7 +34,7 @@ var extensions = []string{".npz"}
 // Instrument replays the cases of .npz files.
 var Instrument = plugin.Definition{
 	Info: plugin.Info{
-		Name: "linear-replay", Version: "1", Kind: plugin.KindInstrument, Models: []string{model.Name},
+		Name: "linear-replay", Version: "1", Kind: plugin.KindInstrument, Models: []string{model.Name}, Light: true,
 		Summary: "replays linear problems from .npz files",
 		Settings: []plugin.Setting{{
 			Name: "varying", Type: plugin.Bool, Default: false,
