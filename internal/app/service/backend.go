@@ -70,6 +70,24 @@ func (s *Service) connect(ctx context.Context) (*backend, error) {
 	return b, nil
 }
 
+// warm launches plugins while this process starts the home's engine, since it is then the one that will call them.
+func (s *Service) warm(plugins ...record.Plugin) {
+	if s.isConnected() || s.options.Temporal != "" {
+		return
+	}
+	for _, p := range plugins {
+		if p.Queue == "" {
+			go s.plugins.Warm(s.lifetime, s.Records.Spec(p))
+		}
+	}
+}
+
+func (s *Service) isConnected() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.backend != nil
+}
+
 // Engine connects to Temporal, if that has not been done.
 func (s *Service) Engine(ctx context.Context) (*engine.Engine, error) {
 	b, err := s.connect(ctx)

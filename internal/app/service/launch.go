@@ -138,11 +138,8 @@ func (s *Service) Wait(ctx context.Context, id string) (record.Certificate, erro
 	if err != nil {
 		return record.Certificate{}, err
 	}
-	s.mutex.Lock()
-	connected := s.backend != nil
-	s.mutex.Unlock()
 	certificate, err := run.Certificate().Get(ctx)
-	if !connected && !record.IsMissing(err) {
+	if !s.isConnected() && !record.IsMissing(err) {
 		return certificate, err
 	}
 	h := &record.History{Run: run, Request: request}

@@ -106,6 +106,10 @@ func (s *Service) request(ctx context.Context, start Start) (record.Request, err
 	if err := s.oversee(ctx, &request, rule); err != nil {
 		return request, err
 	}
+	s.warm(pipeline.Sampler)
+	if request.IsReplay() { // a live instrument is left alone until there is a run
+		s.warm(pipeline.Instrument)
+	}
 	err = s.place(ctx, start, &request)
 	return request, err
 }

@@ -90,6 +90,9 @@ func plan(p *protocol.Protocol, pipeline *record.Pipeline, data string) activiti
 }
 
 func (s *Service) study(ctx context.Context, procedure any, study activities.Study, show func(workflows.Progress), result any) error {
+	if study.Renewal == nil && study.Pipeline.Sampler.Queue == "" { // or else it is not read here
+		s.warm(study.Pipeline.Instrument)
+	}
 	b, err := s.connect(ctx)
 	if err != nil {
 		return err

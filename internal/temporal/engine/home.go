@@ -67,14 +67,18 @@ func connectHome(ctx context.Context, options Options, logger log.Logger) (*Engi
 	c, err := dialUntilHealthy(ctx, client.Options{
 		HostPort: "passthrough:///" + ownerName,
 		Logger:   logger,
-		ConnectionOptions: client.ConnectionOptions{GetSystemInfoTimeout: startTimeout, DialOptions: []grpc.DialOption{
-			grpc.WithContextDialer(h.dial),
-			grpc.WithDefaultCallOptions(grpc.WaitForReady(true)),
-			grpc.WithConnectParams(grpc.ConnectParams{
-				Backoff:           backoff.Config{BaseDelay: redial, Multiplier: 1.1, MaxDelay: time.Second},
-				MinConnectTimeout: startTimeout,
-			}),
-		}},
+		ConnectionOptions: client.ConnectionOptions{
+			GetSystemInfoTimeout: startTimeout,
+			GrpcCompression:      &client.GrpcCompressionNone{}, // on loopback it only takes time
+			DialOptions: []grpc.DialOption{
+				grpc.WithContextDialer(h.dial),
+				grpc.WithDefaultCallOptions(grpc.WaitForReady(true)),
+				grpc.WithConnectParams(grpc.ConnectParams{
+					Backoff:           backoff.Config{BaseDelay: redial, Multiplier: 1.1, MaxDelay: time.Second},
+					MinConnectTimeout: startTimeout,
+				}),
+			},
+		},
 		WorkerHeartbeatInterval: -1,
 	})
 	if err != nil {
