@@ -144,7 +144,28 @@ func (h *History) mayComplete() bool {
 	return h.Status.Ending != nil || h.Certificate != nil || h.Request.IsFormat1()
 }
 
+// readAhead reads many rounds at a time, up to the first that is not whole. Reading on from there meets any error again.
+func (h *History) readAhead(ctx context.Context, rounds int) {
+	steps, _ := ReadAll(ctx, rounds, func(ctx context.Context, round int) (Step, error) {
+		measurement, err := h.Run.Measurement(round).Get(ctx)
+		if err != nil {
+			return Step{}, nil
+		}
+		assessment, _ := h.Run.Assessment(round).Find(ctx)
+		return Step{round, measurement, assessment}, nil
+	})
+	for _, step := range steps {
+		if step.Assessment == nil {
+			return
+		}
+		h.Rounds = append(h.Rounds, step)
+	}
+}
+
 func (h *History) readRounds(ctx context.Context) error {
+	if h.Certificate != nil && len(h.Rounds) == 0 && !h.Request.IsFormat1() {
+		h.readAhead(ctx, len(h.Certificate.Rounds))
+	}
 	for round := max(len(h.Rounds)-1, 0); ; round++ {
 		if assessed, err := h.readStep(ctx, round); !assessed {
 			return err
