@@ -26,30 +26,39 @@ type Assessed struct {
 // It also chooses the next actions.
 func (a *Activities) Assess(ctx context.Context, turn Turn) (Assessed, error) {
 	return withRun(ctx, a, turn.Run, func(ctx context.Context, r *run) (Assessed, error) {
-		h := r.history
-		if err := r.need(ctx, func() bool { return h.Step(turn.Round) != nil }); err != nil {
-			return Assessed{}, err
-		}
-		step := h.Rounds[turn.Round]
-		if step.Assessment != nil {
-			return Assessed{step.Assessment.Decision, true, step.Assessment.Witness != nil}, nil
-		}
-		assessment, err := a.assess(ctx, r, step)
-		if err != nil {
-			return Assessed{}, err
-		}
-		assessment.Decision = r.request.Decide(step, assessment.Reading, time.Now().UTC())
-		standing, err := r.Assessment(step.Round).PutIfAbsent(ctx, assessment)
-		if err != nil {
-			return Assessed{}, err
-		}
-		if standing.Observation != assessment.Observation {
-			r.memory = memory{}
-		}
-		step.Assessment = &standing
-		h.SetStep(step)
-		return Assessed{standing.Decision, !standing.Decision.At.Equal(assessment.Decision.At), standing.Witness != nil}, nil
+		return a.assessStored(ctx, r, turn.Round)
 	})
+}
+
+func (a *Activities) assessStored(ctx context.Context, r *run, round int) (Assessed, error) {
+	h := r.history
+	if err := r.need(ctx, func() bool { return h.Step(round) != nil }); err != nil {
+		return Assessed{}, err
+	}
+	step := h.Rounds[round]
+	if step.Assessment != nil {
+		return Assessed{step.Assessment.Decision, true, step.Assessment.Witness != nil}, nil
+	}
+	assessment, err := a.assess(ctx, r, step)
+	if err != nil {
+		return Assessed{}, err
+	}
+	return r.putDecision(ctx, step, assessment)
+}
+
+// putDecision decides on a step that is in the store. A decision that is there already stands.
+func (r *run) putDecision(ctx context.Context, step record.Step, assessment record.Assessment) (Assessed, error) {
+	assessment.Decision = r.request.Decide(step, assessment.Reading, time.Now().UTC())
+	standing, err := r.Assessment(step.Round).PutIfAbsent(ctx, assessment)
+	if err != nil {
+		return Assessed{}, err
+	}
+	if standing.Observation != assessment.Observation {
+		r.memory = memory{}
+	}
+	step.Assessment = &standing
+	r.history.SetStep(step)
+	return Assessed{standing.Decision, !standing.Decision.At.Equal(assessment.Decision.At), standing.Witness != nil}, nil
 }
 
 var errLate = fmt.Errorf("%w: %s", plugin.ErrWithheld, record.MissedDeadline)
@@ -63,7 +72,7 @@ func (a *Activities) assess(ctx context.Context, r *run, step record.Step) (reco
 	rule, err := decode[conformal.Rule](ctx, a, r.request.Rule)
 	var assessment record.Assessment
 	if err == nil {
-		assessment, err = r.assess(ctx, rule, step.Round)
+		assessment, err = r.assess(ctx, rule, step)
 	}
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -71,7 +80,8 @@ func (a *Activities) assess(ctx context.Context, r *run, step record.Step) (reco
 	return assessment, err
 }
 
-func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (assessment record.Assessment, err error) {
+func (r *run) assess(ctx context.Context, rule *conformal.Rule, step record.Step) (assessment record.Assessment, err error) {
+	round := step.Round
 	if err := r.checkProbe(ctx); err != nil {
 		return assessment, err
 	}
@@ -79,7 +89,7 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 	if round > 0 {
 		state = r.history.Rounds[round-1].Assessment.State
 	}
-	acquisition, err := r.acquisition(ctx, r.history.Rounds[:round+1], state)
+	acquisition, err := r.acquisition(ctx, append(slices.Clip(r.history.Rounds[:round]), step), state)
 	if err != nil {
 		return assessment, err
 	}
@@ -96,7 +106,7 @@ func (r *run) assess(ctx context.Context, rule *conformal.Rule, round int) (asse
 			plugin.ErrWithheld, acquisition.Features(), r.request.Features)
 	}
 	r.memory.observations = append(observations, observation)
-	assessment.Levels = levelsOf(acquisition, r.history.Rounds[round])
+	assessment.Levels = levelsOf(acquisition, step)
 	stratum := r.request.Pipeline.StratumOf(r.history.Opened.Source, acquisition.Case)
 	if assessment.Reading, err = rule.ReadIn(stratum, r.memory.observations); err != nil {
 		return assessment, fmt.Errorf("%w: %w", plugin.ErrWithheld, err)

@@ -19,58 +19,78 @@ type Turn struct {
 	Round int
 	// Repeat says that this may have been begun before.
 	Repeat bool `json:",omitempty"`
+	// PlayOn lets [Activities.MeasureAndAssess] go on to later rounds.
+	PlayOn bool `json:",omitempty"`
 }
 
 func (t Turn) isRepeat(ctx context.Context) bool {
 	return t.Repeat || activity.GetInfo(ctx).Attempt > 1
 }
 
+// interrupts lets an instrument finish after a stop, but does not wait for the answer to a question.
+func (t Turn) interrupts(h *record.History) bool {
+	awaitsAnswer := h.Request.Pipeline.Asks && h.Step(t.Round) == nil
+	return onCancel(h) || (awaitsAnswer && onStop(h))
+}
+
 // Measure takes a step's actions once operators let it, and returns when the measurements are in the store.
 // It reports whether they were there already.
 func (a *Activities) Measure(ctx context.Context, turn Turn) (bool, error) {
-	// A stop lets an instrument finish, but does not wait for the answer to a question.
-	interrupts := func(h *record.History) bool { return onCancel(h) || (h.Request.Pipeline.Asks && onStop(h)) }
-	return withRunUntil(ctx, a, turn.Run, interrupts, func(ctx context.Context, r *run) (bool, error) {
-		turn.Repeat = turn.isRepeat(ctx)
-		if turn.Repeat && r.history.Step(turn.Round) == nil {
-			if err := r.history.ReadOn(ctx); err != nil {
-				return false, err
-			}
+	turn.Repeat = turn.isRepeat(ctx)
+	return withRunUntil(ctx, a, turn.Run, turn.interrupts, func(ctx context.Context, r *run) (bool, error) {
+		wasStored, fresh, err := a.measure(ctx, r, turn)
+		if err != nil || fresh == nil {
+			return wasStored, err
 		}
-		stored := r.history.Step(turn.Round) != nil
-		if !stored {
-			if err := a.measure(ctx, r, turn); err != nil {
-				return false, err
-			}
-		}
-		if r.history.Step(turn.Round).Unanswered && turn.Round != record.Completion {
-			return stored, fmt.Errorf("%w: round %d was not answered in time", plugin.ErrWithheld, turn.Round+1)
-		}
-		return stored, nil
+		return false, r.keep(ctx, turn.Round, *fresh)
 	})
 }
 
-func (a *Activities) measure(ctx context.Context, r *run, turn Turn) error {
+// measure sees to it that a step is measured. The caller must store fresh, which is nil if the store has the step.
+func (a *Activities) measure(ctx context.Context, r *run, turn Turn) (wasStored bool, fresh *plugin.Measurements, err error) {
+	h := r.history
+	if turn.Repeat && h.Step(turn.Round) == nil {
+		if err := h.ReadOn(ctx); err != nil {
+			return false, nil, err
+		}
+	}
+	wasStored = h.Step(turn.Round) != nil
+	if !wasStored {
+		if fresh, err = a.obtain(ctx, r, turn); err != nil || fresh != nil {
+			return false, fresh, err
+		}
+	}
+	if h.Step(turn.Round).Unanswered && turn.Round != record.Completion {
+		err = fmt.Errorf("%w: round %d was not answered in time", plugin.ErrWithheld, turn.Round+1)
+	}
+	return wasStored, nil, err
+}
+
+// obtain gives what the instrument measures, or nil once a question has been answered in the store.
+func (a *Activities) obtain(ctx context.Context, r *run, turn Turn) (*plugin.Measurements, error) {
 	actions, err := r.actions(ctx, turn.Round)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for {
 		if err := a.awaitTurn(ctx, r, &turn); err != nil {
-			return err
+			return nil, err
 		}
+		var fresh *plugin.Measurements
 		err := a.sensors.Hold(ctx, r.ID, r.history.Opened.Case.Sensors(actions), func(ctx context.Context) error {
 			if r.request.Pipeline.Asks && len(actions) > 0 {
 				return r.ask(ctx, turn.Round, actions)
 			}
-			return r.take(ctx, turn, actions)
+			measured, err := r.take(ctx, turn, actions)
+			fresh = &measured
+			return err
 		})
 		if !errors.Is(err, plugin.ErrUnsure) {
-			return err
+			return fresh, err
 		}
 		turn.Repeat = true
 		if err := r.history.ChangeStatus(ctx, func(s *record.Status) error { s.Unsure = true; return nil }); err != nil {
-			return err
+			return nil, err
 		}
 	}
 }
@@ -100,34 +120,40 @@ func (r *run) actions(ctx context.Context, round int) ([]int, error) {
 	return actions, err
 }
 
-func (r *run) take(ctx context.Context, turn Turn, actions []int) error {
-	measured, err := r.player.Measure(ctx, plugin.MeasureRequest{
+func (r *run) take(ctx context.Context, turn Turn, actions []int) (plugin.Measurements, error) {
+	return r.player.Measure(ctx, plugin.MeasureRequest{
 		Source: r.history.Opened.Source, Actions: actions, Key: r.request.Key(turn.Round),
 		Repeat: turn.Repeat, Completing: turn.Round == record.Completion,
 	})
-	if err != nil {
-		return err
-	}
-	// What has been measured is kept even if the run is being interrupted.
-	ctx = context.WithoutCancel(ctx)
-	measurement, err := r.Blobs().PutMeasurement(ctx, measured)
-	if err != nil {
-		return err
-	}
-	if err := r.putStep(ctx, turn.Round, measurement); err != nil {
-		return err
-	}
-	if r.history.Step(turn.Round).Values == measurement.Values {
+}
+
+// keep stores what has been measured, and holds it in memory too.
+func (r *run) keep(ctx context.Context, round int, measured plugin.Measurements) error {
+	stands, err := putMeasured(ctx, r.history, round, measured)
+	if stands {
 		r.memory.keepMeasured(len(r.history.Steps()), measured)
 	}
-	return nil
+	return err
+}
+
+// putMeasured stores a step even if the run is being interrupted. It reports whether these are the values that stand.
+func putMeasured(ctx context.Context, h *record.History, round int, measured plugin.Measurements) (bool, error) {
+	ctx = context.WithoutCancel(ctx)
+	measurement, err := h.Run.Blobs().PutMeasurement(ctx, measured)
+	if err != nil {
+		return false, err
+	}
+	if err := putStep(ctx, h, round, measurement); err != nil {
+		return false, err
+	}
+	return h.Step(round).Values == measurement.Values, nil
 }
 
 // putStep stores a measurement, unless the step has one.
-func (r *run) putStep(ctx context.Context, round int, measurement record.Measurement) error {
-	standing, err := r.Measurement(round).PutIfAbsent(ctx, measurement)
-	if err == nil && r.history.Step(round) == nil {
-		r.history.SetStep(record.Step{Round: round, Measurement: standing})
+func putStep(ctx context.Context, h *record.History, round int, measurement record.Measurement) error {
+	standing, err := h.Run.Measurement(round).PutIfAbsent(ctx, measurement)
+	if err == nil && h.Step(round) == nil {
+		h.SetStep(record.Step{Round: round, Measurement: standing})
 	}
 	return err
 }
@@ -151,5 +177,5 @@ func (r *run) ask(ctx context.Context, round int, actions []int) error {
 	if err := r.await(ctx, question.Deadline, read, answered); err != nil || answered() {
 		return err
 	}
-	return r.putStep(ctx, round, record.Measurement{Unanswered: true, Ended: time.Now().UTC()})
+	return putStep(ctx, h, round, record.Measurement{Unanswered: true, Ended: time.Now().UTC()})
 }

@@ -33,14 +33,16 @@ func (r *run) acquisition(ctx context.Context, steps []record.Step, state record
 	return m.acquisition, err
 }
 
-// keepMeasured spares the next assessment reading back the step that has just been stored.
-func (m *memory) keepMeasured(steps int, measured plugin.Measurements) {
+// keepMeasured spares the next assessment reading back the step that has just been measured. It reports whether it could.
+func (m *memory) keepMeasured(steps int, measured plugin.Measurements) bool {
 	if m.acquisition == nil || m.steps != steps-1 {
-		return
+		return false
 	}
-	if err := m.acquisition.Add(measured); err == nil { // or else that assessment meets the same error
-		m.steps = steps
+	if err := m.acquisition.Add(measured); err != nil { // that assessment meets the same error
+		return false
 	}
+	m.steps = steps
+	return true
 }
 
 // keepState lets go of all of a posterior that the next round does not need.

@@ -27,8 +27,8 @@ func (a *acquisition) untilEnough(ctx workflow.Context) record.Outcome {
 	if err := a.open(ctx); err != nil {
 		return a.giveUp(err)
 	}
-	for round := range a.Rounds {
-		decision, err := a.measureAndAssess(ctx, round)
+	for a.decided < a.Rounds {
+		decision, err := a.measureAndAssess(ctx)
 		if err != nil {
 			return a.giveUp(err)
 		}
@@ -36,7 +36,7 @@ func (a *acquisition) untilEnough(ctx workflow.Context) record.Outcome {
 			return a.withhold(decision.Reason)
 		}
 		if decision.Cleared {
-			return a.confirm(ctx, round, decision.Witness)
+			return a.confirm(ctx, a.decided-1, decision.Witness)
 		}
 	}
 	return record.Exhausted

@@ -134,3 +134,43 @@ func TestAcquire(t *testing.T) {
 		})
 	}
 }
+
+// With shared workers one activity plays several rounds, and an attempt that died may have got beyond its first.
+func TestAnActivityPlaysOn(t *testing.T) {
+	env := environment()
+	results := map[int]activities.Played{
+		0: {Passed: 2},
+		3: {Assessed: activities.Assessed{Stored: true}, WasMeasured: true},
+		4: {},
+		5: {Assessed: activities.Assessed{Decision: record.Decision{Cleared: true}}, Passed: 1},
+	}
+	var steps []string
+	note := func(name string, at activities.Turn) {
+		steps = append(steps, fmt.Sprint(name, at.Round, " ", at.Repeat))
+	}
+	for name, fake := range map[string]any{
+		"MeasureAndAssess": func(_ context.Context, at activities.Turn) (activities.Played, error) {
+			note("play", at)
+			return results[at.Round], nil
+		},
+		"AwaitApproval": func(_ context.Context, at activities.Turn) (string, error) {
+			note("approve", at)
+			return "", nil
+		},
+		"Decide": func(_ context.Context, p activities.Proposal) (activities.Decided, error) {
+			steps = append(steps, fmt.Sprint(p.Outcome, " after ", p.Rounds))
+			return activities.Decided{}, nil
+		},
+		"Open":    func(context.Context, string) error { return nil },
+		"Choose":  func(context.Context, string) error { return nil },
+		"Certify": func(context.Context, activities.Aftermath) (record.Outcome, error) { return record.Cleared, nil },
+		"Finish":  func(context.Context, string) error { return nil },
+	} {
+		env.RegisterActivityWithOptions(fake, activity.RegisterOptions{Name: name})
+	}
+	env.ExecuteWorkflow(workflows.Acquire, workflows.Plan{ID: "run", Rounds: 9, Approval: true})
+	const want = "play0 false, play3 false, play4 true, play5 false, approve6 false, cleared after 7"
+	if got := strings.Join(steps, ", "); got != want || env.GetWorkflowError() != nil {
+		t.Errorf("got %q, %v\nwant %q", got, env.GetWorkflowError(), want)
+	}
+}

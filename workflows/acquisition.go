@@ -62,13 +62,18 @@ func (a *acquisition) open(ctx workflow.Context) error {
 	return a.execute(ctx, a.Queues.Sampler, do.Choose, a.ID, nil)
 }
 
-// measureAndAssess plays a round: in one activity, unless the instrument and the sampler have different workers.
-func (a *acquisition) measureAndAssess(ctx workflow.Context, round int) (activities.Assessed, error) {
+// measureAndAssess plays the next round, in two activities if the instrument and the sampler have different workers.
+// Otherwise one activity does both, and passes over any quick rounds that decide nothing.
+func (a *acquisition) measureAndAssess(ctx workflow.Context) (activities.Assessed, error) {
+	round := a.decided
 	var played activities.Played
 	var err error
 	if a.Queues.Instrument == a.Queues.Sampler {
-		err = a.execute(ctx, a.Queues.Instrument, do.MeasureAndAssess, a.turn(round), &played)
+		turn := a.turn(round)
+		turn.PlayOn = true
+		err = a.execute(ctx, a.Queues.Instrument, do.MeasureAndAssess, turn, &played)
 		a.noteMeasuring(played.WasMeasured, err)
+		a.Resumed = played.Stored // by an attempt that may have played on
 	} else {
 		err = a.measure(ctx, round)
 		if err == nil {
@@ -79,7 +84,7 @@ func (a *acquisition) measureAndAssess(ctx workflow.Context, round int) (activit
 		return played.Assessed, err
 	}
 	a.Resumed = a.Resumed && played.Stored
-	a.decided++
+	a.decided += played.Passed + 1
 	return played.Assessed, nil
 }
 

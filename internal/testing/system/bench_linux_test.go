@@ -83,7 +83,11 @@ func (s site) perRound(runs int) time.Duration {
 
 func BenchmarkRound(b *testing.B) {
 	s := benchSite(b)
-	row("A round, with its plugin calls and durable writes", ms(s.perRound(7)), "25 ms; goal 10")
+	row("A round, with its plugin calls and durable writes", ms(s.perRound(7)), "15 ms; goal 5")
+	inMemory := fixture.Must(os.MkdirTemp("/dev/shm", ""))
+	defer os.RemoveAll(inMemory)
+	s.check(os.CopyFS(inMemory, os.DirFS(s.path("home/store"))))
+	row("The same with its store in memory", ms(s.with("SUFFICE_STORE="+inMemory).perRound(7)), "")
 	address, _ := startTemporal(s)
 	row("The same on `temporal server start-dev`, untuned", ms(s.with("SUFFICE_TEMPORAL="+address, "TEMPORAL_NAMESPACE=lab").perRound(3)), "")
 }

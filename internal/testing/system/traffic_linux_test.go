@@ -11,18 +11,13 @@ import (
 	"github.com/suffice-acq/suffice/storage/storagetest"
 )
 
-// roundCounts are those of three protocols that never clear. Their differences are what further rounds cost, early and late.
-var roundCounts = []int{2, 17, 32}
-
-func (s site) calibrateRoundCounts() {
-	s.writeProblems()
-	for _, n := range roundCounts {
-		var rounds []string
-		for round := range n {
-			rounds = append(rounds, fmt.Sprint(round+1))
-		}
-		s.calibrate(fmt.Sprint(n, ".yaml"), fmt.Sprint("name: rounds", n), "rounds: ["+strings.Join(rounds, ",")+"]", "targets: [rmse <= 1e-9]", "otherwise: report")
+// calibrateRounds leaves the protocol N.yaml, whose N rounds never clear.
+func (s site) calibrateRounds(n int) {
+	var rounds []string
+	for round := range n {
+		rounds = append(rounds, fmt.Sprint(round+1))
 	}
+	s.calibrate(fmt.Sprint(n, ".yaml"), fmt.Sprint("name: rounds", n), "rounds: ["+strings.Join(rounds, ",")+"]", "targets: [rmse <= 1e-9]", "otherwise: report")
 }
 
 // exhaust runs one of those protocols, and gives the time that it took and the processor time of the command.
@@ -36,31 +31,42 @@ func (s site) exhaust(rounds int) (wall, processor time.Duration) {
 }
 
 func BenchmarkTraffic(b *testing.B) {
+	const rounds = 31
+	type moment struct {
+		requests int64
+		at       time.Time
+	}
 	var requests, latency atomic.Int64
+	decisions := make(chan moment, rounds)
 	s, _ := newSite(b).onS3(storagetest.FakeS3(b, func(w http.ResponseWriter, r *http.Request, healthy http.Handler) {
-		requests.Add(1)
+		now := moment{requests.Add(1), time.Now()}
+		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, ".assessment.json") {
+			decisions <- now
+		}
 		time.Sleep(time.Duration(latency.Load()))
 		healthy.ServeHTTP(w, r)
 	}))
-	s.calibrateRoundCounts()
-	for _, n := range roundCounts {
-		s.exhaust(n) // whatever only the first run of a calibration does
-	}
+	s.writeProblems()
+	s.calibrateRounds(rounds)
 	latency.Store(int64(30 * time.Millisecond))
-	var counts []int64
-	var times []time.Duration
-	for _, n := range roundCounts {
-		before := requests.Load()
-		wall, _ := s.exhaust(n)
-		counts, times = append(counts, requests.Load()-before), append(times, wall)
+	requests.Store(0)
+	wall, _ := s.exhaust(rounds)
+	var decided []moment
+	for range rounds {
+		decided = append(decided, <-decisions)
 	}
-	row("Requests to S3 in each of rounds 3 to 17, and 18 to 32", fmt.Sprintf("%.1f; %.1f", float64(counts[1]-counts[0])/15, float64(counts[2]-counts[1])/15), "12; goal 6")
-	row("A round on S3 with 30 ms of latency", ms((times[2]-times[0])/30), "200 ms; goal 100")
+	first, middle, last := decided[0], decided[15], decided[30]
+	early, late := float64(middle.requests-first.requests)/15, float64(last.requests-middle.requests)/15
+	row("Requests to S3 in each of rounds 2 to 16, and 17 to 31", fmt.Sprintf("%.1f; %.1f", early, late), "12, flat; goal 6")
+	row("A round on S3 with 30 ms of latency", ms(last.at.Sub(first.at)/30), "200 ms; goal 100")
+	row("That `suffice run` of 31 rounds, from start to exit", fmt.Sprintf("%.1f s; %d requests", wall.Seconds(), requests.Load()), "")
 }
 
 func BenchmarkProcessor(b *testing.B) {
 	s := newSite(b)
-	s.calibrateRoundCounts()
+	s.writeProblems()
+	s.calibrateRounds(2)
+	s.calibrateRounds(32)
 	used := func(rounds int) time.Duration {
 		return median(5, func(int) time.Duration { _, processor := s.exhaust(rounds); return processor })
 	}
