@@ -31,7 +31,8 @@ func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data st
 	if data, err = locate(data, false); err != nil {
 		return nil, err
 	}
-	player := s.player(pipeline.Replaying())
+	pipeline = replayingHere(pipeline)
+	player := s.player(pipeline)
 	go s.plugins.Warm(ctx, s.Records.Spec(pipeline.Sampler))
 	recording, err := player.Find(ctx, data, number)
 	if err != nil {
@@ -40,7 +41,7 @@ func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data st
 	acquisition, err := player.Reconstruct(ctx, recording)
 	if input.IsError(err) {
 		if learned, _, missing := s.Calibrated(ctx, p); missing == nil {
-			acquisition, err = s.player(learned.Replaying()).Reconstruct(ctx, recording)
+			acquisition, err = s.player(replayingHere(learned)).Reconstruct(ctx, recording)
 		}
 	}
 	if err != nil {
@@ -48,6 +49,14 @@ func (s *Service) Reconstruct(ctx context.Context, p *protocol.Protocol, data st
 	}
 	arrays, err := acquisition.Result()
 	return &Reconstruction{recording.Name, acquisition, arrays, pipeline, recording.Source}, err
+}
+
+// replayingHere calls the built-in plugins in this process. A reconstruction has nothing to resume after a fault,
+// and a process for each would hold the measurements three times over.
+func replayingHere(pipeline *record.Pipeline) *record.Pipeline {
+	here := *pipeline.Replaying()
+	here.Instrument.Info.Light, here.Sampler.Info.Light = true, true
+	return &here
 }
 
 func (s *Service) player(pipeline *record.Pipeline) round.Player {

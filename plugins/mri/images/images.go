@@ -3,12 +3,12 @@ package images
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/klauspost/compress/gzip"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
