@@ -96,9 +96,9 @@ func (c *conditional) divide(ctx context.Context, dst, g []float64) error {
 				floats.Scale(-1, dst)
 			}
 		},
-		Precondition: operator.Diagonal(c.jacobi).Apply,
-		Iterations:   min(1000+100*c.n, 20_000),
-		Tolerance:    min(0.01*math.Sqrt(leastPrecision)/floats.Norm(g, 2), 1e-3),
+		Jacobi:     c.jacobi,
+		Iterations: min(1000+100*c.n, 20_000),
+		Tolerance:  min(0.01*math.Sqrt(leastPrecision)/floats.Norm(g, 2), 1e-3),
 	}
 	clear(dst)
 	iterations, residual := new(krylov.Solver[float64]).Solve(system, dst, g)

@@ -73,7 +73,7 @@ func WritePNG(w io.Writer, a array.Array, style Style) error {
 	if err != nil {
 		return err
 	}
-	return png.Encode(w, picture)
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture) // noise leaves more effort little to gain
 }
 
 func magnitudes(a array.Array) ([]float64, error) {

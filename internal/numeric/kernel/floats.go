@@ -86,7 +86,10 @@ func Dot(x, y []float32) float64 {
 }
 
 // Couple adds to dst the gradient of ½ Σ w[i]·(x[i+n] − x[i])², over all i with i+n < len(x).
-func Couple(dst, x, w []float32, n int) {
+func Couple(dst, x, w []float32, n int) { CouplePart(dst, x, w, n, 0, len(x)) }
+
+// CouplePart is [Couple] for dst[from:to] alone.
+func CouplePart(dst, x, w []float32, n, from, to int) {
 	size := len(x)
 	dst, w = dst[:size], w[:size]
 	plain := func(from, to int) {
@@ -99,10 +102,11 @@ func Couple(dst, x, w []float32, n int) {
 			}
 		}
 	}
-	first, inner := min(n, size), vectors(max(size-2*n, 0), Lanes)
-	plain(0, first)
+	first := min(max(from, n), to)
+	inner := vectors(max(min(to, size-n)-first, 0), Lanes)
+	plain(from, first)
 	if inner > 0 {
-		coupleAsm(dst[n:n+inner], x, w, n)
+		coupleAsm(dst[first:first+inner], x[first-n:], w[first-n:], n)
 	}
-	plain(first+inner, size)
+	plain(first+inner, to)
 }

@@ -12,6 +12,9 @@ package kernel
 // Lanes is the number of float32 values in a vector: one AVX2 register, or two of NEON.
 const Lanes = 8
 
+// Piece is how many values to take through several kernels in a row, so that they stay in the cache between them.
+const Piece = 1024
+
 // vectors is how many of n values the assembly will take in steps of the given size.
 func vectors(n, step int) int {
 	if !useAsm {

@@ -46,11 +46,12 @@ func onBlocks(f func(dst, x, y []Block)) trial {
 func trials() map[string]trial {
 	all := map[string]trial{
 		"Mul": onFloats(Mul), "Div": onFloats(Div), "MulAdd": onFloats(MulAdd), "Gate": onFloats(Gate),
-		"Root":    onFloats(func(dst, x, _ []float32) { Root(dst, x) }),
-		"Combine": onFloats(func(dst, x, y []float32) { Combine(dst, 2, x, -3, y, 0.5) }),
-		"Couple":  onFloats(func(dst, x, y []float32) { Couple(dst, x, y, 1+len(x)%7) }),
-		"Dot":     func(d draws, n int) []float32 { return []float32{float32(Dot(d.floats(61*n), d.floats(61*n)))} },
-		"Product": onBlocks(Product), "ConjProduct": onBlocks(ConjProduct), "ConjProductAdd": onBlocks(ConjProductAdd),
+		"Root":       onFloats(func(dst, x, _ []float32) { Root(dst, x) }),
+		"Combine":    onFloats(func(dst, x, y []float32) { Combine(dst, 2, x, -3, y, 0.5) }),
+		"Couple":     onFloats(func(dst, x, y []float32) { Couple(dst, x, y, 1+len(x)%7) }),
+		"CouplePart": onFloats(func(dst, x, y []float32) { CouplePart(dst, x, y, 1+len(x)%7, len(x)/9, len(x)-len(x)/13) }),
+		"Dot":        func(d draws, n int) []float32 { return []float32{float32(Dot(d.floats(61*n), d.floats(61*n)))} },
+		"Product":    onBlocks(Product), "ConjProduct": onBlocks(ConjProduct), "ConjProductAdd": onBlocks(ConjProductAdd),
 		"Weigh": onBlocks(func(x, w, _ []Block) { Weigh(x, Floats(w)) }),
 		"Fold":  onBlocks(func(x, y, _ []Block) { Fold(x, y) }),
 		"Turn":  onBlocks(func(x, y, _ []Block) { Turn(x, y) }),

@@ -15,10 +15,10 @@ type Float interface{ float32 | float64 }
 type System[T Float] struct {
 	// Apply sets dst to the matrix times x.
 	Apply func(dst, x []T)
-	// Precondition applies a symmetric positive definite approximation of the inverse. It may be nil.
-	Precondition func(dst, x []T)
-	Iterations   int     // at most
-	Tolerance    float64 // on the residual relative to the right-hand side; 0 takes every iteration
+	// Jacobi is the preconditioner: about the reciprocals of the matrix's diagonal. It may be nil.
+	Jacobi     []T
+	Iterations int     // at most
+	Tolerance  float64 // on the residual relative to the right-hand side; 0 takes every iteration
 }
 
 // A Solver keeps its working memory from one solution to the next. The zero value is ready for one goroutine.
@@ -36,35 +36,51 @@ func (s *Solver[T]) Solve(system System[T], x, b []T) (iterations int, residual 
 		clear(x)
 		return 0, 0
 	}
-	if copy(r, b); dot(x, x) != 0 {
+	copy(r, b)
+	if dot(x, x) != 0 {
 		system.Apply(q, x)
 		combine(r, 1, r, -1, q)
 	}
-	for previous := 0.0; iterations < system.Iterations; iterations++ {
+	energy := system.precondition(p, r, 0)
+	for iterations < system.Iterations {
 		if system.Tolerance > 0 && dot(r, r) <= system.Tolerance*system.Tolerance*size {
 			break
-		}
-		z := r
-		if system.Precondition != nil {
-			z = q
-			system.Precondition(z, r)
-		}
-		energy := dot(r, z)
-		if iterations == 0 {
-			copy(p, z)
-		} else {
-			combine(p, 1, z, energy/previous, p)
 		}
 		system.Apply(q, p)
 		curvature := dot(p, q)
 		if !(curvature > 0 && energy > 0) {
 			break
 		}
-		combine(x, 1, x, energy/curvature, p)
-		combine(r, 1, r, -energy/curvature, q)
-		previous = energy
+		step, previous := energy/curvature, energy
+		energy = 0
+		for from := 0; from < n; from += kernel.Piece {
+			to := min(from+kernel.Piece, n)
+			combine(x[from:to], 1, x[from:to], step, p[from:to])
+			combine(r[from:to], 1, r[from:to], -step, q[from:to])
+			energy += system.precondition(q[from:to], r[from:to], from)
+		}
+		combine(p, 1, q, energy/previous, p)
+		iterations++
 	}
 	return iterations, math.Sqrt(dot(r, r) / size)
+}
+
+// precondition sets z from the part of the residual r that starts at the given index, and returns r·z.
+func (s System[T]) precondition(z, r []T, from int) float64 {
+	if s.Jacobi == nil {
+		copy(z, r)
+	} else {
+		multiply(z, r, s.Jacobi[from:][:len(r)])
+	}
+	return dot(r, z)
+}
+
+func multiply[T Float](dst, x, y []T) {
+	if single, ok := any(dst).([]float32); ok {
+		kernel.Mul(single, any(x).([]float32), any(y).([]float32))
+		return
+	}
+	floats.MulTo(any(dst).([]float64), any(x).([]float64), any(y).([]float64))
 }
 
 func dot[T Float](x, y []T) float64 {

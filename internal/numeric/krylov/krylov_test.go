@@ -14,7 +14,7 @@ func TestSolve(t *testing.T) {
 
 // solves tries a tridiagonal matrix whose diagonal grows, so that preconditioning has something to gain.
 func solves[T krylov.Float](t *testing.T, tolerance float64) {
-	const n = 100
+	const n = 1100 // more than one piece
 	system := krylov.System[T]{Iterations: 2 * n, Tolerance: tolerance, Apply: func(dst, x []T) {
 		for i := range x {
 			if dst[i] = T(3+i) * x[i]; i > 0 {
@@ -39,10 +39,8 @@ func solves[T krylov.Float](t *testing.T, tolerance float64) {
 		return iterations
 	}
 	plain := solve()
-	system.Precondition = func(dst, x []T) {
-		for i := range x {
-			dst[i] = x[i] / T(3+i)
-		}
+	for i := range n {
+		system.Jacobi = append(system.Jacobi, 1/T(3+i))
 	}
 	if preconditioned := solve(); preconditioned >= plain/2 {
 		t.Errorf("%d iterations with a preconditioner, %d without", preconditioned, plain)

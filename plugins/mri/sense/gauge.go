@@ -88,6 +88,9 @@ func (g coilGrid) smooth() {
 		diagonal[l.from] += l.weight
 		diagonal[l.to] += l.weight
 	}
+	for i, d := range diagonal {
+		diagonal[i] = 1 / d
+	}
 	new(krylov.Solver[float64]).Solve(krylov.System[float64]{
 		Iterations: iterations, Tolerance: 1e-4,
 		Apply: func(dst, x []float64) {
@@ -98,11 +101,7 @@ func (g coilGrid) smooth() {
 				dst[l.to] += flow
 			}
 		},
-		Precondition: func(dst, x []float64) {
-			for i, v := range x {
-				dst[i] = v / diagonal[i]
-			}
-		},
+		Jacobi: diagonal,
 	}, phases, rhs)
 	for point, phase := range phases {
 		g.rotate(point, phase)

@@ -26,9 +26,9 @@ type model struct {
 	noise    float64 // the thermal variance, or more while the model does not fit
 	floor    float64 // under the noise in the system of the draws
 
-	workers          workers
-	workspaces       []*encoding.Workspace // that share one application of the operator
-	before, diagonal encoding.Image
+	workers        workers
+	workspaces     []*encoding.Workspace // that share one application of the operator
+	before, jacobi encoding.Image
 }
 
 // leastModelNoise keeps the prior at work on data that have no noise.
@@ -50,7 +50,7 @@ func newModel(c *canvas, coils virtual, mask *encoding.Mask, how method) *model 
 		}
 	}
 	m.op.Mask, m.gain = mask, m.Plane()
-	m.seen, m.phase, m.x, m.before, m.diagonal = m.Image(), m.Image(), m.Image(), m.Image(), m.Image()
+	m.seen, m.phase, m.x, m.before, m.jacobi = m.Image(), m.Image(), m.Image(), m.Image(), m.Image()
 	return m
 }
 
@@ -104,13 +104,20 @@ func (m *model) system(iterations int, work ...*encoding.Workspace) krylov.Syste
 			m.op.Normal(dst, x, work...)
 			m.prior.add(dst, x)
 		},
-		Precondition: func(dst, x []float32) { kernel.Div(dst, x, m.diagonal) },
+		Jacobi: m.jacobi,
 	}
 }
 
-// reweigh adapts the prior to x. In the preconditioner AᴴA counts as the middle of its spectrum.
+// reweigh adapts the prior to x.
 func (m *model) reweigh(noise, soft float64) {
 	m.prior.adapt(m.x, noise, soft)
-	m.prior.diagonal(m.diagonal)
-	kernel.Affine(m.diagonal, 1, m.diagonal, 0.5)
+	m.precondition()
+}
+
+// precondition follows a change of the prior. In the preconditioner AᴴA counts as the middle of its spectrum.
+func (m *model) precondition() {
+	m.prior.diagonal(m.jacobi)
+	kernel.Affine(m.jacobi, 1, m.jacobi, 0.5)
+	kernel.Div(m.jacobi.Re(), m.inside, m.jacobi.Re())
+	kernel.Div(m.jacobi.Im(), m.inside, m.jacobi.Im())
 }

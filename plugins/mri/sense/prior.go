@@ -84,9 +84,12 @@ func (p *prior) weigh(dst []float32, of penalty, energy []float32, noise, soft f
 
 // add adds Q·x to dst.
 func (p *prior) add(dst, x encoding.Image) {
-	kernel.MulAdd(dst, p.pixel, x)
-	for d, step := range p.steps {
-		kernel.Couple(dst, x, p.weights[d], step)
+	for from := 0; from < len(x); from += kernel.Piece {
+		to := min(from+kernel.Piece, len(x))
+		kernel.MulAdd(dst[from:to], p.pixel[from:], x[from:])
+		for d, step := range p.steps {
+			kernel.CouplePart(dst, x, p.weights[d], step, from, to)
+		}
 	}
 }
 

@@ -97,9 +97,9 @@ func (m *model) refine(d denoiser, steps int, local []float32, usual float64) {
 		levels[i], precision[i] = float32(levelGain*level), float32(trust*m.noise/(2*level*level))
 	}
 	kernel.Affine(precision.Im(), 1/(imaginaryShare*imaginaryShare), precision.Re(), 0)
-	m.reweigh(d.priorShare*m.noise, 0)
+	m.prior.adapt(m.x, d.priorShare*m.noise, 0)
 	kernel.Combine(m.prior.pixel, 1, m.prior.pixel, 1, precision, 0)
-	kernel.Combine(m.diagonal, 1, m.diagonal, 1, precision, 0)
+	m.precondition()
 	findNoise := d.net.For(m.rows(levels))
 	for step := range steps {
 		// z is the denoised image, and dual what the denoiser took from it.
