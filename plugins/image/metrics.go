@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -148,15 +149,28 @@ func (m metric) Score(_ context.Context, request plugin.ScoreRequest) ([]float64
 	if err != nil {
 		return nil, err
 	}
-	var scores []float64
-	for reference := range slices.Chunk(references, len(estimate)) {
-		peak, err := peakOf(reference)
-		if err != nil {
-			return nil, err
+	scores, failures := make([]float64, request.References.Len()), make([]error, request.References.Len())
+	eachReference(references, len(estimate), func(i int, reference []float32) {
+		var peak float64
+		if peak, failures[i] = peakOf(reference); failures[i] == nil {
+			scores[i] = m.score(planes, reference, peak)
 		}
-		scores = append(scores, m.score(planes, reference, peak))
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
 	return scores, nil
+}
+
+// eachReference visits references of the given size side by side, if they are large enough to gain by it.
+func eachReference(references []float32, size int, visit func(i int, reference []float32)) {
+	const pixelsOfAPiece = 1 << 19
+	count, together := len(references)/size, max(1, pixelsOfAPiece/size)
+	parallel.For((count+together-1)/together, func(piece int) {
+		for i := piece * together; i < min((piece+1)*together, count); i++ {
+			visit(i, references[i*size:][:size])
+		}
+	})
 }
 
 func isImage(a array.Array) bool { return len(a.Shape()) == 2 || len(a.Shape()) == 3 }

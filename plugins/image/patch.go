@@ -76,18 +76,16 @@ func (p patchError) Score(_ context.Context, request plugin.ScoreRequest) ([]flo
 		return nil, input.Errorf("patch_error: %w", err)
 	}
 	g := p.grid(request.Estimate.Shape(), request.Case.Spacing)
-	x := g.means(nil, estimate)
-	judged := g.touching(mask)
-	var scores []float64
-	var y []float32
-	for reference := range slices.Chunk(references, len(estimate)) {
-		y = g.means(y[:0], reference)
+	x, marked := g.means(estimate), g.touching(mask)
+	scores := make([]float64, request.References.Len())
+	eachReference(references, len(estimate), func(i int, reference []float32) {
+		y, judged := g.means(reference), marked
 		floor, tissue := levels(y)
 		if mask == nil {
-			judged = g.object(judged[:0], y, floor+objectShare*tissue)
+			judged = g.object(y, floor+objectShare*tissue)
 		}
-		scores = append(scores, worstPatch(x, y, judged, tissue))
-	}
+		scores[i] = worstPatch(x, y, judged, tissue)
+	})
 	return scores, nil
 }
 
@@ -107,8 +105,9 @@ func worstPatch(x, y []float32, judged []bool, tissue float32) float64 {
 	return worst / float64(tissue)
 }
 
-// means appends the mean of every patch of every slice, from running sums.
-func (g patchGrid) means(means, pixels []float32) []float32 {
+// means is the mean of every patch of every slice, from running sums.
+func (g patchGrid) means(pixels []float32) []float32 {
+	means := make([]float32, 0, len(pixels))
 	band, scale := make([]float64, g.columns), 1/float64(g.height*g.width)
 	for slice := range slices.Chunk(pixels, g.rows*g.columns) {
 		clear(band)
@@ -138,26 +137,55 @@ func (g patchGrid) means(means, pixels []float32) []float32 {
 // typical tissue lies: the median of the object. A median is moved neither by bright scalp nor by the field of view.
 func levels(means []float32) (floor, tissue float32) {
 	const most = 4093 // patches that the medians rest on
-	var some []float32
-	var sum float64
-	for i := range min(len(means), most) {
-		v := means[i*len(means)/min(len(means), most)]
-		some = append(some, v)
-		sum += float64(v)
+	some, sum := make([]float32, min(len(means), most)), 0.0
+	for i := range some {
+		some[i] = means[i*len(means)/len(some)]
+		sum += float64(some[i])
 	}
-	slices.Sort(some)
-	floor = min(0, some[0])
+	floor = min(0, slices.Min(some))
 	medianAbove := func(level float32) float32 {
-		first, _ := slices.BinarySearch(some, level)
-		return some[min((first+len(some))/2, len(some)-1)] - floor
+		below := 0
+		for _, v := range some {
+			if v < level {
+				below++
+			}
+		}
+		return ranked(some, min((below+len(some))/2, len(some)-1)) - floor
 	}
 	rough := medianAbove(float32(sum / float64(len(some))))
 	return floor, medianAbove(floor + objectShare*rough)
 }
 
-// object appends, for each patch, whether it has patches above the level on all four sides or is one itself.
+// ranked is the value that sorting would put at an index. It reorders the values, by Hoare's selection.
+func ranked(values []float32, index int) float32 {
+	for low, high := 0, len(values)-1; low < high; {
+		pivot, i, j := values[index], low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for pivot < values[j] {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < index {
+			low = i
+		}
+		if index < i {
+			high = j
+		}
+	}
+	return values[index]
+}
+
+// object says, for each patch, whether it has patches above the level on all four sides or is one itself.
 // So ventricles and dark lesions belong to it.
-func (g patchGrid) object(inside []bool, means []float32, level float32) []bool {
+func (g patchGrid) object(means []float32, level float32) []bool {
+	inside := make([]bool, 0, len(means))
 	top, bottom := make([]int, g.across), make([]int, g.across)
 	left, right := make([]int, g.down), make([]int, g.down)
 	for slice := range slices.Chunk(means, g.down*g.across) {
@@ -195,7 +223,7 @@ func (g patchGrid) touching(mask []float64) []bool {
 		}
 	}
 	var inside []bool
-	for _, share := range g.means(nil, pixels) {
+	for _, share := range g.means(pixels) {
 		inside = append(inside, share > 0)
 	}
 	return inside

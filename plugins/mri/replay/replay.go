@@ -160,7 +160,9 @@ func (r *instrument) Measure(ctx context.Context, request plugin.MeasureRequest)
 		}
 	}
 	if len(rows) < len(lines) {
+		whole := len(kspace.Bytes())
 		kspace = kspace.Rows(rows)
+		ram.Release(whole)
 	}
 	return plugin.Measurements{Actions: taken, Values: array.Bundle{"kspace": kspace}}, nil
 }
@@ -171,24 +173,30 @@ func (v *visit) copyLines(kspace array.Array, acquired []bool, i, average int, r
 	if err != nil || mean.IsBlank() {
 		return err
 	}
+	var rows, lines []int
+	var values [][]complex64
 	for n, action := range request.Actions {
-		line, of := v.setup.Split(action)
-		if of != average {
-			continue
+		if line, of := v.setup.Split(action); of == average {
+			own, _ := array.Values[complex64](kspace.Row(n).Row(i)) // the array's own memory
+			rows, lines, values = append(rows, n), append(lines, line), append(values, own)
 		}
-		slice, err := v.average(i, average)
-		if err != nil {
-			return err
-		}
-		values, _ := array.Values[complex64](kspace.Row(n).Row(i)) // the array's own memory
-		held, err := slice.Line(values, line)
-		if err == nil && !held && !request.Completing {
-			err = errNotAcquired(line)
-		}
-		if err != nil {
-			return input.Errorf("%s, slice %d: %w", v.Path, v.first+i, err)
-		}
-		acquired[n] = acquired[n] || held
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	slice, err := v.average(i, average)
+	if err != nil {
+		return err
+	}
+	held, err := slice.CopyLines(values, lines)
+	if missing := slices.Index(held, false); missing >= 0 && !request.Completing {
+		err = errNotAcquired(lines[missing])
+	}
+	if err != nil {
+		return input.Errorf("%s, slice %d: %w", v.Path, v.first+i, err)
+	}
+	for at, n := range rows {
+		acquired[n] = acquired[n] || held[at]
 	}
 	return nil
 }

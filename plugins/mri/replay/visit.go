@@ -79,10 +79,7 @@ func remember[T any](v *visit, part string, index int, read func(*scan.Scan) (T,
 
 // slice counts from the case's first.
 func (v *visit) slice(i int) (scan.Slice, error) {
-	return remember(v, "slice", v.first+i, func(s *scan.Scan) (scan.Slice, int, error) {
-		slice, err := s.Slice(v.first + i)
-		return slice, 8 * len(slice.Values), err
-	})
+	return v.kspace("slice", v.first+i, func(s *scan.Scan) (scan.Slice, error) { return s.Slice(v.first + i) })
 }
 
 // average is one average of a slice, or the slice if they are no actions of their own.
@@ -90,10 +87,23 @@ func (v *visit) average(i, average int) (scan.Slice, error) {
 	if v.setup.Averages == 0 {
 		return v.slice(i)
 	}
-	return remember(v, "average", (v.first+i)*v.setup.Averages+average, func(s *scan.Scan) (scan.Slice, int, error) {
-		slice, err := s.Average(v.first+i, average)
-		return slice, 8 * len(slice.Values), err
-	})
+	return v.kspace("average", (v.first+i)*v.setup.Averages+average, func(s *scan.Scan) (scan.Slice, error) { return s.Average(v.first+i, average) })
+}
+
+// kspace remembers a slice, unless the case has more of them than the cache holds: each would be gone before its next turn.
+func (v *visit) kspace(part string, index int, read func(*scan.Scan) (scan.Slice, error)) (scan.Slice, error) {
+	s := v.setup
+	size := 8 * s.Coils * s.Grid[0] * s.Grid[1]
+	if s.Slices == 1 || s.Slices*size <= cacheBytes {
+		return remember(v, part, index, func(file *scan.Scan) (scan.Slice, int, error) {
+			slice, err := read(file)
+			return slice, size, err
+		})
+	}
+	if err := v.open(); err != nil {
+		return scan.Slice{}, err
+	}
+	return read(v.scan)
 }
 
 func (v *visit) secondScan(i int) ([]float32, error) {

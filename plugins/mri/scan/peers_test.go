@@ -63,7 +63,7 @@ func TestISMRMRDFiles(t *testing.T) {
 			if i == 0 && filepath.Base(path) == "noise64.h5" {
 				copy(line, fixture.Must(array.Values[complex64](s.Setup.Noise)))
 			} else {
-				fixture.Must(fixture.Must(s.Slice(int(a.Head.Index.Repetition))).Line(line, int(a.Head.Index.Line)))
+				fixture.Must(fixture.Must(s.Slice(int(a.Head.Index.Repetition))).CopyLines([][]complex64{line}, []int{int(a.Head.Index.Line)}))
 			}
 			if !slices.Equal(line, a.Data) {
 				t.Fatalf("acquisition %d is not in its place", i)

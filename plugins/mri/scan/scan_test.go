@@ -103,7 +103,7 @@ func TestMaskedLinesLeaveNoTrace(t *testing.T) {
 	s := open(t, sample("masked.h5"), Options{})
 	slice := fixture.Must(s.Slice(1))
 	values := make([]complex64, 20)
-	if acquired, err := slice.Line(values, 5); acquired || err != nil || !bytes.Equal(array.New(values).Bytes(), make([]byte, 160)) {
+	if acquired, err := slice.CopyLines([][]complex64{values}, []int{5}); err != nil || acquired[0] || !bytes.Equal(array.New(values).Bytes(), make([]byte, 160)) {
 		t.Errorf("a masked line gives %v, %v, %v", values, acquired, err)
 	}
 	want := fixture.Must(array.LoadBundle("testdata/images.npz"))["masked.h5"].Row(1)

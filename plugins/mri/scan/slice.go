@@ -19,16 +19,30 @@ type Slice struct {
 	Values []complex64
 }
 
-// Line copies a line into values, as (coil, readout), and reports whether it was acquired.
+// CopyLines copies each of the lines that was acquired into its own values, as (coil, readout), and reports which those are.
 // It looks at no other line, and refuses samples that are not finite.
-func (s Slice) Line(values []complex64, line int) (acquired bool, err error) {
-	for i := range values {
-		values[i] = s.Values[i*s.Setup.Grid[1]+line]
+func (s Slice) CopyLines(values [][]complex64, lines []int) (acquired []bool, err error) {
+	// A line runs across the rows, so all lines take their part of a few rows while those are in the cache.
+	const rows = 16
+	width, acquired := s.Setup.Grid[1], make([]bool, len(lines))
+	for part := range slices.Chunk(s.Values, rows*width) {
+		for n, line := range lines {
+			acquired[n] = acquired[n] || holds(part, width, line)
+		}
 	}
-	if array.New(values).NonFinite() >= 0 {
-		return false, errNotFinite(line)
+	for first := 0; first*width < len(s.Values); first += rows {
+		for n, line := range lines {
+			for row := first; acquired[n] && row < min(first+rows, len(values[n])); row++ {
+				values[n][row] = s.Values[row*width+line]
+			}
+		}
 	}
-	return slices.ContainsFunc(values, nonZero), nil
+	for n, line := range lines {
+		if acquired[n] && array.New(values[n]).NonFinite() >= 0 {
+			return nil, errNotFinite(line)
+		}
+	}
+	return acquired, nil
 }
 
 func errNotFinite(line int) error {
@@ -40,9 +54,12 @@ func nonZero(v complex64) bool { return v != 0 }
 // IsBlank reports whether the slice is all zeros, as fastMRI's are where they would show a face.
 func (s Slice) IsBlank() bool { return !slices.ContainsFunc(s.Values, nonZero) }
 
-func (s Slice) holds(line int) bool {
-	for i := line; i < len(s.Values); i += s.Setup.Grid[1] {
-		if s.Values[i] != 0 {
+func (s Slice) holds(line int) bool { return holds(s.Values, s.Setup.Grid[1], line) }
+
+// holds reports whether a line is not zero in some rows of the given width.
+func holds(rows []complex64, width, line int) bool {
+	for i := line; i < len(rows); i += width {
+		if rows[i] != 0 {
 			return true
 		}
 	}
