@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"io"
 	"iter"
 )
 
@@ -33,6 +34,10 @@ func (m marked) Get(ctx context.Context, key string) ([]byte, error) {
 
 func (m marked) Put(ctx context.Context, key string, value []byte) error {
 	return mark(m.store.Put(ctx, key, value))
+}
+
+func (m marked) PutFrom(ctx context.Context, key string, value *io.SectionReader) error {
+	return mark(m.store.PutFrom(ctx, key, value))
 }
 
 func (m marked) Create(ctx context.Context, key string, value []byte) error {

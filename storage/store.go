@@ -4,6 +4,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"io"
 	"iter"
 	"time"
 )
@@ -18,6 +19,8 @@ type Store interface {
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Put sets the value.
 	Put(ctx context.Context, key string, value []byte) error
+	// PutFrom is Put for a value that is too large to copy.
+	PutFrom(ctx context.Context, key string, value *io.SectionReader) error
 	// Create sets the value only if the key has none; otherwise its error wraps ErrExists.
 	// Of several concurrent calls for a key exactly one succeeds.
 	Create(ctx context.Context, key string, value []byte) error

@@ -113,7 +113,7 @@ func (e elementsOf[T]) stride(shape, strides []int) elements {
 func (e elementsOf[T]) join(others []Array) elements {
 	parts := []elementsOf[T]{e}
 	for _, a := range others {
-		parts = append(parts, a.data.(elementsOf[T]))
+		parts = append(parts, a.loaded().(elementsOf[T]))
 	}
 	return slices.Concat(parts...)
 }
@@ -157,24 +157,30 @@ func Zeros(dtype DType, shape ...int) (Array, error) {
 	if err := ram.Check(n * dtype.Size()); err != nil {
 		return Array{}, err
 	}
-	a := Array{shape: append([]int{}, shape...)}
-	switch dtype {
-	case Uint8:
-		a.data = make(elementsOf[uint8], n)
-	case Int64:
-		a.data = make(elementsOf[int64], n)
-	case Float32:
-		a.data = make(elementsOf[float32], n)
-	case Float64:
-		a.data = make(elementsOf[float64], n)
-	case Complex64:
-		a.data = make(elementsOf[complex64], n)
-	case Complex128:
-		a.data = make(elementsOf[complex128], n)
-	default:
+	data := makeElements(dtype, n)
+	if data == nil {
 		return Array{}, fmt.Errorf("%q is not a numeric element type", dtype)
 	}
-	return a, nil
+	return Array{append([]int{}, shape...), data}, nil
+}
+
+// makeElements is nil unless the type is numeric.
+func makeElements(dtype DType, n int) elements {
+	switch dtype {
+	case Uint8:
+		return make(elementsOf[uint8], n)
+	case Int64:
+		return make(elementsOf[int64], n)
+	case Float32:
+		return make(elementsOf[float32], n)
+	case Float64:
+		return make(elementsOf[float64], n)
+	case Complex64:
+		return make(elementsOf[complex64], n)
+	case Complex128:
+		return make(elementsOf[complex128], n)
+	}
+	return nil
 }
 
 // MaxBytes limits the size of one array that comes from a file or a plugin.
@@ -213,6 +219,9 @@ func (a Array) Size() int {
 	}
 	return a.data.len()
 }
+
+// ByteSize is the length of [Array.Bytes].
+func (a Array) ByteSize() int { return a.Size() * a.DType().Size() }
 
 // Len is the length of the first axis; 0 if there is none.
 func (a Array) Len() int {

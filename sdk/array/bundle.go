@@ -36,7 +36,7 @@ func (b Bundle) Names() []string { return slices.Sorted(maps.Keys(b)) }
 // Size is the number of bytes in all the numeric arrays.
 func (b Bundle) Size() (bytes int) {
 	for _, a := range b {
-		bytes += len(a.Bytes())
+		bytes += a.ByteSize()
 	}
 	return bytes
 }
@@ -48,7 +48,9 @@ func (b Bundle) Digest() [sha256.Size]byte {
 		a := b[name]
 		text, _ := a.data.(elementsOf[string])
 		h.Write(fmt.Appendf(nil, "%q %v %q\n", name, a, []string(text)))
-		h.Write(a.Bytes())
+		if err := writeElements(h, a); err != nil {
+			panic(fmt.Errorf("array: reading a temporary file: %w", err)) // see [spilled.gather]
+		}
 	}
 	return [sha256.Size]byte(h.Sum(nil))
 }

@@ -9,6 +9,7 @@ import (
 // Values returns the elements of a as T: its own memory if that is its type, else a converted copy.
 // A conversion may round, but it never drops an imaginary part or a fraction, nor mixes text and numbers.
 func Values[T Element](a Array) ([]T, error) {
+	a.data = a.loaded()
 	if own, ok := a.data.(elementsOf[T]); ok {
 		return own, nil
 	}
@@ -93,6 +94,7 @@ func fromComplex[F complex64 | complex128](out any, from []F) bool {
 
 // NonFinite is the flat index of the first NaN or infinity, or -1.
 func (a Array) NonFinite() int {
+	a.data = a.loaded()
 	switch e := a.data.(type) {
 	case elementsOf[float32]:
 		return nonFinite(e)

@@ -42,6 +42,11 @@ func (h Header) Read(r io.Reader) (Array, error) {
 		}
 		raw = grown
 	}
+	return h.array(raw)
+}
+
+// array takes over the memory of the elements that h describes.
+func (h Header) array(raw []byte) (Array, error) {
 	a, err := h.decode(raw)
 	if err != nil {
 		return Array{}, err
@@ -129,28 +134,33 @@ func fromUTF32(b []byte) string {
 }
 
 // WriteNPY writes a as a .npy file.
-func WriteNPY(w io.Writer, a Array) error {
+func WriteNPY(w io.Writer, a Array) error { return writeNPY(w, a, writeElements) }
+
+// An elementWriter writes the memory of a numeric array.
+type elementWriter func(io.Writer, Array) error
+
+func writeNPY(w io.Writer, a Array, write elementWriter) error {
 	if a.IsZero() {
 		return fmt.Errorf("cannot write %v", a)
 	}
-	h, body := Header{Shape: a.shape, ItemSize: a.DType().Size()}, a.Bytes()
+	h := Header{Shape: a.shape, ItemSize: a.DType().Size()}
 	if text, ok := a.data.(elementsOf[string]); ok {
 		h.Kind, h.ItemSize = 'U', 4
 		for _, s := range text {
 			h.ItemSize = max(h.ItemSize, 4*utf8.RuneCountInString(s))
 		}
-		body = make([]byte, len(text)*h.ItemSize)
+		body := make([]byte, len(text)*h.ItemSize)
 		for i, s := range text {
 			for j, r := range []rune(s) {
 				binary.LittleEndian.PutUint32(body[i*h.ItemSize+4*j:], uint32(r))
 			}
 		}
+		a = New(body)
 	} else {
 		h.Kind = npyCodes[a.DType()][0]
 	}
 	if _, err := w.Write(h.encode()); err != nil {
 		return err
 	}
-	_, err := w.Write(body)
-	return err
+	return write(w, a)
 }

@@ -13,7 +13,9 @@ import (
 )
 
 // ReadNPZ reads every array of a .npz file, compressed or not.
-func ReadNPZ(r io.ReaderAt, size int64) (Bundle, error) {
+func ReadNPZ(r io.ReaderAt, size int64) (Bundle, error) { return readNPZ(r, size, readMember) }
+
+func readNPZ(r io.ReaderAt, size int64, read func(*zip.File) (Array, error)) (Bundle, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
 		return nil, fmt.Errorf("it is not a NumPy .npz file, or it is truncated: %w", err)
@@ -24,7 +26,7 @@ func ReadNPZ(r io.ReaderAt, size int64) (Bundle, error) {
 			return nil, fmt.Errorf("its arrays add up to over the limit of %d GiB", MaxBytes>>30)
 		}
 		if name, ok := strings.CutSuffix(member.Name, ".npy"); ok {
-			if b[name], err = readMember(member); err != nil {
+			if b[name], err = read(member); err != nil {
 				return nil, fmt.Errorf("array %q: %w", name, err)
 			}
 		}
@@ -50,14 +52,15 @@ func readMember(member *zip.File) (Array, error) {
 }
 
 // WriteNPZ writes b as an uncompressed .npz file. Equal bundles give equal bytes.
-func WriteNPZ(w io.Writer, b Bundle) error {
-	archive := zip.NewWriter(w)
+func WriteNPZ(w io.Writer, b Bundle) error { return writeMembers(zip.NewWriter(w), b, writeElements) }
+
+func writeMembers(archive *zip.Writer, b Bundle, write elementWriter) error {
 	for _, name := range b.Names() {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store})
 		if err != nil {
 			return err
 		}
-		if err := WriteNPY(member, b[name]); err != nil {
+		if err := writeNPY(member, b[name], write); err != nil {
 			return fmt.Errorf("array %q: %w", name, err)
 		}
 	}

@@ -30,22 +30,30 @@ func (a Array) Rows(index []int) Array {
 
 // Concat joins arrays along their first axis.
 func Concat(parts ...Array) (Array, error) {
-	if len(parts) == 0 || len(parts[0].shape) == 0 {
-		return Array{}, errors.New("there is no axis to join along")
-	}
-	first := parts[0]
-	shape, bytes := slices.Clone(first.shape), len(first.Bytes())
-	for _, p := range parts[1:] {
-		if p.DType() != first.DType() || len(p.shape) == 0 || !slices.Equal(p.shape[1:], shape[1:]) {
-			return Array{}, fmt.Errorf("%v cannot be joined to %v", p, first)
-		}
-		shape[0] += p.shape[0]
-		bytes += len(p.Bytes())
+	shape, bytes, err := joinedShape(parts)
+	if err != nil {
+		return Array{}, err
 	}
 	if err := ram.Check(bytes); err != nil {
 		return Array{}, err
 	}
-	return Array{shape, first.data.join(parts[1:])}, nil
+	return Array{shape, parts[0].data.join(parts[1:])}, nil
+}
+
+func joinedShape(parts []Array) (shape []int, bytes int, err error) {
+	if len(parts) == 0 || len(parts[0].shape) == 0 {
+		return nil, 0, errors.New("there is no axis to join along")
+	}
+	first := parts[0]
+	shape, bytes = slices.Clone(first.shape), first.ByteSize()
+	for _, p := range parts[1:] {
+		if p.DType() != first.DType() || len(p.shape) == 0 || !slices.Equal(p.shape[1:], shape[1:]) {
+			return nil, 0, fmt.Errorf("%v cannot be joined to %v", p, first)
+		}
+		shape[0] += p.shape[0]
+		bytes += p.ByteSize()
+	}
+	return shape, bytes, nil
 }
 
 // Transpose is a copy of a with its axes in the given order, as in NumPy. It panics unless axes is a permutation.

@@ -236,22 +236,23 @@ type Measurements struct {
 	Repeated []int
 }
 
-// Join returns m followed by more.
+// Join returns m followed by more. Large values are kept out of memory: see [array.Append].
 func (m Measurements) Join(more Measurements) (Measurements, error) {
 	unavailable := slices.Concat(m.Unavailable, more.Unavailable)
 	if len(more.Actions) == 0 {
 		return Measurements{Actions: m.Actions, Values: m.Values, Unavailable: unavailable}, nil
 	}
-	if len(m.Actions) == 0 {
-		return Measurements{Actions: more.Actions, Values: more.Values, Unavailable: unavailable}, nil
-	}
-	if !slices.Equal(m.Values.Names(), more.Values.Names()) {
+	if len(m.Actions) > 0 && !slices.Equal(m.Values.Names(), more.Values.Names()) {
 		return Measurements{}, fmt.Errorf("measurements with arrays %q cannot follow ones with %q", more.Values.Names(), m.Values.Names())
 	}
 	joined := Measurements{Actions: slices.Concat(m.Actions, more.Actions), Values: array.Bundle{}, Unavailable: unavailable}
-	for name, values := range m.Values {
+	for name, values := range more.Values {
+		parts := []array.Array{values}
+		if len(m.Actions) > 0 {
+			parts = []array.Array{m.Values[name], values}
+		}
 		var err error
-		if joined.Values[name], err = array.Concat(values, more.Values[name]); err != nil {
+		if joined.Values[name], err = array.Append(parts...); err != nil {
 			return Measurements{}, fmt.Errorf("array %q: %w", name, err)
 		}
 	}

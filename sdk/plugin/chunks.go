@@ -1,7 +1,11 @@
 package plugin
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -18,8 +22,11 @@ var padding [alignment]byte
 
 // An encoder turns values into the messages of one request or response, and gathers the elements of their arrays.
 type encoder struct {
-	parts [][]byte
+	parts []io.Reader
 	size  int
+	// byFile says that the receiver opens the files in which large arrays lie. They stay open while files lists them.
+	byFile bool
+	files  []*os.File
 }
 
 func (e *encoder) array(a array.Array) *pb.Array {
@@ -31,9 +38,15 @@ func (e *encoder) array(a array.Array) *pb.Array {
 		message.Text, _ = array.Values[string](a)
 		return message
 	}
-	elements := a.Bytes()
-	gap := padding[:-len(elements)&(alignment-1)]
-	e.parts, e.size = append(e.parts, elements, gap), e.size+len(elements)+len(gap)
+	if file, offset := a.File(); file != nil && e.byFile {
+		if message.File = hostFile(fmt.Sprint("fd/", file.Fd())); message.File != nil {
+			message.Offset, e.files = uint64(offset), append(e.files, file)
+			return message
+		}
+	}
+	gap := padding[:-a.ByteSize()&(alignment-1)]
+	e.parts = append(e.parts, a.Reader(), bytes.NewReader(gap))
+	e.size += a.ByteSize() + len(gap)
 	return message
 }
 
@@ -50,37 +63,25 @@ func (e *encoder) bundle(b array.Bundle) map[string]*pb.Array {
 	return messages
 }
 
-// send hands over the gathered elements in one chunk or more. Only small arrays and the ends of large ones are copied.
+// send hands over the gathered elements in one chunk or more. Each is valid only during its call.
 func (e *encoder) send(chunk func(*pb.Chunk) error) error {
+	elements, data := io.MultiReader(e.parts...), make([]byte, min(e.size, pb.ChunkSize))
 	for {
-		length := min(e.size, pb.ChunkSize)
-		e.size -= length
-		if err := chunk(&pb.Chunk{Data: e.take(length), More: e.size > 0}); err != nil || e.size == 0 {
+		data = data[:min(e.size, len(data))]
+		if _, err := io.ReadFull(elements, data); err != nil {
+			return err
+		}
+		e.size -= len(data)
+		if err := chunk(&pb.Chunk{Data: data, More: e.size > 0}); err != nil || e.size == 0 {
 			return err
 		}
 	}
 }
 
-func (e *encoder) take(length int) []byte {
-	if length > 0 && len(e.parts[0]) >= length {
-		data := e.parts[0][:length]
-		e.parts[0] = e.parts[0][length:]
-		return data
-	}
-	data := make([]byte, length)
-	for filled := 0; filled < length; {
-		n := copy(data[filled:], e.parts[0])
-		filled += n
-		if e.parts[0] = e.parts[0][n:]; len(e.parts[0]) == 0 {
-			e.parts = e.parts[1:]
-		}
-	}
-	return data
-}
-
 // A decoder turns the messages of one request or response into values. It keeps its first fault in err.
 type decoder struct {
 	arrays map[*pb.Array]array.Array
+	fromHost bool
 	err    error
 }
 
@@ -104,7 +105,8 @@ func receive[M interface {
 	if err != nil {
 		return first, nil, err
 	}
-	d := &decoder{arrays: map[*pb.Array]array.Array{}}
+	_, fromHost := any(first).(*pb.CallRequest)
+	d := &decoder{arrays: map[*pb.Array]array.Array{}, fromHost: fromHost}
 	landings := d.allocate(arraysIn(nil, first.ProtoReflect()))
 	var size uint64
 	for chunk := first.GetChunk(); ; {
@@ -159,8 +161,18 @@ func (d *decoder) allocate(messages []*pb.Array) (landings []landing) {
 		var a array.Array
 		if dtype, shape := array.DType(m.Dtype), converted[int](m.Shape); dtype == array.Text {
 			a, d.err = array.New(m.Text).Reshape(shape...)
-		} else if a, d.err = array.Zeros(dtype, shape...); a.Size() > 0 {
-			landings, total = append(landings, landing{m, m.Offset, a.Bytes()}), total+len(a.Bytes())
+		} else {
+			a, d.err = array.Zeros(dtype, shape...)
+		}
+		total += a.ByteSize()
+		switch {
+		case a.ByteSize() == 0:
+		case m.File == nil:
+			landings = append(landings, landing{m, m.Offset, a.Bytes()})
+		case d.fromHost:
+			d.err = readHostFile(m, a.Bytes())
+		default:
+			d.err = errors.New("a plugin sends its arrays in chunks, not in files")
 		}
 		if total > maxData {
 			d.err = errTooMuchData

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
@@ -21,6 +23,8 @@ type Client struct {
 	open  func(ctx context.Context, token string) (Stream, error)
 	token string
 	idle  chan *stream
+	// opensFiles is what the plugin said when it was last described.
+	opensFiles atomic.Bool
 }
 
 // A Stream carries the messages of calls, one call after another. If it has ended, Send returns [io.EOF] and Recv says why.
@@ -61,11 +65,13 @@ func (c *Client) Describe(ctx context.Context) (info Info, concurrent bool, err 
 
 // DescribeAll is like Describe, for every plugin that the process serves. There is at least one.
 func (c *Client) DescribeAll(ctx context.Context) (infos []Info, concurrent bool, err error) {
-	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Describe{Describe: &pb.DescribeRequest{}}}, &encoder{}, nil)
+	request := &pb.DescribeRequest{Trial: hostFile("exe")}
+	response, _, err := c.call(ctx, &pb.CallRequest{Method: &pb.CallRequest_Describe{Describe: request}}, &encoder{}, nil)
 	if err != nil {
 		return nil, false, err
 	}
 	described := response.GetDescribe()
+	c.opensFiles.Store(described.GetOpensFiles())
 	for _, text := range append([]string{described.GetInfoJson()}, described.GetMoreInfoJson()...) {
 		var info Info
 		if err := json.Unmarshal([]byte(text), &info); err != nil {
@@ -172,6 +178,7 @@ func (s *stream) exchange(request *pb.CallRequest, e *encoder) (*pb.CallResponse
 		return nil, nil, fmt.Errorf("sending to the plugin: %w", err)
 	}
 	response, d, err := receive(s.open.Recv)
+	runtime.KeepAlive(e.files)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", ErrBroken, err)
 	}

@@ -31,7 +31,7 @@ func (r *Remote) Propose(ctx context.Context, q ProposeRequest) (Proposal, error
 
 // Export implements [Exporter].
 func (r *Remote) Export(ctx context.Context, q ExportRequest) (Files, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Export{Export: &pb.ExportRequest{
 		Source: encodeSource(q.Source), Case: e.aCase(q.Case), Measured: e.measurements(q.Measured),
 		Estimate: e.array(q.Estimate), Sd: e.array(q.SD), CertificateJson: q.Certificate,
@@ -47,7 +47,7 @@ func (r *Remote) Export(ctx context.Context, q ExportRequest) (Files, error) {
 
 // Draw implements [Drawer].
 func (r *Remote) Draw(ctx context.Context, q DrawRequest) (Scene, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Draw{Draw: &pb.DrawRequest{
 		Source: encodeSource(q.Source), Case: e.aCase(q.Case), Measured: e.measurements(q.Measured), Estimate: e.array(q.Estimate),
 		Sd: e.array(q.SD), Samples: e.array(q.Samples), Truth: e.array(q.Truth), Bounds: q.Bounds, Certified: q.Certified,
@@ -72,7 +72,7 @@ func (r *Remote) Simulate(ctx context.Context, q SimulateRequest) (Simulation, e
 
 // Baselines implements [Practitioner].
 func (r *Remote) Baselines(ctx context.Context, q BaselinesRequest) ([]Baseline, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Baselines{Baselines: &pb.BaselinesRequest{Case: e.aCase(q.Case), Measured: e.measurements(q.Measured)}}}
 	return callRemote(ctx, r, "baselines", request, e, nil, func(m *pb.CallResponse, d *decoder) (baselines []Baseline) {
 		for _, b := range m.GetBaselines().GetBaselines() {

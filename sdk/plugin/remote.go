@@ -21,6 +21,8 @@ type Remote struct {
 // Has reports whether the plugin has a method, given in lower case.
 func (r *Remote) Has(method string) bool { return slices.Contains(r.methods, method) }
 
+func (r *Remote) encoder() *encoder { return &encoder{byFile: r.client.opensFiles.Load()} }
+
 // Open implements [Instrument].
 func (r *Remote) Open(ctx context.Context, source Source) (Case, error) {
 	request := &pb.CallRequest{Method: &pb.CallRequest_Open{Open: encodeSource(source)}}
@@ -53,7 +55,7 @@ func (r *Remote) Truth(ctx context.Context, source Source) (Truth, error) {
 
 // Finish implements [Finisher].
 func (r *Remote) Finish(ctx context.Context, q FinishRequest) error {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Finish{Finish: &pb.FinishRequest{
 		Source: encodeSource(q.Source), Cleared: q.Cleared, CertificateJson: q.Certificate, Estimate: e.array(q.Estimate), Sd: e.array(q.SD),
 	}}}
@@ -69,7 +71,7 @@ func (r *Remote) Receive(ctx context.Context, q ReceiveRequest) (string, error) 
 
 // Sequence implements [Sequencer].
 func (r *Remote) Sequence(ctx context.Context, q SequenceRequest) ([]int, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Sequence{Sequence: &pb.SequenceRequest{
 		Case: e.aCase(q.Case), Order: converted[int64](q.Order), RoundEnds: converted[int64](q.RoundEnds),
 	}}}
@@ -78,7 +80,7 @@ func (r *Remote) Sequence(ctx context.Context, q SequenceRequest) ([]int, error)
 
 // Sample implements [Sampler].
 func (r *Remote) Sample(ctx context.Context, q SampleRequest) (Posterior, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Sample{Sample: &pb.SampleRequest{
 		Case: e.aCase(q.Case), Measured: e.measurements(q.Measured), State: e.bundle(q.State), Seed: q.Seed,
 	}}}
@@ -87,7 +89,7 @@ func (r *Remote) Sample(ctx context.Context, q SampleRequest) (Posterior, error)
 
 // Estimate implements [Estimator].
 func (r *Remote) Estimate(ctx context.Context, q EstimateRequest) (array.Array, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Estimate{Estimate: &pb.EstimateRequest{
 		Case: e.aCase(q.Case), Measured: e.measurements(q.Measured), Seed: q.Seed,
 	}}}
@@ -96,7 +98,7 @@ func (r *Remote) Estimate(ctx context.Context, q EstimateRequest) (array.Array, 
 
 // Score implements [Metric].
 func (r *Remote) Score(ctx context.Context, q ScoreRequest) ([]float64, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Score{Score: &pb.ScoreRequest{
 		Case: e.aCase(q.Case), Estimate: e.array(q.Estimate), References: e.array(q.References), Extra: e.bundle(q.Extra),
 	}}}
@@ -105,14 +107,14 @@ func (r *Remote) Score(ctx context.Context, q ScoreRequest) ([]float64, error) {
 
 // Value implements [Valuer].
 func (r *Remote) Value(ctx context.Context, q ValueRequest) ([]float64, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Value{Value: &pb.ValueRequest{Case: e.aCase(q.Case), Arrays: e.array(q.Arrays)}}}
 	return callRemote(ctx, r, "value", request, e, nil, func(m *pb.CallResponse, _ *decoder) []float64 { return m.GetValue().GetScores() })
 }
 
 // Choose implements [Policy].
 func (r *Remote) Choose(ctx context.Context, q ChooseRequest) ([]int, error) {
-	e := &encoder{}
+	e := r.encoder()
 	request := &pb.CallRequest{Method: &pb.CallRequest_Choose{Choose: &pb.ChooseRequest{
 		Case: e.aCase(q.Case), Measured: e.measurements(q.Measured), Posterior: e.posterior(q.Posterior), Budget: q.Budget, Seed: q.Seed,
 	}}}

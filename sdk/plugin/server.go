@@ -56,7 +56,7 @@ func (s *server) serve(_ any, stream grpc.ServerStream) error {
 func (s *server) answer(host hostStream, request *pb.CallRequest, d *decoder, e *encoder) (*pb.CallResponse, error) {
 	switch m := request.Method.(type) {
 	case *pb.CallRequest_Describe:
-		described, err := s.describe()
+		described, err := s.describe(m.Describe)
 		return &pb.CallResponse{Result: &pb.CallResponse_Describe{Describe: described}}, err
 	case *pb.CallRequest_Configure:
 		made, err := s.configure(host.Context(), m.Configure, d)
@@ -69,7 +69,7 @@ func (s *server) answer(host hostStream, request *pb.CallRequest, d *decoder, e 
 	return dispatch(host, instance.(local), request, d, e)
 }
 
-func (s *server) describe() (*pb.DescribeResponse, error) {
+func (s *server) describe(m *pb.DescribeRequest) (*pb.DescribeResponse, error) {
 	var infos []string
 	for _, definition := range s.definitions {
 		info, err := json.Marshal(definition.Info)
@@ -78,7 +78,7 @@ func (s *server) describe() (*pb.DescribeResponse, error) {
 		}
 		infos = append(infos, string(info))
 	}
-	return &pb.DescribeResponse{InfoJson: infos[0], MoreInfoJson: infos[1:], Concurrent: true}, nil
+	return &pb.DescribeResponse{InfoJson: infos[0], MoreInfoJson: infos[1:], Concurrent: true, OpensFiles: canOpen(m.GetTrial())}, nil
 }
 
 func (s *server) configure(ctx context.Context, m *pb.ConfigureRequest, d *decoder) (*pb.ConfigureResponse, error) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -66,6 +67,15 @@ func (s *Store) Put(ctx context.Context, key string, value []byte) error {
 	}
 	s.items.Store(key, newItem(key, value))
 	return nil
+}
+
+// PutFrom implements [storage.Store].
+func (s *Store) PutFrom(ctx context.Context, key string, value *io.SectionReader) error {
+	data, err := io.ReadAll(value)
+	if err != nil {
+		return err
+	}
+	return s.Put(ctx, key, data)
 }
 
 // Create implements [storage.Store].

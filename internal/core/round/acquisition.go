@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -25,10 +24,6 @@ type Acquisition struct {
 
 // Add appends a round's measurements. The actions that turned out to be unavailable stay so.
 func (a *Acquisition) Add(measured plugin.Measurements) error {
-	if size(a.Measured)+size(measured) > largeBytes {
-		// Joining needs twice their size for a moment. Go would let as much again lie uncollected.
-		debug.FreeOSMemory()
-	}
 	joined, err := a.Measured.Join(measured)
 	if errors.Is(err, ram.ErrShort) {
 		return err
@@ -37,17 +32,7 @@ func (a *Acquisition) Add(measured plugin.Measurements) error {
 		return fmt.Errorf("the instrument changed its layout between rounds: %w", err)
 	}
 	a.Case, a.Measured = a.Case.WithUnavailable(measured.Unavailable), joined
-	ram.Release(joined.Values.Size() - measured.Values.Size())
 	return nil
-}
-
-const largeBytes = 128 << 20
-
-func size(m plugin.Measurements) (bytes int) {
-	for _, values := range m.Values {
-		bytes += len(values.Bytes())
-	}
-	return bytes
 }
 
 // Cost is what has been spent.

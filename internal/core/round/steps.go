@@ -55,6 +55,7 @@ func (p Player) chooseShots(ctx context.Context, request plugin.ChooseRequest) (
 // Sample brings the posterior and its estimate up to date with the measurements.
 func (p Player) Sample(ctx context.Context, a *Acquisition) error {
 	seed := a.samplerSeed()
+	a.Posterior = plugin.Posterior{State: a.Posterior.State} // so that two rounds' samples are never held together
 	posterior, err := p.Sampler.Sample(ctx, plugin.SampleRequest{Case: a.Case, Measured: a.Measured, State: a.Posterior.State, Seed: seed})
 	if err != nil {
 		return err

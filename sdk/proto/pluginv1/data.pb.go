@@ -32,7 +32,9 @@ type Array struct {
 	// Where the elements of a numeric array start in the joined chunks of this request or response.
 	Offset uint64 `protobuf:"varint,3,opt,name=offset,proto3" json:"offset,omitempty"`
 	// The elements of a str array.
-	Text          []string `protobuf:"bytes,4,rep,name=text,proto3" json:"text,omitempty"`
+	Text []string `protobuf:"bytes,4,rep,name=text,proto3" json:"text,omitempty"`
+	// If set, offset points into this file, and no chunk has the elements. Only a plugin that says opens_files gets one.
+	File          *HostFile `protobuf:"bytes,5,opt,name=file,proto3" json:"file,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -95,6 +97,68 @@ func (x *Array) GetText() []string {
 	return nil
 }
 
+func (x *Array) GetFile() *HostFile {
+	if x != nil {
+		return x.File
+	}
+	return nil
+}
+
+// A file that the host holds open. What has been written to it never changes.
+type HostFile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A link within /proc.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// What that link reads. Once the file is open, check that the link of your own descriptor reads the same.
+	Target        string `protobuf:"bytes,2,opt,name=target,proto3" json:"target,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HostFile) Reset() {
+	*x = HostFile{}
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HostFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HostFile) ProtoMessage() {}
+
+func (x *HostFile) ProtoReflect() protoreflect.Message {
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HostFile.ProtoReflect.Descriptor instead.
+func (*HostFile) Descriptor() ([]byte, []int) {
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *HostFile) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *HostFile) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
 // Tells an instrument which case is meant.
 type Source struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -112,7 +176,7 @@ type Source struct {
 
 func (x *Source) Reset() {
 	*x = Source{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[1]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -124,7 +188,7 @@ func (x *Source) String() string {
 func (*Source) ProtoMessage() {}
 
 func (x *Source) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[1]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -137,7 +201,7 @@ func (x *Source) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Source.ProtoReflect.Descriptor instead.
 func (*Source) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{1}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Source) GetPath() string {
@@ -186,7 +250,7 @@ type Recording struct {
 
 func (x *Recording) Reset() {
 	*x = Recording{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[2]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -198,7 +262,7 @@ func (x *Recording) String() string {
 func (*Recording) ProtoMessage() {}
 
 func (x *Recording) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[2]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -211,7 +275,7 @@ func (x *Recording) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Recording.ProtoReflect.Descriptor instead.
 func (*Recording) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{2}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Recording) GetSource() *Source {
@@ -266,7 +330,7 @@ type Action struct {
 
 func (x *Action) Reset() {
 	*x = Action{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[3]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -278,7 +342,7 @@ func (x *Action) String() string {
 func (*Action) ProtoMessage() {}
 
 func (x *Action) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[3]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -291,7 +355,7 @@ func (x *Action) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Action.ProtoReflect.Descriptor instead.
 func (*Action) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{3}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Action) GetId() int64 {
@@ -340,7 +404,7 @@ type Component struct {
 
 func (x *Component) Reset() {
 	*x = Component{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -352,7 +416,7 @@ func (x *Component) String() string {
 func (*Component) ProtoMessage() {}
 
 func (x *Component) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[4]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -365,7 +429,7 @@ func (x *Component) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Component.ProtoReflect.Descriptor instead.
 func (*Component) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{4}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Component) GetName() string {
@@ -417,7 +481,7 @@ type Case struct {
 
 func (x *Case) Reset() {
 	*x = Case{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -429,7 +493,7 @@ func (x *Case) String() string {
 func (*Case) ProtoMessage() {}
 
 func (x *Case) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[5]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -442,7 +506,7 @@ func (x *Case) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Case.ProtoReflect.Descriptor instead.
 func (*Case) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{5}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Case) GetModel() string {
@@ -559,7 +623,7 @@ type Measurements struct {
 
 func (x *Measurements) Reset() {
 	*x = Measurements{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -571,7 +635,7 @@ func (x *Measurements) String() string {
 func (*Measurements) ProtoMessage() {}
 
 func (x *Measurements) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[6]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -584,7 +648,7 @@ func (x *Measurements) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Measurements.ProtoReflect.Descriptor instead.
 func (*Measurements) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{6}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Measurements) GetActions() []int64 {
@@ -627,7 +691,7 @@ type Truth struct {
 
 func (x *Truth) Reset() {
 	*x = Truth{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -639,7 +703,7 @@ func (x *Truth) String() string {
 func (*Truth) ProtoMessage() {}
 
 func (x *Truth) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[7]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -652,7 +716,7 @@ func (x *Truth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Truth.ProtoReflect.Descriptor instead.
 func (*Truth) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{7}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Truth) GetValue() *Array {
@@ -682,7 +746,7 @@ type Example struct {
 
 func (x *Example) Reset() {
 	*x = Example{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -694,7 +758,7 @@ func (x *Example) String() string {
 func (*Example) ProtoMessage() {}
 
 func (x *Example) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[8]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -707,7 +771,7 @@ func (x *Example) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Example.ProtoReflect.Descriptor instead.
 func (*Example) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{8}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Example) GetCase() *Case {
@@ -759,7 +823,7 @@ type Posterior struct {
 
 func (x *Posterior) Reset() {
 	*x = Posterior{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[9]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -771,7 +835,7 @@ func (x *Posterior) String() string {
 func (*Posterior) ProtoMessage() {}
 
 func (x *Posterior) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[9]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -784,7 +848,7 @@ func (x *Posterior) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Posterior.ProtoReflect.Descriptor instead.
 func (*Posterior) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{9}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Posterior) GetSamples() *Array {
@@ -840,7 +904,7 @@ type Surprise struct {
 
 func (x *Surprise) Reset() {
 	*x = Surprise{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[10]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -852,7 +916,7 @@ func (x *Surprise) String() string {
 func (*Surprise) ProtoMessage() {}
 
 func (x *Surprise) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[10]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -865,7 +929,7 @@ func (x *Surprise) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Surprise.ProtoReflect.Descriptor instead.
 func (*Surprise) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{10}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Surprise) GetActions() map[int64]float64 {
@@ -889,7 +953,7 @@ type Witness struct {
 
 func (x *Witness) Reset() {
 	*x = Witness{}
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[11]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -901,7 +965,7 @@ func (x *Witness) String() string {
 func (*Witness) ProtoMessage() {}
 
 func (x *Witness) ProtoReflect() protoreflect.Message {
-	mi := &file_suffice_plugin_v1_data_proto_msgTypes[11]
+	mi := &file_suffice_plugin_v1_data_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -914,7 +978,7 @@ func (x *Witness) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Witness.ProtoReflect.Descriptor instead.
 func (*Witness) Descriptor() ([]byte, []int) {
-	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{11}
+	return file_suffice_plugin_v1_data_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Witness) GetAction() int64 {
@@ -942,12 +1006,16 @@ var File_suffice_plugin_v1_data_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_data_proto_rawDesc = "" +
 	"\n" +
-	"\x1csuffice/plugin/v1/data.proto\x12\x11suffice.plugin.v1\"_\n" +
+	"\x1csuffice/plugin/v1/data.proto\x12\x11suffice.plugin.v1\"\x90\x01\n" +
 	"\x05Array\x12\x14\n" +
 	"\x05dtype\x18\x01 \x01(\tR\x05dtype\x12\x14\n" +
 	"\x05shape\x18\x02 \x03(\x03R\x05shape\x12\x16\n" +
 	"\x06offset\x18\x03 \x01(\x04R\x06offset\x12\x12\n" +
-	"\x04text\x18\x04 \x03(\tR\x04text\"\\\n" +
+	"\x04text\x18\x04 \x03(\tR\x04text\x12/\n" +
+	"\x04file\x18\x05 \x01(\v2\x1b.suffice.plugin.v1.HostFileR\x04file\"6\n" +
+	"\bHostFile\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
+	"\x06target\x18\x02 \x01(\tR\x06target\"\\\n" +
 	"\x06Source\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x03R\x05index\x12\x10\n" +
@@ -1055,62 +1123,64 @@ func file_suffice_plugin_v1_data_proto_rawDescGZIP() []byte {
 	return file_suffice_plugin_v1_data_proto_rawDescData
 }
 
-var file_suffice_plugin_v1_data_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_suffice_plugin_v1_data_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_suffice_plugin_v1_data_proto_goTypes = []any{
 	(*Array)(nil),        // 0: suffice.plugin.v1.Array
-	(*Source)(nil),       // 1: suffice.plugin.v1.Source
-	(*Recording)(nil),    // 2: suffice.plugin.v1.Recording
-	(*Action)(nil),       // 3: suffice.plugin.v1.Action
-	(*Component)(nil),    // 4: suffice.plugin.v1.Component
-	(*Case)(nil),         // 5: suffice.plugin.v1.Case
-	(*Measurements)(nil), // 6: suffice.plugin.v1.Measurements
-	(*Truth)(nil),        // 7: suffice.plugin.v1.Truth
-	(*Example)(nil),      // 8: suffice.plugin.v1.Example
-	(*Posterior)(nil),    // 9: suffice.plugin.v1.Posterior
-	(*Surprise)(nil),     // 10: suffice.plugin.v1.Surprise
-	(*Witness)(nil),      // 11: suffice.plugin.v1.Witness
-	nil,                  // 12: suffice.plugin.v1.Case.SetupEntry
-	nil,                  // 13: suffice.plugin.v1.Case.SideEntry
-	nil,                  // 14: suffice.plugin.v1.Measurements.ValuesEntry
-	nil,                  // 15: suffice.plugin.v1.Truth.ExtraEntry
-	nil,                  // 16: suffice.plugin.v1.Posterior.FeaturesEntry
-	nil,                  // 17: suffice.plugin.v1.Posterior.StateEntry
-	nil,                  // 18: suffice.plugin.v1.Surprise.ActionsEntry
-	nil,                  // 19: suffice.plugin.v1.Witness.ExpectedEntry
-	nil,                  // 20: suffice.plugin.v1.Witness.ToleranceEntry
+	(*HostFile)(nil),     // 1: suffice.plugin.v1.HostFile
+	(*Source)(nil),       // 2: suffice.plugin.v1.Source
+	(*Recording)(nil),    // 3: suffice.plugin.v1.Recording
+	(*Action)(nil),       // 4: suffice.plugin.v1.Action
+	(*Component)(nil),    // 5: suffice.plugin.v1.Component
+	(*Case)(nil),         // 6: suffice.plugin.v1.Case
+	(*Measurements)(nil), // 7: suffice.plugin.v1.Measurements
+	(*Truth)(nil),        // 8: suffice.plugin.v1.Truth
+	(*Example)(nil),      // 9: suffice.plugin.v1.Example
+	(*Posterior)(nil),    // 10: suffice.plugin.v1.Posterior
+	(*Surprise)(nil),     // 11: suffice.plugin.v1.Surprise
+	(*Witness)(nil),      // 12: suffice.plugin.v1.Witness
+	nil,                  // 13: suffice.plugin.v1.Case.SetupEntry
+	nil,                  // 14: suffice.plugin.v1.Case.SideEntry
+	nil,                  // 15: suffice.plugin.v1.Measurements.ValuesEntry
+	nil,                  // 16: suffice.plugin.v1.Truth.ExtraEntry
+	nil,                  // 17: suffice.plugin.v1.Posterior.FeaturesEntry
+	nil,                  // 18: suffice.plugin.v1.Posterior.StateEntry
+	nil,                  // 19: suffice.plugin.v1.Surprise.ActionsEntry
+	nil,                  // 20: suffice.plugin.v1.Witness.ExpectedEntry
+	nil,                  // 21: suffice.plugin.v1.Witness.ToleranceEntry
 }
 var file_suffice_plugin_v1_data_proto_depIdxs = []int32{
-	1,  // 0: suffice.plugin.v1.Recording.source:type_name -> suffice.plugin.v1.Source
-	3,  // 1: suffice.plugin.v1.Case.actions:type_name -> suffice.plugin.v1.Action
-	12, // 2: suffice.plugin.v1.Case.setup:type_name -> suffice.plugin.v1.Case.SetupEntry
-	13, // 3: suffice.plugin.v1.Case.side:type_name -> suffice.plugin.v1.Case.SideEntry
-	4,  // 4: suffice.plugin.v1.Case.components:type_name -> suffice.plugin.v1.Component
-	14, // 5: suffice.plugin.v1.Measurements.values:type_name -> suffice.plugin.v1.Measurements.ValuesEntry
-	0,  // 6: suffice.plugin.v1.Truth.value:type_name -> suffice.plugin.v1.Array
-	15, // 7: suffice.plugin.v1.Truth.extra:type_name -> suffice.plugin.v1.Truth.ExtraEntry
-	5,  // 8: suffice.plugin.v1.Example.case:type_name -> suffice.plugin.v1.Case
-	6,  // 9: suffice.plugin.v1.Example.measured:type_name -> suffice.plugin.v1.Measurements
-	7,  // 10: suffice.plugin.v1.Example.truth:type_name -> suffice.plugin.v1.Truth
-	0,  // 11: suffice.plugin.v1.Posterior.samples:type_name -> suffice.plugin.v1.Array
-	0,  // 12: suffice.plugin.v1.Posterior.estimate:type_name -> suffice.plugin.v1.Array
-	16, // 13: suffice.plugin.v1.Posterior.features:type_name -> suffice.plugin.v1.Posterior.FeaturesEntry
-	17, // 14: suffice.plugin.v1.Posterior.state:type_name -> suffice.plugin.v1.Posterior.StateEntry
-	10, // 15: suffice.plugin.v1.Posterior.surprise:type_name -> suffice.plugin.v1.Surprise
-	11, // 16: suffice.plugin.v1.Posterior.witness:type_name -> suffice.plugin.v1.Witness
-	18, // 17: suffice.plugin.v1.Surprise.actions:type_name -> suffice.plugin.v1.Surprise.ActionsEntry
-	19, // 18: suffice.plugin.v1.Witness.expected:type_name -> suffice.plugin.v1.Witness.ExpectedEntry
-	20, // 19: suffice.plugin.v1.Witness.tolerance:type_name -> suffice.plugin.v1.Witness.ToleranceEntry
-	0,  // 20: suffice.plugin.v1.Case.SetupEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 21: suffice.plugin.v1.Case.SideEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 22: suffice.plugin.v1.Measurements.ValuesEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 23: suffice.plugin.v1.Truth.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 24: suffice.plugin.v1.Posterior.StateEntry.value:type_name -> suffice.plugin.v1.Array
-	0,  // 25: suffice.plugin.v1.Witness.ExpectedEntry.value:type_name -> suffice.plugin.v1.Array
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	1,  // 0: suffice.plugin.v1.Array.file:type_name -> suffice.plugin.v1.HostFile
+	2,  // 1: suffice.plugin.v1.Recording.source:type_name -> suffice.plugin.v1.Source
+	4,  // 2: suffice.plugin.v1.Case.actions:type_name -> suffice.plugin.v1.Action
+	13, // 3: suffice.plugin.v1.Case.setup:type_name -> suffice.plugin.v1.Case.SetupEntry
+	14, // 4: suffice.plugin.v1.Case.side:type_name -> suffice.plugin.v1.Case.SideEntry
+	5,  // 5: suffice.plugin.v1.Case.components:type_name -> suffice.plugin.v1.Component
+	15, // 6: suffice.plugin.v1.Measurements.values:type_name -> suffice.plugin.v1.Measurements.ValuesEntry
+	0,  // 7: suffice.plugin.v1.Truth.value:type_name -> suffice.plugin.v1.Array
+	16, // 8: suffice.plugin.v1.Truth.extra:type_name -> suffice.plugin.v1.Truth.ExtraEntry
+	6,  // 9: suffice.plugin.v1.Example.case:type_name -> suffice.plugin.v1.Case
+	7,  // 10: suffice.plugin.v1.Example.measured:type_name -> suffice.plugin.v1.Measurements
+	8,  // 11: suffice.plugin.v1.Example.truth:type_name -> suffice.plugin.v1.Truth
+	0,  // 12: suffice.plugin.v1.Posterior.samples:type_name -> suffice.plugin.v1.Array
+	0,  // 13: suffice.plugin.v1.Posterior.estimate:type_name -> suffice.plugin.v1.Array
+	17, // 14: suffice.plugin.v1.Posterior.features:type_name -> suffice.plugin.v1.Posterior.FeaturesEntry
+	18, // 15: suffice.plugin.v1.Posterior.state:type_name -> suffice.plugin.v1.Posterior.StateEntry
+	11, // 16: suffice.plugin.v1.Posterior.surprise:type_name -> suffice.plugin.v1.Surprise
+	12, // 17: suffice.plugin.v1.Posterior.witness:type_name -> suffice.plugin.v1.Witness
+	19, // 18: suffice.plugin.v1.Surprise.actions:type_name -> suffice.plugin.v1.Surprise.ActionsEntry
+	20, // 19: suffice.plugin.v1.Witness.expected:type_name -> suffice.plugin.v1.Witness.ExpectedEntry
+	21, // 20: suffice.plugin.v1.Witness.tolerance:type_name -> suffice.plugin.v1.Witness.ToleranceEntry
+	0,  // 21: suffice.plugin.v1.Case.SetupEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 22: suffice.plugin.v1.Case.SideEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 23: suffice.plugin.v1.Measurements.ValuesEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 24: suffice.plugin.v1.Truth.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 25: suffice.plugin.v1.Posterior.StateEntry.value:type_name -> suffice.plugin.v1.Array
+	0,  // 26: suffice.plugin.v1.Witness.ExpectedEntry.value:type_name -> suffice.plugin.v1.Array
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_data_proto_init() }
@@ -1124,7 +1194,7 @@ func file_suffice_plugin_v1_data_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_suffice_plugin_v1_data_proto_rawDesc), len(file_suffice_plugin_v1_data_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

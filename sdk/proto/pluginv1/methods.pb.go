@@ -25,7 +25,9 @@ const (
 
 // Asks what the plugin is. It must not load a model.
 type DescribeRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// To try whether the plugin can open the host's files; missing if the host has none.
+	Trial         *HostFile `protobuf:"bytes,1,opt,name=trial,proto3" json:"trial,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -60,6 +62,13 @@ func (*DescribeRequest) Descriptor() ([]byte, []int) {
 	return file_suffice_plugin_v1_methods_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *DescribeRequest) GetTrial() *HostFile {
+	if x != nil {
+		return x.Trial
+	}
+	return nil
+}
+
 // What a plugin declares about itself.
 type DescribeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -68,7 +77,9 @@ type DescribeResponse struct {
 	// Whether the host may make several calls at once.
 	Concurrent bool `protobuf:"varint,2,opt,name=concurrent,proto3" json:"concurrent,omitempty"`
 	// Like info_json, for each further plugin that the process serves.
-	MoreInfoJson  []string `protobuf:"bytes,3,rep,name=more_info_json,json=moreInfoJson,proto3" json:"more_info_json,omitempty"`
+	MoreInfoJson []string `protobuf:"bytes,3,rep,name=more_info_json,json=moreInfoJson,proto3" json:"more_info_json,omitempty"`
+	// It could open the trial file, and takes arrays that lie in files.
+	OpensFiles    bool `protobuf:"varint,4,opt,name=opens_files,json=opensFiles,proto3" json:"opens_files,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -122,6 +133,13 @@ func (x *DescribeResponse) GetMoreInfoJson() []string {
 		return x.MoreInfoJson
 	}
 	return nil
+}
+
+func (x *DescribeResponse) GetOpensFiles() bool {
+	if x != nil {
+		return x.OpensFiles
+	}
+	return false
 }
 
 // Makes an instance of the plugin. It may take minutes.
@@ -1293,14 +1311,17 @@ var File_suffice_plugin_v1_methods_proto protoreflect.FileDescriptor
 
 const file_suffice_plugin_v1_methods_proto_rawDesc = "" +
 	"\n" +
-	"\x1fsuffice/plugin/v1/methods.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\"\x11\n" +
-	"\x0fDescribeRequest\"u\n" +
+	"\x1fsuffice/plugin/v1/methods.proto\x12\x11suffice.plugin.v1\x1a\x1csuffice/plugin/v1/data.proto\"D\n" +
+	"\x0fDescribeRequest\x121\n" +
+	"\x05trial\x18\x01 \x01(\v2\x1b.suffice.plugin.v1.HostFileR\x05trial\"\x96\x01\n" +
 	"\x10DescribeResponse\x12\x1b\n" +
 	"\tinfo_json\x18\x01 \x01(\tR\binfoJson\x12\x1e\n" +
 	"\n" +
 	"concurrent\x18\x02 \x01(\bR\n" +
 	"concurrent\x12$\n" +
-	"\x0emore_info_json\x18\x03 \x03(\tR\fmoreInfoJson\"\x8b\x03\n" +
+	"\x0emore_info_json\x18\x03 \x03(\tR\fmoreInfoJson\x12\x1f\n" +
+	"\vopens_files\x18\x04 \x01(\bR\n" +
+	"opensFiles\"\x8b\x03\n" +
 	"\x10ConfigureRequest\x12#\n" +
 	"\rsettings_json\x18\x01 \x01(\tR\fsettingsJson\x12G\n" +
 	"\x06arrays\x18\x02 \x03(\v2/.suffice.plugin.v1.ConfigureRequest.ArraysEntryR\x06arrays\x12J\n" +
@@ -1436,49 +1457,51 @@ var file_suffice_plugin_v1_methods_proto_goTypes = []any{
 	nil,                         // 25: suffice.plugin.v1.SampleRequest.StateEntry
 	nil,                         // 26: suffice.plugin.v1.ScoreRequest.ExtraEntry
 	nil,                         // 27: suffice.plugin.v1.FitResponse.LearnedEntry
-	(*Source)(nil),              // 28: suffice.plugin.v1.Source
-	(*Recording)(nil),           // 29: suffice.plugin.v1.Recording
-	(*Case)(nil),                // 30: suffice.plugin.v1.Case
-	(*Array)(nil),               // 31: suffice.plugin.v1.Array
-	(*Measurements)(nil),        // 32: suffice.plugin.v1.Measurements
-	(*Posterior)(nil),           // 33: suffice.plugin.v1.Posterior
-	(*Example)(nil),             // 34: suffice.plugin.v1.Example
+	(*HostFile)(nil),            // 28: suffice.plugin.v1.HostFile
+	(*Source)(nil),              // 29: suffice.plugin.v1.Source
+	(*Recording)(nil),           // 30: suffice.plugin.v1.Recording
+	(*Case)(nil),                // 31: suffice.plugin.v1.Case
+	(*Array)(nil),               // 32: suffice.plugin.v1.Array
+	(*Measurements)(nil),        // 33: suffice.plugin.v1.Measurements
+	(*Posterior)(nil),           // 34: suffice.plugin.v1.Posterior
+	(*Example)(nil),             // 35: suffice.plugin.v1.Example
 }
 var file_suffice_plugin_v1_methods_proto_depIdxs = []int32{
-	23, // 0: suffice.plugin.v1.ConfigureRequest.arrays:type_name -> suffice.plugin.v1.ConfigureRequest.ArraysEntry
-	24, // 1: suffice.plugin.v1.ConfigureRequest.learned:type_name -> suffice.plugin.v1.ConfigureRequest.LearnedEntry
-	28, // 2: suffice.plugin.v1.MeasureRequest.source:type_name -> suffice.plugin.v1.Source
-	29, // 3: suffice.plugin.v1.ListResponse.recordings:type_name -> suffice.plugin.v1.Recording
-	30, // 4: suffice.plugin.v1.SequenceRequest.case:type_name -> suffice.plugin.v1.Case
-	28, // 5: suffice.plugin.v1.FinishRequest.source:type_name -> suffice.plugin.v1.Source
-	31, // 6: suffice.plugin.v1.FinishRequest.estimate:type_name -> suffice.plugin.v1.Array
-	31, // 7: suffice.plugin.v1.FinishRequest.sd:type_name -> suffice.plugin.v1.Array
-	30, // 8: suffice.plugin.v1.SampleRequest.case:type_name -> suffice.plugin.v1.Case
-	32, // 9: suffice.plugin.v1.SampleRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	25, // 10: suffice.plugin.v1.SampleRequest.state:type_name -> suffice.plugin.v1.SampleRequest.StateEntry
-	30, // 11: suffice.plugin.v1.EstimateRequest.case:type_name -> suffice.plugin.v1.Case
-	32, // 12: suffice.plugin.v1.EstimateRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	30, // 13: suffice.plugin.v1.ScoreRequest.case:type_name -> suffice.plugin.v1.Case
-	31, // 14: suffice.plugin.v1.ScoreRequest.estimate:type_name -> suffice.plugin.v1.Array
-	31, // 15: suffice.plugin.v1.ScoreRequest.references:type_name -> suffice.plugin.v1.Array
-	26, // 16: suffice.plugin.v1.ScoreRequest.extra:type_name -> suffice.plugin.v1.ScoreRequest.ExtraEntry
-	30, // 17: suffice.plugin.v1.ValueRequest.case:type_name -> suffice.plugin.v1.Case
-	31, // 18: suffice.plugin.v1.ValueRequest.arrays:type_name -> suffice.plugin.v1.Array
-	30, // 19: suffice.plugin.v1.ChooseRequest.case:type_name -> suffice.plugin.v1.Case
-	32, // 20: suffice.plugin.v1.ChooseRequest.measured:type_name -> suffice.plugin.v1.Measurements
-	33, // 21: suffice.plugin.v1.ChooseRequest.posterior:type_name -> suffice.plugin.v1.Posterior
-	34, // 22: suffice.plugin.v1.NextExampleResponse.example:type_name -> suffice.plugin.v1.Example
-	27, // 23: suffice.plugin.v1.FitResponse.learned:type_name -> suffice.plugin.v1.FitResponse.LearnedEntry
-	31, // 24: suffice.plugin.v1.ConfigureRequest.ArraysEntry.value:type_name -> suffice.plugin.v1.Array
-	31, // 25: suffice.plugin.v1.ConfigureRequest.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
-	31, // 26: suffice.plugin.v1.SampleRequest.StateEntry.value:type_name -> suffice.plugin.v1.Array
-	31, // 27: suffice.plugin.v1.ScoreRequest.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
-	31, // 28: suffice.plugin.v1.FitResponse.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	28, // 0: suffice.plugin.v1.DescribeRequest.trial:type_name -> suffice.plugin.v1.HostFile
+	23, // 1: suffice.plugin.v1.ConfigureRequest.arrays:type_name -> suffice.plugin.v1.ConfigureRequest.ArraysEntry
+	24, // 2: suffice.plugin.v1.ConfigureRequest.learned:type_name -> suffice.plugin.v1.ConfigureRequest.LearnedEntry
+	29, // 3: suffice.plugin.v1.MeasureRequest.source:type_name -> suffice.plugin.v1.Source
+	30, // 4: suffice.plugin.v1.ListResponse.recordings:type_name -> suffice.plugin.v1.Recording
+	31, // 5: suffice.plugin.v1.SequenceRequest.case:type_name -> suffice.plugin.v1.Case
+	29, // 6: suffice.plugin.v1.FinishRequest.source:type_name -> suffice.plugin.v1.Source
+	32, // 7: suffice.plugin.v1.FinishRequest.estimate:type_name -> suffice.plugin.v1.Array
+	32, // 8: suffice.plugin.v1.FinishRequest.sd:type_name -> suffice.plugin.v1.Array
+	31, // 9: suffice.plugin.v1.SampleRequest.case:type_name -> suffice.plugin.v1.Case
+	33, // 10: suffice.plugin.v1.SampleRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	25, // 11: suffice.plugin.v1.SampleRequest.state:type_name -> suffice.plugin.v1.SampleRequest.StateEntry
+	31, // 12: suffice.plugin.v1.EstimateRequest.case:type_name -> suffice.plugin.v1.Case
+	33, // 13: suffice.plugin.v1.EstimateRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	31, // 14: suffice.plugin.v1.ScoreRequest.case:type_name -> suffice.plugin.v1.Case
+	32, // 15: suffice.plugin.v1.ScoreRequest.estimate:type_name -> suffice.plugin.v1.Array
+	32, // 16: suffice.plugin.v1.ScoreRequest.references:type_name -> suffice.plugin.v1.Array
+	26, // 17: suffice.plugin.v1.ScoreRequest.extra:type_name -> suffice.plugin.v1.ScoreRequest.ExtraEntry
+	31, // 18: suffice.plugin.v1.ValueRequest.case:type_name -> suffice.plugin.v1.Case
+	32, // 19: suffice.plugin.v1.ValueRequest.arrays:type_name -> suffice.plugin.v1.Array
+	31, // 20: suffice.plugin.v1.ChooseRequest.case:type_name -> suffice.plugin.v1.Case
+	33, // 21: suffice.plugin.v1.ChooseRequest.measured:type_name -> suffice.plugin.v1.Measurements
+	34, // 22: suffice.plugin.v1.ChooseRequest.posterior:type_name -> suffice.plugin.v1.Posterior
+	35, // 23: suffice.plugin.v1.NextExampleResponse.example:type_name -> suffice.plugin.v1.Example
+	27, // 24: suffice.plugin.v1.FitResponse.learned:type_name -> suffice.plugin.v1.FitResponse.LearnedEntry
+	32, // 25: suffice.plugin.v1.ConfigureRequest.ArraysEntry.value:type_name -> suffice.plugin.v1.Array
+	32, // 26: suffice.plugin.v1.ConfigureRequest.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
+	32, // 27: suffice.plugin.v1.SampleRequest.StateEntry.value:type_name -> suffice.plugin.v1.Array
+	32, // 28: suffice.plugin.v1.ScoreRequest.ExtraEntry.value:type_name -> suffice.plugin.v1.Array
+	32, // 29: suffice.plugin.v1.FitResponse.LearnedEntry.value:type_name -> suffice.plugin.v1.Array
+	30, // [30:30] is the sub-list for method output_type
+	30, // [30:30] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_suffice_plugin_v1_methods_proto_init() }

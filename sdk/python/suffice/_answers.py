@@ -21,7 +21,7 @@ from ._domain import DrawRequest, ExportRequest, ProposeRequest, SimulateRequest
 from ._errors import BadInput, Unsure, Withheld
 from ._kinds import Instrument, Metric, Plugin, Setting, methods
 from ._requests import ChooseRequest, EstimateRequest, FinishRequest, MeasureRequest, SampleRequest, ScoreRequest
-from ._wire import Decoder, Encoder, Fields, Message, as_array
+from ._wire import Decoder, Encoder, Fields, Message, as_array, can_map
 
 _FAILURES = {BadInput: "FAILURE_KIND_BAD_INPUT", Withheld: "FAILURE_KIND_WITHHELD", Unsure: "FAILURE_KIND_UNSURE"}
 
@@ -43,7 +43,8 @@ class Answers:
         try:
             if method == "describe":
                 first, *more = [json.dumps(_declaration(plugin)) for plugin in self._plugins]
-                return e.response(method, {"info_json": first, "more_info_json": more, "concurrent": self.concurrent})
+                abilities = {"concurrent": self.concurrent, "opens_files": can_map(d.request.describe.trial)}
+                return e.response(method, {"info_json": first, "more_info_json": more, **abilities})
             if method == "configure":
                 return e.response(method, self._configure(d.request.configure, d))
             instance = self._instances[d.request.instance]

@@ -2,6 +2,8 @@
 
 import itertools
 import math
+import mmap
+import os
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -163,6 +165,22 @@ def _varint(n: int) -> bytes:
     return bytes([n]) if n < 0x80 else bytes([n & 0x7F | 0x80]) + _varint(n >> 7)
 
 
+def map_host_file(file: Message) -> mmap.mmap:
+    """Only the pages that are read take memory, which is shared with the host. Those that are written become copies."""
+    with open(file.path, "rb", buffering=0) as opened:
+        if os.readlink(f"/proc/self/fd/{opened.fileno()}") != file.target:
+            raise OSError(f"{file.path} is no longer the file that the host meant")
+        return mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_COPY)
+
+
+def can_map(file: Message) -> bool:
+    try:
+        map_host_file(file).close()
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 class Decoder:
     """Reads one request, with the chunks that continue it. Its arrays are writable, and the plugin's own."""
 
@@ -179,7 +197,8 @@ class Decoder:
         shape = message.shape[:]
         if message.dtype == "str":
             return np.array(list(message.text), str).reshape(shape)
-        array: Array = np.frombuffer(self._data, message.dtype, math.prod(shape), message.offset)
+        data = map_host_file(message.file) if message.HasField("file") else self._data
+        array: Array = np.frombuffer(data, message.dtype, math.prod(shape), message.offset)
         return array.reshape(shape)
 
     def optional(self, message: Message) -> Array | None:
