@@ -26,7 +26,7 @@ class Noisy(suffice.Sampler):
     name, version = "noisy", "1"
     def sample(self, r):
         spread = 0.001 if len(r.measured.actions) == 4 else 1
-        return r.measured["y"][0, 0] + spread * r.rng.standard_normal((16, 1))
+        return r.measured["y"].max() + spread * r.rng.standard_normal((16, 1))
 suffice.serve(Noisy)
 """
 METRIC = """import suffice
@@ -62,12 +62,13 @@ def measure(program: str, folder: Path) -> None:
     (folder / "large.yaml").write_text(PROTOCOL)
     arguments = [str(folder / "large.yaml"), "--data", str(folder / "large.yaml")]
     subprocess.run([program, "calibrate", *arguments], check=True, capture_output=True)
+    began = time.perf_counter()
     run = subprocess.Popen([program, "run", *arguments], stdout=sys.stderr)
     found = peaks(run)
-    print(f"| {Path(program).name} | {found[run.pid] / 1e9:.2f} GB | {sum(found.values()) / 1e9:.2f} GB |")
+    print(f"| {Path(program).name} | {found[run.pid] / 1e9:.2f} GB | {sum(found.values()) / 1e9:.2f} GB | {time.perf_counter() - began:.1f} s |")
 
 
-print("| Four rounds of 100 MB | Peak of suffice | With its plugins' peaks |\n|---|---|---|")
+print("| Four rounds of 100 MB | Peak of suffice | With its plugins' peaks | Time |\n|---|---|---|---|")
 for each in sys.argv[1:]:
     with tempfile.TemporaryDirectory() as scratch:
         measure(each, Path(scratch))

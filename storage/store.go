@@ -15,7 +15,7 @@ import (
 // A Store is safe for use by several goroutines and processes. It gives up within seconds on a server that does not
 // answer, with an error that names the place.
 type Store interface {
-	// Get returns the value, or an error that wraps ErrNotFound.
+	// Get returns a copy of the value, or an error that wraps ErrNotFound.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Put sets the value.
 	Put(ctx context.Context, key string, value []byte) error

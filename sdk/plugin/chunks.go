@@ -80,9 +80,9 @@ func (e *encoder) send(chunk func(*pb.Chunk) error) error {
 
 // A decoder turns the messages of one request or response into values. It keeps its first fault in err.
 type decoder struct {
-	arrays map[*pb.Array]array.Array
+	arrays   map[*pb.Array]array.Array
 	fromHost bool
-	err    error
+	err      error
 }
 
 // maxData limits the arrays of one request or response together.

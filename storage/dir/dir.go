@@ -2,9 +2,11 @@
 package dir
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -56,13 +58,22 @@ func (s *Store) Get(ctx context.Context, key string) (value []byte, err error) {
 
 // Put implements [storage.Store].
 func (s *Store) Put(ctx context.Context, key string, value []byte) error {
+	return s.put(ctx, key, bytes.NewReader(value))
+}
+
+// PutFrom implements [storage.Store].
+func (s *Store) PutFrom(ctx context.Context, key string, value *io.SectionReader) error {
+	return s.put(ctx, key, value)
+}
+
+func (s *Store) put(ctx context.Context, key string, value io.Reader) error {
 	return s.do(ctx, "writing", key, func(path string) error { return s.write(path, value, os.Rename) })
 }
 
 // Create implements [storage.Store].
 func (s *Store) Create(ctx context.Context, key string, value []byte) error {
 	return s.do(ctx, "writing", key, func(path string) error {
-		err := s.write(path, value, os.Link)
+		err := s.write(path, bytes.NewReader(value), os.Link)
 		if errors.Is(err, fs.ErrExist) {
 			// The caller will rely on the value, whose writer may have died before making it durable.
 			return errors.Join(storage.ErrExists, syncFolder(filepath.Dir(path)))

@@ -2,6 +2,7 @@ package dir
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,13 +10,13 @@ import (
 )
 
 // write makes a durable draft of value, and gives it the name path by calling publish.
-func (s *Store) write(path string, value []byte, publish func(draft, path string) error) error {
+func (s *Store) write(path string, value io.Reader, publish func(draft, path string) error) error {
 	draft, err := os.CreateTemp(filepath.Join(s.root, drafts), "")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(value)
+	_, err = io.Copy(draft, value)
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

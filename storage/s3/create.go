@@ -52,7 +52,7 @@ func (s *Store) create(w *watchdog, object string, value []byte) (err error) {
 	options := minio.PutObjectOptions{UserMetadata: map[string]string{markName: mark}}
 	options.SetMatchETagExcept("*")
 	for wait := 10 * time.Millisecond; wait < 2*time.Second; wait *= 2 {
-		err = s.upload(w, object, value, options)
+		err = s.upload(w, object, section(value), options)
 		if status := minio.ToErrorResponse(err).StatusCode; status != http.StatusPreconditionFailed && status != http.StatusConflict {
 			return err
 		}

@@ -47,20 +47,29 @@ func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
 
 // Put implements [storage.Store].
 func (s *Store) Put(ctx context.Context, key string, value []byte) error {
+	return s.PutFrom(ctx, key, section(value))
+}
+
+func section(value []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(value), 0, int64(len(value)))
+}
+
+// PutFrom implements [storage.Store].
+func (s *Store) PutFrom(ctx context.Context, key string, value *io.SectionReader) error {
 	return s.do(ctx, "writing", key, func(w *watchdog, object string) error {
 		return s.upload(w, object, value, minio.PutObjectOptions{})
 	})
 }
 
-func (s *Store) upload(w *watchdog, object string, value []byte, options minio.PutObjectOptions) error {
-	if int64(len(value)) > largestValue {
-		return input.Errorf("it has %d bytes, and a value in S3 may have 5 GiB", len(value))
+func (s *Store) upload(w *watchdog, object string, value *io.SectionReader, options minio.PutObjectOptions) error {
+	if value.Size() > largestValue {
+		return input.Errorf("it has %d bytes, and a value in S3 may have 5 GiB", value.Size())
 	}
 	options.DisableMultipart = true // minio-go drops If-None-Match from an upload in parts
 	options.SendContentMd5 = true
 	options.DisableContentSha256 = true
 	options.Progress = w
-	_, err := s.client.Client.PutObject(w, s.bucket, object, bytes.NewReader(value), int64(len(value)), options)
+	_, err := s.client.Client.PutObject(w, s.bucket, object, io.NewSectionReader(value, 0, value.Size()), value.Size(), options)
 	return err
 }
 

@@ -21,18 +21,26 @@ func (h *History) Acquisition(ctx context.Context, steps []Step) (*round.Acquisi
 	return a, h.Run.AddMeasurements(ctx, a, steps)
 }
 
-// AddMeasurements reads the values of some steps into an acquisition.
+// AddMeasurements reads the values of some steps into an acquisition: all at once, unless they prove large.
 func (r Records) AddMeasurements(ctx context.Context, a *round.Acquisition, steps []Step) error {
-	measured, err := ReadAll(ctx, len(steps), func(ctx context.Context, i int) (plugin.Measurements, error) {
-		return r.Measurements(ctx, steps[i].Measurement)
-	})
-	if err != nil {
-		return err
-	}
-	for _, m := range measured {
-		if err := a.Add(m); err != nil {
+	const small = 1 << 20
+	for len(steps) > 0 {
+		count := 1
+		if len(a.Measured.Actions) > 0 && a.Measured.Values.Size() < small {
+			count = len(steps)
+		}
+		measured, err := ReadAll(ctx, count, func(ctx context.Context, i int) (plugin.Measurements, error) {
+			return r.Measurements(ctx, steps[i].Measurement)
+		})
+		if err != nil {
 			return err
 		}
+		for _, m := range measured {
+			if err := a.Add(m); err != nil {
+				return err
+			}
+		}
+		steps = steps[count:]
 	}
 	return nil
 }

@@ -4,7 +4,6 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -13,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"strings"
 
@@ -20,7 +20,6 @@ import (
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
-	"github.com/suffice-acq/suffice/sdk/ram"
 	"github.com/suffice-acq/suffice/storage"
 )
 
@@ -191,17 +190,24 @@ func (s BlobStore) PutBundle(ctx context.Context, b array.Bundle) (Blob, error) 
 	if len(b) == 0 {
 		return "", nil
 	}
-	const headers = 1 << 10 // of each array, at most
-	size := b.Size() + len(b)*headers
-	if err := ram.Check(size); err != nil {
+	file, err := array.NPZReader(b)
+	if err != nil {
 		return "", err
 	}
-	defer ram.Release(size)
-	data := bytes.NewBuffer(make([]byte, 0, size))
-	if err := array.WriteNPZ(data, b); err != nil {
+	const worthStreaming = 1 << 20
+	if file.Size() < worthStreaming {
+		data := make([]byte, file.Size())
+		if _, err := io.ReadFull(file, data); err != nil {
+			return "", err
+		}
+		return s.Put(ctx, data, ".npz")
+	}
+	sum := sha256.New()
+	if _, err := io.Copy(sum, io.NewSectionReader(file, 0, file.Size())); err != nil {
 		return "", err
 	}
-	return s.Put(ctx, data.Bytes(), ".npz")
+	key := s.prefix + hex.EncodeToString(sum.Sum(nil)) + ".npz"
+	return Blob(key), s.store.PutFrom(ctx, key, file)
 }
 
 // Bytes reads a blob.
@@ -231,6 +237,5 @@ func (r Records) Bundle(ctx context.Context, blob Blob) (array.Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer ram.Release(len(data))
-	return array.ReadNPZ(bytes.NewReader(data), int64(len(data)))
+	return array.TakeNPZ(data)
 }
