@@ -13,6 +13,7 @@ import (
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // alignment lets a receiver use the elements of any array where they lie.
@@ -156,6 +157,9 @@ func arraysIn(found []*pb.Array, m protoreflect.Message) []*pb.Array {
 }
 
 func (d *decoder) allocate(messages []*pb.Array) (landings []landing) {
+	if !d.fromHost {
+		ram.Release(declaredSize(messages)) // or the last large reply would stay resident beside this one
+	}
 	total := 0
 	for _, m := range messages {
 		var a array.Array
@@ -183,6 +187,14 @@ func (d *decoder) allocate(messages []*pb.Array) (landings []landing) {
 		d.arrays[m] = a
 	}
 	return landings
+}
+
+func declaredSize(messages []*pb.Array) (size int) {
+	for _, m := range messages {
+		count, _ := array.Count(converted[int](m.Shape)) // a bad shape is refused when its array is made
+		size += count * array.DType(m.Dtype).Size()
+	}
+	return size
 }
 
 // land copies data, which starts at the given offset, and returns the landings that still wait for more.

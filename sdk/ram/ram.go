@@ -39,7 +39,7 @@ func Check(bytes int) error {
 // pointers, so collecting them often costs little.
 var collectEarly = sync.OnceFunc(func() { debug.SetGCPercent(25) })
 
-// Release gives garbage back to the system, after work on so many bytes.
+// Release gives garbage back to the system, before or after work on so many bytes.
 func Release(bytes int) {
 	if bytes >= large {
 		debug.FreeOSMemory()
