@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/registry"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
@@ -64,6 +65,16 @@ func expectEcho(t *testing.T, p Plugin) {
 	got, err := p.Sample(t.Context(), plugin.SampleRequest{Case: plugin.Case{Geometry: "echo"}, State: big})
 	if err != nil || !bytes.Equal(got.Samples.Bytes(), big["samples"].Bytes()) || got.State.Digest() != big.Digest() {
 		t.Errorf("got %v and %v, %v", got.Samples, got.State, err)
+	}
+	// An array in a file, which has grown since. The Python plugin overwrites what it is given.
+	half := array.New(slices.Repeat([]float32{1, 2, 3, 4, 5}, 1<<19), 5, 1<<19)
+	begun := fixture.Must(array.Append(half, half))
+	grown := fixture.Must(array.Append(begun, half))
+	for _, sent := range []array.Array{begun, fixture.Must(grown.Row(6).Reshape(2, 1<<18)), grown} {
+		got, err := p.Sample(t.Context(), plugin.SampleRequest{Case: plugin.Case{Geometry: "echo"}, State: array.Bundle{"samples": sent}})
+		if err != nil || !bytes.Equal(got.Samples.Bytes(), sent.Bytes()) || !bytes.HasPrefix(grown.Bytes(), half.Bytes()) {
+			t.Errorf("for %v got %v, %v", sent, got.Samples, err)
+		}
 	}
 }
 

@@ -129,6 +129,13 @@ func TestPython(t *testing.T) {
 		cancel()
 		eventually(t, "the process was back", func() bool { return must(t, p, "").Features["pid"] == first.Features["pid"] })
 	})
+	t.Run("want of memory takes one sentence", func(t *testing.T) {
+		for _, what := range []string{"greedy", "killed"} {
+			if _, err := do(t.Context(), p, what); !strings.HasSuffix(fmt.Sprint(err), "a larger machine") || strings.Contains(err.Error(), "\n") {
+				t.Errorf("%s gave %v", what, err)
+			}
+		}
+	})
 	t.Run("a crash", func(t *testing.T) {
 		if _, err := do(t.Context(), p, "crash"); !errors.Is(err, ErrCrashed) {
 			t.Errorf("got %v", err)

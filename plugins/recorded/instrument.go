@@ -23,7 +23,7 @@ type File struct {
 	// Groups and Digests have an element for each case.
 	Groups, Digests []string
 	// Truth returns the truth of a case, or says why it is unknown.
-	Truth func(index int) (array.Array, error)
+	Truth func(index int) (plugin.Truth, error)
 
 	// The rest is optional.
 
@@ -31,8 +31,6 @@ type File struct {
 	Times []float64
 	// Down reports whether an action of a case could not be taken. That shows only when it is asked for.
 	Down func(index, action int) bool
-	// Extra is that of a case's truth.
-	Extra func(index int) array.Bundle
 }
 
 // An Instrument is a [plugin.Instrument], [plugin.Lister] and [plugin.Referee] for one format.
@@ -115,13 +113,9 @@ func (in *Instrument) Truth(_ context.Context, source plugin.Source) (plugin.Tru
 	if err != nil {
 		return plugin.Truth{}, err
 	}
-	value, err := file.Truth(source.Index)
+	truth, err := file.Truth(source.Index)
 	if err != nil {
 		return plugin.Truth{}, fmt.Errorf("%s: %w", source.Path, err)
-	}
-	truth := plugin.Truth{Value: value}
-	if file.Extra != nil {
-		truth.Extra = file.Extra(source.Index)
 	}
 	return truth, nil
 }

@@ -59,11 +59,11 @@ func FromArrays(c plugin.Case, y, truths array.Array, name string, labels array.
 		c.Geometry += ", costs " + Hash(fmt.Append(nil, costs))[:8]
 	}
 	file := &File{Case: c, Values: array.Bundle{"y": y}, Digests: rowHashes(y)}
-	file.Truth = func(index int) (array.Array, error) {
+	file.Truth = func(index int) (plugin.Truth, error) {
 		if truths.IsZero() {
-			return array.Array{}, input.Errorf("it has no array %s, so its cases cannot be judged: add their truths", name)
+			return plugin.Truth{}, input.Errorf("it has no array %s, so its cases cannot be judged: add their truths", name)
 		}
-		return truths.Row(index), nil
+		return plugin.Truth{Value: truths.Row(index)}, nil
 	}
 	switch {
 	case labels.IsZero() && truths.IsZero():

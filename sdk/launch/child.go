@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -73,7 +74,21 @@ func (c *child) explainStart(err error) error {
 	if c.cmd == nil || c.cmd.Process == nil || c.output.greeted.Load() || !c.endsWithin(WindDown) {
 		return err
 	}
-	return fmt.Errorf("it ended before its handshake (%s)%s", c.cmd.ProcessState, c.output.lastWords())
+	return fmt.Errorf("it ended before its handshake %s", c.ending())
+}
+
+// ending says how the process ended, and why if that is known.
+func (c *child) ending() string {
+	const remedy = "use a smaller case, fewer samples or a larger machine"
+	status := c.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	wasKilled := status.Signaled() && status.Signal() == syscall.SIGKILL && c.doomed.Err() == nil
+	switch {
+	case c.output.outOfMemory:
+		return fmt.Sprintf("(%s), because it ran out of memory; %s", c.cmd.ProcessState, remedy)
+	case wasKilled:
+		return fmt.Sprintf("(%s), most likely because memory ran out; %s", c.cmd.ProcessState, remedy)
+	}
+	return fmt.Sprintf("(%s)%s", c.cmd.ProcessState, c.output.lastWords())
 }
 
 func (c *child) Wait(context.Context) error {

@@ -155,7 +155,7 @@ func (p *Process) Explain(err error) error {
 	if p.child == nil || !errors.Is(err, plugin.ErrBroken) || !p.child.endsWithin(WindDown) {
 		return err
 	}
-	return fmt.Errorf("%w: its process ended (%s)%s", plugin.ErrBroken, p.child.cmd.ProcessState, p.child.output.lastWords())
+	return fmt.Errorf("%w: its process ended %s", plugin.ErrBroken, p.child.ending())
 }
 
 func isClosed(done <-chan struct{}) bool {

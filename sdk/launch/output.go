@@ -117,9 +117,6 @@ func (o *output) close() {
 
 // lastWords is the end of the output, to follow a sentence. It is for after close.
 func (o *output) lastWords() string {
-	if o.outOfMemory {
-		return ", because it ran out of memory; use a smaller case, fewer samples or a larger machine"
-	}
 	if len(o.tail) == 0 {
 		return ""
 	}

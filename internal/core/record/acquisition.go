@@ -6,6 +6,7 @@ import (
 	"github.com/suffice-acq/suffice/internal/core/round"
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // Acquisition reads the case of a run that has opened one, and the measurements of some of its steps.
@@ -25,6 +26,7 @@ func (h *History) Acquisition(ctx context.Context, steps []Step) (*round.Acquisi
 func (r Records) AddMeasurements(ctx context.Context, a *round.Acquisition, steps []Step) error {
 	const small = 1 << 20
 	for len(steps) > 0 {
+		ram.Release(a.Measured.Values.Size()) // what was read for the last step
 		count := 1
 		if len(a.Measured.Actions) > 0 && a.Measured.Values.Size() < small {
 			count = len(steps)

@@ -21,7 +21,7 @@ func doubts(setup model.Setup, file *recorded.File) (lines string) {
 	if err != nil {
 		return ""
 	}
-	x, _ := model.Reals(truth)
+	x, _ := model.Reals(truth.Value)
 	arrays, _ := setup.Problem(plugin.Measurements{Actions: file.Case.Untaken(nil), Values: array.Bundle{"y": file.Values["y"].Row(0)}})
 	p, err := posterior.ParseProblem(arrays)
 	if err != nil {

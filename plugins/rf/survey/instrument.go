@@ -97,11 +97,11 @@ func (v *survey) values() array.Bundle {
 	return array.Bundle{"rss": array.New(levels, len(v.levels), len(v.sensors)), "missing": array.New(missing, len(v.levels), len(v.sensors))}
 }
 
-func (v *survey) truth(row int) (array.Array, error) {
+func (v *survey) truth(row int) (plugin.Truth, error) {
 	position := v.positions[row]
 	if math.IsNaN(position[0] + position[1]) {
-		return array.Array{}, input.Errorf("line %d has no position, so it cannot be judged: fill in %q and %q, or remove the row",
+		return plugin.Truth{}, input.Errorf("line %d has no position, so it cannot be judged: fill in %q and %q, or remove the row",
 			v.lines[row], v.position[0], v.position[1])
 	}
-	return array.New(position[:]), nil
+	return plugin.Truth{Value: array.New(position[:])}, nil
 }

@@ -82,15 +82,10 @@ func (s settings) readFile(path string) (*recorded.File, error) {
 			values[i] = 0
 		}
 	}
-	truthOf := func(row int) plugin.Truth {
-		truth, _ := plugin.TruthWithGaps(r.rows[row]) // every row has a reading
-		return truth
-	}
 	file := &recorded.File{
 		Case: c, Values: array.Bundle{network.Reading: array.New(values, len(r.rows), len(r.sensors))}, Digests: r.digests(), Times: r.times,
 		Down:  func(row, sensor int) bool { return math.IsNaN(r.rows[row][sensor]) },
-		Truth: func(row int) (array.Array, error) { return truthOf(row).Value, nil },
-		Extra: func(row int) array.Bundle { return truthOf(row).Extra },
+		Truth: func(row int) (plugin.Truth, error) { return plugin.TruthWithGaps(r.rows[row]) },
 	}
 	file.Groups = recorded.NameGroups(r.groups(s.GroupRows), file.Digests)
 	return file, nil

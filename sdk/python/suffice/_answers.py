@@ -197,6 +197,9 @@ def seed_globals(seed: int) -> None:
 
 
 def _failure(error: BaseException) -> Fields:
+    if isinstance(error, MemoryError):  # another try would only fail again
+        needed = str(error).rstrip(".") or "the plugin has used it up"
+        error = BadInput(f"there is not enough memory: {needed}; use a smaller case, fewer samples or a larger machine")
     kind = next((kind for known, kind in _FAILURES.items() if isinstance(error, known)), None)
     message = str(error) or type(error).__name__
     if kind is None:

@@ -33,7 +33,9 @@ class Faulty(suffice.Sampler):
         assert threading.current_thread() is threading.main_thread()
         match request.case.geometry:
             case "echo":
-                return suffice.Posterior(request.state["samples"], state=dict(self.learned))
+                samples = request.state["samples"].copy()
+                request.state["samples"][...] = 0
+                return suffice.Posterior(samples, state=dict(self.learned))
             case "sized":
                 shape = request.state["shape"].tolist()
                 return suffice.Posterior(ones(*shape), ones(*shape[1:]))
@@ -44,6 +46,10 @@ class Faulty(suffice.Sampler):
                 return {}["kspace"]
             case "input":
                 raise suffice.BadInput("scan.h5 is truncated")
+            case "greedy":
+                return np.ones((1 << 30, 1 << 20))
+            case "killed":
+                os.kill(os.getpid(), signal.SIGKILL)
             case "crash":
                 os._exit(7)
             case "exit":
