@@ -122,20 +122,26 @@ func anotherLike(example plugin.Case) plugin.Case {
 }
 
 // withCalibratedShots gives a streaming case the shots of its calibration. The device was programmed with that order,
-// and cannot say beforehand where in a shot each action will come.
+// and cannot say beforehand where in a shot each action will come, or which actions it always leaves out.
 func (r *run) withCalibratedShots(ctx context.Context, c plugin.Case, calibration *record.Calibration) (plugin.Case, error) {
 	geometry, unseen := calibration.Geometry(c.Geometry)
 	if unseen != nil { // which Open reports
 		return c, nil
 	}
 	example, err := r.Case(ctx, geometry.Example)
+	if err != nil {
+		return c, err
+	}
+	if len(example.Actions) < len(c.Actions) && len(example.Untaken(c.Untaken(nil))) == 0 {
+		c.Actions = anotherLike(example).Actions
+	}
 	if example.ShotSize() > 0 {
 		setup := array.Bundle{}
 		maps.Copy(setup, c.Setup)
 		setup[plugin.ShotPosition] = example.Setup[plugin.ShotPosition]
 		c.Setup = setup
 	}
-	return c.CountingShots(), err
+	return c.CountingShots(), nil
 }
 
 // Choose picks the actions of a run's first round.

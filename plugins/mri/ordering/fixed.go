@@ -2,7 +2,10 @@
 package ordering
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -50,6 +53,22 @@ func (order fixed) Choose(_ context.Context, request plugin.ChooseRequest) ([]in
 
 func outwards(lines []int, s cartesian.Setup) []int {
 	return sortedBy(lines, func(line int) float64 { return radius(s, line) })
+}
+
+// radius is a line's frequency, in steps of the phase axis.
+func radius(s cartesian.Setup, line int) float64 {
+	phase, partition := s.Frequency(line)
+	return math.Hypot(float64(phase), float64(partition)/s.SlabOverPhase())
+}
+
+// sortedBy orders lines by a key, and those with the same key by their number.
+func sortedBy(lines []int, key func(line int) float64) []int {
+	keys := make(map[int]float64, len(lines))
+	for _, line := range lines {
+		keys[line] = key(line)
+	}
+	slices.SortFunc(lines, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+	return lines
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }

@@ -32,7 +32,7 @@ func defineFitted(name, summary string, policy func(learned) any) plugin.Definit
 }
 
 // A shape is a sweep's first step, and its count over the number of lines at which it should be best.
-// In 3-D it is only the power of a spray.
+// In 3-D it is a spray's power and reach.
 type shape [2]float64
 
 // usualShape measures the centre closely enough for small coils and a strong phase, and more closely still if there
@@ -40,7 +40,7 @@ type shape [2]float64
 func usualShape(s cartesian.Setup) shape {
 	switch {
 	case s.Is3D():
-		return shape{1.1}
+		return shape{3, 1.5}
 	case s.Coils < 3:
 		return shape{0.8, 1.3}
 	}
@@ -50,7 +50,7 @@ func usualShape(s cartesian.Setup) shape {
 // choices lists the values that Fit tries for each part of a shape.
 func choices(s cartesian.Setup) [len(shape{})][]float64 {
 	if s.Is3D() {
-		return [...][]float64{{0.8, 1.4, 1.9}, nil}
+		return [...][]float64{{2.6, 2.8, 3.2, 3.5}, {1.3, 1.7}}
 	}
 	return [...][]float64{{0.4, 0.8, 1.2, 1.6, 2, 2.4}, {0.9, 1, 1.3, 1.7, 2.5}}
 }
@@ -58,7 +58,7 @@ func choices(s cartesian.Setup) [len(shape{})][]float64 {
 func (s shape) at(count float64) fixed {
 	return func(lines []int, setup cartesian.Setup) []int {
 		if setup.Is3D() {
-			return spray(s[0]).order(lines, setup)
+			return spray{s[0], s[1]}.order(lines, setup)
 		}
 		reach := count
 		if setup.Averages > 0 {

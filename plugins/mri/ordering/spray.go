@@ -1,54 +1,78 @@
 package ordering
 
 import (
-	"cmp"
+	"container/heap"
 	"math"
-	"slices"
 
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 )
 
-// A spray orders the lines of a 3-D scan so that, however many are taken, they are evenly spread at a density that
-// falls with this power of their frequency. Where that density reaches 1, about the centre, it leaves no gaps.
-type spray float64
-
-func (power spray) order(lines []int, s cartesian.Setup) []int {
-	return sortedBy(lines, func(line int) float64 { return dither(s, line) * math.Pow(radius(s, line), float64(power)) })
+// A spray orders the lines of a 3-D scan so that, however many are taken, they are evenly spread at a density that falls
+// with their frequency. It takes the centre without gaps, for the coil maps. Then it takes each time the line that
+// is worth most: the energy expected there, less what coils and a smooth phase can tell of it from the lines before.
+type spray struct {
+	power float64 // of the frequency, with which the energy falls
+	reach float64 // the steps of the phase axis over which a line tells of its neighbours
 }
 
-// dither gives each line a level from 0 to 1, such that the lines below any level lie evenly, on a sheared lattice.
-// It is the R2 sequence, whose steps are the inverse powers of the plastic number. The mirror image of a low level is
-// a high one, which suits an image with a smooth phase: that says nearly the same in both.
-func dither(s cartesian.Setup, line int) float64 {
-	const plastic = 1.324717957244746
-	phase, partition := s.Frequency(line)
-	level := float64(phase)/(plastic*plastic) + float64(partition)/plastic
-	return level - math.Floor(level)
-}
-
-// radius is a line's frequency, in steps of the phase axis.
-func radius(s cartesian.Setup, line int) float64 {
-	phase, partition := s.Frequency(line)
-	return math.Hypot(float64(phase), float64(partition)/s.SlabOverPhase())
-}
-
-// sortedBy orders lines by a key, and those with the same key by their number.
-func sortedBy(lines []int, key func(line int) float64) []int {
-	keys := make(map[int]float64, len(lines))
+func (p spray) order(lines []int, s cartesian.Setup) []int {
+	const centreWidth, leastCentreDepth, central = 4, 1.5, 1e30
+	centreDepth := max(leastCentreDepth, centreWidth*s.SlabOverPhase())
+	worth, queue := make([]float64, s.Points()), &byWorth{}
 	for _, line := range lines {
-		keys[line] = key(line)
+		worth[line] = math.Pow(math.Hypot(1, radius(s, line)), -p.power)
+		if phase, partition := s.Frequency(line); math.Hypot(float64(phase)/centreWidth, float64(partition)/centreDepth) <= 1 {
+			worth[line] *= central
+		}
+		heap.Push(queue, candidate{line, worth[line]})
 	}
-	slices.SortFunc(lines, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
-	return lines
+	order := make([]int, 0, len(lines))
+	for queue.Len() > 0 {
+		// Worth only falls, so the head of the queue is the best line if its own has not.
+		if best := &(*queue)[0]; best.worth > worth[best.line] {
+			best.worth = worth[best.line]
+			heap.Fix(queue, 0)
+			continue
+		}
+		line := heap.Pop(queue).(candidate).line
+		order = append(order, line)
+		const told, toldByMirror = 0.9, 0.7
+		phase, partition := s.Frequency(line)
+		p.discount(worth, s, phase, partition, told)
+		p.discount(worth, s, -phase, -partition, toldByMirror)
+	}
+	return order
 }
 
-// lattice takes a central square with so many lines on a side, and then the others at an even density.
-func lattice(lines []int, s cartesian.Setup, side int) []int {
-	return sortedBy(lines, func(line int) float64 {
-		phase, partition := s.Frequency(line)
-		if -side/2 <= min(phase, partition) && max(phase, partition) < side-side/2 {
-			return -1 / (1 + radius(s, line))
+// discount lowers the worth of the lines about a frequency: by a share there, and by less with distance.
+func (p spray) discount(worth []float64, s cartesian.Setup, phase, partition int, share float64) {
+	const widths = 6 // beyond which the discount is under a thousandth
+	width, depth := 2*p.reach, 2*p.reach*s.SlabOverPhase()
+	phase, partition = phase+s.Centre[1], partition+s.Slab.Centre
+	for z := max(partition-int(widths*depth), 0); z <= min(partition+int(widths*depth), s.Depth()-1); z++ {
+		for y := max(phase-int(widths*width), 0); y <= min(phase+int(widths*width), s.Grid[1]-1); y++ {
+			along, across := float64(y-phase)/width, float64(z-partition)/depth
+			d := 1 + along*along + across*across
+			worth[z*s.Grid[1]+y] *= 1 - share/(d*d)
 		}
-		return dither(s, line)
-	})
+	}
+}
+
+type candidate struct {
+	line  int
+	worth float64
+}
+
+// byWorth is a heap with the greatest worth on top.
+type byWorth []candidate
+
+func (q byWorth) Len() int           { return len(q) }
+func (q byWorth) Less(i, j int) bool { return q[i].worth > q[j].worth }
+func (q byWorth) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *byWorth) Push(c any)        { *q = append(*q, c.(candidate)) }
+
+func (q *byWorth) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
 }

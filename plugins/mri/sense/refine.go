@@ -100,12 +100,12 @@ func (m *model) refine(d denoiser, steps int, local []float32, usual float64) {
 	m.prior.adapt(m.x, d.priorShare*m.noise, 0)
 	kernel.Combine(m.prior.pixel, 1, m.prior.pixel, 1, precision, 0)
 	m.precondition()
-	findNoise := d.net.For(m.rows(levels))
+	findNoise := m.noiseFinder(d.net, levels)
 	for step := range steps {
 		// z is the denoised image, and dual what the denoiser took from it.
 		kernel.Combine(z, 1-relaxation, z, relaxation, m.x, 0)
 		kernel.Combine(z, 1, z, 1, dual, 0)
-		findNoise(m.parts(dual), append(m.parts(z), m.rows(levels)))
+		findNoise(dual, z)
 		kernel.Affine(dual, 1.0/magnify, dual, 0)
 		kernel.Combine(z, 1, z, -1, dual, 0)
 		kernel.Combine(rhs, 1, z, -1, dual, 0)
