@@ -167,7 +167,7 @@ def averages() -> None:
     protocol = calibrate(
         write_streams("averages", [scan(*s, count) for s in subjects(SCANS)]),
         "--target",
-        "psnr>=30",
+        "psnr>=33",
     )
     unseen = subjects(UNSEEN)
     scans = [scan(*s, count) for s in unseen]

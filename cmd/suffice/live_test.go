@@ -18,6 +18,7 @@ import (
 	"github.com/suffice-acq/suffice/plugins/mri/mrd"
 	"github.com/suffice-acq/suffice/plugins/mri/phantom"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"
+	"github.com/suffice-acq/suffice/sdk/array"
 )
 
 // TestLiveScripts covers the MRD link. $ADDRESS is free to listen on, and is filled in in live.yaml.
@@ -38,6 +39,11 @@ func TestLiveScripts(t *testing.T) {
 	}
 	scripts.Cmds["two-slices"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(phantom.Write(ts.MkAbs(args[0]), fixture.Must(strconv.Atoi(args[1])), 2, fixture.Must(strconv.ParseUint(args[2], 10, 64))))
+	}
+	scripts.Cmds["fewer-coils"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		kspace := fixture.Must(array.LoadBundle(filepath.Join(ts.MkAbs(args[0]), "subject-000.npz")))["kspace"]
+		kept := []int{0, 1, 2}[:fixture.Must(strconv.Atoi(args[2]))]
+		ts.Check(array.Save(filepath.Join(ts.MkAbs(args[1]), "scan.npy"), kspace.Transpose(1, 0, 2, 3).Rows(kept).Transpose(1, 0, 2, 3)))
 	}
 	scripts.Cmds["empty"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		if entries, err := os.ReadDir(args[0]); err != nil || len(entries) > 0 {

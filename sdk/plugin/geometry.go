@@ -54,7 +54,7 @@ func (c Case) withoutOptional() Case {
 
 // takenAs gives the case another geometry, if that differs only in flexible counts, and each of those is near.
 //
-// The widening is what kept coverage in simulated MRI with room to spare: docs/results-mri.md has the figures.
+// The widening is what kept coverage in simulated MRI: docs/results-mri.md has the figures.
 func (c Case) takenAs(seen string, flexible []string) (_ Case, near bool) {
 	const leastWidening, wideningPerChange = 0.5, 4
 	parts, seenParts := strings.Split(c.Geometry, ", "), strings.Split(seen, ", ")
@@ -77,7 +77,7 @@ func (c Case) takenAs(seen string, flexible []string) (_ Case, near bool) {
 	}
 	c.OwnGeometry, c.Geometry, c.Widening = c.Geometry, seen, max(leastWidening, wideningPerChange*change)
 	c.Caveats = append(slices.Clip(c.Caveats), fmt.Sprintf(
-		"it has %s where the nearest calibration cases had %s; the promise assumes that bounds widened by %.2g standard deviations of their error allow for that",
+		"it has %s where the nearest calibration cases had %s; the promise assumes that bounds widened by %.2f standard deviations of their error allow for that",
 		strings.Join(own, " and "), strings.Join(theirs, " and "), c.Widening))
 	return c, true
 }
