@@ -82,6 +82,25 @@ func TestAScanAfterItsAdjustment(t *testing.T) {
 	}
 }
 
+func TestASlabWithSliceOversampling(t *testing.T) {
+	protocol := productProtocol + "sKSpace.lImagesPerSlab = 4\nsKSpace.lPartitions = 5\nsKSpace.dSliceOversamplingForDialog = 0.25\n"
+	body := pack(uint32(8+len(protocol)), uint32(1), []byte(protocol))
+	for n := range uint16(4 * 6) { // the last partition is left out
+		h := scanHeader{Samples: 8, Channels: 1, Line: n % 6, Partition: n / 6, CentreSample: 4, CentreLine: 3, CentrePartition: 2, Quaternion: [4]float32{1}}
+		body = append(body, pack(h, [channelHeaderSize]byte{}, slices.Repeat([]complex64{complex(float32(n), 0)}, 8))...)
+	}
+	c := fixture.Must(catalogue(pack(uint32(0), uint32(1), entry{Offset: 8 + 152, Length: uint64(len(body))}, body)))
+	if got := fmt.Sprint(c.Setup.Case(c.Lines).Geometry, c.Setup.Voxel); got != "4x4x4, 1 coil, k-space 8x6x5, partitions 0-3[2 2 1.25]" {
+		t.Errorf("it is %s", got)
+	}
+	if got := fixture.Must(c.SlabLine(0, c.Setup.Line(1, 3)))[0]; got != 19 {
+		t.Errorf("line 1 of partition 3 is readout %v", got)
+	}
+	if places := c.Places(); len(places) != 4 || places[0].Centre.Z != 2.5 || places[3].Centre.Z != -1.25 {
+		t.Errorf("its slices lie at %+v", places)
+	}
+}
+
 func TestPulseqIsDescribedByItsReadouts(t *testing.T) {
 	c := fixture.Must(catalogue(file(productProtocol+`tSequenceFileName = "%CustomerSeq%\pulseq"`, 0)))
 	if c.Setup.Image != [2]int{8, 5} || c.Setup.Grid != c.Setup.Image {

@@ -64,6 +64,15 @@ def test_cancelling_interrupts_a_wait_but_not_an_import(tmp_path, monkeypatch):
     assert "slow_import" in sys.modules and not waited
 
 
+def test_a_3d_mri_scan_is_transformed_along_its_partitions():
+    volume, axes = np.random.default_rng(0).random((6, 1, 4, 5)), (0, 2, 3)
+    full = np.fft.fftshift(np.fft.fftn(np.fft.ifftshift(volume, axes), axes=axes, norm="ortho"), axes)
+    setup = {"grid": np.array([4, 5]), "partitions": np.array([6, 3, 0, 6, 0, 0])}
+    case, lines = suffice.Case("mri.cartesian/v1", "", [], setup, shape=(3, 4, 5)), list(range(29, -1, -1))
+    measured = suffice.Measurements(lines, {"kspace": np.moveaxis(full, -1, 1).reshape(30, 1, 1, 4)[lines]})
+    np.testing.assert_allclose(suffice.mri.image(case, suffice.mri.kspace(case, measured)), volume[1:4, 0], atol=1e-5)
+
+
 def test_mri_images_are_laid_out_like_the_truth():
     coils = np.random.default_rng(0).standard_normal((2, 3, 10, 5))  # (slice, coil, readout, phase)
     full = np.fft.fftshift(np.fft.fft2(np.fft.ifftshift(coils, (2, 3)), norm="ortho"), (2, 3))
