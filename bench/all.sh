@@ -8,17 +8,18 @@
 #
 #   SUFFICE  the program (default: suffice)
 #   SCANS    a folder of fastMRI-layout scans to calibrate on; UNSEEN, one of other subjects
+#   RELEASED the first release, for clinical.sh
 #   PEERS    a Python that has the peers of posterior.sh
 set -euo pipefail
 for variable in SCANS UNSEEN; do
 	[ -z "${!variable:-}" ] || export "$variable=$(realpath "${!variable}")"
 done
-for variable in SUFFICE PEERS; do # a virtual environment's Python is a link that must not be followed
+for variable in SUFFICE RELEASED PEERS; do # a virtual environment's Python is a link that must not be followed
 	[ -z "${!variable:-}" ] || export "$variable=$(realpath -s "$(command -v "${!variable}")")"
 done
 cd "$(dirname "$0")/.."
 
-timing="conformal mri formats link posterior rf plugins python service interfaces"
+timing="conformal mri clinical formats link posterior rf plugins python service interfaces"
 accuracy=$(basename -s .sh bench/*.sh | grep -vxF "$(printf '%s\n' all system $timing)")
 names=${*:-timing}
 names=${names/timing/$timing}

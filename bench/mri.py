@@ -5,6 +5,7 @@ usage: mri.py SCRATCH KSPACE
 KSPACE is a real single-channel scan. Its complex image is resampled to each size and seen through simulated coils.
 """
 
+import functools
 import os
 import re
 import subprocess
@@ -34,14 +35,19 @@ def centred(a: Array, inverse: bool = False) -> Array:
     return np.fft.fftshift(transform(np.fft.ifftshift(a, (-2, -1)), norm="ortho"), (-2, -1))
 
 
-def simulate(rows: int, cols: int, coils: int) -> Array:
+@functools.cache
+def noiseless(rows: int, cols: int, coils: int) -> Array:
     source = np.pad(np.load(sys.argv[2]), 256)
     image = centred(source[384 - rows // 2 :][:rows, 384 - cols // 2 :][:, :cols], inverse=True)
     y, x = np.meshgrid(np.linspace(-1, 1, rows), np.linspace(-1, 1, cols), indexing="ij")
     offset = x + 1j * y - 1.5 * np.exp(2j * np.pi * np.arange(coils) / coils)[:, None, None]
     maps = offset / (np.abs(offset) ** 2 + 0.2) ** 1.5
-    kspace = centred(maps / np.linalg.norm(maps, axis=0) * image / np.abs(image).max())
-    real, imaginary = np.random.default_rng(0).normal(0, NOISE / np.sqrt(2), (2, *kspace.shape))
+    return centred(maps / np.linalg.norm(maps, axis=0) * image / np.abs(image).max())
+
+
+def simulate(rows: int, cols: int, coils: int, seed: int = 0) -> Array:
+    kspace = noiseless(rows, cols, coils)
+    real, imaginary = np.random.default_rng(seed).normal(0, NOISE / np.sqrt(2), (2, *kspace.shape))
     return np.asarray(kspace + real + 1j * imaginary, np.complex64)
 
 
