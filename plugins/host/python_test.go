@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -64,6 +65,19 @@ func TestCancellingAtAnyMomentKeepsThePlugin(t *testing.T) {
 		}
 	}
 	expectEcho(t, p)
+}
+
+func TestWarmingDuringTheFirstCallLaunchesOneProcess(t *testing.T) {
+	pool, log := newPool(t)
+	spec := pythonSpec(t, pool)
+	var warming sync.WaitGroup
+	warming.Go(func() { pool.Warm(t.Context(), spec) })
+	warming.Go(func() { pool.Warm(t.Context(), spec) })
+	_, _ = do(t.Context(), pool.Plugin(spec), "")
+	warming.Wait()
+	if launches := strings.Count(log.String(), "printed on import"); launches != 1 {
+		t.Errorf("%d processes were launched", launches)
+	}
 }
 
 func TestPython(t *testing.T) {

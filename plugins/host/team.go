@@ -24,34 +24,31 @@ func newTeam(p *Pool) *team { return &team{pool: p, limit: 1} }
 
 // warm makes sure that there is a member, without waiting for it to be free.
 func (t *team) warm(ctx context.Context, spec Spec) error {
-	t.mu.Lock()
-	t.buryDead()
-	warm := len(t.members) > 0
-	t.mu.Unlock()
-	if warm {
-		return nil
-	}
-	m, err := t.acquire(ctx, spec)
-	if err == nil {
-		t.release(m)
-	}
+	_, err := t.find(ctx, spec, false)
 	return err
 }
 
 // acquire returns a member that can take a call now, launching one if there is room.
 func (t *team) acquire(ctx context.Context, spec Spec) (*member, error) {
+	return t.find(ctx, spec, true)
+}
+
+// find returns any member, or for a call one that is free, which it marks busy.
+func (t *team) find(ctx context.Context, spec Spec, forCall bool) (*member, error) {
 	for {
 		t.mu.Lock()
 		t.buryDead()
-		if i := slices.IndexFunc(t.members, func(m *member) bool { return m.concurrent || !m.busy }); i >= 0 {
+		if i := slices.IndexFunc(t.members, func(m *member) bool { return !forCall || m.concurrent || !m.busy }); i >= 0 {
 			defer t.mu.Unlock()
-			t.members[i].busy = true
+			if forCall {
+				t.members[i].busy = true
+			}
 			return t.members[i], nil
 		}
 		if !t.launching && len(t.members) < t.limit {
 			t.launching = true
 			t.mu.Unlock()
-			return t.recruit(ctx, spec)
+			return t.recruit(ctx, spec, forCall)
 		}
 		changed := t.nextChange()
 		t.mu.Unlock()
@@ -63,7 +60,7 @@ func (t *team) acquire(ctx context.Context, spec Spec) (*member, error) {
 	}
 }
 
-func (t *team) recruit(ctx context.Context, spec Spec) (*member, error) {
+func (t *team) recruit(ctx context.Context, spec Spec, busy bool) (*member, error) {
 	m, err := t.pool.launch(ctx, spec)
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -76,7 +73,7 @@ func (t *team) recruit(ctx context.Context, spec Spec) (*member, error) {
 		m.kill()
 		return nil, errClosed
 	}
-	m.busy, t.limit, t.members = true, m.processes, append(t.members, m)
+	m.busy, t.limit, t.members = busy, m.processes, append(t.members, m)
 	return m, nil
 }
 
