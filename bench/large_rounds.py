@@ -38,18 +38,19 @@ suffice.serve(Miss)
 PROTOCOL = "name: large\ninstrument: large\nsampler: noisy\npolicy: order\nrounds: [1, 2, 3, 4]\ntargets: [miss <= 0.005]\nalpha: 0.2\n"
 
 
-def peaks(process: "subprocess.Popen[bytes]") -> dict[int, int]:
-    """The peak resident bytes of a process and of each of its children."""
-    found = {}
+def peak(process: "subprocess.Popen[bytes]") -> tuple[int, int]:
+    """The most resident bytes of a process, and the most of it and its children together, each counted at its own peak so far."""
+    own = together = 0
     while process.poll() is None:
         try:
             children = [pid for task in Path(f"/proc/{process.pid}/task").iterdir() for pid in (task / "children").read_text().split()]
-            for pid in [process.pid, *map(int, children)]:
-                found[pid] = 1024 * int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
-        except (OSError, IndexError):  # it has just ended
+            statuses = [Path(f"/proc/{pid}/status").read_text() for pid in [process.pid, *children]]
+            peaks = [1024 * int(status.split("VmHWM:")[1].split()[0]) for status in statuses]
+            own, together = peaks[0], max(together, sum(peaks))
+        except (OSError, IndexError):  # one has just ended
             pass
         time.sleep(0.02)
-    return found
+    return own, together
 
 
 def measure(program: str, folder: Path) -> None:
@@ -64,8 +65,8 @@ def measure(program: str, folder: Path) -> None:
     subprocess.run([program, "calibrate", *arguments], check=True, capture_output=True)
     began = time.perf_counter()
     run = subprocess.Popen([program, "run", *arguments], stdout=sys.stderr)
-    found = peaks(run)
-    print(f"| {Path(program).name} | {found[run.pid] / 1e9:.2f} GB | {sum(found.values()) / 1e9:.2f} GB | {time.perf_counter() - began:.1f} s |")
+    own, together = peak(run)
+    print(f"| {Path(program).name} | {own / 1e9:.2f} GB | {together / 1e9:.2f} GB | {time.perf_counter() - began:.1f} s |")
 
 
 print("| Four rounds of 100 MB | Peak of suffice | With its plugins' peaks | Time |\n|---|---|---|---|")

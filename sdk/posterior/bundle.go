@@ -9,6 +9,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // ParseProblem reads the arrays of a PROBLEM.npz file: A, y, noise_sd, and optionally prior_mean, and prior_sd or
@@ -109,6 +110,11 @@ func realForm[T float64 | complex128](b array.Bundle, name string, shape ...int)
 func finite[T float64 | complex128](b array.Bundle, name string, shape ...int) ([]T, error) {
 	if i := b[name].NonFinite(); i >= 0 {
 		return nil, fmt.Errorf("element %d of %s is NaN or an infinity; every value must be finite", i, name)
+	}
+	if wanted := array.New([]T{}).DType(); b[name].DType() != wanted {
+		if err := ram.Check(b[name].Size() * wanted.Size()); err != nil {
+			return nil, err
+		}
 	}
 	return array.Get[T](b, name, shape...)
 }

@@ -1,6 +1,7 @@
 package posterior
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/internal/dense"
 	"github.com/suffice-acq/suffice/sdk/posterior/operator"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // A model is a problem made real and free of units: x = centre + Lu, the likelihood is exp(−½‖Bu − y‖²), and the prior
@@ -29,6 +31,8 @@ type model struct {
 	formed  bool
 	columns dense.Matrix
 	gram    func() dense.Matrix
+	// factorBytes is about what factoring takes: the square, its factor, and the factor before that.
+	factorBytes int
 }
 
 // A model is formed, so that it can be factored, if its matrix and the square on its shorter side are within these.
@@ -64,6 +68,10 @@ func newModel(p Problem, matrixFree bool) (*model, error) {
 			side = s.Rows
 		}
 		if side <= mostSide {
+			m.factorBytes = 3 * 8 * side * side
+			if err := ram.Check(8*s.Rows*m.n + m.factorBytes); err != nil {
+				return nil, fmt.Errorf("%w, or sample matrix-free", err)
+			}
 			m.form(dense.Of(m.n, s.Rows, operator.Columns(m.b)))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior/mcmc"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // A Method is a way to draw from a posterior, or from something that stands in for it.
@@ -124,11 +125,16 @@ func Sample(ctx context.Context, p Problem, o Options) (Result, error) {
 	if err := p.Check(); err != nil {
 		return Result{}, err
 	}
-	if _, err := o.Complete(p.A.Shape().Cols); err != nil { // before the model takes any memory
+	complete, err := o.Complete(p.A.Shape().Cols) // before the model takes any memory
+	if err != nil {
 		return Result{}, err
 	}
 	m, err := newModel(p, o.MatrixFree)
 	if err != nil {
+		return Result{}, err
+	}
+	const copied = 64 // coordinates of all the draws, twice over, while they are summed up
+	if err := ram.Check(m.factorBytes + 8*complete.Chains*complete.Draws*(m.n+2*min(m.n, copied))); err != nil {
 		return Result{}, err
 	}
 	switch {

@@ -23,16 +23,35 @@ func available(idle int64) int64 {
 		mapped, _ := number("/proc/self/status", "VmSize:")
 		free = min(free, int64(space.Cur)-mapped*kB-arenas+idle/2)
 	}
-	for group := path.Join("/", word("/proc/self/cgroup", "0::")); ; group = path.Dir(group) {
-		folder := path.Join("/sys/fs/cgroup", group)
-		if limit, limited := number(folder+"/memory.max", ""); limited {
-			used, _ := number(folder+"/memory.stat", "anon ") // the rest is mostly cache, which gives way
-			free = min(free, limit-used)
+	groups, _ := os.ReadFile("/proc/self/cgroup")
+	return max(min(free, leftByGroups("/sys/fs/cgroup", string(groups))), 0)
+}
+
+// leftByGroups is the least that a process's control groups and those above them leave, in either version.
+// Of what they use it counts only anonymous memory, since the rest is mostly cache, which gives way.
+func leftByGroups(root, groups string) int64 {
+	free := int64(math.MaxInt64)
+	for line := range strings.Lines(groups) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controller, group, _ := strings.Cut(line, ":")
+		limitFile, usedLabel := "/memory.max", "anon "
+		if controller == "memory" {
+			limitFile, usedLabel = "/memory.limit_in_bytes", "total_rss "
+		} else if controller != "" {
+			continue
 		}
-		if group == "/" {
-			return max(free, 0)
+		for group = path.Join("/", group); ; group = path.Dir(group) {
+			folder := path.Join(root, controller, group)
+			if limit, limited := number(folder+limitFile, ""); limited {
+				used, _ := number(folder+"/memory.stat", usedLabel)
+				free = min(free, limit-used)
+			}
+			if group == "/" {
+				break
+			}
 		}
 	}
+	return free
 }
 
 // word is the first one after a label that begins a line of a file.

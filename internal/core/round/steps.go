@@ -10,6 +10,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/conformal"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // Choose gives the actions of a round, once the round before it has been assessed.
@@ -54,8 +55,9 @@ func (p Player) chooseShots(ctx context.Context, request plugin.ChooseRequest) (
 
 // Sample brings the posterior and its estimate up to date with the measurements.
 func (p Player) Sample(ctx context.Context, a *Acquisition) error {
-	seed := a.samplerSeed()
 	a.Posterior = plugin.Posterior{State: a.Posterior.State} // so that two rounds' samples are never held together
+	go ram.Release(a.Measured.Values.Size())                 // the sampler is about to need the memory
+	seed := a.samplerSeed()
 	posterior, err := p.Sampler.Sample(ctx, plugin.SampleRequest{Case: a.Case, Measured: a.Measured, State: a.Posterior.State, Seed: seed})
 	if err != nil {
 		return err

@@ -1,0 +1,26 @@
+package ram
+
+import (
+	"os"
+	"testing"
+	"testing/fstest"
+)
+
+func TestTheTightestControlGroupCounts(t *testing.T) {
+	root, files := t.TempDir(), fstest.MapFS{}
+	for name, text := range map[string]string{
+		"pod/memory.max": "1000\n", "pod/memory.stat": "anon 300\nfile 600\n", "pod/worker/memory.max": "max\n",
+		"memory/job/memory.limit_in_bytes": "500\n", "memory/job/memory.stat": "rss 1\ntotal_rss 100\n",
+		"memory/memory.limit_in_bytes": "9223372036854771712\n",
+	} {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if err := os.CopyFS(root, files); err != nil {
+		t.Fatal(err)
+	}
+	for groups, want := range map[string]int64{"0::/pod/worker\n": 700, "5:cpu:/pod\n4:memory:/job\n0::/\n": 400} {
+		if got := leftByGroups(root, groups); got != want {
+			t.Errorf("%q leaves %d, not %d", groups, got, want)
+		}
+	}
+}
