@@ -23,6 +23,7 @@ import (
 
 // TestLiveScripts covers the MRD link. $ADDRESS is free to listen on, and is filled in in live.yaml.
 func TestLiveScripts(t *testing.T) {
+	t.Parallel()
 	scripts := fixture.Scripts(filepath.Join("testdata", "live"))
 	setup := scripts.Setup
 	scripts.Setup = func(env *testscript.Env) error {

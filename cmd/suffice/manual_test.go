@@ -21,6 +21,7 @@ import (
 // use one of the free ports $PORT1 and $PORT2. What the blocks leave in the background is ended.
 // $TORCH is the folder of the Python that has PyTorch, if one does.
 func TestTheManual(t *testing.T) {
+	t.Parallel()
 	scripts := fixture.Scripts(filepath.Join("testdata", "manual"))
 	setup := scripts.Setup
 	scripts.Setup = func(env *testscript.Env) error {

@@ -15,6 +15,7 @@ import (
 
 func TestMain(m *testing.M) {
 	service.AuditDraw = func() float64 { return 0.99 } // a script cannot allow for a run that chance audits
+	fixture.Overlap()
 	testscript.Main(m, map[string]func(){"suffice": main, "phantoms": phantoms, "campus": campus, "truths": truths, "problem": problem})
 }
 
@@ -28,5 +29,6 @@ func phantoms() {
 
 // TestScripts covers the commands that need a Temporal server.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, fixture.Scripts(filepath.Join("testdata", "script")))
 }

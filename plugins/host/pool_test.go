@@ -213,6 +213,7 @@ func TestABuiltinPolicyRunsHereAndCannotPanicTheHost(t *testing.T) {
 }
 
 func TestCloseEndsCallsInProgress(t *testing.T) {
+	t.Parallel()
 	pool, log := newPool(t)
 	p := get(t, pool, faultySpec())
 	result := make(chan error)

@@ -39,6 +39,7 @@ func addSpec(t testing.TB, pool *Pool, dir string) Spec {
 
 // TestCancellingAtAnyMomentKeepsThePlugin cuts calls short while their chunks are sent, as they start, and while replies return.
 func TestCancellingAtAnyMomentKeepsThePlugin(t *testing.T) {
+	t.Parallel()
 	pool, _ := newPool(t)
 	process := fixture.Must(fixture.Must(pool.registry.Prepare(t.Context(), pythonSpec(t, pool).Entry, io.Discard)).Start(t.Context(), func(string) {}))
 	defer process.Close()
@@ -81,6 +82,7 @@ func TestWarmingDuringTheFirstCallLaunchesOneProcess(t *testing.T) {
 }
 
 func TestPython(t *testing.T) {
+	t.Parallel()
 	pool, log := newPool(t)
 	spec := pythonSpec(t, pool)
 	spec.Config = func(context.Context) (plugin.Config, error) {

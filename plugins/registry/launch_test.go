@@ -28,8 +28,8 @@ func TestAPluginThatNeverGreetsIsExplained(t *testing.T) {
 }
 
 func TestLoadingMayTakeLongerThanGoPluginsMinute(t *testing.T) {
-	if os.Getenv("CI") != "true" {
-		t.Skip("it sleeps for a minute, so it runs only in CI")
+	if !fixture.Long() {
+		t.Skip("it sleeps for a minute, so it needs LONG=true")
 	}
 	t.Parallel()
 	manifest := fmt.Sprintf(`command: [%q, -c, 'sleep 62; exec "$0" as-plugin', %q]`, fixture.Program(t, "sh"), fixture.Must(os.Executable()))

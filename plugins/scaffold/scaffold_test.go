@@ -54,6 +54,7 @@ func run(t *testing.T, dir, program string, args ...string) {
 }
 
 func TestPythonPluginsPassUntouched(t *testing.T) {
+	t.Parallel()
 	python := fixture.Python(t, "numpy", "grpc", "google.protobuf")
 	for _, kind := range plugin.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
@@ -65,8 +66,9 @@ func TestPythonPluginsPassUntouched(t *testing.T) {
 }
 
 // All kinds are built in one folder, so that its copy of the SDK is compiled once. Linking each still takes seconds,
-// so outside CI the instrument's own test and the sampler stand for the rest.
+// so in the short form the instrument's own test and the sampler stand for the rest.
 func TestGoPluginsPassUntouched(t *testing.T) {
+	t.Parallel()
 	shared := write(t, scaffold.Plugin{Name: "mine", Kind: plugin.KindInstrument, Language: "go"})
 	run(t, shared, fixture.Program(t, "go"), "test", "-vet=off", "-ldflags=-s -w")
 	for _, kind := range plugin.Kinds {
@@ -75,7 +77,7 @@ func TestGoPluginsPassUntouched(t *testing.T) {
 			if formatted, err := format.Source(code); err != nil || string(formatted) != string(code) {
 				t.Errorf("the code is not formatted: %v", err)
 			}
-			if kind != plugin.KindSampler && os.Getenv("CI") != "true" {
+			if kind != plugin.KindSampler && !fixture.Long() {
 				return
 			}
 			if err := os.WriteFile(filepath.Join(shared, "main.go"), code, 0o600); err != nil {

@@ -79,7 +79,7 @@ func TestTheAlarmIsDecidedWithEveryClaimOnAnyWorker(t *testing.T) {
 	data, unseen, ctx := t.TempDir(), t.TempDir(), t.Context()
 	var workers [2]*site
 	for i := range workers {
-		options := service.Options{Home: t.TempDir(), Store: "s3://" + storagetest.Bucket, Embedded: embedded.Start, Builtins: toys}
+		options := service.Options{Home: t.TempDir(), Store: "s3://" + storagetest.Bucket, Embedded: embedded.Start, Builtins: lightToys}
 		s := &site{T: t, Service: fixture.Must(service.Open(ctx, options)), unseen: unseen}
 		t.Cleanup(func() { s.must(s.Close()) })
 		workers[i] = s

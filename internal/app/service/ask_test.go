@@ -56,7 +56,7 @@ func TestAnotherHomeLeavesARunThatIsServed(t *testing.T) {
 	s := newSite(t)
 	s.startAsking("field", "")
 	s.question("field")
-	other := service.New(t.TempDir(), s.Records.Store, service.Options{Builtins: toys}) // it has no engine to drive one with
+	other := service.New(t.TempDir(), s.Records.Store, service.Options{Builtins: s.builtins}) // it has no engine to drive one with
 	defer other.Close()
 	fixture.Must(other.Start(t.Context(), service.Start{Protocol: s.protocol("use: meter", "use: ask, replay: meter"), ID: "field"}))
 	s.must(other.Control(t.Context(), "field", record.Stop, "tester"))

@@ -22,7 +22,7 @@ func keysOf(s *site, store storage.Store, prefix string) (keys []string) {
 
 // TestDamageToAnyKeyIsFoundAndBlocksNothingElse spoils each key of a store in turn.
 func TestDamageToAnyKeyIsFoundAndBlocksNothingElse(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	s.wait(s.start("first", 0))
 	s.wait(s.start("second", 1))
 	fixture.Must(s.TuningScores(ctx, s.calibration))
@@ -72,7 +72,7 @@ func TestDamageToAnyKeyIsFoundAndBlocksNothingElse(t *testing.T) {
 }
 
 func TestWhatCanBeDerivedHealsItself(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	before, store := s.wait(s.start("first", 0)), s.Records.Store
 	for _, key := range append(keysOf(s, store, "cache/"), string(fixture.Must(s.History(ctx, "first")).Request.Rule)) {
 		s.must(store.Put(ctx, key, []byte("rot")))

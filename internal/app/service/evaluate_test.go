@@ -37,7 +37,7 @@ func TestRowsAreWhatRunsDo(t *testing.T) {
 }
 
 func TestAStreamRaisesTheAlarmAndRenewsWithoutTouchingTheStore(t *testing.T) {
-	s, ctx, data := newSite(t), t.Context(), t.TempDir()
+	s, ctx, data := newSiteWithProcesses(t), t.Context(), t.TempDir()
 	s.must(writeToys(data, 160, 16, 5))
 	paths := fixture.Must(filepath.Glob(filepath.Join(data, "*")))
 	for _, path := range paths[30:] { // every reading is 20 too high, and so is the truth

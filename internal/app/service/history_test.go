@@ -21,7 +21,7 @@ var recordHistories = flag.Bool("record", false, "write the histories that the w
 
 // TestHistoriesNameNoFile matters because a file's name can be a patient's, and Temporal stores histories in the clear.
 func TestHistoriesNameNoFile(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	s.await(s.start("approved", 0, adding("approve: true\ndeadline: 1h")...), record.AwaitingApproval)
 	s.must(s.Control(ctx, "approved", record.Approve, "operator"))
 	s.wait("approved")

@@ -142,7 +142,7 @@ func copyOf(ctx context.Context, store storage.Store) storage.Store {
 
 // reopen starts a process of the site's home on a store.
 func (s *site) reopen(store storage.Store) {
-	opened := service.New(s.Home, store, service.Options{Embedded: embedded.Start, Builtins: toys})
+	opened := service.New(s.Home, store, service.Options{Embedded: embedded.Start, Builtins: s.builtins})
 	s.Service = opened
 	s.Cleanup(func() {
 		if s.Service == opened {
@@ -298,7 +298,7 @@ func TestARunEndsAsItsModelSays(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			c := undisturbed[seed%len(undisturbed)]
 			one := &story{
-				site:     &site{T: t, Service: s.Service, calibration: s.calibration},
+				site:     &site{T: t, Service: s.Service, builtins: s.builtins, calibration: s.calibration},
 				model:    model{clearsAt: len(c.Rounds), needsApproval: seed%4 != 0},
 				random:   rand.New(rand.NewPCG(uint64(seed), 0)),
 				readings: fixture.Must(array.Load(filepath.Join(s.unseen, c.Case))),

@@ -14,7 +14,7 @@ import (
 )
 
 func TestAFaultySamplerFallsBack(t *testing.T) {
-	s := newSite(t)
+	s := newSiteWithProcesses(t)
 	for want, edit := range map[string][]string{
 		"average":    {"use: average", "use: average, fault: crash"},
 		"too few":    {"use: average", "use: average, fault: input"},
@@ -30,7 +30,7 @@ func TestAFaultySamplerFallsBack(t *testing.T) {
 }
 
 func TestARunOutlastsItsProcess(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	undisturbed := s.wait(s.start("", 0))
 	edit, requests := s.journalled("")
 	edit = append(edit, adding("approve: true")...)
@@ -70,7 +70,7 @@ func TestAnIDStaysWithItsCase(t *testing.T) {
 }
 
 func TestADeletedRunLeavesNoMessage(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	s.must(os.WriteFile(filepath.Join(s.unseen, "patient-000.npy"), nil, 0o600))
 	if c := s.wait(s.start("scan", 0)); !strings.Contains(c.Reason, "patient-000") {
 		t.Fatalf("got %+v", c)

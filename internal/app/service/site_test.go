@@ -12,11 +12,13 @@ import (
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
 	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/plugin"
 	"github.com/suffice-acq/suffice/sdk/protocol"
 )
 
 func TestMain(m *testing.M) {
 	host.ServeBuiltin(toys)
+	fixture.Overlap()
 	os.Exit(m.Run())
 }
 
@@ -33,13 +35,20 @@ alpha: 0.2
 type site struct {
 	*testing.T
 	*service.Service
+	builtins     []plugin.Definition
 	data, unseen string
 	calibration  *record.Calibration
 }
 
-func newSite(t *testing.T) *site {
+// newSite calls its plugins in process, which costs a fraction of [newSiteWithProcesses].
+func newSite(t *testing.T) *site { return newSiteOf(t, lightToys) }
+
+// newSiteWithProcesses is for tests of what befalls a plugin's process, and of cached rollouts, which light plugins lack.
+func newSiteWithProcesses(t *testing.T) *site { return newSiteOf(t, toys) }
+
+func newSiteOf(t *testing.T, builtins []plugin.Definition) *site {
 	t.Parallel()
-	s := &site{T: t, data: t.TempDir(), unseen: t.TempDir()}
+	s := &site{T: t, builtins: builtins, data: t.TempDir(), unseen: t.TempDir()}
 	s.open(t.TempDir())
 	s.must(writeToys(s.data, 30, 16, 1))
 	s.must(writeToys(s.unseen, 10, 16, 2))
@@ -50,7 +59,7 @@ func newSite(t *testing.T) *site {
 }
 
 func (s *site) open(home string) {
-	opened := fixture.Must(service.Open(s.Context(), service.Options{Home: home, Embedded: embedded.Start, Builtins: toys}))
+	opened := fixture.Must(service.Open(s.Context(), service.Options{Home: home, Embedded: embedded.Start, Builtins: s.builtins}))
 	s.Service = opened
 	s.Cleanup(func() {
 		if s.Service == opened {

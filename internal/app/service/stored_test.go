@@ -22,7 +22,7 @@ func TestEveryReleasedStoreOpens(t *testing.T) {
 		pinStore(t, fmt.Sprintf("testdata/store-format-%d.zip", record.Format))
 	}
 	for format := 1; format <= record.Format; format++ {
-		s, home, ctx := &site{T: t, unseen: t.TempDir()}, t.TempDir(), t.Context()
+		s, home, ctx := &site{T: t, builtins: toys, unseen: t.TempDir()}, t.TempDir(), t.Context()
 		archive := fixture.Must(zip.OpenReader(fmt.Sprintf("testdata/store-format-%d.zip", format)))
 		s.must(os.CopyFS(filepath.Join(home, "store"), archive))
 		s.must(archive.Close())
@@ -48,7 +48,7 @@ func TestEveryReleasedStoreOpens(t *testing.T) {
 }
 
 func pinStore(t *testing.T, path string) {
-	s := newSite(t)
+	s := newSiteWithProcesses(t)
 	s.wait(s.start("cleared", 0))
 	s.wait(s.start("audited", 1, adding("shadow: true")...))
 	fixture.Must(s.Records.Collect(t.Context(), time.Now()))
@@ -61,7 +61,7 @@ func pinStore(t *testing.T, path string) {
 
 func TestARunThatWasOpenInFormat1Ends(t *testing.T) {
 	t.Parallel()
-	s, home, ctx := &site{T: t}, t.TempDir(), t.Context()
+	s, home, ctx := &site{T: t, builtins: toys}, t.TempDir(), t.Context()
 	archive := fixture.Must(zip.OpenReader("testdata/store-format-1.zip"))
 	s.must(os.CopyFS(filepath.Join(home, "store"), archive))
 	s.must(archive.Close())

@@ -16,7 +16,7 @@ import (
 )
 
 func TestALiveRunEqualsItsRollout(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	_, scores, err := s.Records.Scores(ctx, s.calibration)
 	s.must(err)
 	rule, _, err := s.Rule(ctx, s.calibration, s.protocol().Spec)
@@ -47,7 +47,7 @@ func TestALiveRunEqualsItsRollout(t *testing.T) {
 }
 
 func TestCasesAreKnownByContent(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	journal, requests := s.journalled("")
 	s.must(os.Rename(filepath.Join(s.data, "patient-000.npy"), filepath.Join(s.data, "renamed é.npy")))
 	_, err := s.Calibrate(ctx, s.protocol(append(journal, "<= 1", "<= 1.1", "0.2", "0.25")...), s.data, nil)
@@ -65,7 +65,7 @@ func TestCasesAreKnownByContent(t *testing.T) {
 }
 
 func TestACorrectedTruthIsScoredAgain(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	before := fixture.Must(s.Evaluate(ctx, s.protocol(), s.unseen, nil))
 	for _, path := range fixture.Must(filepath.Glob(filepath.Join(s.unseen, "*"))) {
 		values := fixture.Must(readToy(path))
@@ -78,7 +78,7 @@ func TestACorrectedTruthIsScoredAgain(t *testing.T) {
 }
 
 func TestAnInterruptedCalibrationGoesOn(t *testing.T) {
-	s := newSite(t)
+	s := newSiteWithProcesses(t)
 	const cases, rounds = 150, 3
 	more := t.TempDir()
 	s.must(writeToys(more, cases, 16, 3))
@@ -140,7 +140,7 @@ func TestRefusalsSayWhatDiffers(t *testing.T) {
 }
 
 func TestCollectKeepsAllThatIsUsed(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	kept, deleted := s.wait(s.start("kept", 0)), s.wait(s.start("deleted", 1))
 	s.must(writeToys(s.data, 30, 16, 5))
 	unused := fixture.Must(s.Calibrate(ctx, s.protocol(), s.data, nil))

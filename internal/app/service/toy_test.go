@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
@@ -30,6 +31,14 @@ var toys = []plugin.Definition{
 	}}),
 	toy(plugin.Info{Name: "error", Kind: plugin.KindMetric, LowerIsBetter: true}),
 }
+
+var lightToys = func() []plugin.Definition {
+	light := slices.Clone(toys)
+	for i := range light {
+		light[i].Info.Light = true
+	}
+	return light
+}()
 
 func toy(info plugin.Info) plugin.Definition {
 	info.Version, info.Models = "1", []string{"toy/v1"}

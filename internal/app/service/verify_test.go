@@ -118,7 +118,7 @@ func TestVerifyChecksEveryFieldAndBlob(t *testing.T) {
 }
 
 func TestVerifyChecksWhatItCanOnceAPluginHasChanged(t *testing.T) {
-	s, ctx := newSite(t), t.Context()
+	s, ctx := newSiteWithProcesses(t), t.Context()
 	s.wait(s.start("scan", 0))
 	for i, name := range map[int]string{0: "order", 2: "average", 3: "error"} {
 		changed := slices.Clone(toys)

@@ -27,6 +27,7 @@ import (
 
 // TestMain puts this binary on PATH under two more names.
 func TestMain(m *testing.M) {
+	fixture.Overlap()
 	testscript.Main(m, map[string]func(){
 		"suffice":            func() { os.Exit(program.New(embedded.Start).Main()) },
 		"journal-instrument": func() { plugin.Serve(journalInstrument) },
