@@ -67,7 +67,11 @@ func (s site) write(name, text string) {
 
 // command is killed when the test ends. Benchmarks name the binary in $SUFFICE.
 func (s site) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(s.Context(), cmp.Or(os.Getenv("SUFFICE"), "suffice"), args...)
+	program := "suffice"
+	if _, benchmark := s.TB.(*testing.B); benchmark {
+		program = cmp.Or(os.Getenv("SUFFICE"), program)
+	}
+	cmd := exec.CommandContext(s.Context(), program, args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = s.dir, s.env, new(bytes.Buffer)
 	cmd.WaitDelay = 5 * time.Second // the plugins of a killed command hold its pipes for a moment
 	fixture.DieWithTest(cmd)
