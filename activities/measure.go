@@ -66,24 +66,34 @@ func (a *Activities) measure(ctx context.Context, r *run, turn Turn) (wasStored 
 	return wasStored, nil, err
 }
 
-// obtain gives what the instrument measures, or nil once a question has been answered in the store.
+// smallRound is the size in bytes above which measurements are stored before anything else may use up the memory.
+const smallRound = 16 << 20
+
+// obtain gives what the instrument measures, or nil once that is in the store.
 func (a *Activities) obtain(ctx context.Context, r *run, turn Turn) (*plugin.Measurements, error) {
 	actions, err := r.actions(ctx, turn.Round)
 	if err != nil {
 		return nil, err
 	}
+	sensors := r.history.Opened.Case.Sensors(actions)
 	for {
 		if err := a.awaitTurn(ctx, r, &turn); err != nil {
 			return nil, err
 		}
 		var fresh *plugin.Measurements
-		err := a.sensors.Hold(ctx, r.ID, r.history.Opened.Case.Sensors(actions), func(ctx context.Context) error {
+		err := a.sensors.Hold(ctx, r.ID, sensors, func(ctx context.Context) error {
 			if r.request.Pipeline.Asks && len(actions) > 0 {
 				return r.ask(ctx, turn.Round, actions)
 			}
 			measured, err := r.take(ctx, turn, actions)
+			if err != nil {
+				return err
+			}
+			if len(sensors) > 0 || measured.Values.Size() > smallRound { // to give a sensor back waits for Temporal
+				return r.keep(ctx, turn.Round, measured)
+			}
 			fresh = &measured
-			return err
+			return nil
 		})
 		if !errors.Is(err, plugin.ErrUnsure) {
 			return fresh, err

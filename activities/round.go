@@ -77,15 +77,9 @@ type draft struct {
 	err        error
 }
 
-// smallRound is the size in bytes above which measurements are stored before anything else may use up the memory.
-const smallRound = 16 << 20
-
 // assessWhileStoring stores a round's measurements, and lets the sampler work on them meanwhile. There is no draft
-// if they are large, if this worker lacks the earlier rounds, or if other values were stored first.
+// if this worker lacks the earlier rounds, or if other values were stored first.
 func (a *Activities) assessWhileStoring(ctx context.Context, r *run, round int, measured plugin.Measurements) (*draft, error) {
-	if measured.Values.Size() > smallRound {
-		return nil, r.keep(ctx, round, measured)
-	}
 	step := record.Step{Round: round, Measurement: record.Measurement{Actions: measured.Actions, Ended: time.Now()}}
 	stored, stands := *r.history, false
 	storing, untilFailure := errgroup.WithContext(ctx)

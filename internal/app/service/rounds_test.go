@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
@@ -70,4 +71,25 @@ func TestQuickRoundsKeepTheirOrder(t *testing.T) {
 	if got, was := bounds(c), bounds(undisturbed); !reflect.DeepEqual(got[0], was[0]) || reflect.DeepEqual(got[1], was[1]) {
 		t.Errorf("values that another attempt stored first gave the bounds %v, and the others %v", got, was)
 	}
+}
+
+// To give a sensor back takes a call to Temporal, for which a measurement must not wait.
+func TestASensorIsHeldUntilItsMeasurementIsStored(t *testing.T) {
+	s := newSite(t)
+	store := &intercepted{Store: s.Records.Store}
+	s.must(s.Close())
+	s.reopen(store)
+	storing, stored := make(chan struct{}), make(chan struct{})
+	store.before.Store("runs/first/rounds/000.measurement.json", func() error { close(storing); <-stored; return nil })
+	edit, requests := s.journalled(", exclusive: true")
+	first := s.start("first", 0, edit...)
+	<-storing
+	second := s.start("second", 1, edit...)
+	time.Sleep(time.Second)
+	if n := requests(); n != 1 {
+		t.Errorf("the meter had %d requests before its first measurement was stored", n)
+	}
+	close(stored)
+	s.wait(first)
+	s.wait(second)
 }
