@@ -15,6 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/api/common/v1"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
@@ -113,6 +116,22 @@ func TestWorkOutlivesTheHost(t *testing.T) {
 				t.Errorf("got %d, %v", n, err)
 			}
 		})
+	}
+}
+
+// The server may drop the news that a workflow has ended, and then a command waits as long as its request does.
+func TestAWaitForAWorkflowIsSoonRenewed(t *testing.T) {
+	t.Parallel()
+	e := fixture.Must(engine.Connect(t.Context(), engine.Options{Home: t.TempDir(), Embedded: embedded.Start}))
+	defer e.Close()
+	unserved := fixture.Must(e.Client.ExecuteWorkflow(t.Context(), start, count, 2, false))
+	began := time.Now()
+	_, err := e.Client.WorkflowService().GetWorkflowExecutionHistory(t.Context(), &workflowservice.GetWorkflowExecutionHistoryRequest{
+		Namespace: e.Namespace, Execution: &common.WorkflowExecution{WorkflowId: unserved.GetID()},
+		WaitNewEvent: true, HistoryEventFilterType: enums.HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT,
+	})
+	if waited := time.Since(began); err != nil || waited > 5*time.Second {
+		t.Errorf("got %v after %v", err, waited)
 	}
 }
 

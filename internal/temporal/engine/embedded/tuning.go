@@ -26,6 +26,9 @@ func tuning() dc.StaticClient {
 		dc.TimerProcessorMaxTimeShift.Key():          100 * time.Millisecond,
 		dc.WorkflowIdReuseMinimalInterval.Key():      time.Duration(0),
 
+		// News of a workflow's end is dropped if it comes right after other news. Whoever waits then learns it only by asking again.
+		dc.HistoryLongPollExpirationInterval.Key(): time.Second,
+
 		// The only caller is the owner, who gains nothing by being throttled.
 		dc.FrontendRPS.Key():                                         unlimited,
 		dc.FrontendMaxNamespaceRPSPerInstance.Key():                  unlimited,
