@@ -5,9 +5,11 @@ import (
 	"errors"
 	"io"
 	"iter"
+
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
-// ErrOutage matches every error of a store from [MarkOutages], except [ErrNotFound] and [ErrExists].
+// ErrOutage matches every error of a store from [MarkOutages], except [ErrNotFound], [ErrExists] and [ram.ErrShort].
 var ErrOutage = errors.New("the store failed")
 
 // MarkOutages lets a caller that mixes storage with other work tell a failing store from every other fault.
@@ -21,7 +23,7 @@ func (o outage) Is(target error) bool { return target == ErrOutage }
 func (o outage) Unwrap() error        { return o.error }
 
 func mark(err error) error {
-	if err == nil || errors.Is(err, ErrNotFound) || errors.Is(err, ErrExists) {
+	if err == nil || errors.Is(err, ErrNotFound) || errors.Is(err, ErrExists) || errors.Is(err, ram.ErrShort) {
 		return err
 	}
 	return outage{err}

@@ -15,11 +15,11 @@ import (
 // A Store is safe for use by several goroutines and processes. It gives up within seconds on a server that does not
 // answer, with an error that names the place.
 type Store interface {
-	// Get returns a copy of the value, or an error that wraps ErrNotFound.
+	// Get returns a copy of the value, or an error that wraps ErrNotFound. It refuses one that does not fit in memory.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Put sets the value.
 	Put(ctx context.Context, key string, value []byte) error
-	// PutFrom is Put for a value that is too large to copy.
+	// PutFrom is Put for a value that is too large to copy. It reads the whole section, wherever its reader stands.
 	PutFrom(ctx context.Context, key string, value *io.SectionReader) error
 	// Create sets the value only if the key has none; otherwise its error wraps ErrExists.
 	// Of several concurrent calls for a key exactly one succeeds.

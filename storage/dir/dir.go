@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/ram"
 	"github.com/suffice-acq/suffice/storage"
 )
 
@@ -50,10 +51,22 @@ func (s *Store) dropAbandonedDrafts() {
 // Get implements [storage.Store].
 func (s *Store) Get(ctx context.Context, key string) (value []byte, err error) {
 	err = s.do(ctx, "reading", key, func(path string) error {
-		value, err = os.ReadFile(path)
+		value, err = read(path)
 		return absent(err)
 	})
 	return value, err
+}
+
+// read is [os.ReadFile] for a file that may not fit in memory.
+func read(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := ram.Check(int(info.Size())); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
 }
 
 // Put implements [storage.Store].
@@ -63,7 +76,7 @@ func (s *Store) Put(ctx context.Context, key string, value []byte) error {
 
 // PutFrom implements [storage.Store].
 func (s *Store) PutFrom(ctx context.Context, key string, value *io.SectionReader) error {
-	return s.put(ctx, key, value)
+	return s.put(ctx, key, io.NewSectionReader(value, 0, value.Size()))
 }
 
 func (s *Store) put(ctx context.Context, key string, value io.Reader) error {

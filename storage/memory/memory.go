@@ -71,7 +71,7 @@ func (s *Store) Put(ctx context.Context, key string, value []byte) error {
 
 // PutFrom implements [storage.Store].
 func (s *Store) PutFrom(ctx context.Context, key string, value *io.SectionReader) error {
-	data, err := io.ReadAll(value)
+	data, err := io.ReadAll(io.NewSectionReader(value, 0, value.Size()))
 	if err != nil {
 		return err
 	}

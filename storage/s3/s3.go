@@ -13,6 +13,7 @@ import (
 	"github.com/minio/minio-go/v7"
 
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/ram"
 	"github.com/suffice-acq/suffice/storage"
 )
 
@@ -35,6 +36,9 @@ func (s *Store) Get(ctx context.Context, key string) ([]byte, error) {
 			return err
 		}
 		defer body.Close()
+		if err := ram.Check(int(info.Size)); err != nil {
+			return err
+		}
 		value.Grow(int(info.Size) + bytes.MinRead)
 		_, err = value.ReadFrom(io.TeeReader(body, w))
 		return err

@@ -68,8 +68,11 @@ func (s subject) valuesComeBack() {
 		s.want(s.store.Put(s.Context(), key, value), nil)
 		s.want(s.store.Create(s.Context(), key, append(value, 1)), storage.ErrExists)
 		s.holds(key, value)
-		s.want(s.store.PutFrom(s.Context(), key+".streamed", io.NewSectionReader(bytes.NewReader(value), 0, int64(len(value)))), nil)
-		s.holds(key+".streamed", value)
+		section := io.NewSectionReader(bytes.NewReader(value), 0, int64(len(value)))
+		for range 2 { // as a caller does that tries again
+			s.want(s.store.PutFrom(s.Context(), key+".streamed", section), nil)
+			s.holds(key+".streamed", value)
+		}
 		entry, err := s.store.Stat(s.Context(), key)
 		if err != nil || entry.Key != key || entry.Size != int64(len(value)) || time.Since(entry.Modified).Abs() > time.Hour {
 			s.Errorf("Stat gave %+v, %v for %d bytes", entry, err, len(value))
