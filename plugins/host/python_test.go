@@ -146,7 +146,7 @@ func TestPython(t *testing.T) {
 		eventually(t, "the process was back", func() bool { return must(t, p, "").Features["pid"] == first.Features["pid"] })
 	})
 	t.Run("want of memory takes one sentence", func(t *testing.T) {
-		for _, what := range []string{"greedy", "killed"} {
+		for _, what := range []string{"greedy", "unmapped", "killed"} {
 			if _, err := do(t.Context(), p, what); !strings.HasSuffix(fmt.Sprint(err), "a larger machine") || strings.Contains(err.Error(), "\n") {
 				t.Errorf("%s gave %v", what, err)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/suffice-acq/suffice/sdk/array"
 	pb "github.com/suffice-acq/suffice/sdk/proto/pluginv1"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // A Remote is an instance of a plugin in another process. It implements [Any], with replies as they came: see [Checked].
@@ -159,6 +160,9 @@ func callRemote[R any](ctx context.Context, r *Remote, method string, request *p
 		return none, fmt.Errorf("%w: the response to %s must set the field of that name, or failure", ErrBadReply, method)
 	}
 	reply := decode(response, d)
+	if errors.Is(d.err, ram.ErrShort) { // which is no fault of the plugin's
+		return none, d.err
+	}
 	if d.err != nil {
 		return none, fmt.Errorf("%w: %w", ErrBadReply, d.err)
 	}

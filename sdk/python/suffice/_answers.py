@@ -1,5 +1,6 @@
 """Answers each method of the protocol by calling the plugin."""
 
+import errno
 import inspect
 import itertools
 import json
@@ -197,7 +198,8 @@ def seed_globals(seed: int) -> None:
 
 
 def _failure(error: BaseException) -> Fields:
-    if isinstance(error, MemoryError):  # another try would only fail again
+    unmapped = isinstance(error, OSError) and error.errno == errno.ENOMEM
+    if isinstance(error, MemoryError) or unmapped:  # another try would only fail again
         needed = str(error).rstrip(".") or "the plugin has used it up"
         error = BadInput(f"there is not enough memory: {needed}; use a smaller case, fewer samples or a larger machine")
     kind = next((kind for known, kind in _FAILURES.items() if isinstance(error, known)), None)

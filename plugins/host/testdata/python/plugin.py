@@ -1,5 +1,6 @@
 """A sampler that does whatever the geometry of a case tells it to."""
 
+import mmap
 import os
 import signal
 import subprocess
@@ -48,6 +49,8 @@ class Faulty(suffice.Sampler):
                 raise suffice.BadInput("scan.h5 is truncated")
             case "greedy":
                 return np.ones((1 << 30, 1 << 20))
+            case "unmapped":
+                return mmap.mmap(-1, 1 << 60)
             case "killed":
                 os.kill(os.getpid(), signal.SIGKILL)
             case "crash":
