@@ -45,6 +45,15 @@ def test_a_run_is_its_row_of_the_evaluation(calibrated, program):
     assert "Cleared after" in run._repr_html_() and len(run.plot().axes) == len(result.plot().axes) == 2
 
 
+def test_a_function_cannot_run_a_protocol(calibrated):
+    def sample(actions, y, rng):
+        calibrated.run(UNSEEN[0])
+
+    with pytest.raises(RuntimeError, match="cannot itself calibrate"):
+        toy.protocol(sample=sample).calibrate(KNOWN)
+    assert calibrated.run(UNSEEN[0]).certificate
+
+
 def test_seen_cases_are_refused(calibrated):
     with pytest.raises(ValueError, match="already seen 3 of the 3 cases in the data"):
         calibrated.evaluate(KNOWN[:3])

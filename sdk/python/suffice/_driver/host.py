@@ -31,6 +31,8 @@ class Host:
         self._known: dict[tuple[str, str], tuple[int, type[Bound], Answers]] = {}
         self._offered: dict[int, Answers] = {}
         self._link: Link | None = None
+        #: Whether one of the user's functions is being called.
+        self.answering = False
         self._call = Call(lambda _: (), False)  # only a fit would use it
 
     def offer(self, plugin: type[Bound]) -> int:
@@ -44,7 +46,7 @@ class Host:
 
     def withdraw(self) -> None:
         """Have every call refused from now on. A late one would meet functions that may have been edited since."""
-        self._offered = {}
+        self._offered, self.answering = {}, False
         if self._link:
             self._link.close()
             self._link = None
@@ -82,7 +84,11 @@ class Host:
     def _answer(self, link: Link) -> None:
         number, request = link.request()
         answers = self._offered.get(number)
-        link.respond(answers.answer(request, self._call) if answers else Encoder().response("failure", _REFUSAL))
+        try:
+            self.answering = True
+            link.respond(answers.answer(request, self._call) if answers else Encoder().response("failure", _REFUSAL))
+        finally:
+            self.answering = False
 
 
 def _in_daemon(task: Callable[[], Any]) -> Future[Any]:

@@ -45,6 +45,9 @@ class Session:
 
     def __enter__(self) -> "Session":  # noqa: PYI034 - Python 3.10 has no Self
         if self._sidecar:
+            with self._sidecar.lock:
+                if self._sidecar.host.answering:
+                    raise RuntimeError("a problem's function cannot itself calibrate, evaluate or run a protocol")
             self._exits.enter_context(self._sidecar.lock)
             self._exits.enter_context(keeping_generators())
         return self
