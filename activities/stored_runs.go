@@ -46,7 +46,7 @@ func (s storedRuns) read(ctx context.Context, id string) (*storedRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &storedRun{Example: plugin.Example{Case: acquisition.Case, Measured: acquisition.Measured}}
+	run := &storedRun{Example: plugin.Example{Case: acquisition.Case.Own(), Measured: acquisition.Measured}}
 	run.Case.Stratum = h.Request.Pipeline.StratumOf(h.Opened.Source, run.Case)
 	run.Case.Actions = slices.Clone(run.Case.Actions)
 	for i, action := range run.Case.Actions {

@@ -39,6 +39,7 @@ type streamed struct {
 	Row      Row
 	Decision monitor.Decision
 	Geometry string
+	Unseen   bool // the calibration then in use did not serve that geometry
 }
 
 // Stream goes on with a stream, which is empty at first, up to a case. It returns the stream as it is then.
@@ -170,7 +171,7 @@ func (a *Activities) playAhead(ctx context.Context, study *Study, s *stream, rul
 	return rollouts, work.Wait()
 }
 
-// under is the study with the plugins as a calibration fitted and probed them, which a renewal does afresh.
+// under is the study with the plugins as a calibration fitted and probed them, and with its geometries. A renewal changes those.
 func (s *Study) under(c *record.Calibration) *Study {
 	var learned []record.Blob
 	for _, fitter := range c.Pipeline.Fitters() {
@@ -178,7 +179,7 @@ func (s *Study) under(c *record.Calibration) *Study {
 	}
 	current := *s
 	current.Pipeline, current.LongestSeries = withLearned(s.Pipeline, learned), c.LongestSeries()
-	current.Pipeline.Probe = c.Pipeline.Probe
+	current.Pipeline.Probe, current.Pipeline.Geometries = c.Pipeline.Probe, c.GeometryNames()
 	return &current
 }
 
@@ -218,7 +219,8 @@ func (s *stream) meet(study *Study, rule *conformal.Rule, baseline *monitor.Base
 	}
 	row.Audited, row.Correction, row.Withheld = run.Drawn, delta, decision.Withheld != ""
 	c.Rounds, c.Truth, c.Checks = nil, nil, nil
-	return streamed{c, result, row, decision, rollout.Geometry}, nil
+	_, unseen := s.Calibration.Geometry(rollout.Geometry)
+	return streamed{c, result, row, decision, rollout.Geometry, unseen != nil}, nil
 }
 
 // signalsOf gives the signals of the run that a played case would be.

@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"slices"
 
 	"github.com/suffice-acq/suffice/internal/core/record"
 	"github.com/suffice-acq/suffice/sdk/conformal"
@@ -33,7 +32,7 @@ func (a *Activities) JudgeStream(ctx context.Context, survey Survey, ended recor
 			if met.Case.Widening > 0 {
 				e.NearGeometry++
 			}
-			if slices.Contains(study.Pipeline.Geometries, met.Geometry) {
+			if !met.Unseen {
 				continue
 			}
 			e.OtherGeometry++

@@ -39,6 +39,18 @@ func (c Case) Within(geometries []string) Case {
 	return nearest
 }
 
+// Own is the case under its own geometry again, for a new calibration to learn from.
+func (c Case) Own() Case {
+	if c.OwnGeometry != "" {
+		c.Geometry, c.OwnGeometry, c.Widening = c.OwnGeometry, "", 0
+		c.Caveats = slices.DeleteFunc(slices.Clone(c.Caveats), func(caveat string) bool { return strings.Contains(caveat, nearestCases) })
+	}
+	return c
+}
+
+// nearestCases is part of the caveat of a case that has taken another geometry.
+const nearestCases = "where the nearest calibration cases had"
+
 func (c Case) withoutOptional() Case {
 	const mark = ", with "
 	at := strings.LastIndex(c.Geometry, mark)
@@ -77,8 +89,8 @@ func (c Case) takenAs(seen string, flexible []string) (_ Case, near bool) {
 	}
 	c.OwnGeometry, c.Geometry, c.Widening = c.Geometry, seen, max(leastWidening, wideningPerChange*change)
 	c.Caveats = append(slices.Clip(c.Caveats), fmt.Sprintf(
-		"it has %s where the nearest calibration cases had %s; the promise assumes that bounds widened by %.2f standard deviations of their error allow for that",
-		strings.Join(own, " and "), strings.Join(theirs, " and "), c.Widening))
+		"it has %s %s %s; the promise assumes that bounds widened by %.2f standard deviations of their error allow for that",
+		strings.Join(own, " and "), nearestCases, strings.Join(theirs, " and "), c.Widening))
 	return c, true
 }
 

@@ -37,9 +37,7 @@ func (s *Service) Calibrated(ctx context.Context, p *protocol.Protocol) (*record
 	if differences := s.adopt(ctx, pipeline, &calibration.Pipeline, p.Spec); len(differences) > 0 {
 		return nil, nil, changed(p, differences)
 	}
-	for _, geometry := range calibration.Geometries {
-		pipeline.Geometries = append(pipeline.Geometries, geometry.Name)
-	}
+	pipeline.Geometries = calibration.GeometryNames()
 	return pipeline, calibration, nil
 }
 

@@ -23,9 +23,7 @@ type Replayed struct {
 // The limits are what the case claimed of each metric.
 func (s *Service) Replay(ctx context.Context, c *record.Calibration, row api.Row, limits map[string]float64) (Replayed, error) {
 	pipeline := c.Pipeline.Replaying()
-	for _, geometry := range c.Geometries {
-		pipeline.Geometries = append(pipeline.Geometries, geometry.Name)
-	}
+	pipeline.Geometries = c.GeometryNames()
 	player, source := s.player(pipeline), plugin.Source{Path: row.Path, Index: row.Index}
 	labelled, err := player.Label(ctx, plugin.Recording{Source: source})
 	if err != nil {

@@ -45,9 +45,7 @@ func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec con
 		ID: c.ID, Protocol: c.Protocol, Created: c.Created, Fingerprint: c.Fingerprint.String(),
 		Training: c.Training, Tuning: c.Tuning, Calibration: c.Calibration, Caveats: c.Caveats, Scores: c.Scores, Renewal: c.Renewal,
 	}
-	for _, geometry := range c.Geometries {
-		summary.Geometries = append(summary.Geometries, geometry.Name)
-	}
+	summary.Geometries = c.GeometryNames()
 	rule, _, err := s.Rule(ctx, c, spec)
 	if err != nil {
 		return summary, err

@@ -97,6 +97,14 @@ type Geometry struct {
 	VolumePeak bool `json:"volume_peak,omitempty"`
 }
 
+// GeometryNames lists the geometries that the calibration has seen.
+func (c *Calibration) GeometryNames() (names []string) {
+	for _, g := range c.Geometries {
+		names = append(names, g.Name)
+	}
+	return names
+}
+
 // Geometry finds a geometry by name. Its error says which ones there are.
 func (c *Calibration) Geometry(name string) (Geometry, error) {
 	var seen []string
