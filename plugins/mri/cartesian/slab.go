@@ -96,10 +96,13 @@ func (s Setup) InCorner(line int, phases Span) bool {
 }
 
 // SlabOverPhase is the field of view along the partitions over that along the phase axis. Unknown voxels count as cubes.
+//
+// The shape of a voxel counts only to the nearest power of two. Orders of lines follow from this, and a scanner's order must
+// stay the same when the field of view is fitted to a patient, or another converter rounds it.
 func (s Setup) SlabOverPhase() float64 {
 	ratio := float64(s.Depth()) / float64(s.Grid[1])
 	if s.Voxel[1] > 0 && s.Voxel[2] > 0 {
-		ratio *= s.Voxel[2] / s.Voxel[1]
+		ratio *= math.Exp2(math.Round(math.Log2(s.Voxel[2] / s.Voxel[1])))
 	}
 	return ratio
 }

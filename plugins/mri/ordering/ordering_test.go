@@ -124,3 +124,16 @@ func TestLearnedOrderSuitsTheCoils(t *testing.T) {
 		t.Errorf("the lines lie %d from the centre in all with one coil, and %d with eight", one, eight)
 	}
 }
+
+func TestTheOrderOfASlabOutlastsASmallChangeInItsFieldOfView(t *testing.T) {
+	for _, d := range []plugin.Definition{ordering.CentreOut, ordering.Equispaced, ordering.Learned} {
+		order := func(voxel ...float64) []int {
+			setup := must(cartesian.ParseSetup(newCase(24, 8, 0).Setup))
+			setup.Slab, setup.Voxel = cartesian.Slab{Grid: 12, Centre: 6, Partitions: cartesian.Span{0, 12}}, [3]float64(voxel)
+			return must(newPolicy(t, d, nil).Choose(t.Context(), plugin.ChooseRequest{Case: setup.Case(cartesian.Span{0, 24}), Budget: 200}))
+		}
+		if usual := order(1, 1, 1); !slices.Equal(usual, order(1.1, 1.1, 1)) || d.Info.Name == "learned" && slices.Equal(usual, order(1, 1, 4)) {
+			t.Errorf("%s must follow the shape of the voxels, but only roughly", d.Info.Name)
+		}
+	}
+}
