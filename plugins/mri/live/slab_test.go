@@ -88,12 +88,20 @@ func TestAnEllipticalScanHasNoCorners(t *testing.T) {
 	path := writeSlab(t, func(phase, partition int) bool { return math.Hypot(float64(phase)/7, float64(partition)/4) <= 1 })
 	want, truth, err := replaySlab(t, path)
 	expect(t, err, nil)
-	expect(t, len(want.Actions), 83)
+	expect(t, len(want.Actions), 85)
 	l := newLink(t, settings{"elliptical": true})
 	expect(t, playSlab(l, simulator.Request{Path: path}).Geometry, want.Geometry)
-	expect(t, len(fixture.Must(l.measure(want.Untaken(nil)...)).Actions), 83)
+	expect(t, len(fixture.Must(l.measure(want.Untaken(nil)...)).Actions), 85)
 	got := fixture.Must(l.instrument.(plugin.Referee).Truth(t.Context(), l.source))
 	expect(t, bytes.Equal(got.Value.Bytes(), truth.Value.Bytes()), true)
+}
+
+func TestAnEllipseThatMissesTheOutermostLineKeepsTheDeclaredGeometry(t *testing.T) {
+	c, _, err := replaySlab(t, writeSlab(t, func(phase, partition int) bool { return math.Hypot(float64(phase)/7, float64(partition)/4) < 1 }))
+	expect(t, err, nil)
+	expect(t, c.Geometry, "16x14x7, 1 coil, k-space 32x14x10, partitions 2-9, elliptical")
+	c, _, _ = replaySlab(t, writeSlab(t, func(phase, _ int) bool { return phase > -7 }))
+	expect(t, c.Geometry, "16x14x7, 1 coil, k-space 32x14x10, lines 1-13, partitions 2-9")
 }
 
 func TestAnUndersampledSlabKeepsItsLinesAndHasNoTruth(t *testing.T) {
