@@ -32,13 +32,17 @@ func (l *Layout) assumeTrains(h Header) {
 // Some writers count a train's echoes in the segment counter, and others count the trains in it. So the order in which
 // the first slice was taken decides, unless that counter has one value for each echo.
 func (c *Catalogue) echoes(lines []int) (echoes []int, length int) {
-	var heads []Head
-	var segments []uint16 // in the order in which they first come
+	var taken, heads []Head // of the first slice: all, and the first of each line
+	var segments []uint16   // in the order in which they first come
 	seenLines, seenSegments := map[[2]uint16]bool{}, map[uint16]bool{}
 	for _, i := range lines {
 		index := c.Heads[i].Index
 		line := [2]uint16{index.Line, index.Partition}
-		if index.Slice != c.first.Index.Slice || c.frameOf(i) != c.frameOf(lines[0]) || seenLines[line] {
+		if index.Slice != c.first.Index.Slice || c.frameOf(i) != c.frameOf(lines[0]) {
+			continue
+		}
+		taken = append(taken, c.Heads[i])
+		if seenLines[line] {
 			continue
 		}
 		if !seenSegments[index.Segment] {
@@ -62,16 +66,43 @@ func (c *Catalogue) echoes(lines []int) (echoes []int, length int) {
 		slices.Sort(segments)
 	}
 	echoes = make([]int, c.Setup.Points())
-	for n, head := range heads {
-		echo := n % length
+	// Averages of a line that follow each other directly were stored so, and are not echoes of one train.
+	taken = slices.CompactFunc(taken, func(a, b Head) bool { return a.Index.Line == b.Index.Line && a.Index.Partition == b.Index.Partition })
+	segmentIsTrain := len(segments) >= trains && 2*len(segments) <= len(heads) && changes(heads) == len(segments)-1
+	for n, echo := range slices.Backward(placesInTrains(taken, length, segmentIsTrain)) { // so that a line's first place stands
 		if segmentIsEcho {
-			echo = slices.Index(segments, head.Index.Segment)
+			echo = slices.Index(segments, taken[n].Index.Segment)
 		}
-		if c.Holds(head) {
-			echoes[c.Index(head)] = echo
+		if c.Holds(taken[n]) {
+			echoes[c.Index(taken[n])] = echo
 		}
 	}
 	return echoes, length
+}
+
+// placesInTrains counts acquisitions through trains of a length. A train ends early, as those of an elliptical scan may, if the
+// time stamps pause, or the segment counter counts trains and moves on.
+func placesInTrains(heads []Head, length int, segmentIsTrain bool) []int {
+	const spacingsPerPause = 4
+	steps := make([]int, len(heads))
+	for n := 1; n < len(heads); n++ {
+		steps[n] = int(heads[n].TimeStamp) - int(heads[n-1].TimeStamp)
+	}
+	spacing := max(slices.Sorted(slices.Values(steps))[len(steps)/2], 0) + 1 // which the stamps may round down
+	places := make([]int, len(heads))
+	for n := 1; n < len(heads); n++ {
+		nextSegment := segmentIsTrain && heads[n].Index.Segment != heads[n-1].Index.Segment
+		if !nextSegment && steps[n] <= spacingsPerPause*spacing {
+			places[n] = (places[n-1] + 1) % length
+		}
+	}
+	return places
+}
+
+// changes counts how often the segment counter does.
+func changes(heads []Head) int {
+	sameSegment := func(a, b Head) bool { return a.Index.Segment == b.Index.Segment }
+	return len(slices.CompactFunc(slices.Clone(heads), sameSegment)) - 1
 }
 
 // cycles reports whether the segment counter runs through its values in one order, over and over.

@@ -48,6 +48,9 @@ func (f findings) counting() (settings, comment string) {
 	if f.shots > 0 {
 		settings += ", unit: " + plugin.ShotUnit
 		comment += fmt.Sprintf("\nA shot is an echo train of %d lines.", f.shot)
+		if s := f.setup; s.Echoes != nil {
+			comment += fmt.Sprintf(" The centre of k-space is at its echo %d; check that against your sequence.", 1+s.Echoes[s.Line(s.Centre[1], s.Slab.Centre)])
+		}
 	}
 	return settings, comment
 }

@@ -250,3 +250,32 @@ func TestEchoTrainsAreFoundHoweverTheyAreCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestATrainMayEndEarly(t *testing.T) {
+	const length, trains = 10, 7 // so that only the first train is full
+	declared := headerWith(func(h *ismrmrd.Header) { h.Encodings[0].TrainLength = new(length) })
+	for name, mark := range map[string]func(h *ismrmrd.Head, train, echo int){
+		"time stamps": func(h *ismrmrd.Head, train, echo int) { h.TimeStamp = uint32(400*train + 3*echo/2) },
+		"segments":    func(h *ismrmrd.Head, train, _ int) { h.Index.Segment = uint16(train) },
+	} {
+		var lines []mrd.Message
+		for train := range trains {
+			lines = append(lines, linesOf(train, size, trains, func(a *ismrmrd.Acquisition) { mark(&a.Head, train, int(a.Head.Index.Line)/trains) })...)
+		}
+		echoes := open(t, capture(t.TempDir(), "scan.mrd", declared, lines), Options{}).Setup.Echoes
+		for line := range size {
+			if echoes[line] != line/trains {
+				t.Fatalf("by %s, the echoes are %v", name, echoes)
+			}
+		}
+	}
+}
+
+func TestAnAverageWithinATrainTakesAnEcho(t *testing.T) {
+	header := headerWith(func(h *ismrmrd.Header) { h.Encodings[0].TrainLength = new(2) })
+	again := linesOf(0, 1, 1, func(a *ismrmrd.Acquisition) { a.Head.Index.Average = 1 })
+	echoes := open(t, capture(t.TempDir(), "scan.mrd", header, linesOf(0, 2, 1), again, linesOf(2, size, 1)), Options{}).Setup.Echoes
+	if !slices.Equal(echoes[:5], []int{0, 1, 1, 0, 1}) {
+		t.Errorf("the echoes are %v", echoes)
+	}
+}
