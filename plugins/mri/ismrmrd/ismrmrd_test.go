@@ -67,6 +67,21 @@ func TestASiemensBrainScanKeepsItsGrid(t *testing.T) {
 	}
 }
 
+func TestASlabWithUndeclaredTrainsHasNoTime(t *testing.T) {
+	s := cartesian.Setup{Grid: [2]int{8, 192}, Image: [2]int{8, 192}, Slices: 160, Slab: cartesian.Slab{Grid: 160, Partitions: cartesian.Span{0, 160}}}
+	for _, c := range []struct {
+		repetition float64
+		train      int
+		want       float64
+	}{{0.01, 0, 0.01}, {2.5, 160, 2.5 / 160}, {2.5, 0, 0}} {
+		s.Train = c.train
+		h := Describe(s, cartesian.Span{0, 192}).WithRepetitionTime(c.repetition)
+		if got := fixture.Must(NewLayout(h, Head{Channels: 1, Samples: 8}, nil, Selection{})).Setup.SecondsPerCost; got != c.want {
+			t.Errorf("%+v gives %v s for a line", c, got)
+		}
+	}
+}
+
 func TestLines(t *testing.T) {
 	l := fixture.Must(layout(smallXML))
 	reversed, trimmed := line(4, 3, 2, 1), line(1, 2, 3, 4)

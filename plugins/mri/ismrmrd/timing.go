@@ -38,8 +38,13 @@ func (h Header) SecondsPerLine() float64 {
 	return h.repetitionTime() * float64(h.averages()) / float64(h.trainLength())
 }
 
-// setTime takes the seconds of one repetition, and the number of lines in it.
+// setTime takes the seconds of one repetition, and the number of lines in it. A scan that would then last for hours has
+// trains that its header does not declare, as MPRAGE does, and so no known time.
 func (l *Layout) setTime(repetition float64, train int) {
+	const longestScan = 4 * 3600
+	if repetition*float64(l.Lines.Len()*l.Setup.Partitions().Len())/float64(train) > longestScan {
+		repetition = 0
+	}
 	l.Setup.SecondsPerCost = repetition * float64(l.Averages)
 	if l.Setup.Train == 0 {
 		l.Setup.SecondsPerCost /= float64(train)
