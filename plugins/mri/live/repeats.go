@@ -30,18 +30,25 @@ func (l *lines) keepRepeat(a ismrmrd.Acquisition, first *line) error {
 		return nil
 	}
 	l.repeats[number], l.repeated = l.newLine(), append(l.repeated, number)
-	return l.compare(number, first, again)
+	before, after, err := l.copies(first, again)
+	if err != nil {
+		return err
+	}
+	return repeat.Check(l.Setup.Step(number), before, after, l.Setup.Grid[0])
 }
 
-// checkAverage compares a later average of a strong line with its first. Weak lines would show little but noise and flow.
+// checkAverage compares a later average of a line with its first.
 func (l *lines) checkAverage(number int) error {
-	const reach = 8
 	line, average := l.Setup.Split(number)
-	k, _ := l.Setup.Frequency(line)
-	if average == 0 || max(k, -k) > reach || !l.settings.Repeats {
+	if average == 0 || !l.settings.Repeats {
 		return nil
 	}
-	return l.compare(line, l.byNumber[line], l.byNumber[number])
+	before, after, err := l.copies(l.byNumber[line], l.byNumber[number])
+	if err != nil {
+		return err
+	}
+	k, _ := l.Setup.Frequency(line)
+	return repeat.CheckAverages(l.Setup.Step(line), k, before, after, l.Setup.Grid[0])
 }
 
 // spentAgain has an action for each line, or each shot, that was taken again.
@@ -52,17 +59,13 @@ func (l *lines) spentAgain() (actions []int) {
 	return actions
 }
 
-// compare says so if two complete copies of a line show that the subject moved.
-func (l *lines) compare(number int, first, again *line) error {
-	before, err := l.allSlices(first)
-	if err != nil {
-		return err
+// copies gives the values of two complete copies of a line.
+func (l *lines) copies(first, again *line) (before, after []complex64, err error) {
+	if before, err = l.allSlices(first); err != nil {
+		return nil, nil, err
 	}
-	after, err := l.allSlices(again)
-	if err != nil {
-		return err
-	}
-	return repeat.Check(l.Setup.Step(number), before, after, l.Setup.Grid[0])
+	after, err = l.allSlices(again)
+	return before, after, err
 }
 
 // allSlices is a complete line as (slice, coil, readout).

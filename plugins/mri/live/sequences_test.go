@@ -40,6 +40,13 @@ func TestAveragesArriveAsTheyReplayAndShowMotion(t *testing.T) {
 	l, _ = scanning(t, given, simulator.Request{Path: path, Order: []int{34, 32, 34}, Faults: simulator.Faults{Shift: 2, After: 2}})
 	_, err := l.measure(34, 32, 64+34)
 	expectWithheld(t, err, "line 34 had changed")
+
+	given, path = settings{"averages": "each"}, sequence.Scan{Averages: 2, Noise: 0.01}.Write(t)
+	for shift, moved := range map[float64]bool{0.15: false, 2: true} { // the first turns this outer line by a fifth of a radian
+		l, _ = scanning(t, given, simulator.Request{Path: path, Order: []int{46, 32, 46}, Faults: simulator.Faults{Shift: shift, After: 2}})
+		_, err = l.measure(46, 32, 64+46)
+		expect(t, errors.Is(err, plugin.ErrWithheld), moved)
+	}
 }
 
 func TestEachLineOfAShotMustComeAtItsEcho(t *testing.T) {

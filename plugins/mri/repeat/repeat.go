@@ -49,10 +49,12 @@ func Order(rounds [][]int, s cartesian.Setup) []int {
 	return order
 }
 
+// best is how many steps from the centre a repeated line should lie.
+const best = 6
+
 // choose takes, for each phase axis, a line near enough to the centre to be strong, and far enough out to show a shift
 // along that axis, which turns line k by 2π·k·shift / (field of view).
 func choose(lines []int, s cartesian.Setup) []int {
-	const best = 6
 	nearest := func(wanted [2]int) int {
 		miss := func(line int) (sum int) {
 			phase, partition := s.Frequency(line)
@@ -77,11 +79,28 @@ const Tolerance = 0.1
 // Check compares two copies of a line, each of shape (slice, coil, readout), and says so if they differ by more than
 // noise and [Tolerance] allow.
 func Check(line int, first, again []complex64, readout int) error {
-	if change := Change(first, again, readout); change > Tolerance {
-		return fmt.Errorf("line %d had changed by %.0f %% when it was measured again, so the subject moved or a coil failed", line, 100*change)
+	if err := checkChange(line, Change(first, again, readout), Tolerance); err != nil {
+		return err
 	}
 	if slope(first, again, readout) > slopeTolerance {
 		return fmt.Errorf("line %d had shifted along the readout when it was measured again, so the subject moved", line)
+	}
+	return nil
+}
+
+// CheckAverages is [Check] for two averages of any line, which lies k steps from the centre. Flow and the least motion
+// change an outer line more, so its tolerance grows with k, which keeps it that of the same shift.
+func CheckAverages(line, k int, first, again []complex64, readout int) error {
+	const central = 8
+	if k = max(k, -k); k > central {
+		return checkChange(line, Change(first, again, readout), Tolerance*float64(k)/best)
+	}
+	return Check(line, first, again, readout)
+}
+
+func checkChange(line int, change, tolerance float64) error {
+	if change > tolerance {
+		return fmt.Errorf("line %d had changed by %.0f %% when it was measured again, so the subject moved or a coil failed", line, 100*change)
 	}
 	return nil
 }
