@@ -18,6 +18,9 @@ import (
 // wrapper matches what Python prints around numbers, as in array([24, 23]) and np.int64(24).
 var wrapper = regexp.MustCompile(`[A-Za-z][\w.]*\(|dtype=\w+`)
 
+// commaInNumber matches 39,0 and 1,234, as a spreadsheet writes numbers in some languages, but no part of 39,45,46.
+var commaInNumber = regexp.MustCompile(`(?:^|[\s;"])(\d+,\d+(?:[eE][+-]\d+)?)(?:$|[\s;"])`)
+
 // ReadOrder reads line numbers from a text file, as `suffice order`, NumPy, pandas or a spreadsheet writes them: in a row,
 // in a column, or in a column beside the row numbers. It may have a heading, brackets and comments that start with #.
 func ReadOrder(path string) ([]int, error) {
@@ -29,6 +32,7 @@ func ReadOrder(path string) ([]int, error) {
 		return nil, input.Errorf("reading the order: %w", err)
 	}
 	var rows [][]int
+	var ambiguous error
 	headings := 0
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
 	for n, row := range strings.Split(text, "\n") {
@@ -41,6 +45,9 @@ func ReadOrder(path string) ([]int, error) {
 		if len(rows) == 0 && headings == 0 && (unnamedIndex || !slices.ContainsFunc(words, isNumber)) {
 			headings = max(len(words), strings.Count(row, ",")+1)
 			continue
+		}
+		if match := commaInNumber.FindStringSubmatch(row); match != nil && ambiguous == nil {
+			ambiguous = input.Errorf("%s:%d: %.60q may be one number or two; write whole numbers, with no comma inside them", path, n+1, match[1])
 		}
 		var lines []int
 		for _, word := range words {
@@ -55,25 +62,27 @@ func ReadOrder(path string) ([]int, error) {
 	if len(rows) == 0 {
 		return nil, input.Errorf("%s holds no line numbers; `suffice order PROTOCOL` prints them", path)
 	}
-	return column(path, rows, headings > 1)
+	wide := len(rows) > 1 && len(rows[0]) > 1
+	switch column := besideRowNumbers(rows); {
+	case len(column) == len(rows) && (wide || headings > 1):
+		return column, nil
+	case wide && headings > 1:
+		return nil, input.Errorf("%s is a table with several columns; keep only that of the line numbers", path)
+	case ambiguous != nil:
+		return nil, ambiguous
+	}
+	return slices.Concat(rows...), nil
 }
 
-// column drops the row numbers of a table, and refuses a table with other columns.
-func column(path string, rows [][]int, severalHeadings bool) ([]int, error) {
+// besideRowNumbers is the second number of each row that has its own row number and one more.
+func besideRowNumbers(rows [][]int) []int {
 	var beside []int
 	for i, row := range rows {
 		if len(row) == 2 && rows[0][0] <= 1 && row[0] == rows[0][0]+i {
 			beside = append(beside, row[1])
 		}
 	}
-	wide := len(rows) > 1 && len(rows[0]) > 1
-	switch {
-	case len(beside) == len(rows) && (wide || severalHeadings):
-		return beside, nil
-	case wide && severalHeadings:
-		return nil, input.Errorf("%s is a table with several columns; keep only that of the line numbers", path)
-	}
-	return slices.Concat(rows...), nil
+	return beside
 }
 
 func isSeparator(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;[]()"'`, c) }

@@ -91,6 +91,7 @@ func TestOrderFiles(t *testing.T) {
 		"[np.int64(3), np.int64(2), np.int64(4)]": "", ",0\n0,3\n1,2\n2,4": "", "\"\",\"x\"\n\"1\",3\n\"2\",2\n\"3\",4": "",
 		"3\n2.500000000000000000e+00": `:2: "2.500000000000000000e+00" is not`, "3\nfour": `:2: "four"`,
 		"line,time\n3,0\n2,10": "several columns", "# none": "no line numbers",
+		"3,2,4": "", "3,0\n2,0\n4,0": `:1: "3,0" may be one number or two`, "0;3,0\n1;2,0": `"3,0" may be`, "987\n\"1,234\"": `:2: "1,234" may be`,
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
