@@ -74,6 +74,7 @@ func (m *magnitudes) survey(volume int) error {
 		return nil
 	}
 	hash, peak := xxh3.NewSeed(uint64(m.size[0])), 0.0
+	var power, negativePower float64
 	for i := range m.slices {
 		image, err := m.read(volume*m.slices + i)
 		if err != nil {
@@ -84,6 +85,14 @@ func (m *magnitudes) survey(volume int) error {
 		}
 		peak = max(peak, float64(slices.Max(image)), math.Abs(float64(slices.Min(image))))
 		_, _ = hash.Write(array.New(image).Bytes()) // a hash never fails
+		for _, v := range image {
+			power += float64(v) * float64(v)
+			negativePower += float64(v) * float64(min(v, 0))
+		}
+	}
+	const ringing = 0.05 // far more than interpolation leaves below zero
+	if negativePower > ringing*power {
+		return errors.New("many of its values are negative, so it is a phase map or a rescaled image, and no magnitudes; leave it out")
 	}
 	m.surveyed, m.volume, m.peak, m.content = true, volume, peak, hash.Sum128().Bytes()
 	return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -14,8 +15,11 @@ import (
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
+// niftiDescription is where the header says that suffice wrote it.
+const niftiDescription = 148
+
 func TestNIfTISlicesFollowDimInfoAndKeepTheirPlace(t *testing.T) {
-	const dimInfo, description = 39, 148
+	const dimInfo = 39
 	values := make([]float32, 2*3*4)
 	for n := range values { // as (k, i, j): each voxel tells its own indices
 		values[n] = float32(1000 + 100*(n/4%3) + 10*(n%4) + n/12)
@@ -23,7 +27,7 @@ func TestNIfTISlicesFollowDimInfoAndKeepTheirPlace(t *testing.T) {
 	space := nifti.Space{Origin: r3.Vec{X: 7}, Steps: [3]r3.Vec{{Y: -1}, {Z: 2}, {X: 3}}}
 	var file bytes.Buffer
 	fixture.Must(0, nifti.Write(&file, array.New(values, 2, 3, 4), [3]float64{}, space))
-	file.Bytes()[description] = 0
+	file.Bytes()[niftiDescription] = 0
 	for info, want := range map[byte][3]int{0: {2, 4, 3}, 1 << 4: {3, 2, 4}, 2 << 4: {4, 2, 3}, 1 | 3<<2: {4, 3, 2}, 2 | 3<<2 | 1<<4: {3, 4, 2}} {
 		file.Bytes()[dimInfo] = info
 		s := open(t, write(t.TempDir(), "image.nii", file.Bytes()), Options{Noise: 1e-7})
@@ -55,5 +59,24 @@ func TestFramesAreStackedByPosition(t *testing.T) {
 	}
 	if _, _, err := stack(frames[1:]); !errors.Is(err, errNoStack) {
 		t.Errorf("with one missing they give %v", err)
+	}
+}
+
+func TestPhaseMapsAreNoMagnitudes(t *testing.T) {
+	image := func(name string, values ...float32) string {
+		var file bytes.Buffer
+		fixture.Must(0, nifti.Write(&file, array.New(values, 2, 2), [3]float64{}, nifti.Space{}))
+		file.Bytes()[niftiDescription] = 0
+		return write(t.TempDir(), name, file.Bytes())
+	}
+	for name, isOtherPart := range map[string]bool{
+		"sub-1_part-phase_T2starw.nii": true, "sub-1_phasediff.nii": true, "gre_e2_ph.nii": true, "sub-1_part-mag_T2starw.nii": false, "sub-1_phantom.nii": false,
+	} {
+		if err := readAll(image(name, 1, 2, 3, -0.2)); errors.Is(err, ErrNotScan) != isOtherPart || (err != nil) != isOtherPart {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+	if err := readAll(image("unmarked.nii", 1, -2, 3, -1)); err == nil || !strings.Contains(err.Error(), "phase map") {
+		t.Errorf("radians give %v", err)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -17,13 +19,16 @@ import (
 // maxVoxels limits a volume that must be held whole, because its slices do not lie along k.
 const maxVoxels = 1 << 28
 
+// otherPart matches the names that BIDS and dcm2niix give to phase, real and imaginary images. No field of the header tells them.
+var otherPart = regexp.MustCompile(`(?i)(_part-(phase|real|imag)[_.]|_(ph|phase[12]?|phasediff|fieldmap|real|imaginary)\.nii)`)
+
 func openNIfTI(f file) (*Scan, error) {
-	return niftiScan(f, f.size, f.Options, func() error { return nil })
+	return niftiScan(f, f, f.size, func() error { return nil })
 }
 
 func openCompressedNIfTI(f file) (*Scan, error) {
 	open := func() (io.Reader, error) { return gzip.NewReader(io.NewSectionReader(f, 0, f.size)) }
-	return niftiScan(&rewinder{open: open}, f.size*maxDeflation, f.Options, f.checksum("its gzip stream", open))
+	return niftiScan(f, &rewinder{open: open}, f.size*maxDeflation, f.checksum("its gzip stream", open))
 }
 
 // niftiSlices reads a NIfTI image along its slice axis.
@@ -34,7 +39,10 @@ type niftiSlices struct {
 }
 
 // niftiScan runs the readout up the picture, unless it is the first axis of its plane.
-func niftiScan(r io.ReaderAt, size int64, options Options, checksum func() error) (*Scan, error) {
+func niftiScan(f file, r io.ReaderAt, size int64, checksum func() error) (*Scan, error) {
+	if otherPart.MatchString(filepath.Base(f.Name())) {
+		return nil, fmt.Errorf("%w: its name marks a phase, real or imaginary image; rename it if it holds magnitudes", ErrNotScan)
+	}
 	image, err := nifti.Open(r, size)
 	if err != nil {
 		return nil, err
@@ -71,7 +79,7 @@ func niftiScan(r io.ReaderAt, size int64, options Options, checksum func() error
 		// A matrix that disagrees with the voxel size leaves these no unit vectors, and the place unknown.
 		return s.PlaceAt(corner, r3.Scale(1/math.Max(m.voxel[0], 1e-9), down), r3.Scale(1/math.Max(m.voxel[1], 1e-9), steps[phase]))
 	}
-	return m.open(options)
+	return m.open(f.Options)
 }
 
 // slice is (readout, phase). Slices are numbered through all volumes.
