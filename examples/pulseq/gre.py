@@ -1,11 +1,12 @@
-"""Write a spoiled gradient-echo sequence for Pulseq that takes its lines as `suffice order` prints them.
+"""Write a 2-D spoiled gradient-echo sequence for Pulseq that takes its lines as `suffice order` prints them.
 
-Each repetition takes one line in every slice. The labels LIN and SLC become the raw data's counters.
+Each repetition takes one line in every slice. The labels LIN, SLC and AVG become the raw data's counters.
 Put your scanner's limits in SYSTEM, and check the sequence there before anyone is scanned.
 """
 
 import argparse
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -74,15 +75,19 @@ def build(order: list[int], given: argparse.Namespace) -> pp.Sequence:
     busy = excitation + preparation + pp.calc_duration(before) + pp.calc_duration(readout, adc)
     after = delay(given.tr / 1000 / given.slices - busy - pp.calc_duration(spoiler, outermost), "--tr")
 
+    averages = min(Counter(order).values())  # a line that comes more often than that is a check for motion
+    taken = Counter({centre: -DUMMY_REPETITIONS})
     sequence = pp.Sequence(SYSTEM)
     for n, line in enumerate([centre] * DUMMY_REPETITIONS + order):
         phase = SPOILING_INCREMENT * n * (n + 1) / 2 % (2 * np.pi)
         encode = pp.scale_grad(outermost, (line - centre) / steps)
+        counters = [pp.make_label("LIN", "SET", line), pp.make_label("AVG", "SET", min(taken[line], averages - 1))]
+        taken[line] += 1
         for slice_number in range(given.slices):
             rf.freq_offset = select.amplitude * thickness * (slice_number - (given.slices - 1) / 2)
             rf.phase_offset = phase - 2 * np.pi * rf.freq_offset * pp.calc_rf_center(rf)[0]
             adc.phase_offset = phase
-            listen = [adc, pp.make_label("LIN", "SET", line), pp.make_label("SLC", "SET", slice_number)]
+            listen = [adc, *counters, pp.make_label("SLC", "SET", slice_number)]
             sequence.add_block(rf, select)
             sequence.add_block(prephase, encode, refocus)
             sequence.add_block(before)
