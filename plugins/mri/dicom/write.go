@@ -36,6 +36,7 @@ type Derived struct {
 	Window        float64 // the value that shows as white
 
 	Voxel [3]float64
+	Is3D  bool // the slices were encoded together
 	// Plane is nil if the place is unknown. An MR image must have one, so the file is then a secondary capture.
 	Plane *Plane
 }
@@ -103,6 +104,9 @@ func (d Derived) addPlace(values map[tag.Tag]any) {
 	values[tag.ImageOrientationPatient] = decimals(append(parts(r3.Unit(d.Plane.Across)), parts(r3.Unit(d.Plane.Down))...)...)
 	values[tag.ScanningSequence], values[tag.SequenceVariant] = texts("RM"), texts("NONE") // research mode
 	values[tag.MRAcquisitionType], values[tag.InPlanePhaseEncodingDirection] = texts("2D"), texts("ROW")
+	if d.Is3D {
+		values[tag.MRAcquisitionType] = texts("3D")
+	}
 	for _, unknown := range []tag.Tag{
 		tag.ScanOptions, tag.RepetitionTime, tag.EchoTime, tag.EchoTrainLength, tag.PatientPosition, tag.PositionReferenceIndicator, tag.SliceThickness,
 	} {

@@ -31,7 +31,8 @@ func addDICOM(files plugin.Files, s cartesian.Setup, request plugin.ExportReques
 		for slice := range s.Slices {
 			image := dicom.Derived{
 				Study: study, Series: n + 1, Instance: slice + 1, Description: "suffice " + series.name + ", not for diagnosis", Comment: comment,
-				Rows: s.Image[0], Columns: s.Image[1], Pixels: levels.Pixels[slice*size:][:size], Slope: levels.Slope, Window: levels.Peak, Voxel: s.Voxel,
+				Rows: s.Image[0], Columns: s.Image[1], Pixels: levels.Pixels[slice*size:][:size], Slope: levels.Slope, Window: levels.Peak,
+				Voxel: s.Voxel, Is3D: s.Is3D(),
 			}
 			if s.Placed() {
 				p := s.Places[slice]

@@ -91,3 +91,16 @@ assert image.header.get_dim_info() == (0, 1, 2) and not nibabel.load("sd.nii.gz"
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+func TestDICOMTellsASlabFromSlices(t *testing.T) {
+	for want, slab := range map[string]cartesian.Slab{"2D": {}, "3D": {Grid: 2, Partitions: cartesian.Span{0, 2}}} {
+		request := oblique()
+		s := fixture.Must(cartesian.ParseSetup(request.Case.Setup))
+		s.Slab = slab
+		request.Case = s.Case(cartesian.Span{0, 2})
+		const acquisitionType = "\x18\x00\x23\x00CS\x02\x00"
+		if !bytes.Contains(fixture.Must(images.Files(request))["dicom/sd-0001.dcm"], []byte(acquisitionType+want)) {
+			t.Errorf("a %s scan is not marked so", want)
+		}
+	}
+}

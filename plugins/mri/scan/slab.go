@@ -88,20 +88,13 @@ func (v *slab) narrow(declared Description, findLine, findPartition bool) Descri
 	if findPartition {
 		s.Slab.Centre = centreOf(byPartition, s.Slab.Partitions, s.Slab.Centre)
 	}
-	if len(v.missing(d)) == 0 {
+	missing := v.missing(d)
+	if slices.ContainsFunc(missing, func(line int) bool { return !s.InCorner(line, d.Lines) }) {
+		d.Lines, s.Slab.Partitions = declared.Lines, declared.Setup.Slab.Partitions
 		return d
 	}
-	// An ellipse may miss the outermost lines altogether. They are corners and no padding, as the header of a live scan has it.
-	whole := d
-	whole.Lines, whole.Setup.Slab.Partitions = declared.Lines, declared.Setup.Slab.Partitions
-	for _, form := range []Description{whole, d} {
-		missing := v.missing(form)
-		if !slices.ContainsFunc(missing, func(line int) bool { return !form.Setup.InCorner(line, form.Lines) }) {
-			form.Setup.Slab.Corners, form.Setup.Slab.Elliptical = missing, true
-			return form
-		}
-	}
-	return whole
+	s.Slab.Corners, s.Slab.Elliptical = missing, len(missing) > 0
+	return d
 }
 
 // missing lists the actions that the volume does not hold.
