@@ -18,6 +18,18 @@ func (l Span) Has(line int) bool { return l[0] <= line && line < l[1] }
 // Len is the number of lines.
 func (l Span) Len() int { return l[1] - l[0] }
 
+// toEdges takes in the first and the last line of an axis, if they are all that the span lacks at that end. An ellipse may miss them
+// altogether, which a recording shows and the header of a live scan does not.
+func (l Span) toEdges(length int) Span {
+	if l[0] == 1 {
+		l[0] = 0
+	}
+	if l[1] == length-1 {
+		l[1] = length
+	}
+	return l
+}
+
 // Case describes a scan with this setup. Every instrument uses it, so that a calibration by replay serves a live scan.
 func (s Setup) Case(lines Span) plugin.Case {
 	var actions []plugin.Action
@@ -84,10 +96,14 @@ func (s Setup) geometry(lines Span) string {
 	if s.Echo != [2]int{0, s.Grid[0]} {
 		text += fmt.Sprintf(", samples %d-%d", s.Echo[0], s.Echo[1]-1)
 	}
+	partitions := s.Slab.Partitions
+	if s.Slab.Elliptical {
+		lines, partitions = lines.toEdges(s.Grid[1]), partitions.toEdges(s.Slab.Grid)
+	}
 	if lines.Len() != s.Grid[1] {
 		text += fmt.Sprintf(", lines %d-%d", lines[0], lines[1]-1)
 	}
-	if partitions := s.Slab.Partitions; partitions.Len() != s.Slab.Grid {
+	if partitions.Len() != s.Slab.Grid {
 		text += fmt.Sprintf(", partitions %d-%d", partitions[0], partitions[1]-1)
 	}
 	if s.Slab.Elliptical {
