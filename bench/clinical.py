@@ -26,6 +26,7 @@ policy: {{use: equispaced, centre: 24}}
 rounds: {rounds}
 targets: [psnr >= {psnr}]
 alpha: 0.5
+otherwise: report
 """
 
 
@@ -108,7 +109,7 @@ def calibrate_volumes(slices: int, side: int, instrument: str) -> tuple[Path, li
     shutil.rmtree(scans)
     scan = write_volume(SCRATCH / "scan.npy", slices, side)
     run = measure(SUFFICE, "run", protocol, "--data", scan, "--json")
-    row("`run` on one more, to the last line", run)
+    row("`run` on one more, through both rounds", run)
     return scan, json.loads(run.output)["rounds"]
 
 
@@ -116,7 +117,7 @@ def live() -> None:
     """The target lies between the bounds of the two rounds. The scanner goes on until it hears of the second."""
     repetition_time = 0.1
     scan, rounds = calibrate_volumes(20, 256, "mrd")
-    protocol = write_protocol(256, np.mean([r["bounds"][0]["bound"] for r in rounds]), "mrd")
+    protocol = write_protocol(256, np.mean([r["provisional_bounds"]["psnr"] for r in rounds]), "mrd")
     with subprocess.Popen(command(SUFFICE, "run", protocol), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         try:
             report = json.loads(measure(SUFFICE, "simulate", protocol, "--data", scan, f"--tr={repetition_time}s", "--wait=60s", "--json").output)

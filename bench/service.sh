@@ -1,5 +1,5 @@
 #!/bin/sh
-# What orchestration costs: time for a round and a one-shot run, and memory under load. Needs Go and the program temporal.
+# What orchestration costs: time for a round and a one-shot run, and memory under load. Needs Go.
 # If $BASELINE names another suffice, such as an earlier release, it is measured too. $ROWS picks among the benchmarks.
 set -eu
 rows=${ROWS:-Round|Traffic|Processor|OneShot|Concurrent|Memory}

@@ -88,8 +88,6 @@ func BenchmarkRound(b *testing.B) {
 	defer os.RemoveAll(inMemory)
 	s.check(os.CopyFS(inMemory, os.DirFS(s.path("home/store"))))
 	row("The same with its store in memory", ms(s.with("SUFFICE_STORE="+inMemory).perRound(7)), "")
-	address, _ := startTemporal(s)
-	row("The same on `temporal server start-dev`, untuned", ms(s.with("SUFFICE_TEMPORAL="+address, "TEMPORAL_NAMESPACE=lab").perRound(3)), "")
 }
 
 func BenchmarkOneShot(b *testing.B) {
