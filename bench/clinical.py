@@ -99,8 +99,8 @@ def reconstruct() -> None:
     time_reconstruct(20, 256, "every line")
 
 
-def calibrate_volumes(slices: int, side: int, instrument: str) -> tuple[Path, list[Any]]:
-    """Gives an unseen scan, and the rounds of a replay of it that never clears."""
+def calibrate_volumes(slices: int, side: int, instrument: str) -> tuple[Path, float]:
+    """Gives an unseen scan, and the bound of its last round."""
     scans, protocol = SCRATCH / "volumes", write_protocol(side, 99, instrument)
     scans.mkdir()
     for subject in range(1, 5):
@@ -110,14 +110,14 @@ def calibrate_volumes(slices: int, side: int, instrument: str) -> tuple[Path, li
     scan = write_volume(SCRATCH / "scan.npy", slices, side)
     run = measure(SUFFICE, "run", protocol, "--data", scan, "--json")
     row("`run` on one more, through both rounds", run)
-    return scan, json.loads(run.output)["rounds"]
+    return scan, json.loads(run.output)["bounds"]["psnr"]
 
 
 def live() -> None:
     """The target lies between the bounds of the two rounds. The scanner goes on until it hears of the second."""
     repetition_time = 0.1
-    scan, rounds = calibrate_volumes(20, 256, "mrd")
-    protocol = write_protocol(256, np.mean([r["provisional_bounds"]["psnr"] for r in rounds]), "mrd")
+    scan, bound = calibrate_volumes(20, 256, "mrd")
+    protocol = write_protocol(256, bound - 2, "mrd")
     with subprocess.Popen(command(SUFFICE, "run", protocol), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         try:
             report = json.loads(measure(SUFFICE, "simulate", protocol, "--data", scan, f"--tr={repetition_time}s", "--wait=60s", "--json").output)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/suffice-acq/suffice/internal/draw/picture"
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
@@ -80,11 +81,13 @@ func (r Result) Write(dir string) error {
 
 // files lets an instrument replace a picture, but never an array or the certificate.
 func (r Result) files() (plugin.Files, error) {
+	names, styles := []string{"estimate", "sd"}, []picture.Style{{}, {Heat: true}}
+	pngs, failures := make([]bytes.Buffer, len(names)), make([]error, len(names))
+	parallel.For(len(names), func(i int) { failures[i] = picture.WritePNG(&pngs[i], r.Arrays[names[i]], styles[i]) })
 	files := plugin.Files{}
-	for name, style := range map[string]picture.Style{"estimate": {}, "sd": {Heat: true}} {
-		var png bytes.Buffer
-		if picture.WritePNG(&png, r.Arrays[name], style) == nil { // it fails only for what is no image
-			files[name+".png"] = png.Bytes()
+	for i, name := range names {
+		if failures[i] == nil { // it fails only for what is no image
+			files[name+".png"] = pngs[i].Bytes()
 		}
 	}
 	maps.Copy(files, r.Exported)

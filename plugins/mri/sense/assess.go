@@ -91,7 +91,7 @@ func (s *sampler) spread(m *slice, random *normals) *spread {
 	if m.scan.complete() {
 		return m.spread([]encoding.Image{m.Image()}, 1)
 	}
-	draws := m.draws(min(s.Solves, s.count(m.scan.Setup)), random)
+	draws := m.draws(s.solves(m.scan.Setup), random)
 	local, usual := m.errorVariance(draws)
 	if s.Method.uses(learning) {
 		steps := s.denoiser.steps

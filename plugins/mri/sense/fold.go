@@ -12,7 +12,8 @@ const marginShare = 0.2
 // foldsOver reports whether the model needs margins: tissue touches the edges, and the maps explain the data poorly,
 // there or everywhere. One coil cannot tell folded tissue from the rest, and has no need to.
 func (m *model) foldsOver() bool {
-	const poorFit, poorEdges = 1.15, 1.04
+	// Tissue that merely reaches an edge raises the misfit there a little, and margins then cost time and up to 3 dB.
+	const poorFit, poorEdges = 1.15, 1.25
 	if m.Margin > 0 || m.Depth > 0 || !m.op.Whole() || len(m.data) == 1 {
 		return false
 	}

@@ -31,8 +31,8 @@ var Definition = plugin.Definition{
 				Summary: "posterior samples in each round; by default 32 of a slice, and 8 of a volume",
 			},
 			{
-				Name: "solves", Type: plugin.Int, Default: 2, Min: new(1.0), Max: new(256.0),
-				Summary: "independent draws of the reconstruction error, which the samples combine",
+				Name: "solves", Type: plugin.Int, Min: new(1.0), Max: new(256.0),
+				Summary: "independent draws of the reconstruction error, which the samples combine; by default 2, and 1 for each of many slices",
 			},
 			{
 				Name: "without", Type: plugin.Strings, Summary: "parts of the method to leave out",
@@ -80,6 +80,16 @@ func (s *sampler) count(setup cartesian.Setup) int {
 		return cmp.Or(s.Samples, 8)
 	}
 	return cmp.Or(s.Samples, 32)
+}
+
+// solves is the number of draws of the error. Slices that are excited one by one are so many draws already.
+func (s *sampler) solves(setup cartesian.Setup) int {
+	const manySlices = 8
+	usual := 2
+	if setup.Slabs() >= manySlices {
+		usual = 1
+	}
+	return min(cmp.Or(s.Solves, usual), s.count(setup))
 }
 
 // maxSampleBytes keeps a mistaken setting from exhausting the memory.

@@ -136,6 +136,17 @@ func TestTissueThatFoldsOver(t *testing.T) {
 	}
 }
 
+func TestTissueThatOnlyReachesTheEdgesGetsNoMargins(t *testing.T) {
+	for seed := range uint64(4) {
+		s := simulate([2]int{80, 64}, [2]int{80, 64}, 8, 1, 0.02, 1.5, seed)
+		request := s.request(s.some(3))
+		without := must(newSampler(t, map[string]any{"without": "margins"}, nil).Sample(t.Context(), request))
+		if a, b := psnr(sample(t, request).Estimate, s.truth()), psnr(without.Estimate, s.truth()); a != b {
+			t.Errorf("head %d: PSNR %.2f, and %.2f without margins", seed, a, b)
+		}
+	}
+}
+
 func TestResumingIsAsGoodAsStartingAfresh(t *testing.T) {
 	s := plain(4)
 	first := s.some(4)
