@@ -88,7 +88,8 @@ def write_protocol(side: int, psnr: float = 33, instrument: str = "mri-replay") 
 def time_reconstruct(slices: int, side: int, pattern: str) -> None:
     mask = masks(side, side).get(pattern, True)
     arguments = ("reconstruct", write_protocol(side), "--data", write_volume(SCRATCH / "scan.npy", slices, side, mask=mask), "--out", SCRATCH / "out")
-    row(f"`reconstruct`, {slices} slices of {side} × {side}, {pattern}", measure(SUFFICE, *arguments), measure(RELEASED, *arguments))
+    best = [min((measure(program, *arguments) for _ in range(3)), key=lambda usage: usage.seconds) for program in (SUFFICE, RELEASED)]
+    row(f"`reconstruct`, {slices} slices of {side} × {side}, {pattern}", *best)
 
 
 def reconstruct() -> None:
@@ -136,7 +137,7 @@ def large() -> None:
 def calibrate() -> None:
     scans, protocol = SCRATCH / "brain", SCRATCH / "brain.yaml"
     scans.mkdir()
-    chosen = sorted(Path(os.environ["SCANS"]).glob("*.h5"))[:: int(os.environ.get("EVERY", "4"))]
+    chosen = sorted(Path(os.environ["SCANS"]).glob("*.h5"))[:: int(os.environ.get("EVERY", "1"))]
     for scan in chosen:
         (scans / scan.name).symlink_to(scan.resolve())
     usages = []

@@ -15,6 +15,7 @@ import (
 
 	"github.com/suffice-acq/suffice/plugins/host"
 	"github.com/suffice-acq/suffice/sdk/input"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // The exit statuses.
@@ -30,6 +31,7 @@ var errNotCleared = errors.New("the run did not clear")
 
 // Main runs the command in os.Args and returns the exit status.
 func (p Program) Main() int {
+	ram.CollectLate()
 	host.ServeBuiltin(p.Builtins)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -11,6 +10,7 @@ import (
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/posterior"
+	"github.com/suffice-acq/suffice/sdk/ram"
 )
 
 // samplingFlags choose a prior and a method, for sample and study.
@@ -44,7 +44,7 @@ func (f *samplingFlags) load(path string) (posterior.Problem, error) {
 		return posterior.Problem{}, err
 	}
 	if arrays["A"].Size() > 1<<22 {
-		debug.SetGCPercent(25) // by default garbage may grow as large as the matrix and its copy together
+		ram.CollectEarly() // by default garbage may grow as large as the matrix and its copy together
 	}
 	p, err := posterior.ParseProblem(arrays)
 	if err != nil {

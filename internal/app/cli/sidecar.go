@@ -7,7 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +28,7 @@ func (a *app) sidecarCommand() *cobra.Command {
 				_, _ = io.Copy(io.Discard, os.Stdin)
 				stop()
 			}()
-			debug.SetGCPercent(300) // small cases make much garbage in a small heap. Package ram lowers this for large ones.
-			a.temporal = ""         // the workers of an outside server could not call the parent's functions
+			a.temporal = "" // the workers of an outside server could not call the parent's functions
 			s, err := a.service(ctx)
 			if err != nil {
 				return err

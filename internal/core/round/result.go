@@ -3,6 +3,7 @@ package round
 import (
 	"math"
 
+	"github.com/suffice-acq/suffice/internal/numeric/parallel"
 	"github.com/suffice-acq/suffice/sdk/array"
 )
 
@@ -40,24 +41,29 @@ func spread[F float32 | float64](samples array.Array, parts int) (array.Array, e
 	if err != nil {
 		return array.Array{}, err
 	}
+	const piece = 4096 // elements, so that their sums stay in the cache
 	n := samples.Len()
 	width := len(values) / n
-	// Sums of differences from the first sample lose nothing to a large mean.
-	sums, squares := make([]float64, width), make([]float64, width)
-	for i := 1; i < n; i++ {
-		for j, v := range values[i*width : (i+1)*width] {
-			d := float64(v) - float64(values[j])
-			sums[j] += d
-			squares[j] += d * d
-		}
-	}
 	sd := make([]F, width/parts)
-	for j := range sd {
-		total := 0.0
-		for k := j * parts; k < (j+1)*parts; k++ {
-			total += squares[k] - sums[k]*sums[k]/float64(n)
+	parallel.For((len(sd)+piece-1)/piece, func(p int) {
+		from, to := p*piece, min((p+1)*piece, len(sd))
+		// Sums of differences from the first sample lose nothing to a large mean.
+		first := values[from*parts : to*parts]
+		sums, squares := make([]float64, len(first)), make([]float64, len(first))
+		for i := 1; i < n; i++ {
+			for j, v := range values[i*width+from*parts:][:len(first)] {
+				d := float64(v) - float64(first[j])
+				sums[j] += d
+				squares[j] += d * d
+			}
 		}
-		sd[j] = F(math.Sqrt(max(total, 0) / float64(max(n-1, 1))))
-	}
+		for j := range to - from {
+			total := 0.0
+			for k := j * parts; k < (j+1)*parts; k++ {
+				total += squares[k] - sums[k]*sums[k]/float64(n)
+			}
+			sd[from+j] = F(math.Sqrt(max(total, 0) / float64(max(n-1, 1))))
+		}
+	})
 	return array.New(sd), nil
 }

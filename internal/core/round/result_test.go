@@ -2,6 +2,7 @@ package round_test
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/suffice-acq/suffice/internal/core/round"
@@ -14,6 +15,7 @@ func TestTheUncertaintyMapIsTheSamplesSD(t *testing.T) {
 		{array.New([]float32{1, 7, 3, 7, 5, 7}, 3, 1, 2), array.New([]float32{2, 0}, 1, 2)},
 		{array.New([]float64{1e9 + 1, 1e9 + 2, 1e9 + 3}, 3, 1), array.New([]float64{1})},
 		{array.New([]complex64{-3 - 4i, 0, 3 + 4i}, 3, 1), array.New([]float32{5})},
+		{array.New(slices.Concat(make([]complex64, 5000), slices.Repeat([]complex64{1 + 1i}, 5000)), 2, 5000), array.New(slices.Repeat([]float32{1}, 5000))},
 		{array.New([]float64{4}, 1, 1), array.New([]float64{0})},
 	} {
 		result, err := (&round.Acquisition{Posterior: plugin.Posterior{Samples: c.samples}}).Result()
