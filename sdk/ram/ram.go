@@ -5,7 +5,6 @@ import (
 	"errors"
 	"runtime"
 	"runtime/debug"
-	"sync"
 
 	"github.com/suffice-acq/suffice/sdk/input"
 )
@@ -34,24 +33,6 @@ func Check(bytes int) error {
 	}
 	return input.Errorf("%w: this needs %d MB, and %d MB are free; use a smaller case, fewer samples or a larger machine", ErrShort, bytes/1e6, free/1e6)
 }
-
-// ballast is never touched, so it takes no memory. The collector counts it as in use, and so runs less often.
-var ballast []byte
-
-// CollectLate lets some garbage gather between collections, until a process handles large arrays. Small cases make much
-// garbage in a small heap, and each collection must walk all that the program holds. It is for the start of main.
-func CollectLate() { ballast = make([]byte, 96<<20) }
-
-// CollectEarly keeps garbage to a quarter of what is in use, for a process that handles large arrays. They hold no
-// pointers, so collecting them often costs little.
-func CollectEarly() {
-	early.Do(func() {
-		ballast = nil
-		debug.SetGCPercent(25)
-	})
-}
-
-var early sync.Once
 
 // Release gives garbage back to the system, before or after work on so many bytes.
 func Release(bytes int) {
