@@ -15,7 +15,7 @@ var collector struct {
 // CollectLate lets some garbage gather between collections, however little is in use. Small cases make much garbage
 // in a small heap, and each collection must walk all that the program holds. It is for the start of main.
 func CollectLate() {
-	const garbage, leastLive = 80 << 20, 16 << 20
+	const garbage, leastLive = 128 << 20, 16 << 20
 	collector.Lock()
 	defer collector.Unlock()
 	if collector.early {

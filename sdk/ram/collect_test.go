@@ -22,11 +22,11 @@ func TestTheCollectorFollowsTheHeap(t *testing.T) {
 	}
 	collector.early = false
 	CollectLate()
-	await(500)
+	await(800)
 	held := make([]byte, 200<<20)
 	await(100)
 	runtime.KeepAlive(held)
-	await(500)
+	await(800)
 	CollectEarly()
 	runtime.GC()
 	await(25)
