@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/suffice-acq/suffice/internal/numeric/selection"
 	"github.com/suffice-acq/suffice/sdk/input"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )
@@ -150,36 +151,10 @@ func levels(means []float32) (floor, tissue float32) {
 				below++
 			}
 		}
-		return ranked(some, min((below+len(some))/2, len(some)-1)) - floor
+		return selection.Nth(some, min((below+len(some))/2, len(some)-1), nil) - floor
 	}
 	rough := medianAbove(float32(sum / float64(len(some))))
 	return floor, medianAbove(floor + objectShare*rough)
-}
-
-// ranked is the value that sorting would put at an index. It reorders the values, by Hoare's selection.
-func ranked(values []float32, index int) float32 {
-	for low, high := 0, len(values)-1; low < high; {
-		pivot, i, j := values[index], low, high
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for pivot < values[j] {
-				j--
-			}
-			if i <= j {
-				values[i], values[j] = values[j], values[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < index {
-			low = i
-		}
-		if index < i {
-			high = j
-		}
-	}
-	return values[index]
 }
 
 // object says, for each patch, whether it has patches above the level on all four sides or is one itself.

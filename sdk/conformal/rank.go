@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/suffice-acq/suffice/internal/numeric/selection"
 	"github.com/suffice-acq/suffice/sdk/input"
 )
 
@@ -106,39 +107,13 @@ func (l level) quantile(scores []float64, groups grouping) float64 {
 	}
 	random := rand.New(rand.NewPCG(1, uint64(len(scores))))
 	if len(groups) == len(scores) {
-		return nth(slices.Clone(scores), rank-1, random)
+		return selection.Nth(slices.Clone(scores), rank-1, random)
 	}
 	picked := make([]float64, len(groups))
 	for g, members := range groups {
 		picked[g] = scores[members[random.IntN(len(members))]]
 	}
-	return nth(picked, rank-1, random)
-}
-
-// nth is the value that sorting would put at place n, by Hoare's selection. It reorders the values.
-func nth(values []float64, n int, random *rand.Rand) float64 {
-	for low, high := 0, len(values)-1; low < high; {
-		pivot, i, j := values[low+random.IntN(high-low+1)], low, high
-		for i <= j {
-			for values[i] < pivot {
-				i++
-			}
-			for values[j] > pivot {
-				j--
-			}
-			if i <= j {
-				values[i], values[j] = values[j], values[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < n {
-			low = i
-		}
-		if n < i {
-			high = j
-		}
-	}
-	return values[n]
+	return selection.Nth(picked, rank-1, random)
 }
 
 func weightedQuantile(scores []float64, groups grouping, alpha float64) float64 {

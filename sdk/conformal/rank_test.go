@@ -2,8 +2,6 @@ package conformal
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
 	"testing"
 )
 
@@ -25,20 +23,6 @@ func TestGroupsNeeded(t *testing.T) {
 	for l, want := range map[level]int{{0.1, 0}: 9, {0.05, 0}: 19, {0.05, 0.9}: 45, {0.01, 0}: 99, {0.6, 0}: 1, {0.05, 0.01}: 19} {
 		if got := GroupsNeeded(Spec{Alpha: l.alpha, Confidence: l.confidence}); got != want {
 			t.Errorf("%+v needs %d groups, want %d", l, got, want)
-		}
-	}
-}
-
-func TestNthAgreesWithSorting(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for range 2000 {
-		values := make([]float64, 1+random.IntN(30))
-		for i := range values {
-			values[i] = math.Log(float64(random.IntN(8))) // ties, and −∞
-		}
-		n, sorted := random.IntN(len(values)), slices.Sorted(slices.Values(values))
-		if got := nth(values, n, random); got != sorted[n] {
-			t.Fatalf("place %d of %v is not %v", n, sorted, got)
 		}
 	}
 }

@@ -156,7 +156,11 @@ func describeSimulation(w io.Writer, r simulator.Report) {
 	if r.ImageSeconds > 0 {
 		image = fmt.Sprintf("the image was back at %.2f s", r.ImageSeconds)
 	}
-	fmt.Fprintf(w, "%s %d of %d lines in %.2f s, and %s", ending, r.Lines, r.FullLines, r.ScanSeconds, image)
+	lines := fmt.Sprintf("%d of %d lines", r.Lines, r.FullLines)
+	if r.Lines > r.FullLines {
+		lines = fmt.Sprintf("%d lines, with repeats, for a scan of %d", r.Lines, r.FullLines)
+	}
+	fmt.Fprintf(w, "%s %s in %.2f s, and %s", ending, lines, r.ScanSeconds, image)
 	if r.Stopped && r.SecondsSaved > 0 {
 		fmt.Fprintf(w, ": %.2f of %.2f s saved.\n", r.SecondsSaved, r.FullSeconds)
 	} else {
