@@ -24,6 +24,7 @@ class Sampler(suffice.Sampler):
     version = "1"
     models = ("mri.cartesian/v1",)
     training = 0.35
+    trained_on = ()  # it learns only in fit
     settings = (
         suffice.Setting("samples", "int", "draws in each round", default=8, min=2),
         suffice.Setting("steps", "int", "steps of training", default=7000, min=1),

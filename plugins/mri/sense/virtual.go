@@ -17,11 +17,11 @@ type virtual struct {
 	assumed  float64          // the same, before the model had a say
 }
 
-// countVirtualCoils takes the energies of the combinations over that of the noise, largest first. It keeps a dozen of
-// those that rise above the noise, and more while they are far above it: what is dropped cannot be predicted, and may
+// countVirtualCoils takes the energies of the combinations over that of the noise, largest first. It keeps the usual
+// number of those that rise above the noise, and more while they are far above it: what is dropped cannot be predicted, and may
 // be most of the signal beside a small coil.
-func countVirtualCoils(energies []float64) int {
-	const usual, most, loud, missed = 12, 32, 20, 0.0003
+func countVirtualCoils(energies []float64, usual int) int {
+	const most, loud, missed = 32, 20, 0.0003
 	keep := 1
 	for keep < min(len(energies), most) && energies[keep] > 2 {
 		negligible := energies[keep] < loud || floats.Sum(energies[keep:]) < missed*floats.Sum(energies)
@@ -36,7 +36,11 @@ func countVirtualCoils(energies []float64) int {
 func newVirtual(c *canvas, s *scan, how method) virtual {
 	whiten, colour := whitener(s.noise, s.signal.trace(), how)
 	energies, vectors := whiten.times(s.signal).times(whiten.adjoint()).eigen()
-	keep := countVirtualCoils(energies)
+	usual := 10
+	if s.Is3D() {
+		usual = 12 // coils unfold along two axes there
+	}
+	keep := countVirtualCoils(energies, usual)
 	to, back := vectors[:keep].times(whiten), colour.times(vectors[:keep].adjoint())
 	data := to.apply(s.seen)
 	level := c.brightness(c.inner(c.spare, data, data))
