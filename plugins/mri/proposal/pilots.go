@@ -75,7 +75,7 @@ func playPilots(ctx context.Context, instrument plugin.Any, files [][]plugin.Rec
 		f.eased = !slices.Equal(f.targets, usualTargets)
 	}
 	for i, pilot := range f.pilots {
-		need, last := pilot.need(f.targets), len(f.needs)-1
+		need, last := pilot.stop(f.targets), len(f.needs)-1
 		if f.volumes && i > 0 && paths[i] == paths[i-1] {
 			f.needs[last] = max(f.needs[last], need)
 		} else {

@@ -119,6 +119,22 @@ func (p pilot) need(targets []conformal.Target) float64 {
 	return p.full
 }
 
+// stop is about the lines at which a run of the pilot would clear. A run cannot see the truth as a pilot does, but has a
+// fitted sweep and a learned prior, which make up for that. The worst patch is much harder to foresee than a mean
+// over the image, so its bound clears later.
+func (p pilot) stop(targets []conformal.Target) float64 {
+	const patchLag = 1.5
+	lines := p.need(targets)
+	if k := slices.IndexFunc(targets, isPatchError); k >= 0 {
+		alone := pilot{full: p.full}
+		for _, r := range p.rungs {
+			alone.rungs = append(alone.rungs, rung{r.lines, r.scores[k : k+1]})
+		}
+		lines = max(lines, min(patchLag*alone.need(targets[k:k+1]), p.full))
+	}
+	return lines
+}
+
 // rungs gives the ladder in whole shots of so many lines, each rung above the last.
 func rungs(ladder []float64, full, shot float64) (lines []float64) {
 	last := 0.0

@@ -120,7 +120,7 @@ func (f findings) summary() string {
 		return "No case could be judged against a complete scan, so the rounds are spread widely."
 	}
 	lines := slices.Compact([]string{fmt.Sprint(math.Ceil(slices.Min(f.needs))), fmt.Sprint(math.Ceil(slices.Max(f.needs)))})
-	text := fmt.Sprintf("Pilot cases met %s after %s lines, so the rounds are closest there.", inWords(f.targets), strings.Join(lines, " to "))
+	text := fmt.Sprintf("By pilot cases, %s should clear after %s lines, so the rounds are closest there.", inWords(f.targets), strings.Join(lines, " to "))
 	text += f.parallelSummary()
 	if f.eased {
 		text += "\nThe noise of the complete scans puts " + inWords(usualTargets) + " out of reach, so the targets are easier."

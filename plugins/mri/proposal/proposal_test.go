@@ -57,6 +57,18 @@ func TestRoundsFollowTheTargets(t *testing.T) {
 	}
 }
 
+func TestABoundOnPatchesIsGivenLaterRoundsOnlyIfItBinds(t *testing.T) {
+	data := write(t, 1, 48, 1)
+	first := func(patch float64) float64 {
+		targets := []conformal.Target{{Metric: "psnr", Threshold: 33}, {Metric: "patch_error", Threshold: patch, AtMost: true}}
+		return propose(t, proposal.Request{Data: data, Targets: targets}).Rounds[0]
+	}
+	without := propose(t, proposal.Request{Data: data, Targets: []conformal.Target{{Metric: "psnr", Threshold: 33}}}).Rounds[0]
+	if loose, usual := first(10), first(0.1); loose != without || usual < 1.2*without {
+		t.Errorf("the first round is at %v lines, at %v with a loose target on patches, and at %v with the usual one", without, loose, usual)
+	}
+}
+
 func TestNamesItsPilotsAsCalibrationKnowsThem(t *testing.T) {
 	data := write(t, 5, 32, 1)
 	pilots := propose(t, proposal.Request{Data: data}).Split.Pilots
@@ -103,8 +115,8 @@ func TestUsualTargetsProtectLesionsAndAllowForNoise(t *testing.T) {
 			t.Errorf("noise %v: targets %q\n%s", noise, proposed.Targets, proposed.Seen)
 		}
 		var lines int
-		if _, err := fmt.Sscan(proposed.Seen[strings.Index(proposed.Seen, " after ")+len(" after "):], &lines); err != nil || lines > 3*size/4 {
-			t.Errorf("noise %v: the pilot needs %d lines (%v)\n%s", noise, lines, err, proposed.Seen)
+		if _, err := fmt.Sscan(proposed.Seen[strings.Index(proposed.Seen, " after ")+len(" after "):], &lines); err != nil || lines > 5*size/6 {
+			t.Errorf("noise %v: a run would need %d lines (%v)\n%s", noise, lines, err, proposed.Seen)
 		}
 		if !strings.Contains(proposed.Seen, "twofold parallel imaging takes 30 lines") {
 			t.Errorf("no comparison with parallel imaging in\n%s", proposed.Seen)

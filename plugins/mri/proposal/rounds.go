@@ -15,7 +15,7 @@ type findings struct {
 	lines   float64         // of the largest
 	shot    int             // the lines in an echo train; 0 if there are none
 	shots   float64         // the trains of the largest, if the protocol is to count those
-	needs   []float64       // the lines at which each met the targets; none if there was no truth
+	needs   []float64       // the lines at which a run of each would clear; none if there was no truth
 	volumes bool            // a file stops as a whole, and so needs what its worst slice does
 	setup   cartesian.Setup // of the last
 	pilots  []pilot
@@ -28,9 +28,6 @@ type findings struct {
 const hardShare = 0.6
 
 // spread is the mean and the sd of the logarithm of the lines that cases will need.
-//
-// A pilot stops on the truth, which a run cannot, but has no fitted sweep and no learned prior. Each is worth one or
-// two decibels, so runs stop about where pilots do.
 func (f findings) spread() (mean, sd float64) {
 	const unknownShare, unknownSD, leastSD = 0.25, 0.45, 0.08
 	if len(f.needs) == 0 {
