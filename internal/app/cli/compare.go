@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -68,6 +69,9 @@ func printComparison(w io.Writer, c api.Comparison, files []string) {
 }
 
 func asDifference(d conformal.Difference) string {
+	if math.IsNaN(float64(d.Interval[0])) {
+		return fmt.Sprintf("%+.3g (one group gives no interval)", d.Mean)
+	}
 	return fmt.Sprintf("%+.3g (%+.3g to %+.3g)", d.Mean, float64(d.Interval[0]), float64(d.Interval[1]))
 }
 

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
-	"github.com/suffice-acq/suffice/internal/testing/sequence"
 	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
+	"github.com/suffice-acq/suffice/plugins/mri/sequence"
 	"github.com/suffice-acq/suffice/plugins/mri/simulator"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/suffice-acq/suffice/internal/testing/sequence"
 	"github.com/suffice-acq/suffice/plugins/mri/proposal"
+	"github.com/suffice-acq/suffice/plugins/mri/sequence"
 )
 
 // With this noise, half of the lines leave an error of about 30 dB however good the sampler is.

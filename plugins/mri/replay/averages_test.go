@@ -7,11 +7,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
-	"github.com/suffice-acq/suffice/internal/testing/sequence"
 	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/mri/cartesian"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/scan"
+	"github.com/suffice-acq/suffice/plugins/mri/sequence"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

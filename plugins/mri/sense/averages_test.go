@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/suffice-acq/suffice/internal/testing/fixture"
-	"github.com/suffice-acq/suffice/internal/testing/sequence"
 	"github.com/suffice-acq/suffice/internal/testing/trial"
 	"github.com/suffice-acq/suffice/plugins/mri/ordering"
 	"github.com/suffice-acq/suffice/plugins/mri/replay"
 	"github.com/suffice-acq/suffice/plugins/mri/sense"
+	"github.com/suffice-acq/suffice/plugins/mri/sequence"
 	"github.com/suffice-acq/suffice/sdk/array"
 	"github.com/suffice-acq/suffice/sdk/plugin"
 )

@@ -1,9 +1,3 @@
-// Package sense is the sampler "mri-sense": a posterior for Cartesian MRI with any number of coils.
-//
-// It estimates the noise and the coil maps from the measured lines, finds the image under an edge-preserving prior
-// with a soft constraint on its phase, and draws about that image from the Gaussian that the prior has become.
-// Lines that the model had not seen scale those draws to its real error. A denoiser improves the image: the shipped one,
-// or one adapted to the training cases. docs/mri-sampler.md has the method.
 package sense
 
 import (
