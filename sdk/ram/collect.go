@@ -1,6 +1,7 @@
 package ram
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -13,12 +14,13 @@ var collector struct {
 }
 
 // CollectLate lets some garbage gather between collections, however little is in use. Small cases make much garbage
-// in a small heap, and each collection must walk all that the program holds. It is for the start of main.
+// in a small heap, and each collection must walk all that the program holds. It is for the start of main,
+// and yields to GOGC.
 func CollectLate() {
 	const garbage, leastLive = 128 << 20, 16 << 20
 	collector.Lock()
 	defer collector.Unlock()
-	if collector.early {
+	if collector.early || os.Getenv("GOGC") != "" {
 		return
 	}
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

@@ -2,6 +2,7 @@ package ram
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"testing"
 	"time"
@@ -21,6 +22,11 @@ func TestTheCollectorFollowsTheHeap(t *testing.T) {
 		t.Fatalf("garbage may be %d %% of the heap, not %d", percent[0].Value.Uint64(), want)
 	}
 	collector.early = false
+	t.Setenv("GOGC", "50")
+	debug.SetGCPercent(50) // as the runtime does when it starts
+	CollectLate()
+	await(50)
+	t.Setenv("GOGC", "")
 	CollectLate()
 	await(800)
 	held := make([]byte, 200<<20)
