@@ -34,7 +34,7 @@ func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
 
 // pages lists the manual, and the pages that stand beside the files that they describe.
 func pages() (all []string) {
-	for _, pattern := range []string{"*.md", "docs/*.md", "deploy/*.md", "sdk/*/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "deploy/*.md", "sdk/*/*.md", "examples/*.md", "examples/*/*.md"} {
 		all = append(all, fixture.Must(fs.Glob(os.DirFS(fixture.Root()), pattern))...)
 	}
 	return all

@@ -12,7 +12,7 @@ import (
 
 func manual() map[string]string {
 	pages := map[string]string{}
-	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*.md", "examples/*/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "sdk/*/*.md", "examples/*.md", "examples/*/*.md"} {
 		for _, path := range fixture.Must(filepath.Glob(filepath.Join(fixture.Root(), pattern))) {
 			pages[path] = string(fixture.Must(os.ReadFile(path)))
 		}
