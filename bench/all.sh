@@ -8,14 +8,14 @@
 #
 #   SUFFICE  the program (default: suffice)
 #   SCANS    a folder of fastMRI-layout scans to calibrate on; UNSEEN, one of other subjects
-#   RELEASED the first release, for clinical.sh; BASELINE, the same for service.sh
+#   BASELINE the first release, for clinical.sh and service.sh
 #   VOLUMES  a folder of 3-D scans, for volume.sh
 #   PEERS    a Python that has the peers of posterior.sh
 set -euo pipefail
 for variable in SCANS UNSEEN VOLUMES; do
 	[ -z "${!variable:-}" ] || export "$variable=$(realpath "${!variable}")"
 done
-for variable in SUFFICE RELEASED BASELINE PEERS; do # a virtual environment's Python is a link that must not be followed
+for variable in SUFFICE BASELINE PEERS; do # a virtual environment's Python is a link that must not be followed
 	[ -z "${!variable:-}" ] || export "$variable=$(realpath -s "$(command -v "${!variable}")")"
 done
 cd "$(dirname "$0")/.."

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from mri import SCRATCH, SUFFICE, bart, centred, masks, simulate
 
-RELEASED = os.environ["RELEASED"]
+RELEASED = os.environ["BASELINE"]
 COILS = 16
 UNCLEARED = 3  # the exit status of a run whose rounds count all the same
 PROTOCOL = """instrument: {{use: {instrument}, case: volume}}
@@ -135,16 +135,12 @@ def large() -> None:
 
 
 def calibrate() -> None:
-    scans, protocol = SCRATCH / "brain", SCRATCH / "brain.yaml"
-    scans.mkdir()
-    chosen = sorted(Path(os.environ["SCANS"]).glob("*.h5"))[:: int(os.environ.get("EVERY", "1"))]
-    for scan in chosen:
-        (scans / scan.name).symlink_to(scan.resolve())
+    scans, protocol = Path(os.environ["SCANS"]), SCRATCH / "brain.yaml"
     usages = []
     for program in (SUFFICE, RELEASED):
         protocol.write_text(measure(program, "init", "mri", "--data", scans, "--target", "psnr>=33", "--target", "ssim>=0.9").output)
         usages.append(measure(program, "calibrate", protocol, "--data", scans))
-    row(f"`calibrate`, the brain slices of {len(chosen)} subjects, under each program's own proposal", *usages)
+    row(f"`calibrate`, the brain slices of {len(list(scans.glob('*.h5')))} subjects, under each program's own proposal", *usages)
 
 
 if __name__ == "__main__":

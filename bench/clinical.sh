@@ -1,7 +1,7 @@
 #!/bin/sh
-# Times MRI at clinical size beside the first release ($RELEASED) and BART, and finds the memory of all processes.
-# Needs Linux, bart, NumPy, 4 GB of disk and ../shared (or $SHARED). $SCANS is a folder from make_kspace.py, of which every
-# $EVERY-th file (default 1) is calibrated on. Arguments pick among the parts: reconstruct, live, large, calibrate.
+# Times MRI at clinical size beside the first release ($BASELINE) and BART, and finds the memory of all processes.
+# Needs Linux, bart, NumPy, 4 GB of disk and ../shared (or $SHARED). $SCANS is a folder from make_kspace.py, to calibrate on.
+# Arguments pick among the parts: reconstruct, live, large, calibrate.
 set -eu
 cd "$(dirname "$0")/.."
 folder=$(mktemp -d)

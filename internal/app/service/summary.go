@@ -44,8 +44,8 @@ func (s *Service) Summarise(ctx context.Context, c *record.Calibration, spec con
 	summary := CalibrationSummary{
 		ID: c.ID, Protocol: c.Protocol, Created: c.Created, Fingerprint: c.Fingerprint.String(),
 		Training: c.Training, Tuning: c.Tuning, Calibration: c.Calibration, Caveats: c.Caveats, Scores: c.Scores, Renewal: c.Renewal,
+		Geometries: c.GeometryNames(),
 	}
-	summary.Geometries = c.GeometryNames()
 	rule, _, err := s.Rule(ctx, c, spec)
 	if err != nil {
 		return summary, err
