@@ -133,12 +133,12 @@ def patients() -> None:
         return folder
 
     protocol = calibrate(
-        write("patients", SCANS, 5, 2), "--target", "psnr>=31", "--target", "ssim>=0.85"
+        write("patients", SCANS, 5, 3), "--target", "psnr>=31", "--target", "ssim>=0.85"
     )
     print(
-        "| Calibrated on 5 coils and 2 slices | Coverage | Cleared | Lines |\n|---|---|---|---|"
+        "| Calibrated on 5 coils and 3 slices | Coverage | Cleared | Lines |\n|---|---|---|---|"
     )
-    for coils, slices in (5, 2), (4, 2), (6, 2), (5, 3):
+    for coils, slices in (5, 3), (4, 3), (6, 3), (5, 2), (5, 4):
         e = suffice(
             "evaluate",
             protocol,
