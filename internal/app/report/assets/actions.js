@@ -25,7 +25,13 @@ function confirmed(subject, question, verb, tone) {
   Object.assign(dialog.querySelector("[value=yes]"), { textContent: verb, className: `primary ${tone}` });
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((settle) => dialog.addEventListener("close", () => settle(dialog.returnValue === "yes"), { once: true }));
+  // The close event comes a frame late, and the button that asked would ignore a key pressed meanwhile.
+  return new Promise((settle) => {
+    new MutationObserver((_, observer) => {
+      observer.disconnect();
+      settle(dialog.returnValue === "yes");
+    }).observe(dialog, { attributeFilter: ["open"] });
+  });
 }
 
 // Each takes its button's data as it was at the click.
